@@ -1,0 +1,3 @@
+//! The front end of patternc's rule language.
+
+pub mod schema;

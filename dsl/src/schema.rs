@@ -1,0 +1,326 @@
+//! Declarations as plain data: what the reader, printer, verifier and drivers know about dialects and passes.
+//!
+//! Everything is `'static`, so that compiled rules hold it as constants and start-up does no work. Rules that are
+//! loaded at run time leak theirs.
+
+/// The index of a function in the same library.
+pub type FunctionId = u32;
+
+/// How `?` is stored in an `int`. Every other type stores it as zero.
+pub const UNSET_INT: i64 = i64::MIN;
+
+/// An op's attributes are flagged in one word.
+pub const MAX_ATTRIBUTES: usize = 64;
+
+macro_rules! data {
+    ($($item:item)*) => {$(
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[cfg_attr(feature = "bake", derive(databake::Bake), databake(path = patternc_dsl::schema))]
+        $item
+    )*};
+}
+
+data! {
+    /// All that one set of rule files declares.
+    pub struct Schema {
+        pub ops: &'static [OpDef],
+        pub terms: &'static [TermDef],
+        pub passes: &'static [PassDef],
+        pub options: &'static [OptionDef],
+        pub converters: &'static [ConverterDef],
+        pub candidates: &'static [CandidateDef],
+        pub strings: &'static [&'static [u8]],
+    }
+
+    pub struct OpDef {
+        pub name: &'static str,
+        pub traits: Traits,
+        pub operands: &'static [ValueDef],
+        /// Several variadic result groups share the results equally.
+        pub results: &'static [ValueDef],
+        pub attributes: &'static [AttributeDef],
+        pub regions: &'static [RegionDef],
+        pub successors: &'static [SuccessorDef],
+        /// The custom syntax, for [`crate::format`]. An op without one has only the generic form.
+        pub format: Option<&'static str>,
+        /// The dialect whose prefix may be left out directly inside this op's regions.
+        pub default_dialect: Option<&'static str>,
+        /// The ops that may hold this one. Empty means any.
+        pub parents: &'static [&'static str],
+        pub derivations: &'static [Derivation],
+        /// Takes the op, and fails with what is wrong.
+        pub verify: Option<FunctionId>,
+        /// A hash of the declaration's text: two libraries may declare an op only if they agree on it.
+        pub fingerprint: u64,
+    }
+
+    pub struct Traits(pub u32);
+
+    pub enum Arity {
+        One,
+        Optional,
+        Variadic,
+    }
+
+    /// A group of operands or results.
+    pub struct ValueDef {
+        pub name: &'static str,
+        pub arity: Arity,
+        pub ty: TypeSpec,
+    }
+
+    pub enum TypeSpec {
+        Any,
+        /// `test` takes a type and returns a `bool`.
+        Satisfies { test: FunctionId, description: &'static str },
+        /// Every value of the group has the type of that single operand or result.
+        SameAs(Part),
+        /// Every value of the group has the type that the formula gives.
+        Computed(Formula),
+        /// The formula lists a type for each value of the group.
+        Listed(Formula),
+    }
+
+    /// A function of some parts of an op.
+    pub struct Formula {
+        pub function: FunctionId,
+        pub inputs: &'static [Part],
+    }
+
+    pub enum Part {
+        /// The type of an operand group: a list if it is variadic, and `?` if it is optional and absent.
+        OperandType(u8),
+        /// The type of a result group, likewise.
+        ResultType(u8),
+        /// An attribute, as a rule sees it.
+        Attribute(u8),
+        /// What a single operand is known to point to. Derivations alone use it.
+        OperandPointee(u8),
+        /// What a single result points to. Derivations alone use it.
+        ResultPointee(u8),
+    }
+
+    /// Fills in a part that a rule leaves out when it builds the op, or checks the part if the rule states it.
+    pub struct Derivation {
+        pub target: Part,
+        pub formula: Formula,
+    }
+
+    pub struct AttributeDef {
+        pub name: &'static str,
+        pub kind: AttributeKind,
+        pub optional: bool,
+    }
+
+    /// How a declared attribute is written in the generic form, and the one word that an op stores for it.
+    pub enum AttributeKind {
+        /// Any attribute that passes the test; stored as itself.
+        Attr { test: Option<FunctionId>, description: &'static str },
+        /// `unit`; stored as 1.
+        Unit,
+        /// `true` or `false`; stored as 1 or 0.
+        Bool,
+        /// `7 : i32`; stored as the number.
+        Int(Scalar),
+        /// `array<i32: 1, 2>`; stored as a list of numbers.
+        Ints(Scalar),
+        /// `"text"`; stored as a string.
+        String,
+        /// `"name"`, and `@name` in a custom form; stored as a string.
+        SymbolName,
+        /// `@name`; stored as a string.
+        SymbolRef,
+        /// A type attribute whose type passes the test; stored as the type.
+        Type { test: Option<FunctionId>, description: &'static str },
+        /// Stored as the case's number, or for flags as their bits.
+        Enum(EnumDef),
+    }
+
+    pub enum Scalar {
+        Integer(u32),
+        Index,
+    }
+
+    pub struct EnumDef {
+        pub name: &'static str,
+        pub cases: &'static [(&'static str, i64)],
+        /// Cases are bits that combine. A case may name several bits, or none.
+        pub flags: bool,
+        pub storage: EnumStorage,
+    }
+
+    pub enum EnumStorage {
+        /// `2 : i64`.
+        Integer(Scalar),
+        /// The cases' names between two texts, as in `#llvm.linkage<` and `>`.
+        Text { before: &'static str, after: &'static str },
+    }
+
+    pub struct RegionDef {
+        pub name: &'static str,
+        /// An optional region is there but may have no block. Only the last region can be variadic.
+        pub arity: Arity,
+        /// Lists the types of the entry block's arguments.
+        pub arguments: Option<Formula>,
+        /// The region is one block that ends in this op. A custom form may leave it out when it is bare.
+        pub terminator: Option<&'static str>,
+    }
+
+    pub struct SuccessorDef {
+        pub name: &'static str,
+        /// Only the last successor can be variadic.
+        pub arity: Arity,
+        /// The operand group that is passed to the block.
+        pub operands: Option<u8>,
+        /// For a variadic successor, the attribute that says how many of those operands go to each block.
+        pub sizes: Option<u8>,
+    }
+
+    /// A type or an attribute.
+    pub struct TermDef {
+        pub name: &'static str,
+        pub is_type: bool,
+        pub parameters: &'static [ParameterDef],
+        /// What follows the name. The builtin dialect's terms have none: the reader knows them.
+        pub format: &'static str,
+        pub fingerprint: u64,
+    }
+
+    pub struct ParameterDef {
+        pub name: &'static str,
+        pub kind: ParameterKind,
+        /// A list is never `?`: it is empty when left out.
+        pub list: bool,
+        /// The word that it holds when left out, if it may be. A list always may.
+        pub default: Option<i64>,
+    }
+
+    pub enum ParameterKind {
+        Int,
+        Bool,
+        String,
+        Type,
+        Attr,
+    }
+
+    pub struct PassDef {
+        /// The flag, without dashes. The pass that gathers unlisted rules has an empty one.
+        pub flag: &'static str,
+        pub summary: &'static str,
+        pub kind: PassKind,
+        /// Indices into [`Schema::options`].
+        pub options: &'static [u32],
+        /// An index into [`Schema::converters`].
+        pub converter: Option<u32>,
+        /// Names of ops and of dialects.
+        pub illegal: &'static [&'static str],
+        /// The ops that its rules start from, as indices into [`Schema::ops`].
+        pub roots: &'static [u32],
+        /// Declared in a file that was named, not in one that it includes from the built-in ones.
+        pub own: bool,
+    }
+
+    pub enum PassKind {
+        Greedy,
+        Conversion,
+        /// Runs these passes, given as indices into [`Schema::passes`].
+        Pipeline(&'static [u32]),
+    }
+
+    pub struct OptionDef {
+        pub flag: &'static str,
+        pub summary: &'static str,
+        /// `Int`, `Bool` or `String`.
+        pub kind: ParameterKind,
+        /// As it would be written on the command line.
+        pub default: &'static str,
+    }
+
+    pub struct ConverterDef {
+        pub name: &'static str,
+        /// The converter to ask when no rule of this one applies.
+        pub base: Option<&'static str>,
+        /// In the order to try them.
+        pub rules: &'static [TypeRuleDef],
+    }
+
+    pub struct TypeRuleDef {
+        /// Takes a type and returns its replacement, or `?` if the rule does not match.
+        pub function: FunctionId,
+        /// Written in the named files: such a rule also extends other libraries' converters of the same name.
+        pub own: bool,
+    }
+
+    /// One operand order of one rule. Within a pass, a candidate is tried before those with a higher index.
+    pub struct CandidateDef {
+        pub rule: &'static str,
+        /// `file:line:column`.
+        pub location: &'static str,
+        /// Takes the root op, and rewrites it or fails with a reason.
+        pub function: FunctionId,
+    }
+}
+
+impl Traits {
+    pub const NONE: Self = Self(0);
+    pub const PURE: Self = Self(1);
+    pub const READS: Self = Self(1 << 1);
+    pub const WRITES: Self = Self(1 << 2);
+    pub const ALLOCATES: Self = Self(1 << 3);
+    pub const MAY_TRAP: Self = Self(1 << 4);
+    pub const COMMUTATIVE: Self = Self(1 << 5);
+    pub const TERMINATOR: Self = Self(1 << 6);
+    pub const CONSTANT: Self = Self(1 << 7);
+    pub const SYMBOL: Self = Self(1 << 8);
+    pub const SYMBOL_TABLE: Self = Self(1 << 9);
+    pub const ISOLATED: Self = Self(1 << 10);
+    pub const NO_TERMINATOR: Self = Self(1 << 11);
+    pub const GRAPH: Self = Self(1 << 12);
+
+    pub const NAMES: [(&'static str, Self); 13] = [
+        ("Pure", Self::PURE),
+        ("Reads", Self::READS),
+        ("Writes", Self::WRITES),
+        ("Allocates", Self::ALLOCATES),
+        ("MayTrap", Self::MAY_TRAP),
+        ("Commutative", Self::COMMUTATIVE),
+        ("Terminator", Self::TERMINATOR),
+        ("Constant", Self::CONSTANT),
+        ("Symbol", Self::SYMBOL),
+        ("SymbolTable", Self::SYMBOL_TABLE),
+        ("Isolated", Self::ISOLATED),
+        ("NoTerminator", Self::NO_TERMINATOR),
+        ("Graph", Self::GRAPH),
+    ];
+
+    #[inline]
+    pub fn has(self, other: Self) -> bool {
+        self.0 & other.0 != 0
+    }
+}
+
+impl OpDef {
+    /// Whether the op needs `operandSegmentSizes` to tell its operand groups apart.
+    #[inline]
+    pub fn has_segments(&self) -> bool {
+        self.operands.iter().filter(|group| group.arity != Arity::One).count() > 1
+    }
+
+    pub fn attribute(&self, name: &[u8]) -> Option<usize> {
+        self.attributes.iter().position(|attribute| attribute.name.as_bytes() == name)
+    }
+
+    pub fn dialect(&self) -> &'static str {
+        self.name.split_once('.').map_or(self.name, |(dialect, _)| dialect)
+    }
+}
+
+impl EnumDef {
+    pub fn value_of(&self, name: &[u8]) -> Option<i64> {
+        self.cases.iter().find(|case| case.0.as_bytes() == name).map(|case| case.1)
+    }
+
+    pub fn name_of(&self, value: i64) -> Option<&'static str> {
+        self.cases.iter().find(|case| case.1 == value).map(|case| case.0)
+    }
+}

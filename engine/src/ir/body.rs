@@ -1,0 +1,493 @@
+//! An arena of ops, values, blocks and regions, and how to read and add to it.
+//!
+//! Nothing is ever freed: an op that a rule replaced stays readable. Entry zero of each table is a blank that stands
+//! for "none", so reading through a `NONE` id gives `NONE` or nothing.
+
+use std::iter::successors;
+
+use super::{Attr, Str, Type, Word, ids};
+
+ids! {
+    /// An operation.
+    Op;
+    /// An SSA value.
+    Value;
+    /// A basic block.
+    Block;
+    /// A region.
+    Region;
+}
+
+/// The byte offset in the source at which an op was written. A built op has that of the op it replaces.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Loc(pub u32);
+
+/// A declared op's index in the registry, or an undeclared op's name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct OpKind(pub(crate) u32);
+
+impl OpKind {
+    const UNDECLARED: u32 = 1 << 31;
+    /// The kind of `Op::NONE`.
+    pub const NONE: Self = Self(Self::UNDECLARED);
+    /// Stands in a module's root body for the ops of one unit. Slot 0 holds the unit's index.
+    pub const UNIT: Self = Self(Self::UNDECLARED - 1);
+
+    pub fn undeclared(name: Str) -> Self {
+        Self(Self::UNDECLARED | name.0)
+    }
+
+    #[inline]
+    pub fn is_undeclared(self) -> bool {
+        self.0 & Self::UNDECLARED != 0
+    }
+
+    pub fn undeclared_name(self) -> Str {
+        if self.is_undeclared() { Str(self.0 & !Self::UNDECLARED) } else { Str::NONE }
+    }
+}
+
+impl Default for OpKind {
+    fn default() -> Self {
+        Self::NONE
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Definition {
+    /// A result of this op. A placeholder has `Op::NONE`.
+    Result(Op),
+    Argument(Block),
+}
+
+/// An op's declared attributes: a bit for each one that is there, and their words in order.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Slots<'a> {
+    pub mask: u64,
+    pub words: &'a [Word],
+}
+
+impl Slots<'_> {
+    #[inline]
+    pub fn get(self, slot: usize) -> Option<Word> {
+        let bit = 1 << slot;
+        (self.mask & bit != 0).then(|| self.words[(self.mask & (bit - 1)).count_ones() as usize])
+    }
+}
+
+/// The parts of an op to create.
+#[derive(Clone, Copy, Default)]
+pub struct NewOp<'a> {
+    pub kind: OpKind,
+    pub loc: Loc,
+    pub operands: &'a [Value],
+    /// The size of each operand group, for a declared op that has segments.
+    pub segments: &'a [u32],
+    pub result_types: &'a [Type],
+    pub slots: Slots<'a>,
+    /// A dictionary of the attributes that are not declared, or `NONE`.
+    pub attributes: Attr,
+    /// What an undeclared op has in `<...>`, or the entries there that a declared op does not declare, or `NONE`.
+    pub properties: Attr,
+    pub successors: &'a [Block],
+    pub regions: &'a [Region],
+}
+
+#[derive(Clone)]
+pub struct Body {
+    pub(super) ops: Vec<OpData>,
+    pub(super) values: Vec<ValueData>,
+    pub(super) blocks: Vec<BlockData>,
+    pub(super) regions: Vec<RegionData>,
+    /// Ops name their block through this table, so that a split or merge renames only the smaller half.
+    pub(super) labels: Vec<Block>,
+    pub(super) extras: Vec<Extra>,
+    pub(super) value_pool: Vec<Value>,
+    slot_pool: Vec<Word>,
+    segment_pool: Vec<u32>,
+    block_pool: Vec<Block>,
+    region_pool: Vec<Region>,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Span {
+    pub start: u32,
+    pub len: u32,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct OpData {
+    kind: OpKind,
+    loc: Loc,
+    /// Zero while the op is in no block.
+    pub label: u32,
+    pub previous: Op,
+    pub next: Op,
+    pub operands: Span,
+    results: Span,
+    slots: u32,
+    pub extra: u32,
+}
+
+/// The parts that most ops lack.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Extra {
+    attributes: Attr,
+    properties: Attr,
+    segments: Span,
+    successors: Span,
+    regions: Span,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct ValueData {
+    ty: Type,
+    /// An op, or a block with `ARGUMENT` set.
+    owner: u32,
+}
+
+const ARGUMENT: u32 = 1 << 31;
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct BlockData {
+    pub region: Region,
+    pub previous: Block,
+    pub next: Block,
+    pub first: Op,
+    pub last: Op,
+    pub label: u32,
+    pub arguments: Span,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct RegionData {
+    pub owner: Op,
+    pub first: Block,
+    pub last: Block,
+}
+
+impl Span {
+    #[inline]
+    pub fn range(self) -> std::ops::Range<usize> {
+        self.start as usize..self.start as usize + self.len as usize
+    }
+
+    #[inline]
+    fn append<T: Copy>(pool: &mut Vec<T>, items: &[T]) -> Self {
+        let span = Self { start: pool.len() as u32, len: items.len() as u32 };
+        // A loop beats a call to `memcpy` on the two or three items that are usual.
+        pool.extend(items.iter().copied());
+        span
+    }
+}
+
+impl Default for Body {
+    fn default() -> Self {
+        let mut body = Self {
+            ops: vec![OpData::default()],
+            values: vec![ValueData::default()],
+            blocks: vec![BlockData::default()],
+            regions: vec![RegionData::default()],
+            labels: vec![Block::NONE],
+            extras: vec![Extra::default()],
+            value_pool: Vec::new(),
+            slot_pool: vec![0],
+            segment_pool: Vec::new(),
+            block_pool: Vec::new(),
+            region_pool: Vec::new(),
+        };
+        let (region, block) = (body.new_region(), body.new_block());
+        body.append_block(region, block);
+        body
+    }
+}
+
+impl Body {
+    /// The block that holds the outermost ops. Its region has no owner.
+    pub const TOP: Block = Block(1);
+
+    /// Creates an op that is in no block yet.
+    #[inline]
+    pub fn new_op(&mut self, new: &NewOp) -> Op {
+        let op = Op(self.ops.len() as u32);
+        let results = Span { start: self.values.len() as u32, len: new.result_types.len() as u32 };
+        self.values.extend(new.result_types.iter().map(|&ty| ValueData { ty, owner: op.0 }));
+        let mut slots = 0;
+        if new.slots.mask != 0 {
+            slots = self.slot_pool.len() as u32;
+            self.slot_pool.push(new.slots.mask);
+            Span::append(&mut self.slot_pool, new.slots.words);
+        }
+        let is_plain = new.attributes.is_none()
+            && new.properties.is_none()
+            && new.segments.is_empty()
+            && new.successors.is_empty()
+            && new.regions.is_empty();
+        let extra = if is_plain { 0 } else { self.new_extra(op, new) };
+        let operands = Span::append(&mut self.value_pool, new.operands);
+        self.ops.push(OpData { kind: new.kind, loc: new.loc, operands, results, slots, extra, ..OpData::default() });
+        op
+    }
+
+    /// Creates a block that is in no region yet.
+    pub fn new_block(&mut self) -> Block {
+        let block = Block(self.blocks.len() as u32);
+        self.blocks.push(BlockData { label: self.labels.len() as u32, ..BlockData::default() });
+        self.labels.push(block);
+        block
+    }
+
+    /// Creates a region for [`NewOp::regions`].
+    pub fn new_region(&mut self) -> Region {
+        self.regions.push(RegionData::default());
+        Region(self.regions.len() as u32 - 1)
+    }
+
+    /// Creates a value that nothing defines. It must be replaced in every op that uses it.
+    pub fn new_placeholder(&mut self, ty: Type) -> Value {
+        self.values.push(ValueData { ty, owner: 0 });
+        Value(self.values.len() as u32 - 1)
+    }
+
+    pub fn add_argument(&mut self, block: Block, ty: Type) -> Value {
+        let value = self.new_argument(block, ty);
+        let arguments = &mut self.blocks[block.index()].arguments;
+        if arguments.range().end != self.value_pool.len() {
+            let start = self.value_pool.len() as u32;
+            self.value_pool.extend_from_within(arguments.range());
+            arguments.start = start;
+        }
+        arguments.len += 1;
+        self.value_pool.push(value);
+        value
+    }
+
+    /// Puts a new value of another type in the place of a block's argument. Uses of the old one are left as they are.
+    pub fn retype_argument(&mut self, block: Block, index: usize, ty: Type) -> Value {
+        let value = self.new_argument(block, ty);
+        self.value_pool[self.blocks[block.index()].arguments.range()][index] = value;
+        value
+    }
+
+    /// One more than the highest op id, for sizing side tables.
+    pub fn op_count(&self) -> usize {
+        self.ops.len()
+    }
+
+    pub fn value_count(&self) -> usize {
+        self.values.len()
+    }
+
+    pub fn block_count(&self) -> usize {
+        self.blocks.len()
+    }
+
+    #[inline]
+    pub fn kind(&self, op: Op) -> OpKind {
+        self.ops[op.index()].kind
+    }
+
+    #[inline]
+    pub fn loc(&self, op: Op) -> Loc {
+        self.ops[op.index()].loc
+    }
+
+    #[inline]
+    pub fn operands(&self, op: Op) -> &[Value] {
+        &self.value_pool[self.ops[op.index()].operands.range()]
+    }
+
+    #[inline]
+    pub fn operands_mut(&mut self, op: Op) -> &mut [Value] {
+        &mut self.value_pool[self.ops[op.index()].operands.range()]
+    }
+
+    /// An op's results have consecutive ids.
+    #[inline]
+    pub fn results(&self, op: Op) -> impl ExactSizeIterator<Item = Value> + DoubleEndedIterator + Clone + use<> {
+        let span = self.ops[op.index()].results;
+        (span.start..span.start + span.len).map(Value)
+    }
+
+    #[inline]
+    pub fn slots(&self, op: Op) -> Slots<'_> {
+        let start = self.ops[op.index()].slots as usize;
+        let mask = self.slot_pool[start];
+        Slots { mask, words: &self.slot_pool[start + 1..][..mask.count_ones() as usize] }
+    }
+
+    pub fn slot_words_mut(&mut self, op: Op) -> &mut [Word] {
+        let (start, len) = (self.ops[op.index()].slots as usize, self.slots(op).words.len());
+        &mut self.slot_pool[start + 1..][..len]
+    }
+
+    #[inline]
+    pub fn attributes(&self, op: Op) -> Attr {
+        self.extra(op).attributes
+    }
+
+    #[inline]
+    pub fn properties(&self, op: Op) -> Attr {
+        self.extra(op).properties
+    }
+
+    #[inline]
+    pub fn segments(&self, op: Op) -> &[u32] {
+        &self.segment_pool[self.extra(op).segments.range()]
+    }
+
+    #[inline]
+    pub fn successors(&self, op: Op) -> &[Block] {
+        &self.block_pool[self.extra(op).successors.range()]
+    }
+
+    #[inline]
+    pub fn regions(&self, op: Op) -> &[Region] {
+        &self.region_pool[self.extra(op).regions.range()]
+    }
+
+    /// Whether the op has none of: undeclared attributes or properties, segments, successors and regions.
+    #[inline]
+    pub fn is_plain(&self, op: Op) -> bool {
+        self.ops[op.index()].extra == 0
+    }
+
+    #[inline]
+    pub fn block_of(&self, op: Op) -> Block {
+        self.labels[self.ops[op.index()].label as usize]
+    }
+
+    #[inline]
+    pub fn region_of(&self, block: Block) -> Region {
+        self.blocks[block.index()].region
+    }
+
+    #[inline]
+    pub fn owner_of(&self, region: Region) -> Op {
+        self.regions[region.index()].owner
+    }
+
+    #[inline]
+    pub fn parent(&self, op: Op) -> Op {
+        self.owner_of(self.region_of(self.block_of(op)))
+    }
+
+    #[inline]
+    pub fn next(&self, op: Op) -> Op {
+        self.ops[op.index()].next
+    }
+
+    #[inline]
+    pub fn previous(&self, op: Op) -> Op {
+        self.ops[op.index()].previous
+    }
+
+    #[inline]
+    pub fn first_op(&self, block: Block) -> Op {
+        self.blocks[block.index()].first
+    }
+
+    #[inline]
+    pub fn last_op(&self, block: Block) -> Op {
+        self.blocks[block.index()].last
+    }
+
+    #[inline]
+    pub fn ops(&self, block: Block) -> impl Iterator<Item = Op> {
+        successors(self.first_op(block).some(), |&op| self.next(op).some())
+    }
+
+    #[inline]
+    pub fn entry(&self, region: Region) -> Block {
+        self.regions[region.index()].first
+    }
+
+    #[inline]
+    pub fn next_block(&self, block: Block) -> Block {
+        self.blocks[block.index()].next
+    }
+
+    #[inline]
+    pub fn blocks(&self, region: Region) -> impl Iterator<Item = Block> {
+        successors(self.entry(region).some(), |&block| self.next_block(block).some())
+    }
+
+    #[inline]
+    pub fn arguments(&self, block: Block) -> &[Value] {
+        &self.value_pool[self.blocks[block.index()].arguments.range()]
+    }
+
+    #[inline]
+    pub fn type_of(&self, value: Value) -> Type {
+        self.values[value.index()].ty
+    }
+
+    #[inline]
+    pub fn definition(&self, value: Value) -> Definition {
+        match self.values[value.index()].owner {
+            owner if owner & ARGUMENT != 0 => Definition::Argument(Block(owner & !ARGUMENT)),
+            owner => Definition::Result(Op(owner)),
+        }
+    }
+
+    /// The op that defines a value, or `NONE` for a block argument.
+    #[inline]
+    pub fn defining_op(&self, value: Value) -> Op {
+        match self.definition(value) {
+            Definition::Result(op) => op,
+            Definition::Argument(_) => Op::NONE,
+        }
+    }
+
+    /// Appends `op` and everything nested in it, each op before the ops inside it.
+    pub fn collect_nested(&self, op: Op, found: &mut Vec<Op>) {
+        found.push(op);
+        if self.is_plain(op) {
+            return;
+        }
+        for block in self.regions(op).iter().flat_map(|&region| self.blocks(region)) {
+            for inner in self.ops(block) {
+                if self.is_plain(inner) { found.push(inner) } else { self.collect_nested(inner, found) }
+            }
+        }
+    }
+
+    /// The parts of an op, from which a like one can be made. Results and regions are left out.
+    pub fn parts(&self, op: Op) -> NewOp<'_> {
+        NewOp {
+            kind: self.kind(op),
+            loc: self.loc(op),
+            operands: self.operands(op),
+            segments: self.segments(op),
+            slots: self.slots(op),
+            attributes: self.attributes(op),
+            properties: self.properties(op),
+            successors: self.successors(op),
+            ..NewOp::default()
+        }
+    }
+
+    #[inline]
+    fn extra(&self, op: Op) -> &Extra {
+        &self.extras[self.ops[op.index()].extra as usize]
+    }
+
+    fn new_extra(&mut self, op: Op, new: &NewOp) -> u32 {
+        for region in new.regions {
+            self.regions[region.index()].owner = op;
+        }
+        self.extras.push(Extra {
+            attributes: new.attributes,
+            properties: new.properties,
+            segments: Span::append(&mut self.segment_pool, new.segments),
+            successors: Span::append(&mut self.block_pool, new.successors),
+            regions: Span::append(&mut self.region_pool, new.regions),
+        });
+        self.extras.len() as u32 - 1
+    }
+
+    fn new_argument(&mut self, block: Block, ty: Type) -> Value {
+        self.values.push(ValueData { ty, owner: ARGUMENT | block.0 });
+        Value(self.values.len() as u32 - 1)
+    }
+}

@@ -1,0 +1,58 @@
+//! The IR: interned types and attributes, and arenas of ops.
+
+mod body;
+mod builtin;
+mod context;
+mod edit;
+mod groups;
+mod module;
+
+pub use body::{Block, Body, Definition, Loc, NewOp, Op, OpKind, Region, Slots, Value};
+pub use builtin::TermKind;
+pub use context::{Attr, Context, List, Str, Term, Type, Word};
+pub use groups::group_range;
+pub use module::{Alias, Module};
+
+/// Defines `u32` ids in which zero means "none", so that `?` needs no conversion between rules and the IR.
+macro_rules! ids {
+    ($($(#[$doc:meta])* $name:ident;)*) => {$(
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+        pub struct $name(pub(crate) u32);
+
+        impl $name {
+            pub const NONE: Self = Self(0);
+
+            #[inline]
+            pub fn is_none(self) -> bool {
+                self.0 == 0
+            }
+
+            #[inline]
+            pub fn is_some(self) -> bool {
+                self.0 != 0
+            }
+
+            #[inline]
+            pub fn some(self) -> Option<Self> {
+                self.is_some().then_some(self)
+            }
+
+            #[inline]
+            pub fn index(self) -> usize {
+                self.0 as usize
+            }
+
+            #[inline]
+            pub fn word(self) -> u64 {
+                u64::from(self.0)
+            }
+
+            #[inline]
+            pub fn from_word(word: u64) -> Self {
+                Self(word as u32)
+            }
+        }
+    )*};
+}
+use ids;
