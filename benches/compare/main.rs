@@ -1,0 +1,130 @@
+//! Times patternc beside `mlir-opt` on generated programs, and prints a Markdown table.
+//!
+//! `cargo bench` runs every job, and `cargo bench --bench compare -- TEXT` those whose name contains the text. The
+//! peer is `$MLIR_OPT`, or else `mlir-opt-22` or `mlir-opt` on the `PATH`.
+
+mod tool;
+mod workload;
+
+use std::path::Path;
+use std::process::{Command, ExitCode};
+use std::{env, fs, thread};
+
+use tool::{Cost, Threads, Tool};
+use workload::Shape;
+
+type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
+
+struct Job {
+    name: &'static str,
+    shape: Shape,
+    kernels: usize,
+    passes: &'static [&'static str],
+    /// Odd, so that the median is a run that happened. Short jobs are noisier and take more.
+    rounds: usize,
+}
+
+const LOWER: &[&str] = &["--convert-scf-to-cf", "--convert-to-llvm", "--reconcile-unrealized-casts"];
+
+const JOBS: &[Job] = &[
+    Job { name: "lower 2,000 kernels", shape: Shape::Kernels, kernels: 2000, passes: LOWER, rounds: 5 },
+    Job { name: "lower one huge function", shape: Shape::Giant, kernels: 1000, passes: LOWER, rounds: 5 },
+    Job { name: "lower a small file", shape: Shape::Kernels, kernels: 3, passes: LOWER, rounds: 21 },
+    Job { name: "read and print", shape: Shape::Kernels, kernels: 2000, passes: &[], rounds: 5 },
+];
+
+const SEED: u64 = 1;
+
+fn main() -> ExitCode {
+    let arguments: Vec<String> = env::args().skip(1).collect();
+    let result = match &arguments[..] {
+        [flag, job, path] if flag == "--write-input" => write_input(job, path),
+        _ => compare(&arguments),
+    };
+    result.map_or_else(
+        |error| {
+            eprintln!("error: {error}");
+            ExitCode::FAILURE
+        },
+        |()| ExitCode::SUCCESS,
+    )
+}
+
+fn compare(arguments: &[String]) -> Result<()> {
+    // `cargo test --all-targets` also starts this program, without the flag and with an unoptimized patternc.
+    if !arguments.iter().any(|argument| argument == "--bench") {
+        eprintln!("This is a benchmark: run it with `cargo bench`.");
+        return Ok(());
+    }
+    let filters: Vec<_> = arguments.iter().filter(|argument| !argument.starts_with('-')).collect();
+    let wanted = |job: &&Job| filters.is_empty() || filters.iter().any(|filter| job.name.contains(*filter));
+    let jobs: Vec<_> = JOBS.iter().filter(wanted).collect();
+    if jobs.is_empty() {
+        let names: Vec<_> = JOBS.iter().map(|job| job.name).collect();
+        return Err(format!("no job matches {filters:?}; the jobs are {names:?}").into());
+    }
+
+    let cores = thread::available_parallelism()?;
+    let mut tools = vec![Tool::patternc()];
+    println!("Median wall time and peak resident memory on {cores} cores ({}).", env::consts::ARCH);
+    if let Some((peer, version)) = Tool::peer()? {
+        tools.push(peer);
+        println!("The peer is mlir-opt {version}.\n");
+        print_header(&["patternc", "mlir-opt", "Speed-up", "patternc memory", "mlir-opt memory", "Memory ratio"]);
+    } else {
+        println!("No mlir-opt was found, so patternc is timed alone. Set MLIR_OPT to compare them.\n");
+        print_header(&["patternc", "patternc memory"]);
+    }
+
+    let directory = tempfile::tempdir()?;
+    let (input, output) = (directory.path().join("in.mlir"), directory.path().join("out.mlir"));
+    for job in jobs {
+        // Linux starts a child's peak memory at its parent's. Another process therefore generates the input, and
+        // this one stays at about 2 MB, which is the least that a figure can be.
+        if !Command::new(env::current_exe()?).args(["--write-input", job.name]).arg(&input).status()?.success() {
+            return Err(format!("could not write the input of \"{}\"", job.name).into());
+        }
+        let size = bytes(fs::metadata(&input)?.len() as f64);
+        let [one, all] = measure(job, &tools, &input, &output)?;
+        println!("| {} | {size} | 1 | {} |", job.name, cells(&one));
+        println!("| {} | {size} | {cores} | {} |", job.name, cells(&all));
+    }
+    Ok(())
+}
+
+fn write_input(name: &str, path: &str) -> Result<()> {
+    let job = JOBS.iter().find(|job| job.name == name).ok_or("no such job")?;
+    Ok(fs::write(path, workload::generate(job.shape, job.kernels, SEED))?)
+}
+
+/// Returns each tool's cost at one thread and at all. Every round runs them all, so a busy spell hits them alike.
+fn measure(job: &Job, tools: &[Tool], input: &Path, output: &Path) -> Result<[Vec<Cost>; 2]> {
+    let mut settings = [Threads::One, Threads::All].map(|threads| (threads, vec![Vec::new(); tools.len()]));
+    for _ in 0..job.rounds {
+        for (threads, samples) in &mut settings {
+            for (tool, samples) in tools.iter().zip(samples) {
+                samples.push(tool.measure(*threads, job.passes, input, output)?);
+            }
+        }
+    }
+    Ok(settings.map(|(_, samples)| samples.iter().map(|samples| Cost::median(samples)).collect()))
+}
+
+fn print_header(figures: &[&str]) {
+    println!("| Job | Input | Threads | {} |", figures.join(" | "));
+    println!("|---|{}", "---:|".repeat(2 + figures.len()));
+}
+
+fn cells(costs: &[Cost]) -> String {
+    let mut times: Vec<_> = costs.iter().map(|cost| format!("{:.1} ms", cost.seconds * 1e3)).collect();
+    let mut peaks: Vec<_> = costs.iter().map(|cost| bytes(cost.peak_bytes)).collect();
+    if let [ours, peer] = costs {
+        times.push(format!("{:.1}x", peer.seconds / ours.seconds));
+        peaks.push(format!("{:.2}", ours.peak_bytes / peer.peak_bytes));
+    }
+    [times, peaks].concat().join(" | ")
+}
+
+fn bytes(count: f64) -> String {
+    if count < 1e6 { format!("{:.0} kB", count / 1e3) } else { format!("{:.1} MB", count / 1e6) }
+}

@@ -1,0 +1,85 @@
+//! The programs that are compared: how to find each one, start it, and measure a run.
+
+use std::env;
+use std::ffi::OsString;
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::time::Instant;
+
+use wait4::Wait4;
+
+use crate::Result;
+
+pub struct Tool {
+    program: OsString,
+    arguments: &'static [&'static str],
+    one_thread: &'static str,
+}
+
+#[derive(Clone, Copy)]
+pub enum Threads {
+    One,
+    All,
+}
+
+#[derive(Clone, Copy)]
+pub struct Cost {
+    pub seconds: f64,
+    pub peak_bytes: f64,
+}
+
+impl Tool {
+    pub fn patternc() -> Self {
+        Self { program: env!("CARGO_BIN_EXE_patternc").into(), arguments: &["opt"], one_thread: "-j1" }
+    }
+
+    /// Finds `mlir-opt`, and returns it with its version. A `$MLIR_OPT` that does not run is an error, not an absence.
+    pub fn peer() -> Result<Option<(Self, String)>> {
+        // The peer skips what checks it can, so that no ratio is owed to them.
+        let arguments = &["--verify-each=false", "--mlir-print-assume-verified"];
+        let found = |program: OsString| {
+            let version = version(&program)?;
+            Some((Self { program, arguments, one_thread: "--mlir-disable-threading" }, version))
+        };
+        match env::var_os("MLIR_OPT") {
+            Some(program) => Ok(Some(found(program).ok_or("$MLIR_OPT does not name a working mlir-opt")?)),
+            None => Ok(["mlir-opt-22", "mlir-opt"].into_iter().find_map(|name| found(name.into()))),
+        }
+    }
+
+    pub fn measure(&self, threads: Threads, passes: &[&str], input: &Path, output: &Path) -> Result<Cost> {
+        let mut command = Command::new(&self.program);
+        command.args(self.arguments).args(passes).arg(input).arg("-o").arg(output).stdin(Stdio::null());
+        if let Threads::One = threads {
+            command.arg(self.one_thread);
+        }
+        let start = Instant::now();
+        let usage = command.spawn()?.wait4()?;
+        let seconds = start.elapsed().as_secs_f64();
+        if !usage.status.success() {
+            return Err(format!("{command:?} failed ({})", usage.status).into());
+        }
+        // This fails if nothing was written, and spares the next run the cost of replacing a large file.
+        std::fs::remove_file(output).map_err(|error| format!("{command:?} left no output: {error}"))?;
+        Ok(Cost { seconds, peak_bytes: usage.rusage.maxrss as f64 })
+    }
+}
+
+impl Cost {
+    /// Time and memory each have their own median. There must be at least one sample.
+    pub fn median(samples: &[Self]) -> Self {
+        let median = |figure: fn(&Self) -> f64| {
+            let mut figures: Vec<_> = samples.iter().map(figure).collect();
+            figures.sort_by(f64::total_cmp);
+            figures[figures.len() / 2]
+        };
+        Self { seconds: median(|cost| cost.seconds), peak_bytes: median(|cost| cost.peak_bytes) }
+    }
+}
+
+fn version(program: &OsString) -> Option<String> {
+    let output = Command::new(program).arg("--version").output().ok().filter(|output| output.status.success())?;
+    let text = String::from_utf8_lossy(&output.stdout);
+    let number = text.split_whitespace().skip_while(|word| *word != "version").nth(1);
+    Some(number.unwrap_or("of an unknown version").into())
+}
