@@ -1,0 +1,74 @@
+//! Lowers each program in `tests/run` with the command line, runs the output, and checks the answer.
+//!
+//! A program has a `func.func @main() -> i64`, frees what it allocates, and states its outcome on one line:
+//! `// RESULT: N`, or `// ABORTS: message` if it fails an assertion.
+
+mod evaluator;
+#[path = "../benches/compare/workload.rs"]
+mod workload;
+
+use std::fs;
+use std::path::Path;
+use std::process::{Command, ExitCode};
+
+use libtest_mimic::{Arguments, Failed, Trial};
+use workload::Shape;
+
+const ARGUMENTS: [&str; 5] =
+    ["opt", "--convert-scf-to-cf", "--convert-to-llvm", "--reconcile-unrealized-casts", "--mlir-print-op-generic"];
+
+fn main() -> ExitCode {
+    let directory = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/run");
+    let entries = fs::read_dir(&directory).expect("tests/run should be readable");
+    let mut paths: Vec<_> = entries.map(|entry| entry.expect("tests/run should be readable").path()).collect();
+    paths.retain(|path| path.extension().is_some_and(|extension| extension == "mlir"));
+    paths.sort();
+    assert!(!paths.is_empty(), "{} holds no programs", directory.display());
+
+    let programs = paths.into_iter().map(|path| {
+        let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        Trial::test(name, move || check(&path))
+    });
+    let workloads = [("workload::kernels", Shape::Kernels), ("workload::giant", Shape::Giant)]
+        .map(|(name, shape)| Trial::test(name, move || check_workload(shape)));
+    let self_tests = evaluator::self_test::CASES
+        .iter()
+        .map(|case| Trial::test(format!("evaluator::{}", case.0), || Ok(case.check()?)));
+    libtest_mimic::run(&Arguments::from_args(), programs.chain(workloads).chain(self_tests).collect()).exit_code()
+}
+
+/// The benchmark's programs must lower correctly too. Both shapes do the same work, and `mlir-runner` gave the sum.
+fn check_workload(shape: Shape) -> Result<(), Failed> {
+    let file = tempfile::NamedTempFile::new()?;
+    fs::write(&file, format!("// RESULT: -7256958986047931372\n{}", workload::generate(shape, 40, 1)))?;
+    check(file.path())
+}
+
+fn check(path: &Path) -> Result<(), Failed> {
+    let source = fs::read_to_string(path)?;
+    let stated = |prefix| source.lines().find_map(|line| line.strip_prefix(prefix));
+    let expected = match (stated("// RESULT: "), stated("// ABORTS: ")) {
+        (Some(result), None) => returned(result.trim().parse()?),
+        (None, Some(message)) => evaluator::abort_message(&format!("{message}\n")),
+        _ => return Err("the program needs either a `// RESULT: N` or an `// ABORTS: message` line".into()),
+    };
+    let outcome = evaluator::evaluate(&lower(path)?).map_or_else(|failure| failure, returned);
+    if outcome.lines().next() == Some(&expected) {
+        return Ok(());
+    }
+    let command = format!("patternc {} {}", ARGUMENTS.join(" "), path.display());
+    Err(format!("expected: {expected}\n   found: {outcome}\nto see the lowered program: {command}").into())
+}
+
+/// The binary form shows which check failed in the programs that return one bit for each.
+fn returned(result: i64) -> String {
+    format!("returned {result} ({result:#b})")
+}
+
+fn lower(path: &Path) -> Result<String, Failed> {
+    let output = Command::new(env!("CARGO_BIN_EXE_patternc")).args(ARGUMENTS).arg(path).output()?;
+    if !output.status.success() {
+        return Err(format!("patternc failed ({}):\n{}", output.status, String::from_utf8_lossy(&output.stderr)).into());
+    }
+    Ok(String::from_utf8(output.stdout)?)
+}
