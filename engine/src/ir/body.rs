@@ -107,6 +107,8 @@ pub struct Body {
     segment_pool: Vec<u32>,
     block_pool: Vec<Block>,
     region_pool: Vec<Region>,
+    /// Where block arguments were written, in the order of their ids.
+    argument_locs: Vec<(Value, Loc)>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -195,6 +197,7 @@ impl Default for Body {
             segment_pool: Vec::new(),
             block_pool: Vec::new(),
             region_pool: Vec::new(),
+            argument_locs: Vec::new(),
         };
         let (region, block) = (body.new_region(), body.new_block());
         body.append_block(region, block);
@@ -267,6 +270,17 @@ impl Body {
         let value = self.new_argument(block, ty);
         self.value_pool[self.blocks[block.index()].arguments.range()][index] = value;
         value
+    }
+
+    /// Records where the newest block argument was written.
+    pub(crate) fn set_argument_loc(&mut self, argument: Value, loc: Loc) {
+        self.argument_locs.push((argument, loc));
+    }
+
+    /// Where a block argument was written, unless a rule made it.
+    pub fn argument_loc(&self, argument: Value) -> Option<Loc> {
+        let found = self.argument_locs.binary_search_by_key(&argument.0, |entry| entry.0.0);
+        found.ok().map(|index| self.argument_locs[index].1)
     }
 
     /// One more than the highest op id, for sizing side tables.

@@ -74,6 +74,9 @@ impl Context {
             }
             (TermKind::UNRANKED_MEMREF, &[element, space]) => self.intern(kind, &[element, self.memory_space(space)]),
             (TermKind::INTEGER_ATTR, &[value, ty, 0]) => self.integer_attr(Type::from_word(ty), value as i64).into(),
+            (TermKind::FLOAT_ATTR, &[literal, ty]) => {
+                self.float_attr(Type::from_word(ty), self.text(Str::from_word(literal))).into()
+            }
             (TermKind::DICTIONARY, &[names, values]) => {
                 let names = self.words(List::from_word(names)).iter().map(|&name| Str::from_word(name));
                 let values = self.words(List::from_word(values)).iter().map(|&value| Attr::from_word(value));

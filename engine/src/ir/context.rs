@@ -4,11 +4,11 @@
 
 use std::hash::BuildHasher;
 use std::sync::atomic::{AtomicU32, Ordering};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError, RwLock};
 
 use hashbrown::HashTable;
 use patternc_dsl::schema::{OpDef, Traits};
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::{OpKind, TermKind, ids};
 use crate::registry::Registry;
@@ -35,7 +35,11 @@ pub struct Context {
     /// The last id seen for each hash. Nearly every lookup ends here, and takes no lock.
     recent: Box<[AtomicU32; RECENT]>,
     shards: [Mutex<HashTable<u32>>; SHARDS],
+    /// The order and the definition of each alias, for comparing texts that name them.
+    aliases: RwLock<FxHashMap<Box<[u8]>, AliasData>>,
 }
+
+type AliasData = (usize, Str);
 
 const RECENT: usize = 1 << 13;
 const SHARDS: usize = 32;
@@ -59,6 +63,7 @@ impl Context {
             terms: boxcar::Vec::new(),
             recent: Box::new([const { AtomicU32::new(0) }; RECENT]),
             shards: Default::default(),
+            aliases: RwLock::default(),
         };
         let text = OnceLock::from(Box::from(*b"?"));
         context.terms.push(TermData { kind: TermKind::UNSET, hash: 0, words: Box::default(), text });
@@ -117,6 +122,25 @@ impl Context {
     pub fn text(&self, term: impl Into<Term>) -> &[u8] {
         let term = term.into();
         self.data(term).text.get_or_init(|| crate::text::spell(self, term).into())
+    }
+
+    /// [`Context::text`], if it has been asked for or set before.
+    #[inline]
+    pub(crate) fn known_text(&self, term: impl Into<Term>) -> Option<&[u8]> {
+        self.data(term.into()).text.get().map(|text| &**text)
+    }
+
+    pub(crate) fn add_alias(&self, name: &[u8], definition: &[u8]) {
+        let mut aliases = self.aliases.write().unwrap_or_else(PoisonError::into_inner);
+        let order = aliases.len();
+        aliases.insert(name.into(), (order, self.string(definition)));
+    }
+
+    /// How many aliases come before the one with this name and sigil, and its definition.
+    pub(crate) fn alias(&self, name: &[u8]) -> Option<(usize, &[u8])> {
+        let [b'#' | b'!', ..] = name else { return None };
+        let (order, definition) = *self.aliases.read().unwrap_or_else(PoisonError::into_inner).get(name)?;
+        Some((order, self.text(definition)))
     }
 
     /// [`Context::text`] for a message, shortened if it is huge.

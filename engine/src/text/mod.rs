@@ -1,10 +1,25 @@
 //! MLIR text: the reader and the printer.
+//!
+//! `reader` and `printer` know the generic form and the builtin types and attributes. They hand declared syntax to
+//! `custom`, which builds it from their public methods.
 
-use crate::ir::{Context, Term};
+#![allow(dead_code, unused_imports)]
 
-pub struct OpSyntax;
-pub struct TermSyntax;
+mod compare;
+mod custom;
+mod elements;
+mod lexer;
+mod numbers;
+mod printer;
+mod reader;
+mod slots;
+mod spell;
 
-pub fn spell(_context: &Context, _term: Term) -> Vec<u8> {
-    Vec::new()
-}
+pub use custom::{OpSyntax, TermSyntax};
+pub use elements::{dense_integers, dense_splat};
+pub use printer::{PrintOptions, print, print_op_line};
+pub use reader::{MAX_NESTING, read};
+pub use slots::{decode_attribute, encode_attribute};
+pub use spell::spell;
+
+type Result<T> = std::result::Result<T, Box<crate::fault::Fault>>;

@@ -1,0 +1,78 @@
+//! Comparing types whose undeclared parts are kept as they were written.
+
+use super::lexer::{DIGIT, SPACE, sigil_name_end, span, string_end};
+use crate::ir::{Attr, Context, Term, Type};
+
+/// Aliases can stand for a text of exponential length. Past this many tokens, two types count as different.
+const MAX_TOKENS: usize = 1 << 24;
+
+impl Context {
+    /// Whether two types are the same, however undeclared types and attributes in them are spaced or aliased.
+    #[inline]
+    pub fn same_type(&self, a: Type, b: Type) -> bool {
+        a == b || (self.kind(a) == self.kind(b) && self.same_tokens(self.text(a), self.text(b)))
+    }
+
+    /// [`Context::same_type`] for attributes.
+    #[inline]
+    pub fn same_attribute(&self, a: Attr, b: Attr) -> bool {
+        self.same_type(Term::from(a).into(), Term::from(b).into())
+    }
+
+    #[cold]
+    fn same_tokens(&self, a: &[u8], b: &[u8]) -> bool {
+        let (mut a, mut b) = (Tokens { text: a, outer: Vec::new() }, Tokens { text: b, outer: Vec::new() });
+        let (mut left, mut right) = (a.next(), b.next());
+        for _ in 0..MAX_TOKENS {
+            if left == right {
+                if left.is_empty() {
+                    return true;
+                }
+                (left, right) = (a.next(), b.next());
+                continue;
+            }
+            // The later alias may be defined as the earlier one, so it is opened first.
+            match (self.alias(left), self.alias(right)) {
+                (None, None) => return false,
+                (Some((order, text)), other) if other.is_none_or(|other| order > other.0) => left = a.enter(text),
+                (_, other) => right = b.enter(other.unwrap_or_default().1),
+            }
+        }
+        false
+    }
+}
+
+struct Tokens<'a> {
+    text: &'a [u8],
+    /// What follows each alias that has been opened.
+    outer: Vec<&'a [u8]>,
+}
+
+impl<'a> Tokens<'a> {
+    /// A string, a number, a name with its sigil, or one byte, so that `4xf32` is `4 x f32`. Empty at the end.
+    fn next(&mut self) -> &'a [u8] {
+        loop {
+            let text = &self.text[span(self.text, 0, SPACE)..];
+            let length = match text.first() {
+                Some(b'"') => string_end(text, 0).unwrap_or(text.len()),
+                Some(b'#' | b'!') => sigil_name_end(text, 0),
+                Some(b'0'..=b'9') => span(text, 0, DIGIT),
+                Some(_) => 1,
+                None => match self.outer.pop() {
+                    Some(outer) => {
+                        self.text = outer;
+                        continue;
+                    }
+                    None => return &[],
+                },
+            };
+            self.text = &text[length..];
+            return &text[..length];
+        }
+    }
+
+    fn enter(&mut self, definition: &'a [u8]) -> &'a [u8] {
+        self.outer.push(std::mem::replace(&mut self.text, definition));
+        self.next()
+    }
+}
