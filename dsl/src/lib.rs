@@ -1,3 +1,4 @@
 //! The front end of patternc's rule language.
 
+pub mod format;
 pub mod schema;

@@ -1,0 +1,248 @@
+//! Literals, groups and the outline of directives: the grammar that all formats share.
+
+use super::{Alternative, Choice, Count, FormatError, LiteralKind, Step};
+
+pub type Parsed<T> = Result<T, FormatError>;
+
+/// An element whose names are not resolved yet.
+#[derive(Debug)]
+pub struct Node {
+    pub offset: usize,
+    pub kind: NodeKind,
+}
+
+#[derive(Debug)]
+pub enum NodeKind {
+    Variable(&'static str),
+    /// A bare word has no arguments.
+    Directive(&'static str, Vec<Node>),
+    Text(&'static str),
+    Number(i64),
+    EmptyList,
+}
+
+/// Gives meaning to the variables and directives of one kind of format.
+pub trait Resolver {
+    type Item;
+
+    /// `value` is what follows an `=`.
+    fn resolve(&mut self, node: &Node, value: Option<&Node>) -> Parsed<Self::Item>;
+
+    /// Whether the item has no text.
+    fn is_silent(&self, item: &Self::Item) -> bool;
+
+    /// The attributes without which the item cannot be printed.
+    fn needs(&self, _item: &Self::Item) -> u64 {
+        0
+    }
+}
+
+pub fn parse<R: Resolver>(text: &'static str, resolver: &mut R) -> Parsed<Box<[Step<R::Item>]>> {
+    let mut parser = Parser { text, at: 0, depth: 0 };
+    let steps = parser.sequence(resolver)?;
+    match parser.peek() {
+        None => Ok(steps),
+        Some(b'|') => parser.fail("alternatives must be in parentheses"),
+        Some(_) => parser.fail("this `)` closes no group"),
+    }
+}
+
+pub fn fail<T>(offset: usize, message: impl Into<String>) -> Parsed<T> {
+    Err(FormatError { offset, message: message.into() })
+}
+
+/// Visits every item, in the order of the text.
+pub fn each_item<I>(steps: &mut [Step<I>], visit: &mut impl FnMut(&mut I)) {
+    for step in steps {
+        match step {
+            Step::Item { item, .. } => visit(item),
+            Step::Choice(choice) => choice.alternatives.iter_mut().for_each(|each| each_item(&mut each.steps, visit)),
+            _ => {}
+        }
+    }
+}
+
+impl Node {
+    pub fn text(&self) -> Parsed<&'static str> {
+        match self.kind {
+            NodeKind::Text(text) => Ok(text),
+            _ => fail(self.offset, "expected text in backquotes"),
+        }
+    }
+
+    pub fn word(&self) -> Option<&'static str> {
+        match &self.kind {
+            NodeKind::Directive(word, arguments) if arguments.is_empty() => Some(word),
+            _ => None,
+        }
+    }
+}
+
+const DEEPEST: usize = 32;
+
+struct Parser {
+    text: &'static str,
+    at: usize,
+    depth: usize,
+}
+
+impl Parser {
+    fn sequence<R: Resolver>(&mut self, resolver: &mut R) -> Parsed<Box<[Step<R::Item>]>> {
+        let mut steps = Vec::new();
+        while !matches!(self.peek(), None | Some(b')' | b'|')) {
+            steps.push(if self.eat(b'(') { self.choice(resolver)? } else { self.element(resolver)? });
+        }
+        Ok(steps.into())
+    }
+
+    fn choice<R: Resolver>(&mut self, resolver: &mut R) -> Parsed<Step<R::Item>> {
+        let start = self.at - 1;
+        self.descend()?;
+        let mut alternatives = Vec::new();
+        loop {
+            let steps = self.sequence(resolver)?;
+            let is_silent = steps.iter().all(|step| match step {
+                Step::Glue | Step::Space | Step::Line(_) => true,
+                Step::Choice(choice) => choice.alternatives.iter().all(|each| each.is_silent),
+                Step::Item { item, .. } => resolver.is_silent(item),
+                Step::Literal(..) | Step::Error { .. } => false,
+            });
+            let needs = steps.iter().fold(0, |needs, step| match step {
+                Step::Item { item, .. } => needs | resolver.needs(item),
+                _ => needs,
+            });
+            alternatives.push(Alternative { steps, is_silent, needs });
+            if self.eat(b')') {
+                break;
+            }
+            if !self.eat(b'|') {
+                return fail(start, "this group is not closed");
+            }
+        }
+        self.depth -= 1;
+        let count = match (self.eat(b'?'), self.eat(b'*')) {
+            (false, false) => Count::Once,
+            (true, false) => Count::Optional,
+            (_, true) => Count::Repeated,
+        };
+        Ok(Step::Choice(Choice { alternatives: alternatives.into(), count }))
+    }
+
+    fn element<R: Resolver>(&mut self, resolver: &mut R) -> Parsed<Step<R::Item>> {
+        let node = self.node()?;
+        match &node.kind {
+            NodeKind::Text(text) => literal(text, node.offset),
+            NodeKind::Directive("error", arguments) => match arguments.as_slice() {
+                [message] => Ok(Step::Error { message: message.text()?, help: None }),
+                [message, help] => Ok(Step::Error { message: message.text()?, help: Some(help.text()?) }),
+                _ => fail(node.offset, "`error` takes a message, and perhaps what to do about it"),
+            },
+            NodeKind::Number(_) | NodeKind::EmptyList => fail(node.offset, "a literal goes in backquotes"),
+            _ => {
+                let value = if self.eat(b'=') { Some(self.node()?) } else { None };
+                let item = resolver.resolve(&node, value.as_ref())?;
+                let is_anchor = self.eat(b'^');
+                if is_anchor && self.depth == 0 {
+                    return fail(self.at - 1, "an anchor belongs in a group");
+                }
+                Ok(Step::Item { item, is_anchor })
+            }
+        }
+    }
+
+    fn node(&mut self) -> Parsed<Node> {
+        let first = self.peek();
+        let offset = self.at;
+        let kind = match first {
+            Some(b'`') => {
+                let Some((text, _)) = self.text[offset + 1..].split_once('`') else {
+                    return self.fail("this backquote is not closed");
+                };
+                self.at += text.len() + 2;
+                NodeKind::Text(text)
+            }
+            Some(b'$') => {
+                self.at += 1;
+                NodeKind::Variable(self.take(|byte| byte.is_ascii_alphanumeric() || byte == b'_'))
+            }
+            Some(b'-' | b'0'..=b'9') => match self.take(|byte| byte == b'-' || byte.is_ascii_digit()).parse() {
+                Ok(number) => NodeKind::Number(number),
+                Err(_) => return fail(offset, "expected a number of at most 64 bits"),
+            },
+            Some(b'[') if self.text[offset..].starts_with("[]") => {
+                self.at += 2;
+                NodeKind::EmptyList
+            }
+            Some(b'a'..=b'z' | b'A'..=b'Z' | b'_') => {
+                let name = self.take(|byte| byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'-');
+                NodeKind::Directive(name, self.arguments()?)
+            }
+            _ => return self.fail("expected a `literal`, a $variable, a directive or a (group)"),
+        };
+        Ok(Node { offset, kind })
+    }
+
+    /// Arguments follow a name without a space, which tells them from a group.
+    fn arguments(&mut self) -> Parsed<Vec<Node>> {
+        let mut arguments = Vec::new();
+        if self.text[self.at..].starts_with('(') {
+            self.at += 1;
+            self.descend()?;
+            arguments.push(self.node()?);
+            while !self.eat(b')') {
+                if !self.eat(b',') {
+                    return self.fail("expected `,` or `)`");
+                }
+                arguments.push(self.node()?);
+            }
+            self.depth -= 1;
+        }
+        Ok(arguments)
+    }
+
+    fn descend(&mut self) -> Parsed<()> {
+        self.depth += 1;
+        if self.depth > DEEPEST { self.fail("the format is nested too deeply") } else { Ok(()) }
+    }
+
+    fn take(&mut self, belongs: impl Fn(u8) -> bool) -> &'static str {
+        let start = self.at;
+        self.at += self.text[start..].bytes().take_while(|&byte| belongs(byte)).count();
+        &self.text[start..self.at]
+    }
+
+    fn peek(&mut self) -> Option<u8> {
+        self.take(|byte| byte.is_ascii_whitespace());
+        self.text.as_bytes().get(self.at).copied()
+    }
+
+    fn eat(&mut self, byte: u8) -> bool {
+        let is_there = self.peek() == Some(byte);
+        self.at += usize::from(is_there);
+        is_there
+    }
+
+    fn fail<T>(&self, message: &str) -> Parsed<T> {
+        fail(self.at, message)
+    }
+}
+
+fn literal<I>(text: &'static str, offset: usize) -> Parsed<Step<I>> {
+    // A raw string leaves `\n` as two characters.
+    if let Some(indent) = text.strip_prefix('\n').or(text.strip_prefix("\\n"))
+        && indent.bytes().all(|byte| byte == b' ')
+    {
+        return Ok(Step::Line(indent.len()));
+    }
+    let is_in_word = |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'.' | b'$');
+    let kind = match text.as_bytes() {
+        [] => return Ok(Step::Glue),
+        [b' '] => return Ok(Step::Space),
+        [b'(' | b'[' | b'<' | b'{'] => LiteralKind::Opener,
+        [b')' | b']' | b'>' | b'}' | b','] => LiteralKind::Closer,
+        [b'a'..=b'z' | b'A'..=b'Z' | b'_', rest @ ..] if rest.iter().all(|&byte| is_in_word(byte)) => LiteralKind::Word,
+        bytes if bytes.iter().all(|byte| b":=-><+*?|.&".contains(byte)) => LiteralKind::Punctuation,
+        _ => return fail(offset, format!("the literal `{text}` is neither one word nor punctuation")),
+    };
+    Ok(Step::Literal(text, kind))
+}

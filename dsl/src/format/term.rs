@@ -1,0 +1,77 @@
+//! The format of a type or an attribute.
+
+use super::grammar::{self, Node, NodeKind, Parsed, Resolver, fail};
+use super::{Constant, FormatError, TermFormat, TermItem};
+use crate::schema::{ParameterKind, TermDef};
+
+/// Reads the format of a type or attribute, and checks it against the parameters.
+pub fn parse_term(def: &TermDef) -> Result<TermFormat, FormatError> {
+    if def.parameters.len() > 64 {
+        return fail(0, "a type or attribute can have at most 64 parameters");
+    }
+    let mut resolver = Parameters { def, mentioned: 0 };
+    let steps = grammar::parse(def.format, &mut resolver)?;
+    // The reader knows the builtin dialect's syntax by itself.
+    if !def.name.starts_with("builtin.")
+        && let Some(missing) = def.parameters.get(resolver.mentioned.trailing_ones() as usize)
+    {
+        return fail(def.format.len(), format!("the format lacks the parameter `${}`", missing.name));
+    }
+    Ok(TermFormat { steps })
+}
+
+struct Parameters<'a> {
+    def: &'a TermDef,
+    mentioned: u64,
+}
+
+impl Parameters<'_> {
+    fn position(&mut self, node: &Node) -> Parsed<u8> {
+        let NodeKind::Variable(name) = node.kind else { return fail(node.offset, "expected a parameter") };
+        let Some(position) = self.def.parameters.iter().position(|parameter| parameter.name == name) else {
+            return fail(node.offset, format!("`{}` has no parameter `${name}`", self.def.name));
+        };
+        self.mentioned |= 1 << position;
+        Ok(position as u8)
+    }
+}
+
+impl Resolver for Parameters<'_> {
+    type Item = TermItem;
+
+    fn resolve(&mut self, node: &Node, value: Option<&Node>) -> Parsed<TermItem> {
+        if let NodeKind::Directive(name, arguments) = &node.kind {
+            let ("unprefixed", [argument], None) = (*name, arguments.as_slice(), value) else {
+                return fail(node.offset, "the directives here are `unprefixed($parameter)` and `error`");
+            };
+            let position = self.position(argument)?;
+            if self.def.parameters[position as usize].kind != ParameterKind::Type {
+                return fail(argument.offset, "expected a parameter that holds types");
+            }
+            return Ok(TermItem::Parameter { position, is_unprefixed: true });
+        }
+        let position = self.position(node)?;
+        let parameter = &self.def.parameters[position as usize];
+        let Some(value) = value else { return Ok(TermItem::Parameter { position, is_unprefixed: false }) };
+        let value = match (parameter.list, parameter.kind, &value.kind, value.word()) {
+            (true, _, NodeKind::EmptyList, _) => Constant::EmptyList,
+            (false, ParameterKind::Int, NodeKind::Number(number), _) => Constant::Number(*number),
+            (false, ParameterKind::Bool, _, Some(word @ ("true" | "false"))) => {
+                Constant::Number((word == "true").into())
+            }
+            (false, ParameterKind::String, NodeKind::Text(text), _) => Constant::String(text),
+            _ => return fail(value.offset, format!("`${}` cannot be given this value", parameter.name)),
+        };
+        Ok(TermItem::ParameterIs { position, value })
+    }
+
+    fn is_silent(&self, item: &TermItem) -> bool {
+        match *item {
+            TermItem::Parameter { position, .. } => {
+                let parameter = &self.def.parameters[position as usize];
+                parameter.kind == ParameterKind::Bool && !parameter.list
+            }
+            TermItem::ParameterIs { .. } => true,
+        }
+    }
+}
