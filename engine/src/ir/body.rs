@@ -209,6 +209,20 @@ impl Body {
     /// The block that holds the outermost ops. Its region has no owner.
     pub const TOP: Block = Block(1);
 
+    /// Makes room for about so many more ops of the usual mix.
+    pub fn reserve(&mut self, ops: usize) {
+        self.ops.reserve(ops);
+        self.values.reserve(ops);
+        self.value_pool.reserve(2 * ops);
+        self.slot_pool.reserve(ops);
+        self.extras.reserve(ops / 4);
+        self.argument_locs.reserve(ops / 4);
+        self.blocks.reserve(ops / 8);
+        self.labels.reserve(ops / 8);
+        self.regions.reserve(ops / 8);
+        self.region_pool.reserve(ops / 8);
+    }
+
     /// Creates an op that is in no block yet.
     #[inline]
     pub fn new_op(&mut self, new: &NewOp) -> Op {

@@ -109,6 +109,7 @@ impl Number<'_> {
             _ => bits <= width,
         };
         let integer = match self.small() {
+            Some(0) if self.is_negative => None,
             Some(value) => {
                 let bits = 64 - (if value < 0 { !value } else { value }).leading_zeros();
                 fits(bits.into(), value < 0).then_some(Integer::Small(value))

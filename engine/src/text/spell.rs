@@ -66,8 +66,12 @@ pub fn write_integer(value: impl itoa::Integer, out: &mut Vec<u8>) {
 }
 
 pub fn write_string(text: &[u8], out: &mut Vec<u8>) {
+    let is_plain = |&byte: &u8| matches!(byte, b' '..=b'~') & (byte != b'"') & (byte != b'\\');
+    let (plain, rest) =
+        text.split_at(if text.iter().fold(true, |all, byte| all & is_plain(byte)) { text.len() } else { 0 });
     out.push(b'"');
-    for &byte in text {
+    out.extend_from_slice(plain);
+    for &byte in rest {
         match byte {
             b'\\' => out.extend_from_slice(b"\\\\"),
             b' '..=b'~' if byte != b'"' => out.push(byte),

@@ -10,6 +10,8 @@ use crate::ir::{Block, Body, Op, OpKind, Region, Value};
 pub struct Names {
     values: Vec<Name>,
     blocks: Vec<u32>,
+    /// A stack of the ops whose regions are still to be numbered.
+    holders: Vec<Op>,
     /// For each unit, the number of the first result in its top block, and where its regions start.
     pub units: Vec<(u32, Counters)>,
 }
@@ -112,7 +114,7 @@ impl Names {
     }
 
     fn number_region(&mut self, body: &Body, region: Region, mut counters: Counters, units: &[Body]) {
-        let mut holders = Vec::new();
+        let outer_holders = self.holders.len();
         for (number, block) in body.blocks(region).enumerate() {
             self.blocks[block.index()] = number as u32;
             for argument in body.arguments(block) {
@@ -127,13 +129,13 @@ impl Names {
                     let (index, unit) = (unit_index(body, op), &units[unit_index(body, op)]);
                     self.units[index].0 = counters.value;
                     counters.value += unit.ops(Body::TOP).filter(|&op| unit.results(op).len() > 0).count() as u32;
-                    holders.push(op);
+                    self.holders.push(op);
                 } else if !body.is_plain(op) && !body.regions(op).is_empty() {
-                    holders.push(op);
+                    self.holders.push(op);
                 }
             }
         }
-        for op in holders {
+        while let Some(op) = (self.holders.len() > outer_holders).then(|| self.holders.pop()).flatten() {
             if body.kind(op) == OpKind::UNIT {
                 self.units[unit_index(body, op)].1 = counters;
             }

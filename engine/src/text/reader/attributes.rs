@@ -1,6 +1,7 @@
 //! Builtin attributes.
 
 use patternc_dsl::schema::UNSET_INT;
+use smallvec::SmallVec;
 
 use super::Reader;
 use super::types::Words;
@@ -56,7 +57,7 @@ impl Reader<'_> {
 
     /// Reads `{name = value, ...}`.
     pub fn dictionary(&mut self) -> Result<Attr> {
-        let mut entries = Vec::new();
+        let mut entries = SmallVec::<[Entry; 8]>::new();
         self.nested(|this| {
             this.entries(|this, name, value, at| {
                 entries.push((this.context.string(name), value, at));

@@ -39,6 +39,9 @@ impl Reader<'_> {
         if !is_word(&name[..dot.unwrap_or(name.len())]) {
             return Err(Fault::new(at, format!("`{}` does not start with a dialect's name", lossy(written))));
         }
+        if name[..dot.unwrap_or(name.len())] == *b"builtin" {
+            return Err(Fault::new(at, "builtin types and attributes are written without their dialect's name"));
+        }
         let term = match dot {
             Some(_) => self.named_term(is_type, name)?,
             None => self.bracketed_term(is_type, name)?,

@@ -15,7 +15,9 @@ use crate::fault::Fault;
 use crate::ir::{Alias, Attr, Body, Context, Loc, Module, NewOp, Op};
 use crate::registry::Registry;
 use crate::text::Result;
-use crate::text::lexer::{END, Lexer, METADATA, lossy};
+use crate::text::lexer::{END, Lexer, METADATA, hex_byte, lossy};
+
+const BYTES_AN_OP: usize = 40;
 
 /// Reads `source[range]`. Every `Loc` is an offset in the whole source.
 ///
@@ -124,6 +126,8 @@ impl Reader<'_> {
 
     fn unit(&mut self, unit: &Unit) -> Result<Part> {
         (self.lexer, self.place) = (Lexer::new(self.source, unit.start), unit.place);
+        // The limit is for a unit that is long because of one constant.
+        self.body.reserve(((unit.end - unit.start) / BYTES_AN_OP).min(1 << 16));
         self.whole_body(|this| {
             while this.position() < unit.end {
                 this.op(Body::TOP)?;
@@ -141,6 +145,7 @@ impl Reader<'_> {
         read(self)?;
         self.close_scope(outer)?;
         self.finish_values()?;
+        self.names.trim();
         Ok((std::mem::take(&mut self.body), self.take_locations()?))
     }
 
@@ -176,14 +181,15 @@ impl Reader<'_> {
             return Ok(());
         }
         let (at, text) = (self.loc(), self.string()?);
-        let is_hex =
-            |digits: &[u8]| digits.len() >= 8 && digits.len() % 2 == 0 && digits.iter().all(u8::is_ascii_hexdigit);
-        if is_blob && !text.strip_prefix(b"0x").is_some_and(is_hex) {
-            return Err(Fault::new(
-                at,
-                "a blob must be `0x`, four bytes of alignment and its data, all in hexadecimal",
-            ));
+        if is_blob && !text.strip_prefix(b"0x").is_some_and(is_aligned_blob) {
+            let message = "a blob must be `0x`, its alignment in four bytes, and its data, all in hexadecimal";
+            return Err(Fault::new(at, message).note("the alignment is a power of two, with its low byte first"));
         }
         Ok(())
     }
+}
+
+fn is_aligned_blob(digits: &[u8]) -> bool {
+    let ones = |alignment: &[u8]| alignment.chunks(2).map(|pair| hex_byte(pair[0], pair[1]).count_ones()).sum::<u32>();
+    digits.len() % 2 == 0 && digits.iter().all(u8::is_ascii_hexdigit) && digits.get(..8).is_some_and(|it| ones(it) <= 1)
 }

@@ -12,6 +12,7 @@ mod locations;
 mod names;
 mod ops;
 mod skim;
+mod text_map;
 mod types;
 
 use std::borrow::Cow;
@@ -45,7 +46,7 @@ pub struct Reader<'a> {
 
     aliases: Cow<'a, aliases::Aliases<'a>>,
     /// Types by their source text, each with a position from which the aliases in that text are defined.
-    types: FxHashMap<&'a [u8], (Type, Loc)>,
+    types: text_map::TextMap<'a, (Type, Loc)>,
     /// How many types and attributes are open, and the most that have been since the last alias began.
     depth: u32,
     deepest: u32,
@@ -82,7 +83,7 @@ impl<'a> Reader<'a> {
             place: ops::Place::TOP,
             spare_drafts: Vec::new(),
             aliases: Cow::default(),
-            types: FxHashMap::default(),
+            types: Default::default(),
             depth: 0,
             deepest: 0,
             units: None,

@@ -5,6 +5,7 @@
 use rustc_hash::FxHashMap;
 
 use super::locations::Owner;
+use super::text_map::TextMap;
 use super::types::decimal;
 use super::{Location, Reader};
 use crate::fault::Fault;
@@ -32,8 +33,7 @@ pub struct Argument {
 
 #[derive(Default)]
 pub struct Names<'a> {
-    short: FxHashMap<u64, u32>,
-    long: FxHashMap<&'a [u8], u32>,
+    numbers: TextMap<'a, u32>,
     bindings: Vec<Binding>,
     log: Vec<(u32, Binding)>,
     scope: Scope,
@@ -185,24 +185,18 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn name(&mut self, sigil: u8, what: &str) -> Result<Use> {
         let (at, text) = (self.loc(), self.peek_sigil_name());
         if self.peek() != sigil || text.len() < 2 {
             return Err(self.expected(what));
         }
-        let names = &mut self.names;
-        let next = names.bindings.len() as u32;
-        let name = *match self.lexer.rest().first_chunk() {
-            _ if text.len() > 8 => names.long.entry(text).or_insert(next),
-            Some(&bytes) => {
-                names.short.entry(u64::from_le_bytes(bytes) & u64::MAX >> (64 - 8 * text.len())).or_insert(next)
-            }
-            None => names.short.entry(text.iter().rfold(0, |key, &byte| key << 8 | u64::from(byte))).or_insert(next),
-        };
-        if name == next {
+        let (rest, names) = (self.rest(), &mut self.names);
+        let name = names.numbers.get(rest, text.len()).unwrap_or_else(|| {
+            names.numbers.insert(rest, text.len(), names.bindings.len() as u32);
             names.bindings.push(Binding::default());
-        }
+            names.bindings.len() as u32 - 1
+        });
         self.advance(text.len());
         Ok(Use { at, name, number: 0 })
     }
@@ -266,6 +260,14 @@ impl<'a> Reader<'a> {
 }
 
 impl Names<'_> {
+    /// Between bodies, drops the spellings if they do not repeat enough to stay in the processor's cache.
+    pub fn trim(&mut self) {
+        if self.bindings.len() > 512 {
+            self.numbers.clear();
+            self.bindings.clear();
+        }
+    }
+
     #[inline]
     fn bind(&mut self, name: u32, binding: Binding) {
         self.log.push((name, std::mem::replace(&mut self.bindings[name as usize], binding)));

@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 use super::locations::Owner;
 use super::{Argument, Draft, MAX_NESTING, Reader};
 use crate::fault::Fault;
-use crate::ir::{Block, OpKind, Region, Value};
+use crate::ir::{Block, List, OpKind, Region, TermKind, Type, Value};
 use crate::text::lexer::END;
 use crate::text::{Result, custom};
 
@@ -117,10 +117,10 @@ impl Reader<'_> {
 
     fn generic_op(&mut self, draft: &mut Draft) -> Result<()> {
         let name = self.string()?;
-        if name.is_empty() || name.contains(&0) {
+        draft.kind = self.context.op_kind(&name);
+        if draft.kind.is_undeclared() && (name.is_empty() || memchr::memchr(0, &name).is_some()) {
             return Err(Fault::new(draft.loc, "an op's name cannot be empty or hold a zero byte"));
         }
-        draft.kind = self.context.op_kind(&name);
         self.list(b'(', b')', |this| this.operand().map(|operand| draft.uses.push(operand)))?;
         if self.peek() == b'[' {
             let at = self.loc();
@@ -159,12 +159,12 @@ impl Reader<'_> {
             self.result_types(|ty| types.push(ty))?;
         } else {
             let ty = self.ty()?;
-            let Some(lists) = context.parameters::<2>(ty, crate::ir::TermKind::FUNCTION) else {
+            let Some(lists) = context.parameters::<2>(ty, TermKind::FUNCTION) else {
                 return Err(Fault::new(at, format!("expected a function type, found `{}`", context.show(ty))));
             };
-            let lists = lists.map(|list| context.words(crate::ir::List::from_word(list)));
+            let lists = lists.map(|list| context.words(List::from_word(list)));
             inputs = lists[0].len();
-            types.extend(lists.into_iter().flatten().map(|&ty| crate::ir::Type::from_word(ty)));
+            types.extend(lists.into_iter().flatten().map(|&ty| Type::from_word(ty)));
         }
         if inputs != draft.uses.len() {
             let message = format!("has {}, but its type lists {inputs}", counted(draft.uses.len(), "operand"));

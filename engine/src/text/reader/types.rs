@@ -39,8 +39,8 @@ impl<'a> Reader<'a> {
     #[inline]
     pub fn ty(&mut self) -> Result<Type> {
         let text = self.likely_type_text();
-        match self.types.get(text) {
-            Some(&(ty, from)) if from <= self.loc() => {
+        match self.types.get(self.rest(), text.len()) {
+            Some((ty, from)) if from <= self.loc() => {
                 self.advance(text.len());
                 Ok(ty)
             }
@@ -111,7 +111,7 @@ impl<'a> Reader<'a> {
             _ => self.keyword_type()?,
         };
         if self.previous_end() == start + likely_text.len() {
-            self.types.insert(likely_text, (ty, at));
+            self.types.insert(&self.lexer.source[start..], likely_text.len(), (ty, at));
         }
         Ok(ty)
     }

@@ -1,0 +1,58 @@
+//! A map from pieces of the source. Most are short, and those are hashed and compared as two words.
+
+use rustc_hash::FxHashMap;
+
+/// A key is the first `length` bytes of `rest`, which goes on to the end of the source.
+#[derive(Default)]
+pub struct TextMap<'a, V> {
+    short: FxHashMap<(u64, u64), V>,
+    long: FxHashMap<&'a [u8], V>,
+}
+
+impl<'a, V: Copy> TextMap<'a, V> {
+    #[inline(always)]
+    pub fn get(&self, rest: &'a [u8], length: usize) -> Option<V> {
+        match short_key(rest, length) {
+            Some(key) => self.short.get(&key).copied(),
+            None => self.get_long(&rest[..length]),
+        }
+    }
+
+    #[inline(never)]
+    pub fn insert(&mut self, rest: &'a [u8], length: usize, value: V) {
+        match short_key(rest, length) {
+            Some(key) => self.short.insert(key, value),
+            None => self.long.insert(&rest[..length], value),
+        };
+    }
+
+    pub fn clear(&mut self) {
+        self.short.clear();
+        self.long.clear();
+    }
+
+    #[inline(never)]
+    fn get_long(&self, text: &'a [u8]) -> Option<V> {
+        self.long.get(text).copied()
+    }
+}
+
+/// Padded with zeros, in which no key ends.
+#[inline(always)]
+fn short_key(rest: &[u8], length: usize) -> Option<(u64, u64)> {
+    static MASKS: [u128; 17] = {
+        let mut masks = [0; 17];
+        let mut length = 1;
+        while length <= 16 {
+            masks[length] = u128::MAX >> (128 - 8 * length);
+            length += 1;
+        }
+        masks
+    };
+    let mask = MASKS.get(length)?;
+    let bytes = match rest.first_chunk() {
+        Some(&bytes) => u128::from_le_bytes(bytes),
+        None => rest.iter().rfold(0, |bytes, &byte| bytes << 8 | u128::from(byte)),
+    };
+    Some(((bytes & mask) as u64, ((bytes & mask) >> 64) as u64))
+}
