@@ -211,7 +211,9 @@ fn cuts_and_threads_do_not_show() {
 fn a_huge_unit_is_printed_in_its_place() {
     let blocks: String = (0..40_000).map(|i| format!("  \"t.br\"()[^bb{0}] : () -> ()\n^bb{0}:\n", i + 1)).collect();
     let source = [function("a", ""), function("b", &blocks), function("c", "")].join("\"t.op\"() : () -> ()\n");
-    assert!(on_threads(2, || reprint(&source)) == in_module(&source));
+    for threads in [1, 3] {
+        assert!(on_threads(threads, || reprint(&source)) == in_module(&source));
+    }
 }
 
 #[test]
@@ -262,7 +264,7 @@ fn one_op_on_a_line() {
 
 #[test]
 fn dense_elements() {
-    let cases: [(&str, Option<&[i64]>, Option<&str>); 11] = [
+    let cases: [(_, Option<&[i64]>, _); 11] = [
         ("dense<[[1, 255], [3, 4]]> : tensor<2x2xi8>", Some(&[1, -1, 3, 4]), None),
         ("dense<7> : vector<3xindex>", Some(&[7, 7, 7]), Some("7 : index")),
         ("dense<[true, 1]> : vector<2xi1>", Some(&[1, 1]), Some("true")),

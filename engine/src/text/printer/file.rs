@@ -1,20 +1,23 @@
 //! A whole file: the root body's text, with the units printed in parallel and written into its gaps.
 
 use std::io::{self, Write};
-use std::sync::{Mutex, PoisonError};
+use std::iter::successors;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use rayon::prelude::*;
 
 use super::Printer;
+use super::debug_info::DebugInfo;
 use super::names::{Counters, unit_index};
-use crate::ir::{Block, Body, Definition, Loc, Module, Op, OpKind, Value};
-use crate::text::spell::{write_integer, write_location, write_string};
+use super::ops::Lines;
+use crate::ir::{Block, Body, Module, Op, OpKind};
 
 /// A printer that may write does so when it holds this many bytes.
 const FULL: usize = 256 << 10;
-/// A unit with more ops is written as it is printed, instead of being held.
-const HUGE_UNIT: usize = 1 << 15;
-const UNITS_A_THREAD: usize = 4;
+/// A unit with more ops is written as it is printed, and its long regions are cut into stretches.
+const HUGE_BODY: usize = 1 << 14;
+const LINES_A_STRETCH: usize = 512;
+const GAPS_A_THREAD: usize = 4;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct PrintOptions<'a> {
@@ -33,7 +36,7 @@ pub fn print(module: &Module, options: PrintOptions, source: &[u8], out: &mut (d
     (printer.is_generic, printer.debug_info) = (options.generic, debug_info.as_ref());
     printer.body_index = module.units.len() as u32;
     printer.output = Some(Box::new(Output { units: &module.units, out, gaps: Vec::new(), result: Ok(()) }));
-    printer.names.number_root(&module.root, &module.units);
+    Arc::make_mut(&mut printer.names).number_root(&module.root, &module.units);
 
     for alias in module.aliases.iter().filter(|alias| options.debug_info || !alias.is_debug_info) {
         [&alias.name, &b" = "[..], &alias.definition, b"\n"].iter().for_each(|text| printer.write(text));
@@ -58,32 +61,66 @@ pub struct Output<'a> {
     result: io::Result<()>,
 }
 
-/// Where in the pending text a unit belongs, and how it is to be printed there.
+/// Where in the pending text something belongs that another printer prints, and how it is to look there.
 #[derive(Clone, Copy)]
 struct Gap {
     offset: usize,
-    unit: usize,
-    numbers: (u32, Counters),
+    content: Content,
     indent: usize,
     default_dialect: Option<&'static str>,
 }
 
+#[derive(Clone, Copy)]
+enum Content {
+    Unit { index: usize, numbers: (u32, Counters) },
+    Stretch(Lines),
+}
+
 impl<'a> Printer<'a> {
     pub(super) fn leave_gap(&mut self, op: Op) {
+        let index = unit_index(self.body, op);
+        let gap = self.gap(Content::Unit { index, numbers: self.names.units[index] });
         let Some(output) = &mut self.output else { return };
-        let unit = unit_index(self.body, op);
-        let (numbers, indent, default_dialect) = (self.names.units[unit], self.indent, self.default_dialect);
-        let gap = Gap { offset: self.out.len(), unit, numbers, indent, default_dialect };
-        let body = &output.units[unit];
-        if body.op_count() < HUGE_UNIT {
+        let units = output.units;
+        if units[index].op_count() < HUGE_BODY {
             return output.gaps.push(gap);
         }
         self.flush();
-        let mut printer = self.sibling();
-        printer.output = self.output.take();
-        printer.unit(body, &gap);
+        let (is_generic, debug_info, output) = (self.is_generic, self.debug_info, self.output.take());
+        let mut printer = Self { is_generic, debug_info, output, ..Self::new(self.context, self.body) };
+        printer.fill(&gap, units);
         printer.flush();
         self.output = printer.output;
+    }
+
+    /// Prints the rest of a region if it is long enough to share among threads.
+    #[inline]
+    pub(super) fn print_in_parallel(&mut self, lines: Lines) -> bool {
+        self.output.is_some() && self.body.op_count() >= HUGE_BODY && self.print_stretches(lines)
+    }
+
+    fn print_stretches(&mut self, lines: Lines) -> bool {
+        let (body, mut starts) = (self.body, Vec::new());
+        let all = successors(Some(lines), |lines| Some(lines.next(body))).take_while(|lines| lines.block.is_some());
+        for (count, lines) in all.enumerate() {
+            if body.kind(lines.op) == OpKind::UNIT || rayon::current_num_threads() == 1 {
+                return false;
+            }
+            if count % LINES_A_STRETCH == 0 {
+                starts.push(lines);
+            }
+        }
+        if starts.len() < GAPS_A_THREAD {
+            return false;
+        }
+        // Flushing on both sides keeps stretches, which share this printer's names, apart from units.
+        self.flush();
+        let gaps = starts.into_iter().map(|start| self.gap(Content::Stretch(start))).collect();
+        if let Some(output) = &mut self.output {
+            output.gaps = gaps;
+        }
+        self.flush();
+        true
     }
 
     #[inline]
@@ -104,26 +141,29 @@ impl<'a> Printer<'a> {
     fn flush(&mut self) {
         let Some(mut output) = self.output.take() else { return };
         if output.result.is_ok() {
-            output.result = self.write_with_units(&mut output);
+            output.result = self.write_with_gaps(&mut output);
         }
         output.gaps.clear();
         self.out.clear();
         self.output = Some(output);
     }
 
-    /// One batch of units is written while the next is printed.
-    fn write_with_units(&self, output: &mut Output<'a>) -> io::Result<()> {
+    /// One batch of gaps is written while the next is printed.
+    fn write_with_gaps(&self, output: &mut Output<'a>) -> io::Result<()> {
         let (units, gaps, text, out) = (output.units, &output.gaps[..], &self.out[..], &mut *output.out);
-        let (context, is_generic, debug_info) = (self.context, self.is_generic, self.debug_info);
+        let Self { context, body, body_index, is_generic, debug_info, .. } = *self;
+        let shared_names = matches!(gaps, [Gap { content: Content::Stretch(_), .. }, ..]).then_some(&self.names);
+        let new_printer = || {
+            let names = shared_names.cloned().unwrap_or_default();
+            Self { body_index, names, is_generic, debug_info, ..Self::new(context, body) }
+        };
         let spare_printers = Mutex::new(Vec::new());
         let spares = || spare_printers.lock().unwrap_or_else(PoisonError::into_inner);
-        let print_unit = |(gap, buffer): (&Gap, &mut Vec<u8>)| {
-            let body = &units[gap.unit];
-            let mut printer =
-                spares().pop().unwrap_or_else(|| Printer { is_generic, debug_info, ..Printer::new(context, body) });
+        let fill = |(gap, buffer): (&Gap, &mut Vec<u8>)| {
+            let mut printer = spares().pop().unwrap_or_else(new_printer);
             buffer.clear();
             std::mem::swap(&mut printer.out, buffer);
-            printer.unit(body, gap);
+            printer.fill(gap, units);
             std::mem::swap(&mut printer.out, buffer);
             spares().push(printer);
         };
@@ -139,14 +179,14 @@ impl<'a> Printer<'a> {
         if threads == 1 {
             let mut buffer = [Vec::new()];
             for gap in gaps {
-                print_unit((gap, &mut buffer[0]));
+                fill((gap, &mut buffer[0]));
                 write_batch(&[*gap], &buffer)?;
             }
         } else {
-            let size = threads * UNITS_A_THREAD;
+            let size = threads * GAPS_A_THREAD;
             let (mut ready, mut ready_buffers, mut buffers) = (&[][..], vec![Vec::new(); size], vec![Vec::new(); size]);
             for batch in gaps.chunks(size) {
-                let print_batch = || batch.par_iter().zip(&mut buffers).with_max_len(1).for_each(print_unit);
+                let print_batch = || batch.par_iter().zip(&mut buffers).with_max_len(1).for_each(fill);
                 rayon::join(|| write_batch(ready, &ready_buffers), print_batch).0?;
                 std::mem::swap(&mut ready_buffers, &mut buffers);
                 ready = batch;
@@ -156,59 +196,19 @@ impl<'a> Printer<'a> {
         out.write_all(&text[written..])
     }
 
-    fn sibling(&self) -> Self {
-        Self { is_generic: self.is_generic, debug_info: self.debug_info, ..Self::new(self.context, self.body) }
+    fn gap(&self, content: Content) -> Gap {
+        Gap { offset: self.out.len(), content, indent: self.indent, default_dialect: self.default_dialect }
     }
 
-    fn unit(&mut self, body: &'a Body, gap: &Gap) {
-        (self.body, self.body_index) = (body, gap.unit as u32);
+    fn fill(&mut self, gap: &Gap, units: &'a [Body]) {
         (self.indent, self.default_dialect) = (gap.indent, gap.default_dialect);
-        self.names.number_unit(body, gap.numbers);
-        body.ops(Body::TOP).for_each(|op| self.op_line(op));
-    }
-}
-
-pub struct DebugInfo<'a> {
-    module: &'a Module,
-    /// In quotes.
-    source_name: Vec<u8>,
-    line_starts: Vec<u32>,
-}
-
-impl<'a> DebugInfo<'a> {
-    fn new(module: &'a Module, name: &str, source: &[u8]) -> Self {
-        let mut source_name = Vec::new();
-        write_string(name.as_bytes(), &mut source_name);
-        let line_starts = [0].into_iter().chain(memchr::memchr_iter(b'\n', source).map(|end| end as u32 + 1)).collect();
-        Self { module, source_name, line_starts }
-    }
-
-    pub fn write_op(&self, loc: Loc, out: &mut Vec<u8>) {
-        self.write(self.module.locations.get(&loc).copied(), loc, out);
-    }
-
-    /// An argument that a rule made has the location of the op around it.
-    pub fn write_argument(&self, body: &Body, body_index: u32, argument: Value, out: &mut Vec<u8>) {
-        let written = self.module.argument_locations.get(&(body_index, argument)).copied();
-        match (body.argument_loc(argument), body.definition(argument)) {
-            (Some(loc), _) => self.write(written, loc, out),
-            (None, Definition::Argument(block)) => self.write_op(body.loc(body.owner_of(body.region_of(block))), out),
-            (None, Definition::Result(op)) => self.write_op(body.loc(op), out),
-        }
-    }
-
-    fn write(&self, written: Option<crate::ir::Attr>, loc: Loc, out: &mut Vec<u8>) {
-        out.extend_from_slice(b" loc(");
-        if let Some(location) = written {
-            write_location(&self.module.context, location, out);
-        } else {
-            let line = self.line_starts.partition_point(|&start| start <= loc.0);
-            out.extend_from_slice(&self.source_name);
-            for number in [line as u32, loc.0 - self.line_starts[line - 1] + 1] {
-                out.push(b':');
-                write_integer(number, out);
+        match gap.content {
+            Content::Stretch(lines) => self.lines(lines, LINES_A_STRETCH),
+            Content::Unit { index, numbers } => {
+                (self.body, self.body_index) = (&units[index], index as u32);
+                Arc::make_mut(&mut self.names).number_unit(self.body, numbers);
+                units[index].ops(Body::TOP).for_each(|op| self.op_line(op));
             }
         }
-        out.push(b')');
     }
 }

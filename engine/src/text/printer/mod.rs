@@ -1,8 +1,11 @@
 //! The printer. One [`Printer`] prints the root body, and leaves gaps that others fill with the units.
 
+mod debug_info;
 mod file;
 mod names;
 mod ops;
+
+use std::sync::Arc;
 
 pub use file::{PrintOptions, print};
 pub use ops::RegionStyle;
@@ -17,17 +20,17 @@ pub struct Printer<'a> {
     pub out: Vec<u8>,
     pub(super) custom: custom::PrintState<'a>,
 
-    names: names::Names,
+    names: Arc<names::Names>,
     indent: usize,
     /// The dialect whose prefix is left out here, and the one for the regions of the op being printed.
     default_dialect: Option<&'static str>,
     inner_dialect: Option<&'static str>,
     is_generic: bool,
     elides_regions: bool,
-    debug_info: Option<&'a file::DebugInfo<'a>>,
+    debug_info: Option<&'a debug_info::DebugInfo<'a>>,
     /// The body's index in [`crate::ir::Module::argument_locations`].
     body_index: u32,
-    /// Only the root body's printer has one.
+    /// Only the one printer that may write has it.
     output: Option<Box<file::Output<'a>>>,
 }
 
@@ -48,7 +51,7 @@ impl<'a> Printer<'a> {
             body,
             out: Vec::new(),
             custom: custom::PrintState::new(context),
-            names: names::Names::default(),
+            names: Arc::default(),
             indent: 0,
             default_dialect: Some("builtin"),
             inner_dialect: None,

@@ -6,7 +6,7 @@
 use super::Printer;
 use crate::ir::{Block, Body, Op, OpKind, Region, Value};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Names {
     values: Vec<Name>,
     blocks: Vec<u32>,

@@ -4,7 +4,7 @@ use patternc_dsl::schema::{AttributeKind, EnumDef, EnumStorage, OpDef};
 use smallvec::SmallVec;
 
 use super::Printer;
-use crate::ir::{Attr, Block, Op, OpKind, Region, Str, Value, Word};
+use crate::ir::{Attr, Block, Body, Op, OpKind, Region, Str, Value, Word};
 use crate::text::slots::write_cases;
 use crate::text::{custom, encode_attribute, spell};
 
@@ -21,6 +21,28 @@ pub struct RegionStyle {
 
 impl RegionStyle {
     pub const WHOLE: Self = Self { entry_arguments: true, terminator: true, empty_block: true };
+}
+
+/// The labels and ops of a region, from some point on.
+#[derive(Clone, Copy)]
+pub(super) struct Lines {
+    /// `NONE` after the last line.
+    pub block: Block,
+    /// `NONE` for the block's label.
+    pub op: Op,
+    /// A terminator that is left out.
+    skipped: Op,
+}
+
+impl Lines {
+    #[inline]
+    pub fn next(self, body: &Body) -> Self {
+        let op = if self.op.is_none() { body.first_op(self.block) } else { body.next(self.op) };
+        if op.is_none() || op == self.skipped {
+            return Self { block: body.next_block(self.block), op: Op::NONE, ..self };
+        }
+        Self { op, ..self }
+    }
 }
 
 /// An entry of an op's dictionary.
@@ -40,25 +62,20 @@ impl<'a> Printer<'a> {
         let (body, outer_dialect, own_dialect) = (self.body, self.default_dialect, self.inner_dialect);
         self.default_dialect = own_dialect;
         self.byte(b'{');
-        for block in body.blocks(region) {
-            let is_entry = block == body.entry(region);
-            let end = if is_entry && !style.terminator { body.last_op(block) } else { Op::NONE };
-            let mut op = body.first_op(block);
-            let needs_label = match body.arguments(block) {
-                _ if !is_entry => true,
-                [] if op == end && body.next_block(block).is_some() => true,
-                [] => style.empty_block && self.is_empty(block),
+        if let Some(entry) = body.entry(region).some() {
+            let end = if style.terminator { Op::NONE } else { body.last_op(entry) };
+            let needs_label = match body.arguments(entry) {
+                [] if body.first_op(entry) == end && body.next_block(entry).is_some() => true,
+                [] => style.empty_block && self.is_empty(entry),
                 _ => style.entry_arguments,
             };
             if needs_label {
-                self.block_header(block);
+                self.block_header(entry);
             }
-            self.indent += 1;
-            while op != end {
-                self.op_line(op);
-                op = body.next(op);
+            let lines = Lines { block: entry, op: Op::NONE, skipped: end }.next(body);
+            if !self.print_in_parallel(lines) {
+                self.lines(lines, usize::MAX);
             }
-            self.indent -= 1;
         }
         self.new_line(0);
         self.byte(b'}');
@@ -104,6 +121,22 @@ impl<'a> Printer<'a> {
                 self.write(after);
             }
             _ => self.attribute(encode_attribute(self.context, kind, word)),
+        }
+    }
+
+    /// Prints at most `count` labels and ops.
+    pub(super) fn lines(&mut self, mut lines: Lines, count: usize) {
+        for _ in 0..count {
+            if lines.op.is_some() {
+                self.indent += 1;
+                self.op_line(lines.op);
+                self.indent -= 1;
+            } else if lines.block.is_some() {
+                self.block_header(lines.block);
+            } else {
+                return;
+            }
+            lines = lines.next(self.body);
         }
     }
 

@@ -191,5 +191,7 @@ impl Reader<'_> {
 
 fn is_aligned_blob(digits: &[u8]) -> bool {
     let ones = |alignment: &[u8]| alignment.chunks(2).map(|pair| hex_byte(pair[0], pair[1]).count_ones()).sum::<u32>();
-    digits.len() % 2 == 0 && digits.iter().all(u8::is_ascii_hexdigit) && digits.get(..8).is_some_and(|it| ones(it) <= 1)
+    digits.len().is_multiple_of(2)
+        && digits.iter().all(u8::is_ascii_hexdigit)
+        && digits.get(..8).is_some_and(|it| ones(it) <= 1)
 }

@@ -27,6 +27,10 @@ impl<'a, V: Copy> TextMap<'a, V> {
     }
 
     pub fn clear(&mut self) {
+        // Clearing takes time for all the room there is, however little of it is used.
+        if self.short.capacity() + self.long.capacity() > 1 << 13 {
+            (self.short, self.long) = Default::default();
+        }
         self.short.clear();
         self.long.clear();
     }
