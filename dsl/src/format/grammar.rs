@@ -125,7 +125,8 @@ impl Parser {
             (true, false) => Count::Optional,
             (_, true) => Count::Repeated,
         };
-        Ok(Step::Choice(Choice { alternatives: alternatives.into(), count }))
+        let needs = alternatives.iter().try_fold(0, |all, each| (each.needs != 0).then_some(all | each.needs));
+        Ok(Step::Choice(Choice { alternatives: alternatives.into(), count, needs_one_of: needs.unwrap_or(0) }))
     }
 
     fn element<R: Resolver>(&mut self, resolver: &mut R) -> Parsed<Step<R::Item>> {

@@ -67,6 +67,8 @@ pub enum LiteralKind {
 pub struct Choice<I> {
     pub alternatives: Box<[Alternative<I>]>,
     pub count: Count,
+    /// Unless it is zero, no alternative can be printed without one of these attributes.
+    pub needs_one_of: u64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

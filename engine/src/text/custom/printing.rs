@@ -1,0 +1,116 @@
+//! Following a format while printing: literals, spacing, and the first alternative that can say what there is.
+
+use patternc_dsl::format::{Choice, Count, LiteralKind, Step};
+
+/// What stands before the next token, which decides whether a space comes between.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Before {
+    /// An opening bracket, or glue.
+    Tight,
+    Word,
+    /// Punctuation, or a space that was asked for.
+    Loose,
+}
+
+pub trait Printing {
+    type Item;
+    /// How much has been printed.
+    type Progress: Copy;
+
+    fn out(&mut self) -> &mut Vec<u8>;
+    fn before(&mut self) -> &mut Before;
+    fn new_line(&mut self, indent: usize);
+    /// The attributes that are there, for [`patternc_dsl::format::Alternative::needs`].
+    fn present(&self) -> u64;
+    /// Prints the item, or says that it cannot. What it has written is then taken back.
+    fn item(&mut self, item: &Self::Item) -> bool;
+    /// Whether the item, which has just been printed from `start` on, is too empty to be an anchor.
+    fn is_empty(&self, item: &Self::Item, start: usize) -> bool;
+    fn progress(&self) -> Self::Progress;
+    fn take_back(&mut self, progress: Self::Progress);
+    /// Whether a repeated group has used anything up since.
+    fn has_advanced(&self, progress: Self::Progress) -> bool;
+
+    /// Goes before a word, a name or a number.
+    #[inline(always)]
+    fn space(&mut self) {
+        if std::mem::replace(self.before(), Before::Word) != Before::Tight {
+            self.out().push(b' ');
+        }
+    }
+
+    #[inline(always)]
+    fn literal(&mut self, text: &str, kind: LiteralKind) {
+        let before = *self.before();
+        let (has_space, after) = match kind {
+            LiteralKind::Word => (before != Before::Tight, Before::Word),
+            LiteralKind::Opener => (before == Before::Loose, Before::Tight),
+            LiteralKind::Closer => (false, Before::Loose),
+            LiteralKind::Punctuation => (before != Before::Tight, Before::Loose),
+        };
+        *self.before() = after;
+        match (has_space, text.as_bytes()) {
+            (true, &[byte]) => self.out().extend_from_slice(&[b' ', byte]),
+            (false, &[byte]) => self.out().push(byte),
+            (_, text) => {
+                self.out().extend(has_space.then_some(b' '));
+                self.out().extend_from_slice(text);
+            }
+        }
+    }
+}
+
+pub fn sequence<P: Printing>(printing: &mut P, steps: &[Step<P::Item>]) -> bool {
+    for step in steps {
+        match step {
+            Step::Literal(text, kind) => printing.literal(text, *kind),
+            Step::Glue => *printing.before() = Before::Tight,
+            Step::Space => *printing.before() = Before::Loose,
+            Step::Line(indent) => {
+                printing.new_line(*indent);
+                *printing.before() = Before::Tight;
+            }
+            Step::Choice(group) => {
+                if !choice(printing, group) {
+                    return false;
+                }
+            }
+            Step::Item { item, is_anchor } => {
+                let start = printing.out().len();
+                if !printing.item(item) || (*is_anchor && printing.is_empty(item, start)) {
+                    return false;
+                }
+            }
+            Step::Error { .. } => return false,
+        }
+    }
+    true
+}
+
+#[inline]
+fn choice<P: Printing>(printing: &mut P, group: &Choice<P::Item>) -> bool {
+    let absent = !printing.present();
+    if group.needs_one_of & !absent == 0 && group.needs_one_of != 0 {
+        return group.count != Count::Once;
+    }
+    alternatives(printing, group, absent)
+}
+
+fn alternatives<P: Printing>(printing: &mut P, group: &Choice<P::Item>, absent: u64) -> bool {
+    loop {
+        let (length, before, progress) = (printing.out().len(), *printing.before(), printing.progress());
+        let fits = group.alternatives.iter().filter(|each| each.needs & absent == 0).any(|alternative| {
+            let fits = sequence(printing, &alternative.steps)
+                && (group.count != Count::Repeated || printing.has_advanced(progress));
+            if !fits {
+                printing.out().truncate(length);
+                *printing.before() = before;
+                printing.take_back(progress);
+            }
+            fits
+        });
+        if !fits || group.count != Count::Repeated {
+            return fits || group.count != Count::Once;
+        }
+    }
+}
