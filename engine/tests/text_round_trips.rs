@@ -54,6 +54,7 @@ affine_map<() -> ()>
 affine_map<(i, j)[n] -> (n + 2 * i, i - j, 3 - i)> => affine_map<(d0, d1)[s0] -> (d0 * 2 + s0, d0 - d1, -d0 + 3)>
 affine_map<(d0, d1) -> (d0 - d1 * 2, d0 - (d1 + 1), (d0 + d1) floordiv 2, -(d0 mod 2), (-d0) ceildiv 2, d0 - 1)>
 affine_map<() -> (-7 floordiv 2, -7 ceildiv 2, -7 mod 2, 7 mod 0)> => affine_map<() -> (-4, -3, 1, 7 mod 0)>
+affine_map<(d0)[s0] -> (s0 + (d0 - d0) ceildiv 3)>
 affine_set<(i)[n] : (i <= n, i * 2 == 4)> => affine_set<(d0)[s0] : (-d0 + s0 >= 0, d0 * 2 - 4 == 0)>
 distinct[3]<>
 distinct[0]<[1]>
@@ -69,6 +70,7 @@ tuple<i0, si8, ui16777215, index, none, bf16, tf32, f8E4M3B11FNUZ, complex<f128>
 vector<2x[4]xf32>
 vector<index>
 tensor<0 x ? x f32, "e"> => tensor<0x?xf32, "e">
+tensor<2xf32, > => tensor<2xf32>
 tensor<*xvector<2xi1>>
 memref<2xf32, affine_map<(i) -> (i + 0)>, 0> => memref<2xf32>
 memref<2xmemref<*xf32, 1>, strided<[2], offset: 1>, 3 : i32>

@@ -143,7 +143,7 @@ impl<'a> Reader<'a> {
             return Ok(self.constant(value));
         }
         let is_commutative = matches!(operator, "+" | "*");
-        if is_commutative && right.is_none() && (left.is_some() || (rhs.has_dims && !lhs.has_dims)) {
+        if is_commutative && right.is_none() && (left.is_some() || (!lhs.has_dims && self.is_scaled_dim(rhs.attr))) {
             (lhs, rhs) = (rhs, lhs);
         }
         match (operator, self.constant_value(rhs.attr)) {
@@ -172,6 +172,19 @@ impl<'a> Reader<'a> {
             has_dims: lhs.has_dims || rhs.has_dims,
             depth,
         })
+    }
+
+    /// `d0`, `d0 * 2` or `d0 * s0`. In anything longer, MLIR may find that the dimensions cancel.
+    fn is_scaled_dim(&self, expression: Attr) -> bool {
+        let kind = |word| self.context.kind(Attr::from_word(word));
+        match self.context.parameters(expression, TermKind::AFFINE_BINARY) {
+            Some([operator, lhs, rhs]) => {
+                self.context.text(Str::from_word(operator)) == b"*"
+                    && kind(lhs) == TermKind::AFFINE_DIM
+                    && kind(rhs) != TermKind::AFFINE_BINARY
+            }
+            None => kind(expression.word()) == TermKind::AFFINE_DIM,
+        }
     }
 
     fn constant(&self, value: i64) -> Expression {

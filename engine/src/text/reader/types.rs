@@ -199,7 +199,7 @@ impl<'a> Reader<'a> {
             }
             return Ok(self.make(TermKind::UNRANKED_TENSOR, &[element]));
         };
-        let encoding = if self.eat(b',') { self.attribute()? } else { Attr::NONE };
+        let encoding = if self.eat(b',') && self.peek() != b'>' { self.attribute()? } else { Attr::NONE };
         Ok(self.make(TermKind::TENSOR, &[self.words(&shape), element, encoding.word()]))
     }
 
