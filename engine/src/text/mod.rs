@@ -3,8 +3,6 @@
 //! `reader` and `printer` know the generic form and the builtin types and attributes. They hand declared syntax to
 //! `custom`, which builds it from their public methods.
 
-#![allow(dead_code, unused_imports)]
-
 mod compare;
 mod custom;
 mod elements;
