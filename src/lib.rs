@@ -1,1 +1,73 @@
+//! A declarative rewrite engine for MLIR.
+//!
+//! A [`Pipeline`] reads MLIR text, runs passes on it and prints it. It starts with the built-in dialects and passes.
+//! More come from [`Rules`], which [`rules!`] and [`include_rules!`] compile to Rust, or [`Rules::load`] reads at run
+//! time.
+//!
+//! ```
+//! use patternc::{Pipeline, Rules};
+//!
+//! const STRENGTH: Rules = patternc::rules! {
+//!     include "arith.pdl"
+//!     def MulByTwo : Pat<(arith.muli $x, (const 2)), (arith.shli $x, (const 1))>;
+//! };
+//!
+//! let input = "
+//!     func.func @double(%x: i32) -> i32 {
+//!       %two = arith.constant 2 : i32
+//!       %result = arith.muli %x, %two : i32
+//!       return %result : i32
+//!     }";
+//! let mut output = Vec::new();
+//! Pipeline::new().run_rules(&STRENGTH).pass("convert-to-llvm").rewrite("double.mlir", input.as_bytes(), &mut output)?;
+//! assert!(String::from_utf8_lossy(&output).contains("llvm.shl %arg0"));
+//! # Ok::<(), patternc::Error>(())
+//! ```
 
+#![warn(missing_docs)]
+
+mod builtin;
+mod error;
+mod pipeline;
+mod rules;
+mod split;
+
+pub use error::{Error, ErrorKind};
+/// Compiles rule files to Rust, and gives their [`Rules`] as a constant expression.
+///
+/// `include_rules!("a.pdl", "b.pdl")` takes paths from the package's folder, or names of built-in files. Before them may
+/// come `include = "folder",` for each further place to look for includes, and `crate = path,` if this crate is not
+/// `::patternc`. A mistake in a rule is a compile error, and a change to any of the files rebuilds.
+pub use patternc_macros::include_rules;
+/// Compiles rules that are written in place, and gives their [`Rules`] as a constant expression.
+///
+/// It takes the same settings as [`include_rules!`], and includes are looked for in the package's folder too.
+pub use patternc_macros::rules;
+pub use pipeline::Pipeline;
+pub use rules::{Pass, Rules};
+
+/// For the code that the macros emit, and for the command line. No part of the stable interface.
+#[doc(hidden)]
+pub mod __private {
+    pub use patternc_dsl;
+    pub use patternc_dsl::program::Role;
+    pub use patternc_engine::ir::{Op, Word};
+    use patternc_engine::library::{Call, Library, Select};
+    use patternc_engine::machine::FromWord;
+    pub use patternc_engine::machine::{IntoWord, Items, Machine, Outcome, Plain, Returned, Stop};
+    pub use patternc_engine::natives::*;
+
+    pub const fn compiled(schema: patternc_dsl::schema::Schema, call: Call, select: Select) -> crate::Rules {
+        crate::Rules::new(Library::compiled(schema, call, select))
+    }
+
+    #[inline]
+    pub fn from_word<T: FromWord>(word: Word) -> T {
+        T::from_word(word)
+    }
+
+    /// Gives `return` the type that every other expression has.
+    pub fn leaves(word: Word) -> Word {
+        word
+    }
+}

@@ -218,6 +218,8 @@ data! {
         pub roots: &'static [u32],
         /// Declared in a file that was named, not in one that it includes from the built-in ones.
         pub own: bool,
+        /// It, or a pass that it runs, has a rule from such a file.
+        pub is_extended: bool,
     }
 
     pub enum PassKind {

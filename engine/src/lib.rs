@@ -1,7 +1,13 @@
-//! patternc's IR, reader, printer and rewrite drivers.
+//! patternc's IR, reader, printer and rewrite drivers. It knows no lowering, and does no I/O of its own.
 
+pub mod driver;
 pub mod fault;
+mod interpret;
 pub mod ir;
+pub mod library;
 pub mod machine;
+pub mod natives;
 pub mod registry;
+mod symbols;
 pub mod text;
+pub mod verify;

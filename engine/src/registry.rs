@@ -6,10 +6,12 @@ use patternc_dsl::schema::{OpDef, TermDef};
 use rustc_hash::FxHashMap;
 
 use crate::ir::{OpKind, TermKind};
+use crate::library::Linked;
 use crate::text::{OpSyntax, TermSyntax};
 
 #[derive(Default)]
 pub struct Registry {
+    pub(crate) libraries: Vec<Linked>,
     ops: Vec<OpInfo>,
     terms: Vec<Option<TermInfo>>,
     op_names: FxHashMap<&'static [u8], OpKind>,

@@ -1,1 +1,4 @@
+//! patternc's built-in rule files, as text.
 
+/// Each file's path, such as `dialects/arith.pdl`, and its text.
+pub static FILES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/files.rs"));

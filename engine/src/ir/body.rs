@@ -306,6 +306,10 @@ impl Body {
         self.values.len()
     }
 
+    pub fn region_count(&self) -> usize {
+        self.regions.len()
+    }
+
     pub fn block_count(&self) -> usize {
         self.blocks.len()
     }

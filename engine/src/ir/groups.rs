@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use patternc_dsl::schema::{Arity, OpDef, ValueDef};
+use patternc_dsl::schema::{Arity, OpDef, Part, ValueDef};
 
 use super::{Body, Op, Value};
 
@@ -27,6 +27,27 @@ pub fn group_range(groups: &[ValueDef], segments: &[u32], total: usize, group: u
 }
 
 impl Body {
+    /// Where the group whose type a part names lies, among the operands or among the results.
+    #[inline]
+    pub fn part_range(&self, op: Op, def: &OpDef, part: Part) -> Range<usize> {
+        match part {
+            Part::OperandType(group) => {
+                group_range(def.operands, self.segments(op), self.operands(op).len(), group.into())
+            }
+            Part::ResultType(group) => group_range(def.results, &[], self.results(op).len(), group.into()),
+            _ => 0..0,
+        }
+    }
+
+    /// The operand or result at a position from [`Body::part_range`].
+    #[inline]
+    pub fn part_value(&self, op: Op, part: Part, position: usize) -> Value {
+        match part {
+            Part::OperandType(_) => self.operands(op)[position],
+            _ => self.results(op).nth(position).unwrap_or_default(),
+        }
+    }
+
     #[inline]
     pub fn operand_group(&self, op: Op, def: &OpDef, group: usize) -> &[Value] {
         let operands = self.operands(op);

@@ -3,6 +3,7 @@
 mod body;
 mod builtin;
 mod context;
+mod copy;
 mod edit;
 mod groups;
 mod module;

@@ -1,0 +1,132 @@
+//! Faults in rule files.
+
+use crate::report::{Excerpt, Report};
+use crate::source::{Sources, Span};
+
+/// The kind of a fault. Its name is stable, and has a paragraph in `docs/checking.md`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Code {
+    Syntax,
+    Include,
+    Declaration,
+    UnknownName,
+    UnknownField,
+    Count,
+    Unbound,
+    DefinedTwice,
+    Unused,
+    TypeMismatch,
+    ErasedUse,
+}
+
+impl Code {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Syntax => "syntax",
+            Self::Include => "include",
+            Self::Declaration => "declaration",
+            Self::UnknownName => "unknown-name",
+            Self::UnknownField => "unknown-field",
+            Self::Count => "count",
+            Self::Unbound => "unbound",
+            Self::DefinedTwice => "defined-twice",
+            Self::Unused => "unused",
+            Self::TypeMismatch => "type-mismatch",
+            Self::ErasedUse => "erased-use",
+        }
+    }
+
+    pub fn is_warning(self) -> bool {
+        self == Self::Unused
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Diagnostic {
+    pub code: Code,
+    pub message: String,
+    pub span: Span,
+    pub related: Vec<(Span, String)>,
+    pub help: Option<String>,
+    /// Text to put in the place of `span`.
+    pub suggestion: Option<String>,
+    /// The names of the rules involved.
+    pub rules: Vec<String>,
+}
+
+impl Diagnostic {
+    pub fn new(code: Code, span: Span, message: impl Into<String>) -> Self {
+        Self {
+            code,
+            message: message.into(),
+            span,
+            related: Vec::new(),
+            help: None,
+            suggestion: None,
+            rules: Vec::new(),
+        }
+    }
+
+    pub fn related(&mut self, span: Span, label: impl Into<String>) -> &mut Self {
+        self.related.push((span, label.into()));
+        self
+    }
+
+    pub fn help(&mut self, help: impl Into<String>) -> &mut Self {
+        self.help = Some(help.into());
+        self
+    }
+
+    /// Suggests the nearest spelling among `names`, if one is near.
+    pub fn suggest<S: AsRef<str>>(&mut self, wrong: &str, names: impl IntoIterator<Item = S>) -> &mut Self {
+        if let Some(name) = nearest(wrong, names) {
+            self.help = Some(format!("did you mean `{name}`?"));
+            self.suggestion = Some(name);
+        }
+        self
+    }
+
+    pub fn is_error(&self) -> bool {
+        !self.code.is_warning()
+    }
+
+    pub fn render(&self, sources: &Sources, color: bool) -> String {
+        let excerpt = |span: Span, label| {
+            let file = sources.file(span);
+            Excerpt {
+                name: &file.name,
+                text: file.text.as_bytes(),
+                range: span.start as usize..span.end as usize,
+                label,
+            }
+        };
+        let related = self.related.iter().map(|(span, label)| excerpt(*span, label.as_str()));
+        let report = Report {
+            is_warning: !self.is_error(),
+            code: Some(self.code.name()),
+            message: &self.message,
+            excerpts: std::iter::once(excerpt(self.span, "")).chain(related).collect(),
+            notes: &[],
+            help: self.help.as_deref(),
+        };
+        report.render(color)
+    }
+}
+
+/// The name that is the fewest edits away, if it is close enough to be a slip.
+pub fn nearest<S: AsRef<str>>(wrong: &str, names: impl IntoIterator<Item = S>) -> Option<String> {
+    let limit = (wrong.rsplit('.').next().unwrap_or(wrong).len() / 3).max(1);
+    let scored = names.into_iter().filter(|name| name.as_ref() != wrong).map(|name| {
+        let name = name.as_ref();
+        let distance = strsim::damerau_levenshtein(&wrong.to_lowercase(), &name.to_lowercase());
+        // Of two that are as near, a slip is likelier to be late in the name.
+        let shared = wrong.bytes().zip(name.bytes()).take_while(|(a, b)| a == b).count();
+        (distance, usize::MAX - shared, name.to_owned())
+    });
+    scored.filter(|score| score.0 <= limit).min().map(|score| score.2)
+}
+
+/// "1 operand", "2 operands".
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

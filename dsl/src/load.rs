@@ -1,0 +1,198 @@
+//! Follows includes, and works out which files each file sees.
+
+use std::path::{Path, PathBuf};
+
+use crate::diagnostic::{Code, Diagnostic};
+use crate::source::{SourceFile, Sources, Span};
+use crate::syntax::{self, ast};
+
+const PRELUDE: &str = "prelude.pdl";
+const MAX_INCLUDE_DEPTH: usize = 100;
+
+/// Finds included files: beside the including file, then in `folders`, then among the built-in ones.
+#[derive(Clone, Copy)]
+pub struct Resolver<'a> {
+    pub folders: &'a [PathBuf],
+    /// Each built-in file's path, such as `dialects/arith.pdl`, and its text.
+    pub builtin: &'a [(&'a str, &'a str)],
+}
+
+impl SourceFile {
+    /// Reads a rule file, or says why it cannot be read.
+    pub fn read(path: &Path) -> Result<Self, String> {
+        let name = path.display().to_string();
+        let bytes = std::fs::read(path).map_err(|error| format!("cannot read `{name}`: {error}"))?;
+        if bytes.starts_with(b"\xff\xfe") || bytes.starts_with(b"\xfe\xff") || bytes.contains(&0) {
+            return Err(format!("`{name}` is UTF-16 or binary; save it as UTF-8"));
+        }
+        // Bytes that are not UTF-8 do no harm in a comment. Anywhere else, `Loader` refuses their replacement.
+        let text = String::from_utf8_lossy(bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(&bytes)).into_owned();
+        Ok(Self { name, path: Some(path.to_owned()), text, is_builtin: false })
+    }
+}
+
+impl Resolver<'_> {
+    /// A built-in file, by its name with or without its folder.
+    pub fn builtin_file(&self, name: &str) -> Option<SourceFile> {
+        let (path, text) = self.builtin.iter().find(|(path, _)| *path == name || file_name(path) == name)?;
+        Some(SourceFile { name: (*path).to_owned(), path: None, text: (*text).to_owned(), is_builtin: true })
+    }
+
+    fn find(&self, name: &str, from: &SourceFile) -> Result<Option<SourceFile>, String> {
+        // What a built-in file means must not depend on the user's folders.
+        if !from.is_builtin {
+            let itself = from.path.as_deref().and_then(|path| path.canonicalize().ok());
+            let beside = from.path.as_deref().and_then(Path::parent);
+            for folder in beside.into_iter().chain(self.folders.iter().map(PathBuf::as_path)) {
+                let path = folder.join(name);
+                if path.is_file() && path.canonicalize().ok() != itself {
+                    return SourceFile::read(&path).map(Some);
+                }
+            }
+        }
+        Ok(self.builtin_file(name))
+    }
+}
+
+fn file_name(path: &str) -> &str {
+    path.rsplit('/').next().unwrap_or(path)
+}
+
+/// The parsed files.
+pub(crate) struct Files {
+    pub sources: Sources,
+    /// Each file and its items, after those that it includes.
+    pub items: Vec<(u32, Vec<ast::Item>)>,
+    pub visibility: Visibility,
+}
+
+/// For each file, the files that it includes, directly or not.
+#[derive(Default)]
+pub(crate) struct Visibility {
+    includes: Vec<Vec<bool>>,
+    /// The files of the prelude are the first ones.
+    prelude: u32,
+}
+
+impl Visibility {
+    pub fn sees(&self, file: u32, other: u32) -> bool {
+        file == other || other < self.prelude || self.includes(file, other)
+    }
+
+    pub fn is_prelude(&self, file: u32) -> bool {
+        file < self.prelude
+    }
+
+    /// Whether a definition in `file` hides one of the same name in `other`.
+    pub fn hides(&self, file: u32, other: u32) -> bool {
+        self.includes(file, other) || (other < self.prelude && file >= self.prelude)
+    }
+
+    /// The definitions that `file` sees and that no other hides.
+    pub fn nearest<'a, T>(&self, file: u32, all: &'a [(Span, T)]) -> impl Iterator<Item = &'a (Span, T)> {
+        let seen = move || all.iter().filter(move |entry| self.sees(file, entry.0.file));
+        seen().filter(move |entry| !seen().any(|other| self.hides(other.0.file, entry.0.file)))
+    }
+
+    fn includes(&self, file: u32, other: u32) -> bool {
+        self.includes[file as usize].get(other as usize) == Some(&true)
+    }
+}
+
+pub(crate) fn load(roots: Vec<SourceFile>, resolver: Resolver, diagnostics: &mut Vec<Diagnostic>) -> Files {
+    let files = Files { sources: Sources::default(), items: Vec::new(), visibility: Visibility::default() };
+    let mut loader = Loader { files, resolver, diagnostics, identities: Vec::new(), open: Vec::new() };
+    if let Some(prelude) = resolver.builtin_file(PRELUDE) {
+        loader.add(prelude);
+        loader.files.visibility.prelude = loader.identities.len() as u32;
+    }
+    for root in roots {
+        loader.add(root);
+    }
+    loader.files
+}
+
+struct Loader<'a> {
+    files: Files,
+    resolver: Resolver<'a>,
+    diagnostics: &'a mut Vec<Diagnostic>,
+    identities: Vec<PathBuf>,
+    /// The chain of files being loaded.
+    open: Vec<u32>,
+}
+
+impl Loader<'_> {
+    fn add(&mut self, mut source: SourceFile) -> u32 {
+        // Checking or running a copy of a built-in file must not declare everything in it twice.
+        let twin = self.resolver.builtin.iter().find(|(_, text)| *text == source.text);
+        let identity = match (twin, &source.path) {
+            (Some((name, _)), _) => PathBuf::from(name),
+            (None, Some(path)) => path.canonicalize().unwrap_or_else(|_| path.clone()),
+            (None, None) => PathBuf::from(&source.name),
+        };
+        if let Some(known) = self.identities.iter().position(|known| *known == identity) {
+            return known as u32;
+        }
+        source.is_builtin |= twin.is_some() && !self.open.is_empty();
+        let file = self.identities.len() as u32;
+        let items = syntax::parse(file, &source.text, self.diagnostics);
+        self.refuse_bad_encoding(file, &source.text);
+        self.identities.push(identity);
+        self.files.sources.files.push(source);
+        self.files.visibility.includes.push(Vec::new());
+        self.open.push(file);
+        for item in &items {
+            if let ast::Item::Include(name, span) = item {
+                self.include(name, *span);
+            }
+        }
+        self.open.pop();
+        self.files.items.push((file, items));
+        file
+    }
+
+    fn include(&mut self, name: &str, span: Span) {
+        let error = |message: String| Diagnostic::new(Code::Include, span, message);
+        if self.open.len() > MAX_INCLUDE_DEPTH {
+            return self.diagnostics.push(error(format!("includes are nested more than {MAX_INCLUDE_DEPTH} deep")));
+        }
+        let included = match self.resolver.find(name, self.files.sources.file(span)) {
+            Ok(Some(source)) => self.add(source),
+            Err(message) => return self.diagnostics.push(error(message)),
+            Ok(None) => {
+                let mut missing = error(format!("cannot find `{name}` beside this file, on `-I`, or built in"));
+                let builtin = self.resolver.builtin.iter().map(|(path, _)| format!("\"{}\"", file_name(path)));
+                missing.suggest(&format!("\"{}\"", name.replace(".td", ".pdl")), builtin);
+                return self.diagnostics.push(missing);
+            }
+        };
+        if let Some(start) = self.open.iter().position(|&file| file == included) {
+            let names = self.open[start..]
+                .iter()
+                .chain([&included])
+                .map(|&file| &*self.files.sources.files[file as usize].name);
+            let cycle = names.collect::<Vec<_>>().join(" -> ");
+            return self.diagnostics.push(error(format!("these files include each other in a cycle: {cycle}")));
+        }
+        let includes = &mut self.files.visibility.includes;
+        let inherited = includes[included as usize].clone();
+        let own = &mut includes[span.file as usize];
+        own.resize(self.identities.len(), false);
+        own[included as usize] = true;
+        own.iter_mut().zip(inherited).for_each(|(own, inherited)| *own |= inherited);
+    }
+
+    fn refuse_bad_encoding(&mut self, file: u32, text: &str) {
+        for (offset, bad) in text.match_indices(char::REPLACEMENT_CHARACTER) {
+            let line = text[..offset].rsplit('\n').next().unwrap_or_default();
+            if line.matches('"').count() % 2 == 1 && !line.trim_start().starts_with("//") {
+                let span = Span { file, start: offset as u32, end: (offset + bad.len()) as u32 };
+                return self.diagnostics.push(Diagnostic::new(
+                    Code::Syntax,
+                    span,
+                    "this string is not UTF-8; save the file as UTF-8",
+                ));
+            }
+        }
+    }
+}

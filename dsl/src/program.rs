@@ -1,0 +1,222 @@
+//! The typed program: what both back ends run.
+//!
+//! Checking leaves no types behind: every value is one 64-bit word, and every operation on one is a call to a native
+//! of the engine. A back end therefore only has to get control flow right.
+
+use crate::plan::Node;
+use crate::schema::{FunctionId, Schema};
+use crate::source::Span;
+use crate::types::Ty;
+
+pub type Local = u32;
+
+pub struct Program {
+    pub schema: Schema,
+    pub functions: Vec<Function>,
+    /// Each pass's decision tree, in the order of [`Schema::passes`].
+    pub plans: Vec<Node>,
+    /// The Rust functions that an embedder provides.
+    pub externs: Vec<Extern>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Function {
+    pub name: String,
+    pub span: Span,
+    /// The parameters are the first locals.
+    pub parameters: u32,
+    /// A name for each local, empty for a temporary.
+    pub locals: Vec<String>,
+    pub body: Expr,
+    /// Its result depends on its arguments alone, and is worth remembering.
+    pub memo: Option<Memo>,
+    /// Its calls count against the limits on depth and work.
+    pub is_recursive: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Memo {
+    Word,
+    /// The result is a list, which must be interned to outlive the rewrite.
+    List,
+}
+
+#[derive(Clone, Debug)]
+pub struct Extern {
+    /// A Rust path.
+    pub path: String,
+    pub parameters: Vec<Plain>,
+    pub result: Plain,
+    pub span: Span,
+}
+
+/// A type that can be handed to a Rust function, which sees nothing of the IR.
+#[derive(Clone, Debug)]
+pub enum Plain {
+    Void,
+    Int,
+    Bool,
+    String,
+    List(Box<Plain>),
+}
+
+impl Plain {
+    pub(crate) fn of(ty: &Ty) -> Option<Self> {
+        Some(match ty {
+            Ty::Void | Ty::Error => Self::Void,
+            Ty::Int => Self::Int,
+            Ty::Bool => Self::Bool,
+            Ty::String => Self::String,
+            Ty::List(item) => Self::List(Box::new(Self::of(item)?)),
+            _ => return None,
+        })
+    }
+}
+
+#[derive(Clone, Debug)]
+pub enum Expr {
+    Word(i64),
+    /// An index into [`Schema::strings`].
+    String(u32),
+    /// The engine's number for this entry of [`Schema::ops`].
+    OpKind(u32),
+    /// The engine's number for this entry of [`Schema::terms`].
+    TermKind(u32),
+    Local(Local),
+    Set(Local, Box<Expr>),
+    /// Gives the value of the last.
+    Sequence(Vec<Expr>),
+    If(Box<[Expr; 3]>),
+    While(Box<[Expr; 2]>),
+    Foreach {
+        position: Option<Local>,
+        item: Local,
+        list: Box<Expr>,
+        body: Box<Expr>,
+    },
+    /// A list or a tuple.
+    List(Vec<Expr>),
+    Return(Box<Expr>),
+    /// Fails with this string. It is only evaluated if someone will read it.
+    Fail(Box<Expr>),
+    Call(FunctionId, Vec<Expr>, Span),
+    Native(&'static str, Vec<Expr>),
+    Extern(u32, Vec<Expr>),
+    /// Builds this entry of [`Schema::ops`]. Operand groups, regions and successors are all there, in order.
+    Build(u32, Vec<(Role, Expr)>, Span),
+}
+
+/// What a word is to an op being built.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Role {
+    /// A group of one value. If the group is optional, it may be `?`.
+    Operand,
+    Operands,
+    /// A declared attribute.
+    Attribute(u8),
+    /// A dictionary of attributes, declared or not.
+    Attributes,
+    /// The type of a result group.
+    Result(u8),
+    Results(u8),
+    /// The type to give a first result whose type is neither stated nor inferred.
+    Expected,
+    /// Likewise, for all results.
+    AllExpected,
+    Region,
+    Regions,
+    Successor,
+    Successors,
+}
+
+/// How a native that searches or compares lists tells whether two items are equal.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Comparison {
+    Word,
+    Type,
+    /// The high half of a value's or an op's word says what it points to, and does not count.
+    Id,
+}
+
+impl Comparison {
+    pub(crate) fn of(ty: &Ty) -> Self {
+        match ty {
+            Ty::Type(_) => Self::Type,
+            Ty::Value(_) | Ty::Op(_) => Self::Id,
+            _ => Self::Word,
+        }
+    }
+}
+
+impl Default for Expr {
+    fn default() -> Self {
+        Self::NOTHING
+    }
+}
+
+impl Expr {
+    /// Also `false`, and `?` in every type but `int`.
+    pub const NOTHING: Self = Self::Word(0);
+    pub const TRUE: Self = Self::Word(1);
+
+    pub fn native<const N: usize>(name: &'static str, arguments: [Self; N]) -> Self {
+        Self::Native(name, arguments.into())
+    }
+
+    pub fn number(number: usize) -> Self {
+        Self::Word(number as i64)
+    }
+
+    pub fn set(local: Local, value: Self) -> Self {
+        Self::Set(local, Box::new(value))
+    }
+
+    pub fn choose(condition: Self, then: Self, otherwise: Self) -> Self {
+        match condition {
+            Self::Word(0) => otherwise,
+            Self::Word(_) => then,
+            _ => Self::If(Box::new([condition, then, otherwise])),
+        }
+    }
+
+    pub fn and(self, other: Self) -> Self {
+        if matches!(other, Self::Word(1)) { self } else { Self::choose(self, other, Self::NOTHING) }
+    }
+
+    pub fn or(self, other: Self) -> Self {
+        Self::choose(self, Self::TRUE, other)
+    }
+
+    /// Runs `steps`, then gives this value.
+    pub fn after(self, mut steps: Vec<Self>) -> Self {
+        if steps.is_empty() {
+            return self;
+        }
+        steps.push(self);
+        Self::Sequence(steps)
+    }
+
+    /// The `index`th part of a tuple.
+    pub fn part(self, index: usize) -> Self {
+        Self::native("item", [self, Self::number(index)])
+    }
+
+    /// Calls `visit` on this and every expression inside it.
+    pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Self)) {
+        visit(self);
+        let inner: &[Self] = match self {
+            Self::Word(_) | Self::String(_) | Self::OpKind(_) | Self::TermKind(_) | Self::Local(_) => &[],
+            Self::Set(_, inner) | Self::Return(inner) | Self::Fail(inner) => std::slice::from_ref(inner),
+            Self::Sequence(all)
+            | Self::List(all)
+            | Self::Call(_, all, _)
+            | Self::Native(_, all)
+            | Self::Extern(_, all) => all,
+            Self::If(all) => &all[..],
+            Self::While(all) => &all[..],
+            Self::Foreach { list, body, .. } => return [list, body].iter().for_each(|inner| inner.walk(visit)),
+            Self::Build(_, parts, _) => return parts.iter().for_each(|part| part.1.walk(visit)),
+        };
+        inner.iter().for_each(|inner| inner.walk(visit));
+    }
+}

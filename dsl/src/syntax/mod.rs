@@ -1,0 +1,7 @@
+//! From text to a syntax tree.
+
+pub mod ast;
+mod expected;
+mod parse;
+
+pub use parse::parse;

@@ -1,0 +1,72 @@
+//! Runs passes over a module: each unit on its own thread, then the root, then what they added is merged.
+
+mod casts;
+mod conversion;
+mod greedy;
+mod lineage;
+mod merge;
+mod stage;
+
+use std::sync::Mutex;
+
+use rayon::prelude::*;
+
+pub use stage::{PassChoice, Stage, stages};
+
+use crate::fault::Fault;
+use crate::ir::{Body, Module, Op};
+use crate::machine::{Additions, Machine};
+use crate::symbols::Symbols;
+
+/// Runs one stage. After a fault the module is partly rewritten, and fit only to be dropped.
+pub fn run(module: &mut Module, stage: &Stage) -> Result<(), Vec<Fault>> {
+    let symbols = Symbols::new(module).map_err(|fault| vec![*fault])?;
+    let done = on_each_body(module, &symbols, Some(stage), |machine| {
+        if stage.is_greedy { greedy::run(machine, stage) } else { conversion::run(machine, stage) }
+    });
+    let (faults, additions): (Vec<Vec<Fault>>, Vec<Additions>) = done.into_iter().unzip();
+    let mut faults: Vec<Fault> = faults.into_iter().flatten().collect();
+    if !faults.is_empty() {
+        faults.sort_by_key(|fault| fault.at);
+        return Err(faults);
+    }
+    merge::merge(module, &symbols, additions);
+    Ok(())
+}
+
+/// The results are in the order of the units, and the root's is last.
+pub(crate) fn on_each_body<T: Send>(
+    module: &mut Module,
+    symbols: &Symbols,
+    stage: Option<&Stage>,
+    work: impl Fn(&mut Machine) -> T + Sync,
+) -> Vec<(T, Additions)> {
+    let Module { context, root, units, .. } = module;
+    // One machine a thread, so that what it has worked out about types serves all its units.
+    let machines: Vec<Mutex<Option<Machine>>> = (0..rayon::current_num_threads()).map(|_| Mutex::new(None)).collect();
+    let mut bodies: Vec<(Option<usize>, &mut Body)> =
+        units.iter_mut().enumerate().map(|(unit, body)| (Some(unit), body)).collect();
+    bodies.push((None, root));
+    let run = |(unit, body): (Option<usize>, &mut Body)| {
+        let mut slot = machines[rayon::current_thread_index().unwrap_or(0)]
+            .lock()
+            .unwrap_or_else(std::sync::PoisonError::into_inner);
+        let machine = slot.get_or_insert_with(|| Machine::new(context));
+        machine.stage = stage;
+        machine.work_on(body, symbols, unit, &work)
+    };
+    bodies.into_par_iter().with_max_len(1).map(run).collect()
+}
+
+/// Every op of the body, and of what rules have built for the module, each before those inside it.
+fn all_ops(machine: &Machine) -> Vec<Op> {
+    let (body, mut ops) = (&machine.body, Vec::with_capacity(machine.body.op_count()));
+    for block in [Body::TOP].into_iter().chain(machine.scope.added_blocks()) {
+        body.ops(block).for_each(|op| body.collect_nested(op, &mut ops));
+    }
+    ops
+}
+
+fn op_name(machine: &Machine, op: Op) -> String {
+    String::from_utf8_lossy(machine.context.op_name(machine.body.kind(op))).into_owned()
+}

@@ -1,0 +1,211 @@
+//! From the passes that were asked for, to the walks that run them.
+
+use std::collections::BTreeMap;
+
+use patternc_dsl::diagnostic::nearest;
+use patternc_dsl::schema::{FunctionId, OptionDef, ParameterKind, PassDef, PassKind};
+
+use crate::ir::{Context, OpKind};
+use crate::registry::Registry;
+
+/// A pass, by its library's and its own index, with the options that it was given.
+#[derive(Clone, Debug)]
+pub struct PassChoice {
+    pub library: u32,
+    pub pass: u32,
+    pub options: Vec<(String, String)>,
+}
+
+/// One walk over the module: a greedy pass, or neighbouring conversions that have the same type rules and options.
+pub struct Stage {
+    pub(crate) is_greedy: bool,
+    pub(crate) passes: Vec<StagePass>,
+    /// Each a library and a function, in the order to try them.
+    pub(crate) type_rules: Option<Vec<(u32, FunctionId)>>,
+    /// The options that differ from their defaults.
+    pub(crate) options: BTreeMap<&'static str, String>,
+    converter: Option<&'static str>,
+    /// By the kind of a declared op.
+    ops: Vec<OpStatus>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct StagePass {
+    pub library: u32,
+    pub index: u32,
+    pub def: &'static PassDef,
+}
+
+/// A bit for each pass of the stage.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct OpStatus {
+    pub has_rules: u64,
+    pub illegal: u64,
+}
+
+/// A shift by the number of passes must stay within a word.
+const MAX_FUSED: usize = 63;
+
+/// Plans the walks, or says which option is wrong.
+pub fn stages(registry: &Registry, choices: &[PassChoice]) -> Result<Vec<Stage>, String> {
+    let mut stages: Vec<Stage> = Vec::new();
+    for choice in choices {
+        let mut members = Vec::new();
+        let known = flatten(registry, choice.library, choice.pass, None, &mut members);
+        let flag = registry.libraries[choice.library as usize].library.schema.passes[choice.pass as usize].flag;
+        let options = checked_options(flag, &known, &choice.options)?;
+        for (pass, converter) in members {
+            let is_greedy = pass.def.kind == PassKind::Greedy;
+            let joins = |stage: &Stage| {
+                !is_greedy
+                    && !stage.is_greedy
+                    && stage.converter == converter
+                    && stage.options == options
+                    && stage.passes.len() < MAX_FUSED
+            };
+            if !stages.last().is_some_and(joins) {
+                let (type_rules, ops) =
+                    (converter.map(|name| type_rules(registry, name)), vec![OpStatus::default(); registry.ops().len()]);
+                stages.push(Stage {
+                    is_greedy,
+                    passes: Vec::new(),
+                    type_rules,
+                    options: options.clone(),
+                    converter,
+                    ops,
+                });
+            }
+            stages.last_mut().expect("there is one by now").add(registry, pass);
+        }
+    }
+    Ok(stages)
+}
+
+impl Stage {
+    /// The flags of its passes.
+    pub fn name(&self) -> String {
+        self.passes.iter().map(StagePass::name).collect::<Vec<_>>().join(" ")
+    }
+
+    #[inline]
+    pub(crate) fn op(&self, context: &Context, kind: OpKind) -> OpStatus {
+        match self.ops.get(kind.0 as usize) {
+            Some(status) => *status,
+            None if kind.is_undeclared() => self.undeclared_op(context.op_name(kind)),
+            None => OpStatus::default(),
+        }
+    }
+
+    #[cold]
+    fn undeclared_op(&self, name: &[u8]) -> OpStatus {
+        let illegal = self
+            .passes
+            .iter()
+            .enumerate()
+            .filter(|(_, pass)| is_illegal(pass.def, name))
+            .map(|(bit, _)| 1 << bit)
+            .sum();
+        OpStatus { has_rules: 0, illegal }
+    }
+
+    fn add(&mut self, registry: &Registry, pass: StagePass) {
+        let bit = 1 << self.passes.len();
+        for &root in pass.def.roots {
+            self.ops[registry.libraries[pass.library as usize].op_kinds[root as usize].0 as usize].has_rules |= bit;
+        }
+        for (status, info) in self.ops.iter_mut().zip(registry.ops()) {
+            status.illegal |= if is_illegal(pass.def, info.def.name.as_bytes()) { bit } else { 0 };
+        }
+        self.passes.push(pass);
+    }
+}
+
+impl StagePass {
+    pub fn name(&self) -> String {
+        if self.def.flag.is_empty() { "--rules".to_owned() } else { format!("--{}", self.def.flag) }
+    }
+}
+
+fn is_illegal(pass: &PassDef, op: &[u8]) -> bool {
+    let names = |entry: &&str| match op.strip_prefix(entry.as_bytes()) {
+        Some([]) => true,
+        Some([b'.', ..]) => !entry.contains('.'),
+        _ => false,
+    };
+    pass.illegal.iter().any(names)
+}
+
+/// Lists the passes that one runs, each with its converter, and returns the options that any of them has.
+fn flatten(
+    registry: &Registry,
+    library: u32,
+    index: u32,
+    imposed: Option<&'static str>,
+    members: &mut Vec<(StagePass, Option<&'static str>)>,
+) -> Vec<&'static OptionDef> {
+    let schema = registry.libraries[library as usize].library.schema;
+    let def = &schema.passes[index as usize];
+    let own = def.converter.map(|converter| schema.converters[converter as usize].name);
+    let mut options: Vec<_> = def.options.iter().map(|&option| &schema.options[option as usize]).collect();
+    match def.kind {
+        PassKind::Pipeline(passes) => {
+            passes.iter().for_each(|&pass| options.extend(flatten(registry, library, pass, imposed.or(own), members)))
+        }
+        _ => members.push((StagePass { library, index, def }, own.and(imposed.or(own)))),
+    }
+    options
+}
+
+fn checked_options(
+    flag: &str,
+    known: &[&'static OptionDef],
+    given: &[(String, String)],
+) -> Result<BTreeMap<&'static str, String>, String> {
+    let mut options = BTreeMap::new();
+    for (name, value) in given {
+        let Some(def) = known.iter().find(|def| def.flag == name) else {
+            let near = nearest(name, known.iter().map(|def| def.flag))
+                .map_or(String::new(), |near| format!("; did you mean `{near}`?"));
+            return Err(format!("`--{flag}` has no option `{name}`{near}"));
+        };
+        let value = match (def.kind, value.as_str()) {
+            (ParameterKind::Bool, "" | "1" | "true") => "true".to_owned(),
+            (ParameterKind::Bool, "0" | "false") => "false".to_owned(),
+            (ParameterKind::Bool, _) => {
+                return Err(format!("the option `{name}` of `--{flag}` is `true` or `false`, not `{value}`"));
+            }
+            (ParameterKind::Int, _) => value
+                .parse::<i64>()
+                .map_err(|_| format!("the option `{name}` of `--{flag}` is a number, not `{value}`"))?
+                .to_string(),
+            _ => value.clone(),
+        };
+        if value == def.default {
+            options.remove(def.flag)
+        } else {
+            options.insert(def.flag, value)
+        };
+    }
+    Ok(options)
+}
+
+/// A converter's rules and then its base's. What a user's file adds comes first, whichever library runs the pass.
+fn type_rules(registry: &Registry, name: &'static str) -> Vec<(u32, FunctionId)> {
+    let (mut rules, mut seen, mut next) = (Vec::new(), Vec::new(), Some(name));
+    while let Some(name) = next.take().filter(|name| !seen.contains(name)) {
+        seen.push(name);
+        let schemas = (0..).zip(registry.schemas());
+        let converters: Vec<_> = schemas
+            .filter_map(|(library, schema)| {
+                Some((library, schema.converters.iter().find(|converter| converter.name == name)?))
+            })
+            .collect();
+        for (position, &(library, converter)) in converters.iter().enumerate().rev() {
+            rules.extend(
+                converter.rules.iter().filter(|rule| rule.own || position == 0).map(|rule| (library, rule.function)),
+            );
+            next = next.or(converter.base);
+        }
+    }
+    rules
+}

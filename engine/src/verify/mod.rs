@@ -1,0 +1,178 @@
+//! The verifier: structure and dominance here, and what each op's declaration says in `declared`.
+
+mod declared;
+mod dominators;
+
+use patternc_dsl::schema::Traits;
+
+pub(crate) use declared::successor_operands;
+use dominators::Dominators;
+
+use crate::fault::Fault;
+use crate::ir::{Block, Body, Definition, Module, Op, OpKind, Region, Value};
+use crate::machine::Machine;
+use crate::symbols::Symbols;
+
+type Checked = Result<(), Box<Fault>>;
+
+/// Finds the fault that comes first in the file. The module is only changed in ways that cannot be seen.
+pub fn verify(module: &mut Module) -> Checked {
+    let symbols = Symbols::new(module)?;
+    let results = crate::driver::on_each_body(module, &symbols, None, |machine| {
+        machine.explains = true;
+        Verifier::new(&machine.body).region(machine, Op::NONE, machine.body.region_of(Body::TOP))
+    });
+    results.into_iter().filter_map(|(result, _)| result.err()).min_by_key(|fault| fault.at).map_or(Ok(()), Err)
+}
+
+struct Verifier {
+    /// By value: whether the walk has passed its definition.
+    is_defined: Vec<bool>,
+    /// By region: where in it the walk is, if it is inside.
+    visits: Vec<Visit>,
+    dominators: Dominators,
+    /// How many isolated ops the walk is in.
+    isolation: u32,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Visit {
+    block: Block,
+    isolation: u32,
+    /// Values of the current block need not come before their uses.
+    is_unordered: bool,
+}
+
+impl Verifier {
+    fn new(body: &Body) -> Self {
+        Self {
+            is_defined: vec![false; body.value_count()],
+            visits: vec![Visit::default(); body.region_count()],
+            dominators: Dominators::new(body),
+            isolation: 0,
+        }
+    }
+
+    fn region(&mut self, machine: &mut Machine, owner: Op, region: Region) -> Checked {
+        let (kind, mut block) = (machine.body.kind(owner), machine.body.entry(region));
+        let (traits, is_single) = (machine.context.traits(kind), machine.body.next_block(block).is_none());
+        // An op that nobody declared is given the benefit of the doubt, as in MLIR.
+        let is_graph = is_single && (kind.is_undeclared() || traits.has(Traits::GRAPH));
+        let needs_terminator = !(is_single && (kind.is_undeclared() || traits.has(Traits::NO_TERMINATOR)));
+        if !is_single {
+            if traits.has(Traits::GRAPH) || traits.has(Traits::SYMBOL_TABLE) {
+                return Err(fault(machine, owner, "can have only one block in a region"));
+            }
+            self.dominators.add_region(&machine.body, region);
+        }
+        while block.is_some() {
+            let is_unordered = is_graph || (!is_single && !self.dominators.is_reachable(block));
+            self.visits[region.index()] = Visit { block, isolation: self.isolation, is_unordered };
+            self.block(machine, block)?;
+            let last = machine.body.last_op(block);
+            let last_kind = machine.body.kind(last);
+            if needs_terminator && last.is_none() {
+                return Err(fault(machine, owner, "has an empty block, which needs at least a terminator"));
+            }
+            if needs_terminator
+                && !last_kind.is_undeclared()
+                && !machine.context.traits(last_kind).has(Traits::TERMINATOR)
+            {
+                return Err(fault(machine, last, "ends its block, but is not a terminator"));
+            }
+            block = machine.body.next_block(block);
+        }
+        self.visits[region.index()] = Visit::default();
+        Ok(())
+    }
+
+    fn block(&mut self, machine: &mut Machine, block: Block) -> Checked {
+        machine.body.arguments(block).iter().for_each(|argument| self.is_defined[argument.index()] = true);
+        let mut op = machine.body.first_op(block);
+        while op.is_some() {
+            if machine.body.kind(op) != OpKind::UNIT {
+                self.op(machine, block, op)?;
+            }
+            op = machine.body.next(op);
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn op(&mut self, machine: &mut Machine, block: Block, op: Op) -> Checked {
+        for (position, &operand) in machine.body.operands(op).iter().enumerate() {
+            if let Some(problem) = self.use_problem(&machine.body, block, operand) {
+                return Err(misuse(machine, op, position, problem));
+            }
+        }
+        let traits = machine.context.traits(machine.body.kind(op));
+        if (traits.has(Traits::TERMINATOR) || !machine.body.successors(op).is_empty())
+            && machine.body.next(op).is_some()
+        {
+            return Err(fault(machine, op, "must be the last op of its block"));
+        }
+        for &successor in machine.body.successors(op) {
+            let region = machine.body.region_of(block);
+            if machine.body.region_of(successor) != region {
+                return Err(fault(machine, op, "leads to a block of another region"));
+            }
+            if machine.body.entry(region) == successor {
+                return Err(fault(machine, op, "leads to the entry block, which can have no predecessor"));
+            }
+        }
+        declared::check(machine, op)?;
+        let isolates = u32::from(traits.has(Traits::ISOLATED));
+        self.isolation += isolates;
+        for i in 0..machine.body.regions(op).len() {
+            self.region(machine, op, machine.body.regions(op)[i])?;
+        }
+        self.isolation -= isolates;
+        machine.body.results(op).for_each(|result| self.is_defined[result.index()] = true);
+        Ok(())
+    }
+
+    #[inline]
+    fn use_problem(&self, body: &Body, block: Block, value: Value) -> Option<&'static str> {
+        let home = match body.definition(value) {
+            Definition::Result(op) => body.block_of(op),
+            Definition::Argument(block) => block,
+        };
+        if home == block && self.is_defined[value.index()] {
+            return None;
+        }
+        let visit = self.visits[body.region_of(home).index()];
+        if body.region_of(home).is_none() {
+            Some("was erased")
+        } else if visit.block.is_none() {
+            Some("is defined in a region that does not enclose this op")
+        } else if visit.isolation != self.isolation {
+            Some("is defined outside the isolated op around this one")
+        } else if visit.is_unordered
+            || if visit.block == home {
+                self.is_defined[value.index()]
+            } else {
+                self.dominators.dominates(home, visit.block)
+            }
+        {
+            None
+        } else {
+            Some("does not dominate this use")
+        }
+    }
+}
+
+#[cold]
+fn fault(machine: &Machine, op: Op, problem: &str) -> Box<Fault> {
+    let name = String::from_utf8_lossy(machine.context.op_name(machine.body.kind(op)));
+    Fault::new(machine.body.loc(op), format!("`{name}` {problem}"))
+}
+
+#[cold]
+fn misuse(machine: &Machine, op: Op, position: usize, problem: &str) -> Box<Fault> {
+    let (body, value) = (&machine.body, machine.body.operands(op)[position]);
+    let fault = fault(machine, op, &format!("uses a value, as operand #{position}, that {problem}"));
+    match body.defining_op(value).some().map(|definer| body.loc(definer)).or(body.argument_loc(value)) {
+        Some(definition) if definition != fault.at => fault.related(definition, "it is defined here"),
+        _ => fault,
+    }
+}

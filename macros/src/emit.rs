@@ -1,0 +1,87 @@
+//! Writes a whole program as one Rust expression: its tables, its functions and its matchers.
+
+use std::collections::BTreeSet;
+
+use databake::{Bake, CrateEnv};
+use patternc_dsl::program::{Expr, Program};
+use patternc_dsl::schema::{AttributeKind, FunctionId, Schema, TypeSpec};
+use patternc_dsl::source::Sources;
+use proc_macro2::{Literal, Span, TokenStream};
+use quote::quote;
+
+use crate::functions::Functions;
+use crate::matchers;
+
+pub fn rules(program: &Program, sources: &Sources, facade: &syn::Path) -> syn::Result<TokenStream> {
+    let externs = program.externs.iter().map(|external| {
+        let message = format!("{}: `{}` is not a Rust path", sources.location(external.span), external.path);
+        syn::parse_str(&external.path).map_err(|_| syn::Error::new(Span::call_site(), message))
+    });
+    let functions = Functions { program, externs: externs.collect::<syn::Result<_>>()? };
+    let entries = entries(&program.schema);
+    let definitions = reachable(program, &entries).into_iter().map(|id| functions.definition(id));
+    let arms = entries.iter().map(|&id| {
+        let (name, number) = (functions.name(id), Literal::u32_unsuffixed(id));
+        let arguments = (0..program.functions[id as usize].parameters).map(Literal::u32_unsuffixed);
+        quote!(#number => #name(machine, #(arguments[#arguments]),*),)
+    });
+    let (schema, select) = (program.schema.bake(&CrateEnv::default()), matchers::select(program));
+    // Naming the files makes Cargo rebuild when one changes.
+    let paths = sources
+        .files
+        .iter()
+        .filter_map(|file| std::path::absolute(file.path.as_ref()?).ok())
+        .map(|path| path.to_string_lossy().into_owned());
+    Ok(quote! {{
+        #[allow(warnings, clippy::all, clippy::pedantic)]
+        const RULES: #facade::Rules = {
+            use #facade::__private::{self as rt, patternc_dsl, IntoWord as _, Machine, Op, Outcome, Role, Word, from_word};
+            #(const _: &[u8] = include_bytes!(#paths);)*
+
+            #select
+            #(#definitions)*
+
+            fn call(machine: &mut Machine, function: u32, arguments: &[Word]) -> Outcome {
+                match function {
+                    #(#arms)*
+                    _ => Err(rt::Stop),
+                }
+            }
+
+            rt::compiled(#schema, call, select)
+        };
+        RULES
+    }})
+}
+
+/// The functions that the engine calls by number.
+fn entries(schema: &Schema) -> BTreeSet<FunctionId> {
+    let mut entries: BTreeSet<FunctionId> = schema.candidates.iter().map(|candidate| candidate.function).collect();
+    entries.extend(schema.converters.iter().flat_map(|converter| converter.rules).map(|rule| rule.function));
+    for op in schema.ops {
+        entries.extend(op.verify);
+        entries.extend(op.derivations.iter().map(|derivation| derivation.formula.function));
+        entries.extend(op.regions.iter().filter_map(|region| Some(region.arguments?.function)));
+        entries.extend(op.operands.iter().chain(op.results).filter_map(|group| match group.ty {
+            TypeSpec::Satisfies { test, .. } => Some(test),
+            TypeSpec::Computed(formula) | TypeSpec::Listed(formula) => Some(formula.function),
+            TypeSpec::Any | TypeSpec::SameAs(_) => None,
+        }));
+        entries.extend(op.attributes.iter().filter_map(|attribute| match attribute.kind {
+            AttributeKind::Attr { test, .. } | AttributeKind::Type { test, .. } => test,
+            _ => None,
+        }));
+    }
+    entries
+}
+
+fn reachable(program: &Program, entries: &BTreeSet<FunctionId>) -> BTreeSet<FunctionId> {
+    let (mut found, mut stack) = (entries.clone(), Vec::from_iter(entries.iter().copied()));
+    while let Some(id) = stack.pop() {
+        program.functions[id as usize].body.walk(&mut |expr| match expr {
+            Expr::Call(callee, ..) if found.insert(*callee) => stack.push(*callee),
+            _ => {}
+        });
+    }
+    found
+}

@@ -1,0 +1,47 @@
+//! The one place that turns a failure into a message and an exit status.
+
+use std::error::Error as _;
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use patternc::ErrorKind;
+use patternc_dsl::report::Report;
+
+pub enum Failure {
+    Library(patternc::Error),
+    /// What was being done, and what the system said.
+    Io(String, io::Error),
+    Usage(String),
+}
+
+impl From<patternc::Error> for Failure {
+    fn from(error: patternc::Error) -> Self {
+        Self::Library(error)
+    }
+}
+
+impl Failure {
+    pub fn report(self) -> ExitCode {
+        let worded = |message: &str| {
+            Report { is_warning: false, code: None, message, excerpts: Vec::new(), notes: &[], help: None }.render(true)
+        };
+        let (message, status) = match &self {
+            // The reader, such as `head`, has all that it wants.
+            _ if self.io_kind() == Some(io::ErrorKind::BrokenPipe) => return ExitCode::SUCCESS,
+            Self::Library(error) => (error.colored().to_owned(), if error.kind() == ErrorKind::Usage { 2 } else { 1 }),
+            Self::Io(what, error) => (worded(&format!("{what}: {error}")), 1),
+            Self::Usage(message) => (worded(message), 2),
+        };
+        // The stream drops the colours unless a terminal wants them. If it is closed, there is nobody to tell.
+        _ = writeln!(anstream::stderr(), "{message}");
+        ExitCode::from(status)
+    }
+
+    fn io_kind(&self) -> Option<io::ErrorKind> {
+        match self {
+            Self::Library(error) => error.source()?.downcast_ref::<io::Error>().map(io::Error::kind),
+            Self::Io(_, error) => Some(error.kind()),
+            Self::Usage(_) => None,
+        }
+    }
+}

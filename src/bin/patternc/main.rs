@@ -1,0 +1,37 @@
+//! The `patternc` command.
+
+mod failure;
+mod opt;
+mod output;
+mod pass_flags;
+
+use std::process::ExitCode;
+
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+/// A declarative rewrite engine for MLIR
+#[derive(Parser)]
+#[command(version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Opt(opt::Options),
+}
+
+fn main() -> ExitCode {
+    let mut command = Cli::command();
+    let (arguments, steps) = pass_flags::separate(&command, std::env::args_os().collect());
+    command = command.mut_subcommand("opt", |opt| opt.after_help(opt::after_help()));
+    let cli = Cli::from_arg_matches(&command.get_matches_from(arguments)).unwrap_or_else(|error| error.exit());
+    let result = match cli.command {
+        Command::Opt(options) => opt::run(&options, &steps),
+    };
+    result.map_or_else(failure::Failure::report, |()| ExitCode::SUCCESS)
+}

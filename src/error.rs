@@ -1,0 +1,103 @@
+//! What can go wrong, worded for the person who must fix it.
+
+use std::fmt;
+
+use patternc_dsl::report::{Excerpt, Report};
+use patternc_engine::fault::Fault;
+
+/// More than this many faults in one input are counted, not shown.
+const MAX_SHOWN: usize = 20;
+
+/// Why rules could not be loaded, or a pipeline could not run. It prints as the command line would show it.
+#[derive(Debug)]
+pub struct Error {
+    kind: ErrorKind,
+    plain: String,
+    colored: String,
+    io: Option<std::io::Error>,
+}
+
+/// Who has to act on an [`Error`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// The MLIR is not valid, or a pass cannot rewrite it.
+    Input,
+    /// A rule file is missing or has a mistake.
+    Rules,
+    /// A pass or an option that does not exist was asked for.
+    Usage,
+    /// The output could not be written, or the system refused a thread.
+    Io,
+}
+
+impl Error {
+    /// Who has to act on it.
+    pub fn kind(&self) -> ErrorKind {
+        self.kind
+    }
+
+    /// The message with a terminal's colours.
+    pub fn colored(&self) -> &str {
+        &self.colored
+    }
+
+    pub(crate) fn new(kind: ErrorKind, render: impl Fn(bool) -> String) -> Self {
+        Self { kind, plain: render(false), colored: render(true), io: None }
+    }
+
+    pub(crate) fn message(kind: ErrorKind, message: &str, help: Option<&str>) -> Self {
+        let report = Report { is_warning: false, code: None, message, excerpts: Vec::new(), notes: &[], help };
+        Self::new(kind, |color| report.render(color))
+    }
+
+    pub(crate) fn io(what: &str, error: std::io::Error) -> Self {
+        let worded = Self::message(ErrorKind::Io, &format!("{what}: {error}"), None);
+        Self { io: Some(error), ..worded }
+    }
+
+    pub(crate) fn faults(name: &str, text: &[u8], faults: &[Fault]) -> Self {
+        Self::new(ErrorKind::Input, |color| {
+            let mut reports: Vec<String> =
+                faults.iter().take(MAX_SHOWN).map(|fault| report(name, text, fault).render(color)).collect();
+            reports.extend((faults.len() > MAX_SHOWN).then(|| format!("and {} more", faults.len() - MAX_SHOWN)));
+            reports.join("\n\n")
+        })
+    }
+}
+
+fn report<'a>(name: &'a str, text: &'a [u8], fault: &'a Fault) -> Report<'a> {
+    // A fault has a place but no length, so the word there is marked.
+    let excerpt = |at: u32, label| {
+        let start = (at as usize).min(text.len());
+        let is_in_word = |byte: &&u8| byte.is_ascii_alphanumeric() || b"_.$%@^#!\"".contains(byte);
+        Excerpt {
+            name,
+            text,
+            range: start..start + text[start..].iter().take(100).take_while(is_in_word).count(),
+            label,
+        }
+    };
+    let related = fault.related.iter().map(|(at, label)| excerpt(at.0, label.as_str()));
+    let excerpts = std::iter::once(excerpt(fault.at.0, "")).chain(related).collect();
+    Report {
+        is_warning: false,
+        code: None,
+        message: &fault.message,
+        excerpts,
+        notes: &fault.notes,
+        help: fault.help.as_deref(),
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(&self.plain)
+    }
+}
+
+impl std::error::Error for Error {
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        self.io.as_ref().map(|error| error as _)
+    }
+}

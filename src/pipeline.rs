@@ -1,0 +1,220 @@
+//! Read, verify, run passes, verify, print.
+
+use std::io::Write;
+use std::num::NonZero;
+use std::ops::Range;
+use std::sync::Arc;
+
+use patternc_dsl::diagnostic::nearest;
+use patternc_engine::driver::{self, PassChoice, Stage};
+use patternc_engine::fault::Fault;
+use patternc_engine::ir::Module;
+use patternc_engine::registry::Registry;
+use patternc_engine::text::{self, PrintOptions};
+use patternc_engine::verify::verify;
+
+use crate::{Error, ErrorKind, Rules, split};
+
+/// Room for the deepest nesting that the reader allows and the deepest calls that a rule may make. It is only reserved.
+const STACK_SIZE: usize = 256 << 20;
+
+/// Starting a thread is not worth it for less input than this.
+const BYTES_PER_THREAD: usize = 32 << 10;
+
+/// A list of passes, and how to read and print. One pipeline can rewrite any number of inputs.
+#[derive(Clone, Default)]
+pub struct Pipeline {
+    libraries: Vec<Rules>,
+    steps: Vec<Step>,
+    threads: Option<NonZero<usize>>,
+    is_generic: bool,
+    has_debug_info: bool,
+    splits_input: bool,
+}
+
+#[derive(Clone)]
+enum Step {
+    Pass {
+        flag: String,
+        options: Vec<(String, String)>,
+    },
+    /// An index into the libraries.
+    Rules(usize),
+}
+
+impl Pipeline {
+    /// A pipeline without passes: it reads, verifies and prints.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Makes the rules' dialects, type rules and passes known, without running any.
+    /// Their passes hide earlier ones with the same flags.
+    pub fn declare(&mut self, rules: &Rules) -> &mut Self {
+        self.library_index(rules);
+        self
+    }
+
+    /// Declares the rules, and runs them at this point: first those that no pass lists, as one greedy pass, then the
+    /// passes that their files define. If [`Pipeline::pass`] names one of those passes, they run only where named.
+    pub fn run_rules(&mut self, rules: &Rules) -> &mut Self {
+        let library = self.library_index(rules);
+        self.steps.push(Step::Rules(library));
+        self
+    }
+
+    /// Runs the pass with this flag, such as `convert-to-llvm`.
+    pub fn pass(&mut self, flag: &str) -> &mut Self {
+        self.pass_with(flag, &[])
+    }
+
+    /// Runs a pass with options, each a name and a value.
+    pub fn pass_with(&mut self, flag: &str, options: &[(&str, &str)]) -> &mut Self {
+        let options = options.iter().map(|&(name, value)| (name.to_owned(), value.to_owned())).collect();
+        self.steps.push(Step::Pass { flag: flag.to_owned(), options });
+        self
+    }
+
+    /// Uses at most this many threads. Zero, the default, means one a core. The output does not depend on it.
+    pub fn threads(&mut self, count: usize) -> &mut Self {
+        self.threads = NonZero::new(count);
+        self
+    }
+
+    /// Prints every op in MLIR's generic form.
+    pub fn print_generic(&mut self, is_on: bool) -> &mut Self {
+        self.is_generic = is_on;
+        self
+    }
+
+    /// Prints each op's location.
+    pub fn print_debug_info(&mut self, is_on: bool) -> &mut Self {
+        self.has_debug_info = is_on;
+        self
+    }
+
+    /// Treats the parts of the input between `// -----` lines as separate modules.
+    pub fn split_input(&mut self, is_on: bool) -> &mut Self {
+        self.splits_input = is_on;
+        self
+    }
+
+    /// Finds the mistakes that need no input: an unknown pass or option, or rules that declare one op in two ways.
+    pub fn validate(&self) -> Result<(), Error> {
+        self.plan().map(drop)
+    }
+
+    /// Rewrites MLIR text. `name` is what messages and locations call it.
+    ///
+    /// A module is only printed once it has been rewritten and verified. Of a split input, the good parts are printed
+    /// also when others fail.
+    pub fn rewrite(&self, name: &str, input: &[u8], output: &mut (dyn Write + Send)) -> Result<(), Error> {
+        let (registry, stages) = self.plan()?;
+        let wanted = self.threads.or_else(|| std::thread::available_parallelism().ok()).map_or(1, NonZero::get);
+        let pool = rayon::ThreadPoolBuilder::new()
+            .num_threads(wanted.min(1 + input.len() / BYTES_PER_THREAD))
+            .stack_size(STACK_SIZE)
+            .build();
+        let pool = pool.map_err(|error| Error::io("cannot start a thread", std::io::Error::other(error)))?;
+        let options = PrintOptions { generic: self.is_generic, debug_info: self.has_debug_info, source_name: name };
+        let parts = if self.splits_input { split::parts(input) } else { std::iter::once(0..input.len()).collect() };
+        let mut faults = Vec::new();
+        let written = pool.install(|| {
+            for (i, part) in parts.into_iter().enumerate() {
+                if i > 0 {
+                    writeln!(output, "{}", split::MARKER)?;
+                }
+                match rewritten(&registry, &stages, input, part) {
+                    Ok(module) => text::print(&module, options, input, output)?,
+                    Err(found) => faults.extend(found),
+                }
+            }
+            output.flush()
+        });
+        if !faults.is_empty() {
+            return Err(Error::faults(name, input, &faults));
+        }
+        written.map_err(|error| Error::io("cannot write the output", error))
+    }
+
+    fn library_index(&mut self, rules: &Rules) -> usize {
+        let known = self.all_libraries().position(|other| other.is(rules));
+        known.unwrap_or_else(|| {
+            self.libraries.push(rules.clone());
+            self.libraries.len()
+        })
+    }
+
+    fn all_libraries(&self) -> impl Iterator<Item = &Rules> {
+        std::iter::once(Rules::builtin()).chain(&self.libraries)
+    }
+
+    fn plan(&self) -> Result<(Arc<Registry>, Vec<Stage>), Error> {
+        let registry = Registry::new(self.all_libraries().map(|rules| rules.library.clone()));
+        let registry = registry.map_err(|message| Error::message(ErrorKind::Rules, &message, None))?;
+        let named = self.steps.iter().map(|step| match step {
+            Step::Pass { flag, options } => {
+                self.find_pass(flag).map(|(library, pass)| Some(PassChoice { library, pass, options: options.clone() }))
+            }
+            Step::Rules(_) => Ok(None),
+        });
+        let named: Vec<Option<PassChoice>> = named.collect::<Result<_, _>>()?;
+        let mut choices = Vec::new();
+        for (step, choice) in self.steps.iter().zip(&named) {
+            choices.extend(choice.clone());
+            if let Step::Rules(library) = *step
+                && let Some(rules) = self.all_libraries().nth(library)
+            {
+                let is_named = named.iter().flatten().any(|choice| choice.library as usize == library);
+                let passes = rules
+                    .main_passes()
+                    .into_iter()
+                    .filter(|&pass| !is_named || rules.library.schema.passes[pass as usize].flag.is_empty());
+                choices.extend(passes.map(|pass| PassChoice { library: library as u32, pass, options: Vec::new() }));
+            }
+        }
+        let stages =
+            driver::stages(&registry, &choices).map_err(|message| Error::message(ErrorKind::Usage, &message, None))?;
+        Ok((Arc::new(registry), stages))
+    }
+
+    /// A pass that a file only includes from the built-in ones runs as compiled, unless the file adds to it.
+    fn find_pass(&self, flag: &str) -> Result<(u32, u32), Error> {
+        let passes = (0..).zip(self.all_libraries()).flat_map(|(library, rules)| {
+            (0..).zip(rules.library.schema.passes).map(move |(index, pass)| (library, index, pass))
+        });
+        let found = passes
+            .filter(|(library, _, pass)| {
+                pass.flag == flag && !flag.is_empty() && (*library == 0 || pass.own || pass.is_extended)
+            })
+            .last();
+        found.map(|(library, index, _)| (library, index)).ok_or_else(|| {
+            let near =
+                nearest(flag, self.all_libraries().flat_map(|rules| rules.library.schema.passes).map(|pass| pass.flag));
+            let help = near.map_or("`patternc opt --help` lists the passes".to_owned(), |near| {
+                format!("did you mean `--{near}`?")
+            });
+            Error::message(ErrorKind::Usage, &format!("there is no pass `--{flag}`"), Some(&help))
+        })
+    }
+}
+
+fn rewritten(
+    registry: &Arc<Registry>,
+    stages: &[Stage],
+    input: &[u8],
+    part: Range<usize>,
+) -> Result<Module, Vec<Fault>> {
+    let mut module = text::read(registry.clone(), input, part).map_err(|fault| vec![*fault])?;
+    verify(&mut module).map_err(|fault| vec![*fault])?;
+    for stage in stages {
+        driver::run(&mut module, stage)?;
+    }
+    if !stages.is_empty() {
+        let names: Vec<String> = stages.iter().map(Stage::name).collect();
+        verify(&mut module).map_err(|fault| {
+            vec![*fault.note(format!("the input is valid; this is what it became after {}", names.join(" ")))]
+        })?;
+    }
+    Ok(module)
+}
