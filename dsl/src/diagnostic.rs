@@ -6,6 +6,7 @@ use crate::source::{Sources, Span};
 /// The kind of a fault. Its name is stable, and has a paragraph in `docs/checking.md`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Code {
+    Unreadable,
     Syntax,
     Include,
     Declaration,
@@ -22,6 +23,7 @@ pub enum Code {
 impl Code {
     pub fn name(self) -> &'static str {
         match self {
+            Self::Unreadable => "unreadable",
             Self::Syntax => "syntax",
             Self::Include => "include",
             Self::Declaration => "declaration",
@@ -50,6 +52,8 @@ pub struct Diagnostic {
     pub help: Option<String>,
     /// Text to put in the place of `span`.
     pub suggestion: Option<String>,
+    /// An input that shows the fault.
+    pub counterexample: Option<String>,
     /// The names of the rules involved.
     pub rules: Vec<String>,
 }
@@ -63,6 +67,7 @@ impl Diagnostic {
             related: Vec::new(),
             help: None,
             suggestion: None,
+            counterexample: None,
             rules: Vec::new(),
         }
     }
@@ -106,7 +111,7 @@ impl Diagnostic {
             code: Some(self.code.name()),
             message: &self.message,
             excerpts: std::iter::once(excerpt(self.span, "")).chain(related).collect(),
-            notes: &[],
+            notes: self.counterexample.as_slice(),
             help: self.help.as_deref(),
         };
         report.render(color)

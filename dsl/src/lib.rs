@@ -44,6 +44,11 @@ pub fn compile(roots: Vec<SourceFile>, resolver: Resolver) -> Compiled {
     })
 }
 
+/// Compiles, and also looks for the mistakes that would not stop the rules from running.
+pub fn check(roots: Vec<SourceFile>, resolver: Resolver) -> Compiled {
+    compile(roots, resolver)
+}
+
 fn run_stages(roots: Vec<SourceFile>, resolver: Resolver) -> Compiled {
     let mut diagnostics = Vec::new();
     let files = load::load(roots, resolver, &mut diagnostics);

@@ -12,6 +12,8 @@ pub enum Failure {
     /// What was being done, and what the system said.
     Io(String, io::Error),
     Usage(String),
+    /// Faults were found, and have been shown.
+    Reported,
 }
 
 impl From<patternc::Error> for Failure {
@@ -30,6 +32,7 @@ impl Failure {
             _ if self.io_kind() == Some(io::ErrorKind::BrokenPipe) => return ExitCode::SUCCESS,
             Self::Library(error) => (error.colored().to_owned(), if error.kind() == ErrorKind::Usage { 2 } else { 1 }),
             Self::Io(what, error) => (worded(&format!("{what}: {error}")), 1),
+            Self::Reported => return ExitCode::FAILURE,
             Self::Usage(message) => (worded(message), 2),
         };
         // The stream drops the colours unless a terminal wants them. If it is closed, there is nobody to tell.
@@ -41,7 +44,7 @@ impl Failure {
         match self {
             Self::Library(error) => error.source()?.downcast_ref::<io::Error>().map(io::Error::kind),
             Self::Io(_, error) => Some(error.kind()),
-            Self::Usage(_) => None,
+            Self::Usage(_) | Self::Reported => None,
         }
     }
 }

@@ -1,5 +1,6 @@
 //! The `patternc` command.
 
+mod check;
 mod failure;
 mod opt;
 mod output;
@@ -23,6 +24,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Opt(opt::Options),
+    Check(check::Options),
 }
 
 fn main() -> ExitCode {
@@ -32,6 +34,7 @@ fn main() -> ExitCode {
     let cli = Cli::from_arg_matches(&command.get_matches_from(arguments)).unwrap_or_else(|error| error.exit());
     let result = match cli.command {
         Command::Opt(options) => opt::run(&options, &steps),
+        Command::Check(options) => check::run(&options),
     };
     result.map_or_else(failure::Failure::report, |()| ExitCode::SUCCESS)
 }
