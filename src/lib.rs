@@ -61,6 +61,14 @@ pub mod __private {
         crate::Rules::new(Library::compiled(schema, call, select))
     }
 
+    pub fn loaded(program: patternc_dsl::program::Program) -> crate::Rules {
+        crate::Rules::new(Library::loaded(program))
+    }
+
+    pub fn schema(rules: &crate::Rules) -> patternc_dsl::schema::Schema {
+        rules.library.schema
+    }
+
     #[inline]
     pub fn from_word<T: FromWord>(word: Word) -> T {
         T::from_word(word)

@@ -4,9 +4,10 @@ use std::io::Write;
 use std::num::NonZero;
 use std::ops::Range;
 use std::sync::Arc;
+use std::time::Instant;
 
 use patternc_dsl::diagnostic::nearest;
-use patternc_engine::driver::{self, PassChoice, Stage};
+use patternc_engine::driver::{self, Observation, PassChoice, Stage};
 use patternc_engine::fault::Fault;
 use patternc_engine::ir::Module;
 use patternc_engine::registry::Registry;
@@ -109,6 +110,18 @@ impl Pipeline {
     /// A module is only printed once it has been rewritten and verified. Of a split input, the good parts are printed
     /// also when others fail.
     pub fn rewrite(&self, name: &str, input: &[u8], output: &mut (dyn Write + Send)) -> Result<(), Error> {
+        self.rewrite_observed(name, input, output, None)
+    }
+
+    /// For the command line. No part of the stable interface.
+    #[doc(hidden)]
+    pub fn rewrite_observed(
+        &self,
+        name: &str,
+        input: &[u8],
+        output: &mut (dyn Write + Send),
+        mut observation: Option<&mut Observation>,
+    ) -> Result<(), Error> {
         let (registry, stages) = self.plan()?;
         let wanted = self.threads.or_else(|| std::thread::available_parallelism().ok()).map_or(1, NonZero::get);
         let pool = rayon::ThreadPoolBuilder::new()
@@ -124,8 +137,8 @@ impl Pipeline {
                 if i > 0 {
                     writeln!(output, "{}", split::MARKER)?;
                 }
-                match rewritten(&registry, &stages, input, part) {
-                    Ok(module) => text::print(&module, options, input, output)?,
+                match rewritten(&registry, &stages, input, part, &mut observation) {
+                    Ok(module) => timed(&mut observation, "print", |_| text::print(&module, options, input, output))?,
                     Err(found) => faults.extend(found),
                 }
             }
@@ -204,17 +217,31 @@ fn rewritten(
     stages: &[Stage],
     input: &[u8],
     part: Range<usize>,
+    observation: &mut Option<&mut Observation>,
 ) -> Result<Module, Vec<Fault>> {
-    let mut module = text::read(registry.clone(), input, part).map_err(|fault| vec![*fault])?;
-    verify(&mut module).map_err(|fault| vec![*fault])?;
+    let mut module =
+        timed(observation, "read", |_| text::read(registry.clone(), input, part)).map_err(|fault| vec![*fault])?;
+    timed(observation, "verify the input", |_| verify(&mut module)).map_err(|fault| vec![*fault])?;
     for stage in stages {
-        driver::run(&mut module, stage)?;
+        timed(observation, &stage.name(), |observation| driver::run_observed(&mut module, stage, observation))?;
     }
     if !stages.is_empty() {
         let names: Vec<String> = stages.iter().map(Stage::name).collect();
-        verify(&mut module).map_err(|fault| {
+        timed(observation, "verify the output", |_| verify(&mut module)).map_err(|fault| {
             vec![*fault.note(format!("the input is valid; this is what it became after {}", names.join(" ")))]
         })?;
     }
     Ok(module)
+}
+
+fn timed<T>(
+    observation: &mut Option<&mut Observation>,
+    name: &str,
+    work: impl FnOnce(Option<&mut Observation>) -> T,
+) -> T {
+    let Some(observation) = observation else { return work(None) };
+    let start = Instant::now();
+    let result = work(Some(observation));
+    observation.times.push((name.to_owned(), start.elapsed()));
+    result
 }

@@ -13,7 +13,7 @@ const MAX_DEPTH: usize = 50;
 const MAX_RECORDS: usize = 100_000;
 
 /// The classes that the language provides, and the fields that each has.
-pub(crate) const BASES: [(&str, &[&str]); 19] = [
+pub(crate) const BASES: [(&str, &[&str]); 22] = [
     ("Dialect", &["summary", "constant"]),
     (
         "Op",
@@ -38,6 +38,9 @@ pub(crate) const BASES: [(&str, &[&str]); 19] = [
     ("Native", &[]),
     ("Extern", &[]),
     ("Layout", &["packing"]),
+    ("Example", &["pass", "options"]),
+    ("Unchanged", &["pass", "options"]),
+    ("Refused", &["pass", "options"]),
     ("Pat", &["benefit", "pass"]),
     ("Rule", &["benefit", "pass"]),
     ("TypeRule", &["benefit", "types"]),

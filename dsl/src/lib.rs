@@ -5,6 +5,7 @@
 
 mod check;
 pub mod diagnostic;
+pub mod example;
 mod expand;
 pub mod format;
 mod load;

@@ -3,6 +3,7 @@
 //! Checking leaves no types behind: every value is one 64-bit word, and every operation on one is a call to a native
 //! of the engine. A back end therefore only has to get control flow right.
 
+use crate::example::Example;
 use crate::plan::Node;
 use crate::schema::{FunctionId, Schema};
 use crate::source::Span;
@@ -13,6 +14,7 @@ pub type Local = u32;
 pub struct Program {
     pub schema: Schema,
     pub functions: Vec<Function>,
+    pub examples: Vec<Example>,
     /// Each pass's decision tree, in the order of [`Schema::passes`].
     pub plans: Vec<Node>,
     /// The Rust functions that an embedder provides.

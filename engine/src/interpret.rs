@@ -63,6 +63,10 @@ impl Interpreter {
         Self { bodies: program.functions.iter().map(|_| OnceLock::new()).collect(), program }
     }
 
+    pub fn plans(&self) -> &[Node] {
+        &self.program.plans
+    }
+
     pub fn call(&self, machine: &mut Machine, id: FunctionId, arguments: &[Word]) -> Outcome {
         let function = &self.program.functions[id as usize];
         let run = |machine: &mut Machine| match function.is_recursive {

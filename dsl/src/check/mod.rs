@@ -6,6 +6,7 @@ mod analysis;
 mod build;
 mod call;
 mod coerce;
+mod examples;
 mod expr;
 mod field;
 mod frame;
@@ -46,6 +47,8 @@ pub(crate) fn check(files: &Files, records: &[Record], diagnostics: &mut Vec<Dia
     (0..checker.signatures.len()).for_each(|function| checker.define_function(function));
     let passes = checker.define_passes(of(&["Pat", "Rule"]).collect());
     let converters = checker.define_converters(of(&["TypeRule"]).collect());
+    let examples = of(&["Example", "Unchanged", "Refused"]);
+    let examples = examples.filter_map(|record| checker.example(record, &passes.defs)).collect();
     analysis::mark_functions(&mut checker.functions, &checker.function_types);
     diagnostics.append(&mut checker.diagnostics);
     let schema = Schema {
@@ -57,7 +60,7 @@ pub(crate) fn check(files: &Files, records: &[Record], diagnostics: &mut Vec<Dia
         candidates: leak(passes.candidates),
         strings: leak(checker.strings),
     };
-    Program { schema, functions: checker.functions, plans: passes.plans, externs: checker.externs }
+    Program { schema, functions: checker.functions, examples, plans: passes.plans, externs: checker.externs }
 }
 
 struct Checker<'a> {
@@ -165,7 +168,7 @@ impl<'a> Checker<'a> {
             return;
         }
         let item = match record.base {
-            "Fn" | "Native" | "Extern" => return,
+            "Fn" | "Native" | "Extern" | "Example" | "Unchanged" | "Refused" => return,
             "Dialect" => return self.declare_dialect(record),
             "Pat" | "Rule" | "TypeRule" => Item::Rule,
             "Op" => Item::Op(add(&mut self.ops, ops::OpDecl::new(record))),
@@ -206,6 +209,9 @@ impl<'a> Checker<'a> {
             "TypeRule" => (1..=2, "<pattern, type>"),
             "Native" | "Extern" => (1..=2, "<result type, \"name\">"),
             "Option" => (2..=2, "<type, default>"),
+            "Example" => (2..=2, "<[{ input }], [{ expected output }]>"),
+            "Unchanged" => (1..=1, "<[{ input }]>"),
+            "Refused" => (2..=2, "<[{ input }], \"part of the message\">"),
             "defvar" => (1..=1, ""),
             _ => (1..=1, "<\"flag\">"),
         };
@@ -213,7 +219,9 @@ impl<'a> Checker<'a> {
         let runs = matches!(base, "Fn" | "Op" | "Layout" | "Pat" | "Rule" | "TypeRule");
         if !count.contains(&record.arguments.len()) {
             self.error(Code::Count, record.span, format!("the wrong number of arguments: write `{base}{form}`"));
-        } else if record.name.is_none() && !matches!(base, "Pat" | "Rule" | "TypeRule") {
+        } else if record.name.is_none()
+            && !matches!(base, "Pat" | "Rule" | "TypeRule" | "Example" | "Unchanged" | "Refused")
+        {
             self.error(Code::Declaration, record.span, format!("this `{base}` needs a name"));
         } else if let (Some(statement), false) = (record.body.first(), runs) {
             self.error(

@@ -144,7 +144,7 @@ impl Checker<'_> {
         self.resolve_as(expr, "type converter", |item| if let Item::Converter(id) = item { Some(id) } else { None })
     }
 
-    fn resolve_pass(&mut self, expr: &ast::Expr) -> Option<u32> {
+    pub(super) fn resolve_pass(&mut self, expr: &ast::Expr) -> Option<u32> {
         self.resolve_as(expr, "pass", |item| if let Item::Pass(id) = item { Some(id) } else { None })
     }
 

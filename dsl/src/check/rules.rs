@@ -186,7 +186,7 @@ impl Checker<'_> {
     }
 
     /// A rule without a name goes by its place.
-    fn rule_name(&self, record: &Record) -> String {
+    pub(super) fn rule_name(&self, record: &Record) -> String {
         match record.name() {
             "" => {
                 let file = self.files.sources.file(record.span).name.rsplit(['/', '\\']).next().unwrap_or_default();

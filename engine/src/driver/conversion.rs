@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::lineage::{Lineage, Origin, failed_rule};
 use super::stage::{Stage, StagePass};
-use super::{all_ops, casts, op_name};
+use super::{all_ops, casts, observe, op_name};
 use crate::fault::Fault;
 use crate::ir::{Body, Op};
 use crate::machine::{Attempt, Machine};
@@ -91,9 +91,10 @@ impl Conversion<'_> {
             machine.edits.pass = position;
             self.candidates.clear();
             machine.select(pass.library, pass.index, op, &mut self.candidates);
+            observe::selected(machine, pass, op);
             for i in 0..self.candidates.len() {
                 let rule = machine.candidate(pass.library, self.candidates[i]);
-                match machine.attempt(pass.library, rule, op) {
+                match observe::attempt(machine, pass.library, rule, op) {
                     Attempt::Declined => continue,
                     Attempt::Failed => return Err(failed_rule(machine, op, rule, machine.reason()).into()),
                     Attempt::Applied => {}

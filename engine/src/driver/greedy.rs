@@ -4,7 +4,7 @@ use patternc_dsl::schema::{CandidateDef, Traits};
 
 use super::lineage::{Lineage, Origin, failed_rule};
 use super::stage::Stage;
-use super::{all_ops, op_name};
+use super::{all_ops, observe, op_name};
 use crate::fault::Fault;
 use crate::ir::Op;
 use crate::machine::{Attempt, Machine, Uses};
@@ -89,9 +89,10 @@ impl Greedy<'_> {
         machine.enter_table_of(op);
         self.candidates.clear();
         machine.select(pass.library, pass.index, op, &mut self.candidates);
+        observe::selected(machine, pass, op);
         for i in 0..self.candidates.len() {
             let rule = machine.candidate(pass.library, self.candidates[i]);
-            match machine.attempt(pass.library, rule, op) {
+            match observe::attempt(machine, pass.library, rule, op) {
                 Attempt::Declined => continue,
                 Attempt::Failed => return Err(failed_rule(machine, op, rule, machine.reason()).into()),
                 Attempt::Applied => {}

@@ -5,13 +5,18 @@ mod conversion;
 mod greedy;
 mod lineage;
 mod merge;
+mod observe;
 mod stage;
+mod why_not;
 
 use std::sync::Mutex;
 
 use rayon::prelude::*;
 
+pub(crate) use observe::Observer;
+pub use observe::{Observation, Record, Rewrite};
 pub use stage::{PassChoice, Stage, stages};
+pub use why_not::Verdict;
 
 use crate::fault::Fault;
 use crate::ir::{Body, Module, Op};
@@ -20,11 +25,32 @@ use crate::symbols::Symbols;
 
 /// Runs one stage. After a fault the module is partly rewritten, and fit only to be dropped.
 pub fn run(module: &mut Module, stage: &Stage) -> Result<(), Vec<Fault>> {
+    run_observed(module, stage, None)
+}
+
+/// [`run`], adding what the rules do to an observation.
+pub fn run_observed(
+    module: &mut Module,
+    stage: &Stage,
+    mut observation: Option<&mut Observation>,
+) -> Result<(), Vec<Fault>> {
+    let brief = observation
+        .as_mut()
+        .filter(|observation| observation.watches)
+        .map(|observation| observation.brief(&module.context.registry, stage));
     let symbols = Symbols::new(module).map_err(|fault| vec![*fault])?;
     let done = on_each_body(module, &symbols, Some(stage), |machine| {
-        if stage.is_greedy { greedy::run(machine, stage) } else { conversion::run(machine, stage) }
+        observe::during(machine, brief.as_ref(), |machine| {
+            if stage.is_greedy { greedy::run(machine, stage) } else { conversion::run(machine, stage) }
+        })
     });
-    let (faults, additions): (Vec<Vec<Fault>>, Vec<Additions>) = done.into_iter().unzip();
+    let done = done.into_iter().map(|((faults, record), additions)| {
+        if let Some((observation, record)) = observation.as_mut().zip(record) {
+            observation.add(record);
+        }
+        (faults, additions)
+    });
+    let (faults, additions): (Vec<Vec<Fault>>, Vec<Additions>) = done.unzip();
     let mut faults: Vec<Fault> = faults.into_iter().flatten().collect();
     if !faults.is_empty() {
         faults.sort_by_key(|fault| fault.at);

@@ -24,7 +24,7 @@ pub(crate) use scope::Additions;
 pub(crate) use uses::Uses;
 pub use word::{FromWord, IntoWord};
 
-use crate::driver::Stage;
+use crate::driver::{Observer, Stage};
 use crate::ir::{Body, Context, Op, OpKind, Str, Term, Type, Word};
 use crate::library::{Code, Linked, NOT_DECLARED};
 use crate::registry::Registry;
@@ -49,6 +49,7 @@ pub struct Machine<'c> {
     /// The library of the running function.
     library: Option<&'c Linked>,
     pub(crate) stage: Option<&'c Stage>,
+    pub(crate) observer: Option<Box<Observer>>,
 
     /// The interpreter's locals.
     pub(crate) stack: Vec<Word>,
@@ -84,6 +85,7 @@ impl<'c> Machine<'c> {
             body: Body::default(),
             library: None,
             stage: None,
+            observer: None,
             stack: Vec::new(),
             lists: lists::Lists::default(),
             depth: 0,

@@ -15,7 +15,7 @@ mod spell;
 
 pub use custom::{OpSyntax, TermSyntax};
 pub use elements::{dense_integers, dense_splat};
-pub use printer::{PrintOptions, print, print_op_line};
+pub use printer::{PrintOptions, print, print_op_line, print_value_name};
 pub use reader::{MAX_NESTING, read};
 pub use slots::{decode_attribute, encode_attribute};
 pub use spell::spell;

@@ -11,6 +11,8 @@ pub enum Failure {
     Library(patternc::Error),
     /// What was being done, and what the system said.
     Io(String, io::Error),
+    /// A fault in the input that is worded already.
+    Message(String),
     Usage(String),
     /// Faults were found, and have been shown.
     Reported,
@@ -32,6 +34,7 @@ impl Failure {
             _ if self.io_kind() == Some(io::ErrorKind::BrokenPipe) => return ExitCode::SUCCESS,
             Self::Library(error) => (error.colored().to_owned(), if error.kind() == ErrorKind::Usage { 2 } else { 1 }),
             Self::Io(what, error) => (worded(&format!("{what}: {error}")), 1),
+            Self::Message(message) => (worded(message), 1),
             Self::Reported => return ExitCode::FAILURE,
             Self::Usage(message) => (worded(message), 2),
         };
@@ -44,7 +47,7 @@ impl Failure {
         match self {
             Self::Library(error) => error.source()?.downcast_ref::<io::Error>().map(io::Error::kind),
             Self::Io(_, error) => Some(error.kind()),
-            Self::Usage(_) | Self::Reported => None,
+            Self::Message(_) | Self::Usage(_) | Self::Reported => None,
         }
     }
 }

@@ -2,9 +2,11 @@
 
 mod check;
 mod failure;
+mod observe;
 mod opt;
 mod output;
 mod pass_flags;
+mod test;
 
 use std::process::ExitCode;
 
@@ -24,6 +26,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Opt(opt::Options),
+    Test(test::Options),
     Check(check::Options),
 }
 
@@ -34,6 +37,7 @@ fn main() -> ExitCode {
     let cli = Cli::from_arg_matches(&command.get_matches_from(arguments)).unwrap_or_else(|error| error.exit());
     let result = match cli.command {
         Command::Opt(options) => opt::run(&options, &steps),
+        Command::Test(options) => test::run(&options),
         Command::Check(options) => check::run(&options),
     };
     result.map_or_else(failure::Failure::report, |()| ExitCode::SUCCESS)

@@ -2,12 +2,13 @@
 
 use std::io::Read;
 use std::path::{Path, PathBuf};
+use std::time::Instant;
 
 use patternc::{Pipeline, Rules};
 
 use crate::failure::Failure;
-use crate::output;
 use crate::pass_flags::{self, Step};
+use crate::{observe, output};
 
 /// Read MLIR, run passes on it in the order given, and print it
 #[derive(clap::Args)]
@@ -55,6 +56,9 @@ pub struct Options {
     /// Has no effect: undeclared ops in the generic form are always read
     #[arg(long)]
     allow_unregistered_dialect: bool,
+
+    #[command(flatten)]
+    observe: observe::Flags,
 }
 
 pub fn after_help() -> String {
@@ -69,11 +73,15 @@ pub fn after_help() -> String {
 }
 
 pub fn run(options: &Options, steps: &[Step]) -> Result<(), Failure> {
-    let mut pipeline = Pipeline::new();
+    let (mut pipeline, mut loaded, start) = (Pipeline::new(), Vec::new(), Instant::now());
     for step in steps {
         match step {
             Step::Pass { flag, options } => _ = pipeline.pass_with(flag, &pass_flags::options(options)),
-            Step::Rules(path) => _ = pipeline.run_rules(&Rules::load(path, &options.folders)?),
+            Step::Rules(path) => {
+                let rules = Rules::load(path, &options.folders)?;
+                pipeline.run_rules(&rules);
+                loaded.push(rules);
+            }
             Step::Pipeline(text) => {
                 for (flag, options) in pass_flags::pipeline(text).map_err(Failure::Usage)? {
                     pipeline.pass_with(flag, &pass_flags::options(options));
@@ -88,8 +96,15 @@ pub fn run(options: &Options, steps: &[Step]) -> Result<(), Failure> {
         .print_debug_info(options.mlir_print_debuginfo);
     // Before waiting on standard input.
     pipeline.validate()?;
+    let (mut observation, loading) = (options.observe.observation(&loaded)?, start.elapsed());
     let (name, input) = read(options.input.as_deref())?;
-    output::write_to(options.output.as_deref(), |output| Ok(pipeline.rewrite(&name, &input, output)?))
+    let times = [("load the rules", loading), ("load the input", start.elapsed() - loading)];
+    let result = output::write_to(options.output.as_deref(), |output| {
+        Ok(pipeline.rewrite_observed(&name, &input, output, observation.as_mut())?)
+    });
+    // Also after a fault, which is when it is most wanted.
+    observation.inspect(|observation| options.observe.report(observation, &times, &name, &input));
+    result
 }
 
 fn read(path: Option<&Path>) -> Result<(String, Vec<u8>), Failure> {

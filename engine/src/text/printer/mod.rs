@@ -44,6 +44,14 @@ pub fn print_op_line(context: &Context, body: &Body, op: Op) -> String {
     String::from_utf8_lossy(&printer.out).into_owned()
 }
 
+/// What [`print_op_line`] calls a value.
+pub fn print_value_name(context: &Context, body: &Body, value: Value) -> String {
+    let mut printer = Printer::new(context, body);
+    printer.elides_regions = true;
+    printer.value(value);
+    String::from_utf8_lossy(&printer.out).into_owned()
+}
+
 impl<'a> Printer<'a> {
     fn new(context: &'a Context, body: &'a Body) -> Self {
         Self {

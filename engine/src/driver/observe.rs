@@ -1,0 +1,148 @@
+//! Records what the rules do, for `--trace`, `--why-not`, `--stats` and `patternc test`.
+//!
+//! Each body is recorded by itself, and the records are joined in the bodies' order, so threads leave no mark.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::time::Duration;
+
+use patternc_dsl::plan::Node;
+use patternc_dsl::schema::CandidateDef;
+
+use super::stage::{Stage, StagePass};
+use super::why_not::{Inquiry, Suspect, Verdict};
+use crate::ir::{Loc, Op};
+use crate::machine::{Attempt, Machine};
+use crate::text::{print_op_line, print_value_name};
+
+/// What to record, and what has been recorded.
+#[derive(Default)]
+pub struct Observation {
+    /// Without this, the drivers run as they do unobserved, and only `times` is filled in.
+    pub watches: bool,
+    pub traces: bool,
+    /// The name of the rule to give verdicts on.
+    pub why_not: Option<String>,
+    /// The decision trees of the first library, for `why_not`. Compiled rules hold theirs only as code.
+    pub compiled_plans: Vec<Node>,
+    pub record: Record,
+    /// The name of each op that the `why_not` rule has been tried on.
+    pub sought: Vec<&'static str>,
+    /// Left to the caller, who has the clock.
+    pub times: Vec<(String, Duration)>,
+}
+
+#[derive(Default)]
+pub struct Record {
+    /// How often each rule applied, by its name and location.
+    pub counts: BTreeMap<(&'static str, &'static str), u64>,
+    pub rewrites: Vec<Rewrite>,
+    pub verdicts: Vec<Verdict>,
+}
+
+pub struct Rewrite {
+    pub rule: &'static CandidateDef,
+    pub at: Loc,
+    pub removed: Vec<String>,
+    pub built: Vec<String>,
+    /// The names of each old value and its replacement.
+    pub replaced: Vec<(String, String)>,
+}
+
+/// Watches one stage on one body.
+pub(crate) struct Observer {
+    traces: bool,
+    inquiry: Inquiry,
+    record: Record,
+}
+
+/// What the observers of one stage look for.
+pub(super) struct Brief {
+    traces: bool,
+    suspects: Arc<[Suspect]>,
+}
+
+/// To be called when a pass has picked its candidates for an op.
+#[inline]
+pub(super) fn selected(machine: &mut Machine, pass: StagePass, op: Op) {
+    if machine.observer.is_some() {
+        lend(machine, |observer, machine| observer.inquiry.selected(machine, pass, op));
+    }
+}
+
+/// [`Machine::attempt`], recorded if anyone is watching.
+#[inline]
+pub(super) fn attempt(machine: &mut Machine, library: u32, rule: &'static CandidateDef, op: Op) -> Attempt {
+    if machine.observer.is_none() {
+        return machine.attempt(library, rule, op);
+    }
+    lend(machine, |observer, machine| observer.attempt(machine, library, rule, op))
+}
+
+/// Runs a driver on a body.
+pub(super) fn during<T>(
+    machine: &mut Machine,
+    brief: Option<&Brief>,
+    work: impl FnOnce(&mut Machine) -> T,
+) -> (T, Option<Record>) {
+    machine.observer = brief.map(|brief| {
+        let inquiry = Inquiry::new(machine, brief.suspects.clone());
+        Box::new(Observer { traces: brief.traces, inquiry, record: Record::default() })
+    });
+    let result = work(machine);
+    (result, machine.observer.take().map(|observer| Record { verdicts: observer.inquiry.finish(), ..observer.record }))
+}
+
+impl Observation {
+    pub(super) fn brief(&mut self, registry: &crate::registry::Registry, stage: &Stage) -> Brief {
+        let of_pass = |(name, pass)| Suspect::all(registry, &self.compiled_plans, pass, name);
+        let suspects: Arc<[Suspect]> = (self.why_not.as_deref().into_iter())
+            .flat_map(|name| stage.passes.iter().map(move |&pass| (name, pass)))
+            .flat_map(of_pass)
+            .collect();
+        self.sought.extend(suspects.iter().filter_map(|suspect| Some(registry.op(suspect.root)?.def.name)));
+        Brief { traces: self.traces, suspects }
+    }
+
+    pub(super) fn add(&mut self, record: Record) {
+        record.counts.into_iter().for_each(|(rule, count)| *self.record.counts.entry(rule).or_default() += count);
+        self.record.rewrites.extend(record.rewrites);
+        self.record.verdicts.extend(record.verdicts);
+    }
+}
+
+impl Observer {
+    fn attempt(&mut self, machine: &mut Machine, library: u32, rule: &'static CandidateDef, op: Op) -> Attempt {
+        let line = |machine: &Machine, op| print_op_line(machine.context, &machine.body, op);
+        let before = self.traces.then(|| line(machine, op));
+        let attempt = self.inquiry.attempt(machine, library, rule, op);
+        if !matches!(attempt, Attempt::Applied) {
+            return attempt;
+        }
+        *self.record.counts.entry((rule.rule, rule.location)).or_default() += 1;
+        if let Some(before) = before {
+            let (body, edits) = (&machine.body, &machine.edits);
+            let others = edits.erased.iter().filter(|&&other| other != op && !edits.built.contains(&other));
+            let removed = std::iter::once(before).chain(others.map(|&other| line(machine, other))).collect();
+            let built = edits.built.iter().filter(|&&built| body.block_of(built).is_some());
+            let built = built.map(|&built| line(machine, built)).collect();
+            let replaced = edits.replaced.clone().into_iter().map(|old| {
+                let [old, new] =
+                    [old, machine.latest(old)].map(|value| print_value_name(machine.context, &machine.body, value));
+                (old, new)
+            });
+            let replaced = replaced.collect();
+            self.record.rewrites.push(Rewrite { rule, at: machine.body.loc(op), removed, built, replaced });
+        }
+        attempt
+    }
+}
+
+#[cold]
+#[inline(never)]
+fn lend<T>(machine: &mut Machine, work: impl FnOnce(&mut Observer, &mut Machine) -> T) -> T {
+    let mut observer = machine.observer.take().expect("the caller has looked");
+    let result = work(&mut observer, machine);
+    machine.observer = Some(observer);
+    result
+}

@@ -1,0 +1,148 @@
+//! `opt`'s `--trace`, `--why-not`, `--stats` and `--timing`, which all write to standard error.
+
+use std::cmp::Reverse;
+use std::io::{self, Write};
+use std::time::Duration;
+
+use patternc::__private::schema;
+use patternc::Rules;
+use patternc_dsl::Resolver;
+use patternc_dsl::diagnostic::nearest;
+use patternc_engine::driver::{Observation, Record};
+use patternc_engine::ir::Loc;
+
+use crate::failure::Failure;
+
+/// The file that the built-in rules were compiled from.
+const BUILTIN_ROOT: &str = "library/all.pdl";
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Watching the rules (on standard error)")]
+pub struct Flags {
+    /// Show each rewrite: its rule, and the ops before and after
+    #[arg(long)]
+    trace: bool,
+
+    /// Show the test at which this rule failed, on each op that it could start from
+    #[arg(long, value_name = "RULE")]
+    why_not: Option<String>,
+
+    /// Count the rewrites by rule
+    #[arg(long)]
+    stats: bool,
+
+    /// Time the stages
+    #[arg(long)]
+    timing: bool,
+}
+
+impl Flags {
+    /// `None` if nothing is asked for. `loaded` are the rule files.
+    pub fn observation(&self, loaded: &[Rules]) -> Result<Option<Observation>, Failure> {
+        let watches = self.trace || self.stats || self.why_not.is_some();
+        let mut observation =
+            Observation { watches, traces: self.trace, why_not: self.why_not.clone(), ..Observation::default() };
+        if let Some(name) = &self.why_not {
+            let names = |rules| schema(rules).candidates.iter().map(|candidate| candidate.rule);
+            let all = || loaded.iter().chain([Rules::builtin()]).flat_map(names);
+            if !all().any(|known| known == name) {
+                let near = nearest(name, all()).map_or(String::new(), |near| format!("; did you mean `{near}`?"));
+                return Err(Failure::Usage(format!("there is no rule `{name}`{near}")));
+            }
+            if names(Rules::builtin()).any(|known| known == name) {
+                let resolver = Resolver { folders: &[], builtin: patternc_patterns::FILES };
+                let compiled = patternc_dsl::compile(Vec::from_iter(resolver.builtin_file(BUILTIN_ROOT)), resolver);
+                observation.compiled_plans = compiled.program.map(|program| program.plans).unwrap_or_default();
+            }
+        }
+        Ok((watches || self.timing).then_some(observation))
+    }
+
+    /// `before` times what was done before the input was in memory.
+    pub fn report(&self, observation: &Observation, before: &[(&str, Duration)], name: &str, input: &[u8]) {
+        let (out, places) = (&mut io::BufWriter::new(io::stderr().lock()), Places::new(name, input));
+        let mut write = || {
+            trace(out, &observation.record, &places)?;
+            self.why_not.iter().try_for_each(|rule| why_not(out, rule, observation, &places))?;
+            if self.stats {
+                stats(out, &observation.record)?;
+            }
+            if self.timing {
+                timing(out, before.iter().copied().chain(observation.times.iter().map(|time| (&*time.0, time.1))))?;
+            }
+            out.flush()
+        };
+        // If standard error is closed, there is nobody to tell.
+        _ = write();
+    }
+}
+
+fn trace(out: &mut impl Write, record: &Record, places: &Places) -> io::Result<()> {
+    for rewrite in &record.rewrites {
+        writeln!(out, "{}: {} ({})", places.of(rewrite.at), rewrite.rule.rule, rewrite.rule.location)?;
+        rewrite.removed.iter().try_for_each(|op| writeln!(out, "  - {op}"))?;
+        rewrite.built.iter().try_for_each(|op| writeln!(out, "  + {op}"))?;
+        rewrite.replaced.iter().try_for_each(|(old, new)| writeln!(out, "  {old} is now {new}"))?;
+    }
+    Ok(())
+}
+
+fn why_not(out: &mut impl Write, rule: &str, observation: &Observation, places: &Places) -> io::Result<()> {
+    let verdicts = &observation.record.verdicts;
+    for verdict in verdicts {
+        let outcome = if verdict.has_applied { "applied to" } else { "did not apply to" };
+        writeln!(out, "{}: {rule} ({}) {outcome}\n  {}", places.of(verdict.at), verdict.rule.location, verdict.op)?;
+        verdict.reasons.iter().try_for_each(|reason| writeln!(out, "  because {reason}"))?;
+    }
+    let mut sought = observation.sought.clone();
+    sought.sort_unstable();
+    sought.dedup();
+    match (verdicts.is_empty(), sought.is_empty()) {
+        (false, _) => Ok(()),
+        (_, true) => writeln!(out, "{rule} was never tried: it is in none of the passes that ran"),
+        _ => writeln!(out, "{rule} was never tried: its pass met no `{}`", sought.join("` or `")),
+    }
+}
+
+fn stats(out: &mut impl Write, record: &Record) -> io::Result<()> {
+    let mut counts: Vec<_> = record.counts.iter().collect();
+    counts.sort_by_key(|entry| Reverse(entry.1));
+    for ((rule, location), count) in counts {
+        writeln!(out, "{count:>9}  {rule} ({location})")?;
+    }
+    writeln!(out, "{:>9}  in all", record.counts.values().sum::<u64>())
+}
+
+/// The parts of a split input go through the same stages, and are added up.
+fn timing<'a>(out: &mut impl Write, times: impl Iterator<Item = (&'a str, Duration)>) -> io::Result<()> {
+    let mut stages: Vec<(&str, Duration)> = Vec::new();
+    for (name, time) in times {
+        match stages.iter_mut().find(|stage| stage.0 == name) {
+            Some(stage) => stage.1 += time,
+            None => stages.push((name, time)),
+        }
+    }
+    stages.push(("in all", stages.iter().map(|stage| stage.1).sum()));
+    stages.iter().try_for_each(|(name, time)| writeln!(out, "{:>9.2} ms  {name}", time.as_secs_f64() * 1e3))
+}
+
+/// A trace names many places, so the lines are found once.
+struct Places<'a> {
+    name: &'a str,
+    text: &'a [u8],
+    line_starts: Vec<usize>,
+}
+
+impl<'a> Places<'a> {
+    fn new(name: &'a str, text: &'a [u8]) -> Self {
+        let breaks = text.iter().enumerate().filter(|entry| *entry.1 == b'\n').map(|entry| entry.0 + 1);
+        Self { name, text, line_starts: std::iter::once(0).chain(breaks).collect() }
+    }
+
+    fn of(&self, at: Loc) -> String {
+        let offset = (at.0 as usize).min(self.text.len());
+        let line = self.line_starts.partition_point(|&start| start <= offset);
+        let column = String::from_utf8_lossy(&self.text[self.line_starts[line - 1]..offset]).chars().count() + 1;
+        format!("{}:{line}:{column}", self.name)
+    }
+}
