@@ -1,0 +1,77 @@
+//! Ways of running the same passes that must give the same output.
+
+mod support;
+#[path = "../benches/compare/workload.rs"]
+#[allow(dead_code, reason = "the benchmark uses the rest")]
+mod workload;
+
+use patternc::{Pipeline, Rules};
+use support::{LOWER, files, opt, read};
+
+/// Every program of `tests/run`, as the parts of one input.
+fn programs() -> String {
+    files("tests/run").iter().map(|path| read(path)).collect::<Vec<_>>().join("\n// -----\n")
+}
+
+/// Large enough to be cut into many units, with rules that add declarations and fresh names to the module from each.
+fn large_module() -> String {
+    let asserts = (0..600).map(|i| format!("func.func @check{i}(%ok: i1) {{\n  cf.assert %ok, \"message {}\"\n  return\n}}\n", i % 97));
+    asserts.collect::<String>() + &workload::generate(workload::Shape::Kernels, 60, 7)
+}
+
+fn assert_same(what: &str, first: &str, second: &str) {
+    let difference = first.lines().zip(second.lines()).find(|(a, b)| a != b);
+    assert!(first == second, "{what} differ, first in {difference:#?}");
+}
+
+#[test]
+fn any_number_of_threads_gives_the_same_bytes() {
+    let input = large_module();
+    let alone = opt(&[&LOWER[..], &["-j1"]].concat(), &input);
+    assert!(alone.contains("@assert_msg_96(") && !alone.contains("@assert_msg_97("));
+    for threads in ["-j2", "-j3", "-j8"] {
+        assert_same(threads, &opt(&[&LOWER[..], &[threads]].concat(), &input), &alone);
+    }
+}
+
+#[test]
+fn how_a_file_is_cut_into_units_does_not_show() {
+    let input = large_module();
+    assert_same("many lines and one", &opt(&LOWER, &input.replace('\n', " ")), &opt(&LOWER, &input));
+}
+
+#[test]
+fn loaded_rules_give_the_same_bytes_as_compiled_ones() {
+    let input = programs() + "\n// -----\n" + &large_module();
+    let run = |pipeline: &mut Pipeline| {
+        let mut output = Vec::new();
+        let result = pipeline.split_input(true).rewrite("input", input.as_bytes(), &mut output);
+        String::from_utf8_lossy(&output).into_owned() + &result.err().map_or(String::new(), |error| error.to_string())
+    };
+    // A built-in file that is loaded by name is interpreted, with all that it includes.
+    let loaded = Rules::load("all.pdl", &[]).expect("the built-in files are right");
+    for pass in Rules::builtin().passes() {
+        assert_same(pass.flag(), &run(Pipeline::new().declare(&loaded).pass(pass.flag())), &run(Pipeline::new().pass(pass.flag())));
+    }
+}
+
+#[test]
+fn fused_passes_give_what_piped_ones_do() {
+    // Each pass puts its declarations at the module's start, so piping them reverses that order.
+    let sorted = |text: &str| {
+        let is_declaration = |line: &&str| line.starts_with("  llvm.") && !line.ends_with('{');
+        let (mut declarations, rest): (Vec<&str>, Vec<&str>) = text.lines().partition(is_declaration);
+        declarations.sort_unstable();
+        [declarations, rest].concat().join("\n")
+    };
+    let passes = ["math", "arith", "index", "memref", "func", "cf", "ub"].map(|dialect| match dialect {
+        "memref" => "--finalize-memref-to-llvm".to_owned(),
+        _ => format!("--convert-{dialect}-to-llvm"),
+    });
+    let input = opt(&["--split-input-file", LOWER[0]], &programs());
+    let piped = passes.iter().fold(input.clone(), |text, pass| opt(&["--split-input-file", pass], &text));
+    assert!(piped.contains("unrealized_conversion_cast"));
+    let fused = opt(&["--split-input-file", LOWER[1]], &input);
+    let reconciled = |text: &str| sorted(&opt(&["--split-input-file", LOWER[2]], text));
+    assert_same("fused and piped", &reconciled(&piped), &reconciled(&fused));
+}
