@@ -178,7 +178,9 @@ impl Pipeline {
             if let Step::Rules(library) = *step
                 && let Some(rules) = self.all_libraries().nth(library)
             {
-                let is_named = named.iter().flatten().any(|choice| choice.library as usize == library);
+                let is_named = named.iter().flatten().any(|choice| {
+                    choice.library as usize == library && rules.library.schema.passes[choice.pass as usize].own
+                });
                 let passes = rules
                     .main_passes()
                     .into_iter()
@@ -191,16 +193,12 @@ impl Pipeline {
         Ok((Arc::new(registry), stages))
     }
 
-    /// A pass that a file only includes from the built-in ones runs as compiled, unless the file adds to it.
+    /// A file that includes a built-in pass has a copy of its own, to which it may have added rules.
     fn find_pass(&self, flag: &str) -> Result<(u32, u32), Error> {
         let passes = (0..).zip(self.all_libraries()).flat_map(|(library, rules)| {
             (0..).zip(rules.library.schema.passes).map(move |(index, pass)| (library, index, pass))
         });
-        let found = passes
-            .filter(|(library, _, pass)| {
-                pass.flag == flag && !flag.is_empty() && (*library == 0 || pass.own || pass.is_extended)
-            })
-            .last();
+        let found = passes.filter(|(_, _, pass)| pass.flag == flag && !flag.is_empty()).last();
         found.map(|(library, index, _)| (library, index)).ok_or_else(|| {
             let near =
                 nearest(flag, self.all_libraries().flat_map(|rules| rules.library.schema.passes).map(|pass| pass.flag));

@@ -23,7 +23,9 @@ use support::{Outcome, files, opt, patternc, read};
 
 fn main() {
     let mut trials = Vec::new();
-    let mut add = |path: std::path::PathBuf, test: fn(&Path) -> Result<(), Failed>| trials.push(Trial::test(path.display().to_string(), move || test(&path)));
+    let mut add = |path: std::path::PathBuf, test: fn(&Path) -> Result<(), Failed>| {
+        trials.push(Trial::test(path.display().to_string(), move || test(&path)))
+    };
     files("tests/cases").into_iter().filter(|path| read(path).contains("// RUN:")).for_each(|path| add(path, case));
     for path in files("tests/syntax") {
         let is_invalid = path.starts_with("tests/syntax/invalid");
@@ -34,12 +36,18 @@ fn main() {
 
 fn case(path: &Path) -> Result<(), Failed> {
     let (text, scratch) = (read(path), tempfile::tempdir()?);
-    let directives: Vec<(&str, &str)> = text.lines().filter_map(|line| line.trim().strip_prefix("// ")?.split_once(": ")).collect();
+    let directives: Vec<(&str, &str)> =
+        text.lines().filter_map(|line| line.trim().strip_prefix("// ")?.split_once(": ")).collect();
     for group in directives.chunk_by(|_, next| next.0 != "RUN").filter(|group| group[0].0 == "RUN") {
         let folder = path.parent().unwrap_or(path).to_string_lossy();
-        let command = group[0].1.replace("%s", &path.to_string_lossy()).replace("%S", &folder).replace("%t", &scratch.path().join("t").to_string_lossy());
+        let command = group[0]
+            .1
+            .replace("%s", &path.to_string_lossy())
+            .replace("%S", &folder)
+            .replace("%t", &scratch.path().join("t").to_string_lossy());
         let outcome = run(&command)?;
-        check(&text, group, &outcome).map_err(|problem| format!("{problem}\n$ patternc {command}\n{}{}", outcome.output, outcome.errors))?;
+        check(&text, group, &outcome)
+            .map_err(|problem| format!("{problem}\n$ patternc {command}\n{}{}", outcome.output, outcome.errors))?;
     }
     Ok(())
 }
@@ -50,7 +58,10 @@ fn run(command: &str) -> Result<Outcome, String> {
         if outcome.status != Some(0) {
             return Err(format!("a run before `{step}` failed:\n{}", outcome.errors));
         }
-        let words = step.split('\'').enumerate().flat_map(|(i, part)| if i % 2 == 1 { vec![part] } else { part.split_whitespace().collect() });
+        let words = step
+            .split('\'')
+            .enumerate()
+            .flat_map(|(i, part)| if i % 2 == 1 { vec![part] } else { part.split_whitespace().collect() });
         outcome = patternc(&words.collect::<Vec<_>>(), outcome.output.as_bytes());
     }
     Ok(outcome)
@@ -60,7 +71,10 @@ fn check(text: &str, directives: &[(&str, &str)], outcome: &Outcome) -> Result<(
     if text.contains("// expected-error") {
         expected_errors(text, outcome)?;
     } else {
-        let status = directives.iter().find(|directive| directive.0 == "STATUS").map_or(Some(0), |directive| directive.1.parse().ok());
+        let status = directives
+            .iter()
+            .find(|directive| directive.0 == "STATUS")
+            .map_or(Some(0), |directive| directive.1.parse().ok());
         if outcome.status != status {
             return Err(format!("the status is {:?}, not {status:?}", outcome.status));
         }
@@ -100,7 +114,9 @@ fn expected_errors(text: &str, outcome: &Outcome) -> Result<(), String> {
     let errors = format!("\n{}", outcome.errors);
     let mut reports: Vec<&str> = errors.split("\nerror").skip(1).filter(|report| report.contains("--> ")).collect();
     for (message, line) in expected {
-        let is_there = |report: &str| report.lines().find(|line| line.contains("--> ")).is_some_and(|place| place.contains(&format!(":{line}:")));
+        let is_there = |report: &str| {
+            report.lines().find(|line| line.contains("--> ")).is_some_and(|place| place.contains(&format!(":{line}:")))
+        };
         let found = reports.iter().position(|report| report.contains(message) && is_there(report));
         reports.remove(found.ok_or_else(|| format!("no error at line {line} says: {message}"))?);
     }
@@ -124,7 +140,12 @@ fn invalid_syntax(path: &Path) -> Result<(), Failed> {
 }
 
 fn round_trip(path: &Path) -> Result<(), Failed> {
-    let code = |text: &str| text.lines().filter(|line| !line.trim().is_empty() && !line.trim().starts_with("//")).map(str::to_owned).collect::<Vec<_>>();
+    let code = |text: &str| {
+        text.lines()
+            .filter(|line| !line.trim().is_empty() && !line.trim().starts_with("//"))
+            .map(str::to_owned)
+            .collect::<Vec<_>>()
+    };
     let text = read(path);
     let generic = opt(&["--split-input-file", "--mlir-print-op-generic"], &text);
     for (form, input) in [("custom", &text), ("generic", &generic)] {

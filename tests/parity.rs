@@ -15,7 +15,8 @@ fn programs() -> String {
 
 /// Large enough to be cut into many units, with rules that add declarations and fresh names to the module from each.
 fn large_module() -> String {
-    let asserts = (0..600).map(|i| format!("func.func @check{i}(%ok: i1) {{\n  cf.assert %ok, \"message {}\"\n  return\n}}\n", i % 97));
+    let asserts = (0..600)
+        .map(|i| format!("func.func @check{i}(%ok: i1) {{\n  cf.assert %ok, \"message {}\"\n  return\n}}\n", i % 97));
     asserts.collect::<String>() + &workload::generate(workload::Shape::Kernels, 60, 7)
 }
 
@@ -51,7 +52,11 @@ fn loaded_rules_give_the_same_bytes_as_compiled_ones() {
     // A built-in file that is loaded by name is interpreted, with all that it includes.
     let loaded = Rules::load("all.pdl", &[]).expect("the built-in files are right");
     for pass in Rules::builtin().passes() {
-        assert_same(pass.flag(), &run(Pipeline::new().declare(&loaded).pass(pass.flag())), &run(Pipeline::new().pass(pass.flag())));
+        assert_same(
+            pass.flag(),
+            &run(Pipeline::new().declare(&loaded).pass(pass.flag())),
+            &run(Pipeline::new().pass(pass.flag())),
+        );
     }
 }
 

@@ -50,6 +50,10 @@ data! {
         pub derivations: &'static [Derivation],
         /// Takes the op, and fails with what is wrong.
         pub verify: Option<FunctionId>,
+        /// The verifier reads nothing but the op's own types and declared attributes, so its verdict can be reused.
+        pub has_local_verifier: bool,
+        /// Likewise for its formulas and tests.
+        pub has_local_formulas: bool,
         /// A hash of the declaration's text: two libraries may declare an op only if they agree on it.
         pub fingerprint: u64,
     }
@@ -218,8 +222,6 @@ data! {
         pub roots: &'static [u32],
         /// Declared in a file that was named, not in one that it includes from the built-in ones.
         pub own: bool,
-        /// It, or a pass that it runs, has a rule from such a file.
-        pub is_extended: bool,
     }
 
     pub enum PassKind {
@@ -306,6 +308,25 @@ impl OpDef {
     #[inline]
     pub fn has_segments(&self) -> bool {
         self.operands.iter().filter(|group| group.arity != Arity::One).count() > 1
+    }
+
+    /// Every function that the declaration refers to, other than the verifier.
+    pub fn formulas_and_tests(&self) -> impl Iterator<Item = FunctionId> + use<> {
+        let types = self.operands.iter().chain(self.results).filter_map(|group| match group.ty {
+            TypeSpec::Satisfies { test, .. } => Some(test),
+            TypeSpec::Computed(formula) | TypeSpec::Listed(formula) => Some(formula.function),
+            TypeSpec::Any | TypeSpec::SameAs(_) => None,
+        });
+        let attributes = self.attributes.iter().filter_map(|attribute| match attribute.kind {
+            AttributeKind::Attr { test, .. } | AttributeKind::Type { test, .. } => test,
+            _ => None,
+        });
+        let formulas = self
+            .regions
+            .iter()
+            .filter_map(|region| region.arguments)
+            .chain(self.derivations.iter().map(|derivation| derivation.formula));
+        types.chain(attributes).chain(formulas.map(|formula| formula.function))
     }
 
     pub fn attribute(&self, name: &[u8]) -> Option<usize> {

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use databake::{Bake, CrateEnv};
 use patternc_dsl::program::{Expr, Program};
-use patternc_dsl::schema::{AttributeKind, FunctionId, Schema, TypeSpec};
+use patternc_dsl::schema::{FunctionId, Schema};
 use patternc_dsl::source::Sources;
 use proc_macro2::{Literal, Span, TokenStream};
 use quote::quote;
@@ -58,20 +58,7 @@ pub fn rules(program: &Program, sources: &Sources, facade: &syn::Path) -> syn::R
 fn entries(schema: &Schema) -> BTreeSet<FunctionId> {
     let mut entries: BTreeSet<FunctionId> = schema.candidates.iter().map(|candidate| candidate.function).collect();
     entries.extend(schema.converters.iter().flat_map(|converter| converter.rules).map(|rule| rule.function));
-    for op in schema.ops {
-        entries.extend(op.verify);
-        entries.extend(op.derivations.iter().map(|derivation| derivation.formula.function));
-        entries.extend(op.regions.iter().filter_map(|region| Some(region.arguments?.function)));
-        entries.extend(op.operands.iter().chain(op.results).filter_map(|group| match group.ty {
-            TypeSpec::Satisfies { test, .. } => Some(test),
-            TypeSpec::Computed(formula) | TypeSpec::Listed(formula) => Some(formula.function),
-            TypeSpec::Any | TypeSpec::SameAs(_) => None,
-        }));
-        entries.extend(op.attributes.iter().filter_map(|attribute| match attribute.kind {
-            AttributeKind::Attr { test, .. } | AttributeKind::Type { test, .. } => test,
-            _ => None,
-        }));
-    }
+    entries.extend(schema.ops.iter().flat_map(|op| op.formulas_and_tests().chain(op.verify)));
     entries
 }
 

@@ -50,5 +50,6 @@ pub fn files(folder: &str) -> Vec<PathBuf> {
 }
 
 pub fn read(path: &Path) -> String {
-    String::from_utf8_lossy(&std::fs::read(path).unwrap_or_else(|error| panic!("{}: {error}", path.display()))).into_owned()
+    String::from_utf8_lossy(&std::fs::read(path).unwrap_or_else(|error| panic!("{}: {error}", path.display())))
+        .into_owned()
 }

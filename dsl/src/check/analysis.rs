@@ -1,6 +1,7 @@
 //! Finds the functions that recurse, and those whose results are worth remembering.
 
-use crate::program::{Expr, Function, Memo};
+use crate::program::{Comparison, Expr, Function, Memo};
+use crate::schema::OpDef;
 use crate::types::Ty;
 
 /// The most arguments that a remembered call can have.
@@ -10,21 +11,20 @@ const MAX_MEMO_ARGUMENTS: usize = 3;
 const REACH_THE_IR: [&str; 7] =
     ["lookup", "enclosing_module", "fresh_symbol", "function_entry", "module_start", "module_end", "new_region"];
 
+/// The natives that tell nothing of an op but its own types and declared attributes. A new one is left out until it is
+/// added here, which is always safe.
+const LOCAL: &str = "equal item not parameter is_kind type_of types operand operand_group result result_group attribute \
+    list_size term same_type join_strings show_int show_term show_list add subtract multiply divide remainder bit_and bit_or \
+    less greater range list_slice zip join_lists equal_lists position begin_gather gather end_gather string_size find \
+    operands results sole_result";
+
 pub(super) fn mark_functions(functions: &mut [Function], types: &[(Vec<Ty>, Ty)]) {
     let facts: Vec<Facts> = functions.iter().map(Facts::of).collect();
     let mut visits = vec![Visit::New; functions.len()];
     for function in 0..functions.len() {
         mark_recursion(function, &facts, &mut visits, functions);
     }
-    let mut is_pure: Vec<bool> = facts.iter().map(|facts| facts.is_pure).collect();
-    let mut changed = true;
-    while std::mem::take(&mut changed) {
-        for (function, facts) in facts.iter().enumerate() {
-            if is_pure[function] && facts.callees.iter().any(|&callee| !is_pure[callee]) {
-                (is_pure[function], changed) = (false, true);
-            }
-        }
-    }
+    let is_pure = with_callees(&facts, |facts| facts.is_pure);
     for (i, (parameters, result)) in types.iter().enumerate() {
         if is_pure[i]
             && facts[i].is_costly
@@ -39,17 +39,40 @@ pub(super) fn mark_functions(functions: &mut [Function], types: &[(Vec<Ty>, Ty)]
     }
 }
 
+pub(super) fn mark_ops<'a>(ops: impl Iterator<Item = &'a mut OpDef>, functions: &[Function]) {
+    let is_local = with_callees(&functions.iter().map(Facts::of).collect::<Vec<_>>(), |facts| facts.is_local);
+    for op in ops {
+        op.has_local_verifier = op.verify.is_none_or(|verify| is_local[verify as usize]);
+        op.has_local_formulas = op.formulas_and_tests().all(|function| is_local[function as usize]);
+    }
+}
+
+/// For each function, whether something holds of it and of all that it calls.
+fn with_callees(facts: &[Facts], holds: impl Fn(&Facts) -> bool) -> Vec<bool> {
+    let mut result: Vec<bool> = facts.iter().map(holds).collect();
+    let mut changed = true;
+    while std::mem::take(&mut changed) {
+        for (function, facts) in facts.iter().enumerate() {
+            if result[function] && facts.callees.iter().any(|&callee| !result[callee]) {
+                (result[function], changed) = (false, true);
+            }
+        }
+    }
+    result
+}
+
 struct Facts {
     callees: Vec<usize>,
     /// Leaving aside its callees.
     is_pure: bool,
+    is_local: bool,
     /// It does more than a lookup in a table would.
     is_costly: bool,
 }
 
 impl Facts {
     fn of(function: &Function) -> Self {
-        let mut facts = Self { callees: Vec::new(), is_pure: true, is_costly: false };
+        let mut facts = Self { callees: Vec::new(), is_pure: true, is_local: true, is_costly: false };
         function.body.walk(&mut |expr| match expr {
             Expr::Call(callee, ..) => facts.callees.push(*callee as usize),
             Expr::Build(..) | Expr::Extern(..) => facts.is_pure = false,
@@ -59,6 +82,12 @@ impl Facts {
             }
             _ => {}
         });
+        function.body.walk(&mut |expr| facts.is_local &= !matches!(expr, Expr::Native(name, _) if !LOCAL.split_ascii_whitespace().any(|local| local == *name)));
+        // Which values are the same is no part of an op's types.
+        function.body.walk(&mut |expr| {
+            facts.is_local &= !matches!(expr, Expr::Native("position" | "equal_lists", arguments) if matches!(arguments.last(), Some(&Expr::Word(leaves)) if leaves == Comparison::Id as i64));
+        });
+        facts.is_local &= facts.is_pure;
         facts.is_costly |= facts.callees.len() > 1;
         facts
     }

@@ -50,6 +50,7 @@ pub(crate) fn check(files: &Files, records: &[Record], diagnostics: &mut Vec<Dia
     let examples = of(&["Example", "Unchanged", "Refused"]);
     let examples = examples.filter_map(|record| checker.example(record, &passes.defs)).collect();
     analysis::mark_functions(&mut checker.functions, &checker.function_types);
+    analysis::mark_ops(checker.ops.iter_mut().map(|op| &mut op.def), &checker.functions);
     diagnostics.append(&mut checker.diagnostics);
     let schema = Schema {
         ops: leak(checker.ops.iter().map(|op| op.def)),

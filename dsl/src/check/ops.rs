@@ -43,6 +43,8 @@ impl<'a> OpDecl<'a> {
             parents: &[],
             derivations: &[],
             verify: None,
+            has_local_verifier: false,
+            has_local_formulas: false,
             fingerprint: 0,
         };
         Self {

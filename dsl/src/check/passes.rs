@@ -96,7 +96,6 @@ impl Checker<'_> {
                 illegal: &[],
                 roots: &[],
                 own: true,
-                is_extended: true,
             };
             self.add_pass(&mut passes, def, &unlisted, false);
         }
@@ -190,7 +189,6 @@ impl Checker<'_> {
             converter: record.field("types").and_then(|types| self.resolve_converter(types)),
             illegal: leak(self.literal_list(record.field("illegal")).iter().filter_map(|name| self.illegal(name))),
             roots: &[],
-            is_extended: matches!(kind, PassKind::Pipeline(members) if members.iter().filter_map(|&member| earlier.get(member as usize)).any(|member| member.is_extended)),
             own: !self.files.sources.file(record.span).is_builtin,
         }
     }
@@ -228,7 +226,6 @@ impl Checker<'_> {
             });
         }
         passes.plans.push(plan(tests));
-        let is_extended = def.is_extended || rules.iter().any(|rule| !self.files.sources.file(rule.span).is_builtin);
-        passes.defs.push(PassDef { roots: leak(roots), is_extended, ..def });
+        passes.defs.push(PassDef { roots: leak(roots), ..def });
     }
 }

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{all_ops, op_name};
+use super::{is_in_module, op_name};
 use crate::fault::Fault;
 use crate::ir::{Block, Body, Definition, NewOp, Op, OpKind, Type, Value};
 use crate::machine::Machine;
@@ -16,7 +16,11 @@ struct Casts {
 pub(super) fn settle(machine: &mut Machine) -> Result<(), Box<Fault>> {
     let mut casts =
         Casts { kind: machine.context.op_kind(b"builtin.unrealized_conversion_cast"), made: FxHashMap::default() };
-    for op in all_ops(machine) {
+    // The arena is quicker to go through than the tree. It also has the ops inside erased ones, which need no cast.
+    for op in machine.body.all_ops() {
+        if machine.body.block_of(op).is_none() {
+            continue;
+        }
         for position in 0..machine.body.operands(op).len() {
             let old = machine.body.operands(op)[position];
             let new = machine.latest(old);
@@ -24,7 +28,7 @@ pub(super) fn settle(machine: &mut Machine) -> Result<(), Box<Fault>> {
                 machine.body.operands_mut(op)[position] = casts.as_type(machine, new, machine.body.type_of(old), op);
             }
         }
-        if !machine.body.is_plain(op) {
+        if !machine.body.successors(op).is_empty() && !machine.edits.retyped.is_empty() {
             casts.follow_blocks(machine, op)?;
         }
     }
@@ -61,7 +65,7 @@ impl Casts {
     }
 
     fn as_type(&mut self, machine: &mut Machine, value: Value, ty: Type, user: Op) -> Value {
-        if machine.context.same_type(machine.body.type_of(value), ty) {
+        if machine.context.same_type(machine.body.type_of(value), ty) || !is_in_module(machine, user) {
             return value;
         }
         let body = &mut machine.body;

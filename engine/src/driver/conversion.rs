@@ -6,9 +6,9 @@ use rustc_hash::FxHashSet;
 
 use super::lineage::{Lineage, Origin, failed_rule};
 use super::stage::{Stage, StagePass};
-use super::{all_ops, casts, observe, op_name};
+use super::{all_ops, casts, is_in_module, observe, op_name};
 use crate::fault::Fault;
-use crate::ir::{Body, Op};
+use crate::ir::Op;
 use crate::machine::{Attempt, Machine};
 
 /// How many rewrites in a row one op of the input may lead to.
@@ -58,11 +58,6 @@ pub(super) fn run(machine: &mut Machine, stage: &Stage) -> Vec<Fault> {
         return casts::settle(machine).err().map(|fault| *fault).into_iter().collect();
     }
     faults
-}
-
-fn is_in_module(machine: &Machine, op: Op) -> bool {
-    let outermost = machine.enclosing_blocks(machine.body.block_of(op)).last();
-    outermost.is_some_and(|block| block == Body::TOP || machine.scope.added_blocks().any(|added| added == block))
 }
 
 impl Conversion<'_> {

@@ -32,10 +32,10 @@ struct State {
 }
 
 pub(super) fn run(machine: &mut Machine, stage: &Stage) -> Vec<Fault> {
-    let mut ops = all_ops(machine);
-    if ops.iter().all(|&op| stage.op(machine.context, machine.body.kind(op)).has_rules == 0) {
+    if machine.body.all_ops().all(|op| stage.op(machine.context, machine.body.kind(op)).has_rules == 0) {
         return Vec::new();
     }
+    let mut ops = all_ops(machine);
     let mut uses = Uses::default();
     ops.iter().for_each(|&op| uses.add(&machine.body, op));
     machine.uses = Some(uses);

@@ -57,7 +57,7 @@ fn choose_names(context: &Context, symbols: &Symbols, additions: &[Additions]) -
 }
 
 fn rename(context: &Context, body: &mut Body, names: &FxHashMap<Word, Word>) {
-    for op in (1..body.op_count() as Word).map(Op::from_word) {
+    for op in body.all_ops() {
         let (Some(def), mask) = (context.op_def(body.kind(op)), body.slots(op).mask) else { continue };
         let kinds = def
             .attributes

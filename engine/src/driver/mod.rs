@@ -38,7 +38,7 @@ pub fn run_observed(
         .as_mut()
         .filter(|observation| observation.watches)
         .map(|observation| observation.brief(&module.context.registry, stage));
-    let symbols = Symbols::new(module).map_err(|fault| vec![*fault])?;
+    let symbols = Symbols::take(module).map_err(|fault| vec![*fault])?;
     let done = on_each_body(module, &symbols, Some(stage), |machine| {
         observe::during(machine, brief.as_ref(), |machine| {
             if stage.is_greedy { greedy::run(machine, stage) } else { conversion::run(machine, stage) }
@@ -56,7 +56,11 @@ pub fn run_observed(
         faults.sort_by_key(|fault| fault.at);
         return Err(faults);
     }
+    let has_additions = additions.iter().any(|additions| !additions.blocks.is_empty());
     merge::merge(module, &symbols, additions);
+    if !has_additions && symbols.are_current(module) {
+        module.symbols = Some(symbols);
+    }
     Ok(())
 }
 
@@ -91,6 +95,11 @@ fn all_ops(machine: &Machine) -> Vec<Op> {
         body.ops(block).for_each(|op| body.collect_nested(op, &mut ops));
     }
     ops
+}
+
+fn is_in_module(machine: &Machine, op: Op) -> bool {
+    let outermost = machine.enclosing_blocks(machine.body.block_of(op)).last();
+    outermost.is_some_and(|block| block == Body::TOP || machine.scope.added_blocks().any(|added| added == block))
 }
 
 fn op_name(machine: &Machine, op: Op) -> String {

@@ -223,6 +223,22 @@ impl Body {
         self.region_pool.reserve(ops / 8);
     }
 
+    /// Like `clone_from`, and keeps this body's buffers.
+    pub(crate) fn copy_from(&mut self, other: &Self) {
+        macro_rules! copy {
+            ($($field:ident)*) => {
+                let Self { $($field),* } = self;
+                $($field.clone_from(&other.$field);)*
+            };
+        }
+        copy!(ops values blocks regions labels extras value_pool slot_pool segment_pool block_pool region_pool argument_locs);
+    }
+
+    /// Every op that was ever created here, in or out of a block.
+    pub fn all_ops(&self) -> impl Iterator<Item = Op> + use<> {
+        (1..self.ops.len() as u32).map(Op)
+    }
+
     /// Creates an op that is in no block yet.
     #[inline]
     pub fn new_op(&mut self, new: &NewOp) -> Op {

@@ -146,11 +146,6 @@ impl Context {
         self.intern(TermKind::DICTIONARY, &[self.list(&names).word(), self.list(&values).word()]).into()
     }
 
-    #[inline]
-    pub fn empty_dictionary(&self) -> Attr {
-        self.intern(TermKind::DICTIONARY, &[List::EMPTY.word(); 2]).into()
-    }
-
     /// The entries of a dictionary. Anything else has none.
     pub fn entries(&self, dictionary: Attr) -> impl Iterator<Item = (Str, Attr)> {
         let [names, values] = self.parameters(dictionary, TermKind::DICTIONARY).unwrap_or_default();

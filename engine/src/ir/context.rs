@@ -56,6 +56,10 @@ impl List {
     pub const EMPTY: Self = Self(1);
 }
 
+impl Attr {
+    pub const EMPTY_DICTIONARY: Self = Self(2);
+}
+
 impl Context {
     pub fn new(registry: Arc<Registry>) -> Self {
         let context = Self {
@@ -68,6 +72,7 @@ impl Context {
         let text = OnceLock::from(Box::from(*b"?"));
         context.terms.push(TermData { kind: TermKind::UNSET, hash: 0, words: Box::default(), text });
         context.intern(TermKind::LIST, &[]);
+        context.intern(TermKind::DICTIONARY, &[List::EMPTY.word(); 2]);
         context
     }
 

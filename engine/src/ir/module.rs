@@ -20,6 +20,8 @@ pub struct Module {
     pub argument_locations: FxHashMap<(u32, super::Value), Attr>,
     /// The `{-# ... #-}` sections, as written.
     pub metadata: Vec<Box<[u8]>>,
+    /// Kept from one step to the next while no symbol changes.
+    pub(crate) symbols: Option<crate::symbols::Symbols>,
 }
 
 pub struct Alias {

@@ -64,6 +64,7 @@ impl Machine<'_> {
         self.converted_types.clear();
         self.constants.iter_mut().for_each(Vec::clear);
         self.memo.clear();
+        self.draft.known.clear();
     }
 
     #[cold]

@@ -2,11 +2,13 @@
 
 mod build;
 mod convert;
+mod infer;
 mod lists;
 mod parts;
 mod plain;
 mod rewrite;
 mod scope;
+mod signature;
 mod uses;
 mod word;
 
@@ -21,6 +23,7 @@ pub use plain::{Plain, Returned};
 pub use rewrite::Point;
 pub(crate) use rewrite::{Attempt, Edits};
 pub(crate) use scope::Additions;
+pub(crate) use signature::{Signature, SignatureCache};
 pub(crate) use uses::Uses;
 pub use word::{FromWord, IntoWord};
 
@@ -70,6 +73,11 @@ pub struct Machine<'c> {
     /// Whether a term passed a library's test.
     verdicts: FxHashMap<(u32, FunctionId, Term), bool>,
 
+    /// The signatures of ops that are known to fit their declarations.
+    pub(crate) verified: SignatureCache<()>,
+    /// The arena in which a unit is rewritten. It is reused, so that only this one ever grows.
+    workspace: Body,
+
     pub(crate) edits: Edits,
     pub(crate) scope: scope::Scope<'c>,
     draft: build::Draft,
@@ -98,6 +106,8 @@ impl<'c> Machine<'c> {
             memo: FxHashMap::default(),
             converted_types: Vec::new(),
             verdicts: FxHashMap::default(),
+            verified: SignatureCache::default(),
+            workspace: Body::default(),
             edits: Edits::default(),
             scope: scope::Scope::default(),
             draft: build::Draft::default(),
@@ -118,7 +128,7 @@ impl<'c> Machine<'c> {
         self.begin();
         self.explains = true;
         let result = self.apply(kind, formula, |machine, def, part| match part {
-            Part::Attribute(slot) => machine.rule_view(def.attributes[slot as usize].kind, input(part)),
+            Part::Attribute(slot) => machine.rule_view(&def.attributes[slot as usize].kind, input(part)),
             _ => input(part).unwrap_or(0),
         });
         // Only a list that a rule made has the top bit set: a formula gives no number.

@@ -65,11 +65,11 @@ impl Machine<'_> {
 
     /// From the word that an op stores for an attribute, to the word that a rule sees.
     #[inline]
-    pub(crate) fn rule_view(&mut self, kind: AttributeKind, stored: Option<Word>) -> Word {
+    pub(crate) fn rule_view(&mut self, kind: &AttributeKind, stored: Option<Word>) -> Word {
         match (kind, stored) {
             (AttributeKind::Int(_), None) => UNSET_INT as Word,
             (AttributeKind::Enum(EnumDef { flags: true, .. }), None | Some(0)) => List::EMPTY.word(),
-            (AttributeKind::Enum(def), Some(stored)) => self.case_names(&def, stored as i64),
+            (AttributeKind::Enum(def), Some(stored)) => self.case_names(def, stored as i64),
             (_, stored) => stored.unwrap_or(0),
         }
     }
@@ -118,7 +118,7 @@ impl Machine<'_> {
     pub(crate) fn part_of(&mut self, op: Op, def: &OpDef, part: Part) -> Word {
         let group = match part {
             Part::Attribute(slot) => {
-                return self.rule_view(def.attributes[slot as usize].kind, self.body.slots(op).get(slot.into()));
+                return self.rule_view(&def.attributes[slot as usize].kind, self.body.slots(op).get(slot.into()));
             }
             Part::OperandPointee(_) | Part::ResultPointee(_) => return 0,
             Part::OperandType(i) => &def.operands[i as usize],

@@ -7,6 +7,9 @@ use super::{Machine, Point};
 use crate::ir::{Block, Body, Op, Str};
 use crate::symbols::{Symbols, symbol_name};
 
+/// A larger body is one huge function, which must not be in memory twice.
+const MAX_COPIED_OPS: usize = 20_000;
+
 #[derive(Default)]
 pub(crate) struct Scope<'c> {
     symbols: Option<&'c Symbols>,
@@ -69,12 +72,20 @@ impl<'c> Machine<'c> {
         unit: Option<usize>,
         work: impl FnOnce(&mut Self) -> T,
     ) -> (T, Additions) {
-        std::mem::swap(&mut self.body, body);
+        // Rules make an arena several times larger. Grown in place, each would leave its smaller buffers behind.
+        let is_copied = self.stage.is_some_and(|stage| !stage.is_greedy) && body.op_count() < MAX_COPIED_OPS;
+        if is_copied {
+            self.workspace.copy_from(body);
+        }
+        std::mem::swap(&mut self.body, if is_copied { &mut self.workspace } else { body });
         (self.scope.symbols, self.scope.unit_block) =
             (Some(symbols), unit.map_or(Block::NONE, |unit| symbols.unit_blocks[unit]));
         self.enter_table(self.scope.unit_block);
         let result = work(self);
-        std::mem::swap(&mut self.body, body);
+        std::mem::swap(&mut self.body, if is_copied { &mut self.workspace } else { body });
+        if is_copied {
+            *body = self.workspace.clone();
+        }
         self.scope.copies.clear();
         self.scope.originals.clear();
         self.edits.replacements.clear();

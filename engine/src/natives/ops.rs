@@ -103,7 +103,7 @@ pub fn successors(machine: &mut Machine, op: Op) -> Outcome<Items> {
 
 #[inline]
 pub fn attributes(machine: &mut Machine, op: Op) -> Outcome<Attr> {
-    Ok(machine.body.attributes(op).some().unwrap_or_else(|| machine.context.empty_dictionary()))
+    Ok(machine.body.attributes(op).some().unwrap_or(Attr::EMPTY_DICTIONARY))
 }
 
 pub fn block_of(machine: &mut Machine, op: Op) -> Outcome<Block> {
@@ -155,7 +155,7 @@ pub fn sole_result(machine: &mut Machine, word: Word) -> Outcome {
 #[inline]
 pub fn attribute(machine: &mut Machine, op: Op, slot: usize) -> Outcome {
     let def = declaration(machine, op)?;
-    Ok(machine.rule_view(def.attributes[slot].kind, machine.body.slots(op).get(slot)))
+    Ok(machine.rule_view(&def.attributes[slot].kind, machine.body.slots(op).get(slot)))
 }
 
 pub fn region_at(machine: &mut Machine, op: Op, position: usize) -> Outcome<Region> {

@@ -8,7 +8,7 @@ use patternc_dsl::schema::{Arity, AttributeKind, Formula, OpDef, Part, RegionDef
 use super::{Checked, fault};
 use crate::fault::Fault;
 use crate::ir::{Block, Body, Context, List, Op, Region, Term, Type, Value, group_range};
-use crate::machine::{Items, Machine, Stop};
+use crate::machine::{Items, Machine, Signature, Stop};
 
 /// Which operands go to one of an op's successors, if its declaration says.
 pub(crate) fn successor_operands(
@@ -33,8 +33,51 @@ pub(crate) fn successor_operands(
 pub(super) fn check(machine: &mut Machine, op: Op) -> Checked {
     let Some(info) = machine.registry.op(machine.body.kind(op)) else { return Ok(()) };
     let (def, library) = (info.def, info.library);
+    let mut signature = Signature::default();
+    write_signature(&machine.body, op, &mut signature);
+    let is_known = machine.verified.get(&signature).is_some();
+    if is_known
+        && def.has_local_verifier
+        && def.parents.is_empty()
+        && def.regions.is_empty()
+        && def.successors.is_empty()
+    {
+        return Ok(());
+    }
     machine.begin();
     machine.edits.root = op;
+    if !is_known {
+        check_parts(machine, op, def, library)?;
+    }
+    check_surroundings(machine, op, def)?;
+    if let Some(verify) = def.verify.filter(|_| !is_known || !def.has_local_verifier) {
+        machine.call(library, verify, &[op.word()]).map_err(|Stop| refusal(machine, op))?;
+    }
+    if !is_known && def.has_local_formulas {
+        machine.verified.insert(&signature, ());
+    }
+    Ok(())
+}
+
+/// All that [`check_parts`] and a local verifier read.
+#[inline]
+fn write_signature(body: &Body, op: Op, signature: &mut Signature) {
+    let (operands, results, slots) = (body.operands(op), body.results(op), body.slots(op));
+    signature.push(u64::from(body.kind(op).0) | (operands.len() as u64) << 32);
+    let types = |pair: &[Value]| pair.iter().fold(0, |both, &value| both << 32 | body.type_of(value).word());
+    operands.chunks(2).for_each(|pair| signature.push(types(pair)));
+    signature.push(slots.mask);
+    slots.words.iter().for_each(|&word| signature.push(word));
+    // Types are never zero and have no high half, so the counts after them cannot be taken for one.
+    results.for_each(|result| signature.push(body.type_of(result).word()));
+    if !body.is_plain(op) {
+        signature.push(1 << 63 | (body.regions(op).len() as u64) << 32 | body.successors(op).len() as u64);
+        body.segments(op).iter().for_each(|&size| signature.push(size.into()));
+    }
+}
+
+#[inline(never)]
+fn check_parts(machine: &mut Machine, op: Op, def: &OpDef, library: u32) -> Checked {
     check_counts(machine, op, def)?;
     check_attributes(machine, op, def, library)?;
     // Constraints first, so that a formula only meets the types that it was written for.
@@ -46,6 +89,10 @@ pub(super) fn check(machine: &mut Machine, op: Op) -> Checked {
             check_types(machine, op, def, library, part, group)?;
         }
     }
+    Ok(())
+}
+
+fn check_surroundings(machine: &mut Machine, op: Op, def: &OpDef) -> Checked {
     if !machine.body.is_plain(op) {
         for i in 0..machine.body.regions(op).len() {
             check_region(machine, op, &def.regions[i.min(def.regions.len() - 1)], machine.body.regions(op)[i])?;
@@ -58,10 +105,7 @@ pub(super) fn check(machine: &mut Machine, op: Op) -> Checked {
             return Err(fault(machine, op, &format!("must be directly inside `{}`", def.parents.join("` or `"))));
         }
     }
-    match def.verify.map(|verify| machine.call(library, verify, &[op.word()])) {
-        Some(Err(Stop)) => Err(refusal(machine, op)),
-        _ => Ok(()),
-    }
+    Ok(())
 }
 
 #[cold]

@@ -17,11 +17,12 @@ type Checked = Result<(), Box<Fault>>;
 
 /// Finds the fault that comes first in the file. The module is only changed in ways that cannot be seen.
 pub fn verify(module: &mut Module) -> Checked {
-    let symbols = Symbols::new(module)?;
+    let symbols = Symbols::take(module)?;
     let results = crate::driver::on_each_body(module, &symbols, None, |machine| {
         machine.explains = true;
         Verifier::new(&machine.body).region(machine, Op::NONE, machine.body.region_of(Body::TOP))
     });
+    module.symbols = Some(symbols);
     results.into_iter().filter_map(|(result, _)| result.err()).min_by_key(|fault| fault.at).map_or(Ok(()), Err)
 }
 

@@ -63,7 +63,7 @@ fn read_module(context: Context, source: &[u8], start: usize, in_units: bool) ->
     // A module that was not written must not take the location of the first op.
     let loc = if locations.contains_key(&Loc(start as u32)) { source.len() } else { start };
     wrap_in_module(&context, &mut root, Loc(loc as u32));
-    Ok(Module { context, root, units, aliases, locations, argument_locations, metadata })
+    Ok(Module { context, root, units, aliases, locations, argument_locations, metadata, symbols: None })
 }
 
 fn wrap_in_module(context: &Context, body: &mut Body, loc: Loc) {
