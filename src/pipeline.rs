@@ -224,6 +224,7 @@ fn rewritten(
         timed(observation, &stage.name(), |observation| driver::run_observed(&mut module, stage, observation))?;
     }
     if !stages.is_empty() {
+        text::drop_unused_aliases(&mut module);
         let names: Vec<String> = stages.iter().map(Stage::name).collect();
         timed(observation, "verify the output", |_| verify(&mut module)).map_err(|fault| {
             vec![*fault.note(format!("the input is valid; this is what it became after {}", names.join(" ")))]

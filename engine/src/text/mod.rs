@@ -12,6 +12,7 @@ mod printer;
 mod reader;
 mod slots;
 mod spell;
+mod unused_aliases;
 
 pub use custom::{OpSyntax, TermSyntax};
 pub use elements::{dense_integers, dense_splat};
@@ -19,5 +20,6 @@ pub use printer::{PrintOptions, print, print_op_line, print_value_name};
 pub use reader::{MAX_NESTING, read};
 pub use slots::{decode_attribute, encode_attribute};
 pub use spell::spell;
+pub use unused_aliases::drop_unused_aliases;
 
 type Result<T> = std::result::Result<T, Box<crate::fault::Fault>>;
