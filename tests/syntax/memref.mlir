@@ -8,16 +8,17 @@ module {
     %0 = memref.alloc(%arg0) {alignment = 64 : i64} : memref<4x?xf32>
     %1 = memref.alloc()[%arg0] : memref<4xf32, strided<[1], offset: ?>>
     %2 = memref.alloca() : memref<f32>
-    %3 = memref.alloc() : memref<4xf32>
-    %4 = memref.realloc %3 : memref<4xf32> to memref<8xf32>
-    %5 = memref.realloc %3(%arg0) {alignment = 8 : i64} : memref<4xf32> to memref<?xf32>
+    %3 = memref.alloca() : memref<4xf32>
+    %4 = memref.alloc() : memref<4xf32>
+    %5 = memref.realloc %4 : memref<4xf32> to memref<8xf32>
+    %6 = memref.realloc %4(%arg0) {alignment = 8 : i64} : memref<4xf32> to memref<?xf32>
     memref.dealloc %0 : memref<4x?xf32>
     memref.alloca_scope {
     }
-    %6 = memref.alloca_scope -> (index) {
+    %7 = memref.alloca_scope -> (index) {
       memref.alloca_scope.return %arg0 : index
     }
-    %7 = memref.get_global @table : memref<2x2xi32, 3>
+    %8 = memref.get_global @table : memref<2x2xi32, 3>
     return
   }
 

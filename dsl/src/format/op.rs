@@ -21,6 +21,18 @@ pub fn parse_op(def: &OpDef) -> Result<OpFormat, FormatError> {
     Ok(OpFormat { steps })
 }
 
+impl OpItem {
+    /// Whether it has no text.
+    pub fn is_silent(&self, def: &OpDef) -> bool {
+        match *self {
+            OpItem::Attribute { slot, .. } => def.attributes[slot as usize].kind == AttributeKind::Unit,
+            OpItem::AttributeIs { .. } | OpItem::TypeIs(..) | OpItem::Derived(_) => true,
+            OpItem::Filled { .. } | OpItem::NextIs { .. } => true,
+            _ => false,
+        }
+    }
+}
+
 /// How each directive is called, for the message when it is called wrongly.
 const USAGE: [&str; 27] = [
     "attr-dict",
@@ -77,12 +89,7 @@ impl Resolver for Parts<'_> {
     }
 
     fn is_silent(&self, item: &OpItem) -> bool {
-        match *item {
-            OpItem::Attribute { slot, .. } => self.kind(slot) == AttributeKind::Unit,
-            OpItem::AttributeIs { .. } | OpItem::TypeIs(..) | OpItem::Derived(_) => true,
-            OpItem::Filled { .. } | OpItem::NextIs { .. } => true,
-            _ => false,
-        }
+        item.is_silent(self.def)
     }
 
     fn needs(&self, item: &OpItem) -> u64 {

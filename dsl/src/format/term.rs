@@ -20,6 +20,19 @@ pub fn parse_term(def: &TermDef) -> Result<TermFormat, FormatError> {
     Ok(TermFormat { steps })
 }
 
+impl TermItem {
+    /// Whether it has no text.
+    pub fn is_silent(&self, def: &TermDef) -> bool {
+        match *self {
+            TermItem::Parameter { position, .. } => {
+                let parameter = &def.parameters[position as usize];
+                parameter.kind == ParameterKind::Bool && !parameter.list
+            }
+            TermItem::ParameterIs { .. } => true,
+        }
+    }
+}
+
 struct Parameters<'a> {
     def: &'a TermDef,
     mentioned: u64,
@@ -66,12 +79,6 @@ impl Resolver for Parameters<'_> {
     }
 
     fn is_silent(&self, item: &TermItem) -> bool {
-        match *item {
-            TermItem::Parameter { position, .. } => {
-                let parameter = &self.def.parameters[position as usize];
-                parameter.kind == ParameterKind::Bool && !parameter.list
-            }
-            TermItem::ParameterIs { .. } => true,
-        }
+        item.is_silent(self.def)
     }
 }

@@ -153,8 +153,9 @@ impl Context {
         pairs.map(|(&name, &value)| (Str::from_word(name), Attr::from_word(value)))
     }
 
+    /// As in MLIR, symbols that the map does not use make no difference.
     fn is_identity_map(&self, layout: Attr) -> bool {
-        let Some([dims, 0, results]) = self.parameters(layout, TermKind::AFFINE_MAP) else { return false };
+        let Some([dims, _, results]) = self.parameters(layout, TermKind::AFFINE_MAP) else { return false };
         let results = self.words(List::from_word(results));
         let is_dim = |(i, &result)| self.parameters(Attr::from_word(result), TermKind::AFFINE_DIM) == Some([i as Word]);
         results.len() as Word == dims && results.iter().enumerate().all(is_dim)

@@ -1,7 +1,7 @@
 // Arithmetic and casts.
 
 func.func @f(%a: f32) {
-  // expected-error @below {{`lhs`}}
+  // expected-error @below {{`$lhs`}}
   %0 = arith.addi %a, %a : f32
   return
 }
@@ -9,7 +9,7 @@ func.func @f(%a: f32) {
 // -----
 
 func.func @f(%a: i32) {
-  // expected-error @below {{`lhs`}}
+  // expected-error @below {{`$lhs`}}
   %0 = arith.addf %a, %a : i32
   return
 }

@@ -45,6 +45,7 @@ pub(super) struct ReadState<'a> {
     #[allow(clippy::vec_box, reason = "they are large, and are taken and put back for each op")]
     spare_parts: Vec<Box<read_op::Parts>>,
     constants: Constants<'a>,
+    recent_results: Vec<read_types::RecentResult>,
 }
 
 /// What one printer keeps from op to op. It moves between threads.
@@ -54,7 +55,12 @@ pub(super) struct PrintState<'a> {
 
 impl<'a> ReadState<'a> {
     pub fn new(context: &'a Context) -> Self {
-        Self { machine: None, spare_parts: Vec::new(), constants: Constants { context, known: Vec::new() } }
+        Self {
+            machine: None,
+            spare_parts: Vec::new(),
+            recent_results: Vec::new(),
+            constants: Constants { context, known: Vec::new() },
+        }
     }
 }
 

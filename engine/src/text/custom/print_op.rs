@@ -24,15 +24,15 @@ pub fn print_op<'a>(printer: &mut Printer<'a>, op: Op, info: &'a OpInfo) -> bool
     let (syntax, body, def) = (OpSyntax::of(info), printer.body, info.def);
     let Ok(steps) = &syntax.steps else { return false };
     let (operands, slots, start) = (body.operands(op), body.slots(op), printer.out.len());
-    let (is_rehearsal, done) = (!def.regions.is_empty(), Done::default());
+    let (is_rehearsal, before) = (!def.regions.is_empty(), Before::Word);
     let mut printing =
-        OpPrinter { printer, body, op, def, syntax, operands, slots, is_rehearsal, before: Before::Word, done };
+        OpPrinter { printer, body, op, def, syntax, operands, slots, is_rehearsal, before, done: Done::default() };
     if is_rehearsal {
         if !printing.run(steps) {
             return false;
         }
         printing.printer.out.truncate(start);
-        (printing.is_rehearsal, printing.before, printing.done) = (false, Before::Word, done);
+        (printing.is_rehearsal, printing.before, printing.done) = (false, before, Done::default());
     }
     printing.run(steps)
 }

@@ -132,6 +132,10 @@ impl<'a> Reading<'a> for OpReader<'_, 'a> {
         }
     }
 
+    fn is_silent(&self, item: &OpItem) -> bool {
+        item.is_silent(self.def)
+    }
+
     #[inline]
     fn progress(&self) -> [u32; 6] {
         let Parts { operands, runs, attributes, arguments, untyped, commitments, .. } = &*self.parts;

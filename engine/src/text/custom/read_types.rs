@@ -3,16 +3,18 @@
 //! An operand that is already defined brings its own type, which the verifier then checks. So only results and
 //! forward references need a formula.
 
+use std::hash::BuildHasher;
 use std::ops::Range;
 
 use patternc_dsl::format::{TypeStyle, Values};
 use patternc_dsl::schema::{Arity, Formula, Part, TypeSpec, ValueDef};
+use rustc_hash::FxBuildHasher;
 use smallvec::{SmallVec, smallvec};
 
 use super::group_bit;
 use super::read_op::{OpReader, Run, UNGROUPED};
 use super::reading::{self, A_TYPE, Reading};
-use crate::ir::{List, Loc, Type, Word, group_range};
+use crate::ir::{List, Loc, OpKind, Type, Word, group_range};
 use crate::machine::Machine;
 use crate::text::Result;
 use crate::text::reader::Argument;
@@ -21,6 +23,14 @@ type Types = SmallVec<[Type; 8]>;
 
 /// Why a type could not be inferred.
 type Inferred<T> = std::result::Result<T, String>;
+
+/// An op's kind, the number of a formula's function, and what that is given.
+type FormulaKey = (OpKind, u32, [Word; 2]);
+
+/// The type that a formula gave. A file asks for the same few again and again.
+pub type RecentResult = (FormulaKey, Type);
+
+const RECENT_RESULTS: usize = 64;
 
 impl OpReader<'_, '_> {
     /// The same answer as the reader's `at_type`, sooner for the usual types.
@@ -96,6 +106,11 @@ impl OpReader<'_, '_> {
                 && let Some(position) = self.parts.operands.iter().position(|operand| operand.group == other)
             {
                 self.draft.result_types.push(self.reader.body.type_of(self.draft.operands[position]));
+            } else if let (Arity::One, TypeSpec::Computed(formula)) = (def.arity, &def.ty)
+                && let Some(key) = self.formula_key(formula)
+            {
+                let ty = self.computed_result(group, key)?;
+                self.draft.result_types.push(ty);
             } else {
                 let types = self.require_types(Part::ResultType(group))?;
                 self.draft.result_types.extend(types);
@@ -146,6 +161,38 @@ impl OpReader<'_, '_> {
         }
         let machine = self.reader.custom.machine.get_or_insert_with(|| Box::new(Machine::new(context)));
         machine.evaluate(self.draft.kind, formula, |part| inputs.iter().find(|input| input.0 == part)?.1)
+    }
+
+    /// `None` unless the formula takes at most two single operands or attributes. The operands must be resolved.
+    #[inline]
+    fn formula_key(&self, formula: &Formula) -> Option<FormulaKey> {
+        let mut words = [0; 2];
+        for (i, &part) in formula.inputs.iter().enumerate() {
+            *words.get_mut(i)? = match part {
+                Part::Attribute(slot) => self.slot(slot)?,
+                Part::OperandType(group) if self.group(part)?.arity == Arity::One => {
+                    let position = self.parts.operands.iter().position(|operand| operand.group == group)?;
+                    self.reader.body.type_of(self.draft.operands[position]).word()
+                }
+                _ => return None,
+            };
+        }
+        Some((self.draft.kind, formula.function, words))
+    }
+
+    #[inline]
+    fn computed_result(&mut self, group: u8, key: FormulaKey) -> Result<Type> {
+        let place = FxBuildHasher.hash_one(key) as usize % RECENT_RESULTS;
+        if let Some(&(known, ty)) = self.reader.custom.recent_results.get(place)
+            && known == key
+        {
+            return Ok(ty);
+        }
+        let ty = self.require_types(Part::ResultType(group))?.first().copied().unwrap_or_default();
+        let recent = &mut self.reader.custom.recent_results;
+        recent.resize(RECENT_RESULTS, RecentResult::default());
+        recent[place] = (key, ty);
+        Ok(ty)
     }
 
     /// Puts the operands in the order of their groups, and gives them the types that were written for them.

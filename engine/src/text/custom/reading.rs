@@ -17,6 +17,8 @@ pub trait Reading<'a> {
     fn lexer(&mut self) -> &mut Lexer<'a>;
     fn miss(&mut self) -> &mut Miss;
     fn item(&mut self, item: &'a Self::Item) -> Result<bool>;
+    /// Whether the item is complete without any text.
+    fn is_silent(&self, item: &Self::Item) -> bool;
     fn progress(&self) -> Self::Progress;
     /// Forgets what has been read since, unless that cannot be undone.
     fn take_back(&mut self, progress: Self::Progress) -> bool;
@@ -77,17 +79,19 @@ pub fn separated<'a, R: Reading<'a>>(
 }
 
 fn sequence<'a, R: Reading<'a>>(reading: &mut R, steps: &'a [Step<R::Item>]) -> Result<bool> {
-    let start = reading.lexer().position();
-    for step in steps {
+    for (i, step) in steps.iter().enumerate() {
         let fits = match step {
             Step::Literal(text, kind) => {
                 eat(reading.lexer(), text, *kind) || reading.missed(Expected::Literal(text))?
             }
             Step::Glue | Step::Space | Step::Line(_) => true,
             Step::Choice(group) => choice(reading, group)?,
-            // Once a literal has announced it, an anchor may be empty, as in `()`.
             Step::Item { item, is_anchor } => {
-                reading.item(item)? && (!is_anchor || reading.lexer().position() != start)
+                let start = reading.lexer().position();
+                // In brackets an anchor may be empty, as in `()`.
+                let is_enclosed = || matches!(steps[..i].last(), Some(Step::Literal(_, LiteralKind::Opener)));
+                reading.item(item)?
+                    && (!is_anchor || reading.lexer().position() != start || is_enclosed() || reading.is_silent(item))
             }
             Step::Error { message, help } => {
                 let fault = reading.lexer().fault(*message);

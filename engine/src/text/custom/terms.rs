@@ -122,6 +122,10 @@ impl<'a> Reading<'a> for TermReader<'_, 'a> {
         Ok(true)
     }
 
+    fn is_silent(&self, item: &TermItem) -> bool {
+        item.is_silent(self.def)
+    }
+
     fn progress(&self) -> usize {
         self.found.len()
     }

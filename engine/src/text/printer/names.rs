@@ -36,7 +36,8 @@ impl Printer<'_> {
     #[inline]
     pub fn value(&mut self, value: Value) {
         match self.names.values.get(value.index()) {
-            Some(&name) if name.length > 0 && !name.is_one_of_several => self.name(name),
+            // Copying straight from the table, and not by way of the stack, saves a stalled load.
+            Some(name) if name.length > 0 && !name.is_one_of_several => name.write(&mut self.out),
             _ => self.unusual_value(value),
         }
     }
@@ -53,7 +54,10 @@ impl Printer<'_> {
         let mut results = self.body.results(op);
         let count = results.len();
         let Some(first) = results.next() else { return };
-        self.name(self.name_of(first));
+        match self.names.values.get(first.index()) {
+            Some(name) if name.length > 0 => name.write(&mut self.out),
+            _ => self.name(self.name_of(first)),
+        }
         if count > 1 {
             self.byte(b':');
             self.integer(count as i64);
@@ -69,9 +73,7 @@ impl Printer<'_> {
 
     #[inline]
     fn name(&mut self, name: Name) {
-        let end = self.out.len() + usize::from(name.length);
-        self.write(name.text);
-        self.out.truncate(end);
+        name.write(&mut self.out);
     }
 
     #[cold]
@@ -155,6 +157,13 @@ impl Names {
 }
 
 impl Name {
+    #[inline]
+    fn write(&self, out: &mut Vec<u8>) {
+        let end = out.len() + usize::from(self.length);
+        out.extend_from_slice(&self.text);
+        out.truncate(end);
+    }
+
     #[inline]
     fn new(prefix: &[u8], mut number: u32) -> Self {
         let (mut digits, mut length) = (0u128, prefix.len() as u8);
