@@ -180,7 +180,8 @@ impl Interpreter {
             Expr::Build(op, ref parts, _) => {
                 let roles: Vec<Role> = parts.iter().map(|part| part.0).collect();
                 with_words(self.compile_all(parts.iter().map(|part| &part.1)), move |machine, _, words| {
-                    let parts: SmallVec<[(Role, Word); 8]> = roles.iter().copied().zip(words.iter().copied()).collect();
+                    let mut parts: SmallVec<[(Role, Word); 8]> = SmallVec::new();
+                    roles.iter().zip(words).for_each(|(&role, &word)| parts.push((role, word)));
                     machine.build(machine.op_kind(op), &parts)
                 })
             }

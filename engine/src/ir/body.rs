@@ -240,7 +240,7 @@ impl Body {
     }
 
     /// Creates an op that is in no block yet.
-    #[inline]
+    #[inline(always)]
     pub fn new_op(&mut self, new: &NewOp) -> Op {
         let op = Op(self.ops.len() as u32);
         let results = Span { start: self.values.len() as u32, len: new.result_types.len() as u32 };

@@ -10,16 +10,15 @@ use super::{Body, Op, Value};
 #[inline]
 pub fn group_range(groups: &[ValueDef], segments: &[u32], total: usize, group: usize) -> Range<usize> {
     let (start, len) = if segments.is_empty() {
+        if groups[..=group].iter().all(|group| group.arity == Arity::One) {
+            return group.min(total)..(group + 1).min(total);
+        }
         let open = |groups: &[ValueDef]| groups.iter().filter(|group| group.arity != Arity::One).count();
         let all_open = open(groups);
-        if all_open == 0 {
-            (group, 1)
-        } else {
-            let spare = total.saturating_sub(groups.len() - all_open);
-            let share = if all_open == 1 { spare } else { spare / all_open };
-            let open_before = open(&groups[..group]);
-            (group - open_before + open_before * share, if groups[group].arity == Arity::One { 1 } else { share })
-        }
+        let spare = total.saturating_sub(groups.len() - all_open);
+        let share = if all_open == 1 { spare } else { spare / all_open };
+        let open_before = open(&groups[..group]);
+        (group - open_before + open_before * share, if groups[group].arity == Arity::One { 1 } else { share })
     } else {
         (segments[..group].iter().map(|&size| size as usize).sum(), segments[group] as usize)
     };

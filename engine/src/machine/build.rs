@@ -266,7 +266,7 @@ impl Machine<'_> {
         self.create(parts, def, Slots { mask, words: &words }, attributes, &parts.result_types, pointee)
     }
 
-    #[inline]
+    #[inline(always)]
     fn create(
         &mut self,
         parts: &Parts,

@@ -110,7 +110,8 @@ impl Machine<'_> {
         mut input: impl FnMut(&mut Self, &'static OpDef, Part) -> Word,
     ) -> Outcome {
         let info = self.registry.op(kind).ok_or(Stop)?;
-        let arguments: SmallVec<[Word; 4]> = formula.inputs.iter().map(|&part| input(self, info.def, part)).collect();
+        let mut arguments: SmallVec<[Word; 4]> = SmallVec::new();
+        formula.inputs.iter().for_each(|&part| arguments.push(input(self, info.def, part)));
         self.call(info.library, formula.function, &arguments)
     }
 

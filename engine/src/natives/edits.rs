@@ -23,7 +23,11 @@ pub fn convert_value(machine: &mut Machine, word: Word) -> Outcome {
 }
 
 pub fn convert_block(machine: &mut Machine, block: Block) -> Outcome<Block> {
-    let old: Values = machine.body.arguments(block).into();
+    // Most blocks have been converted by the time that a branch to them is.
+    if machine.body.arguments(block).is_empty() || machine.edits.retyped.contains(&block) {
+        return Ok(block);
+    }
+    let old = Values::from_slice(machine.body.arguments(block));
     let types: SmallVec<[Type; 4]> =
         old.iter().map(|&old| machine.convert_type(machine.body.type_of(old))).collect::<Outcome<_>>()?;
     for (position, (old, ty)) in old.into_iter().zip(types).enumerate() {
@@ -140,7 +144,9 @@ pub fn rebuild(machine: &mut Machine, op: Op, operands: Items, types: Items) -> 
 }
 
 pub fn replace(machine: &mut Machine, op: Op, results: Items) -> Outcome<()> {
-    machine.replace(&machine.body.results(op).collect::<Values>(), &values(machine, results))?;
+    if machine.body.results(op).len() + machine.items(results).len() > 0 {
+        machine.replace(&machine.body.results(op).collect::<Values>(), &values(machine, results))?;
+    }
     machine.erase(op)
 }
 
@@ -155,7 +161,11 @@ pub fn replace_root(machine: &mut Machine, results: Items) -> Outcome<()> {
 #[inline]
 pub fn replace_root_by(machine: &mut Machine, result: Value) -> Outcome<()> {
     let root = machine.edits.root;
-    machine.replace(&machine.body.results(root).collect::<Values>(), &[result])?;
+    let mut old = machine.body.results(root);
+    match (old.len(), old.next()) {
+        (1, Some(only)) => machine.replace(&[only], &[result])?,
+        (count, _) => return Err(machine.fail(|_| format!("one value cannot replace {count}"))),
+    }
     machine.erase(root)
 }
 

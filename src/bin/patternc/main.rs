@@ -12,9 +12,6 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
-
 /// A declarative rewrite engine for MLIR
 #[derive(Parser)]
 #[command(version)]
