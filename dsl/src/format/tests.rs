@@ -20,6 +20,8 @@ const OP: OpDef = OpDef {
     parents: &[],
     derivations: &[],
     verify: None,
+    has_local_verifier: true,
+    has_local_formulas: true,
     fingerprint: 0,
 };
 
