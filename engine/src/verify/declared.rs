@@ -150,7 +150,7 @@ fn check_count(machine: &Machine, op: Op, noun: &str, count: usize, arities: imp
         most_each = if arity == Arity::Optional { 1 } else { most_each };
     }
     if count == least
-        || (count > least && open > 0 && (count - least) % open == 0 && (count - least) / open <= most_each)
+        || (count > least && open > 0 && (count - least).is_multiple_of(open) && (count - least) / open <= most_each)
     {
         return Ok(());
     }

@@ -76,6 +76,8 @@ const fn op(name: &'static str, traits: u32) -> OpDef {
         parents: &[],
         derivations: &[],
         verify: None,
+        has_local_verifier: true,
+        has_local_formulas: true,
         fingerprint: 0,
     }
 }
