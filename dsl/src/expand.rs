@@ -13,7 +13,7 @@ const MAX_DEPTH: usize = 50;
 const MAX_RECORDS: usize = 100_000;
 
 /// The classes that the language provides, and the fields that each has.
-pub(crate) const BASES: [(&str, &[&str]); 22] = [
+pub(crate) const BASES: [(&str, &[&str]); 23] = [
     ("Dialect", &["summary", "constant"]),
     (
         "Op",
@@ -27,6 +27,7 @@ pub(crate) const BASES: [(&str, &[&str]); 22] = [
             "format",
             "parents",
             "default_dialect",
+            "meaning",
         ],
     ),
     ("Type", &["summary", "parameters", "format"]),
@@ -35,6 +36,7 @@ pub(crate) const BASES: [(&str, &[&str]); 22] = [
     ("Flags", &["summary", "storage"]),
     ("Constraint", &["summary"]),
     ("Fn", &[]),
+    ("Meaning", &[]),
     ("Native", &[]),
     ("Extern", &[]),
     ("Layout", &["packing"]),

@@ -9,6 +9,7 @@ pub mod example;
 mod expand;
 pub mod format;
 mod load;
+pub mod meaning;
 pub mod plan;
 pub mod program;
 pub mod report;

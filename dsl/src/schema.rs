@@ -54,11 +54,75 @@ data! {
         pub has_local_verifier: bool,
         /// Likewise for its formulas and tests.
         pub has_local_formulas: bool,
+        /// What it computes on integers, for [`crate::meaning`].
+        pub meaning: Option<Meaning>,
         /// A hash of the declaration's text: two libraries may declare an op only if they agree on it.
         pub fingerprint: u64,
     }
 
     pub struct Traits(pub u32);
+
+    /// An op's results as formulas over bit vectors, at any width. Formulas are named by their positions in `steps`.
+    pub struct Meaning {
+        pub steps: &'static [Step],
+        /// One for each result, or for each field if the only result is a struct.
+        pub results: &'static [u16],
+    }
+
+    /// Gives bits, or a plain number such as a width. A number takes the width of the bits that it meets.
+    pub enum Step {
+        Number(i32),
+        /// A truth value is one bit.
+        Truth(bool),
+        Operand(u8),
+        /// Whether this attribute, a unit, a `bool` or flags, has the bit at this position.
+        Flag(u8, u8),
+        /// Whether this attribute, an enum, is the case with this number.
+        Case(u8, i32),
+        Width(u16),
+        ResultWidth(u8),
+        Count(Count, u16),
+        Binary(Binary, u16, u16),
+        /// To the width that the second gives: cut, or extended with the sign if the third is set, and else with zeros.
+        Resize(u16, u16, bool),
+        /// Only the chosen side counts.
+        If(u16, u16, u16),
+        IsPoison(u16),
+        Poison,
+        Undefined,
+        /// Some value, as wide as that one, that is not poison.
+        Any(u16),
+    }
+
+    pub enum Count {
+        Ones,
+        LeadingZeros,
+        TrailingZeros,
+    }
+
+    /// These wrap, and are total as in SMT-LIB: a shift too far loses every bit, an unsigned division by zero gives all
+    /// ones, and its remainder is the dividend.
+    pub enum Binary {
+        Add,
+        Subtract,
+        Multiply,
+        Power,
+        DivideUnsigned,
+        DivideSigned,
+        RemainderUnsigned,
+        RemainderSigned,
+        And,
+        Or,
+        Xor,
+        ShiftLeft,
+        ShiftRightUnsigned,
+        ShiftRightSigned,
+        /// Reverses the order of the groups of so many bits. The second is a number that divides the width.
+        Reverse,
+        Equal,
+        LessUnsigned,
+        LessSigned,
+    }
 
     pub enum Arity {
         One,

@@ -11,6 +11,7 @@ mod expr;
 mod field;
 mod frame;
 mod layout;
+mod meaning;
 mod names;
 mod ops;
 mod passes;
@@ -75,6 +76,7 @@ struct Checker<'a> {
     constraints: Vec<(&'a Record, FunctionId)>,
     constants: Vec<(&'a Record, expr::Progress)>,
     signatures: Vec<call::Signature<'a>>,
+    meanings: FxHashMap<&'a str, Vec<(Span, &'a Record)>>,
     layouts: Vec<layout::LayoutDecl<'a>>,
     options: Vec<OptionDef>,
     converters: Vec<&'a Record>,
@@ -145,6 +147,7 @@ impl<'a> Checker<'a> {
             constraints: Vec::new(),
             constants: Vec::new(),
             signatures: Vec::new(),
+            meanings: FxHashMap::default(),
             layouts: Vec::new(),
             options: Vec::new(),
             converters: Vec::new(),
@@ -170,6 +173,7 @@ impl<'a> Checker<'a> {
         }
         let item = match record.base {
             "Fn" | "Native" | "Extern" | "Example" | "Unchanged" | "Refused" => return,
+            "Meaning" => return self.declare_meaning(record),
             "Dialect" => return self.declare_dialect(record),
             "Pat" | "Rule" | "TypeRule" => Item::Rule,
             "Op" => Item::Op(add(&mut self.ops, ops::OpDecl::new(record))),
@@ -202,6 +206,7 @@ impl<'a> Checker<'a> {
         let (count, form) = match record.base {
             "Dialect" | "Layout" | "TypeConverter" => (0..=0, ""),
             "Op" => (0..=1, "<[traits]>"),
+            "Meaning" => (0..=1, "<formula>"),
             "Fn" => (0..=1, "<result type>"),
             "Type" | "Attr" => (1..=1, "<\"dialect.name\">"),
             "Enum" | "Flags" => (1..=1, "<[cases]>"),
@@ -217,7 +222,7 @@ impl<'a> Checker<'a> {
             _ => (1..=1, "<\"flag\">"),
         };
         let base = record.base;
-        let runs = matches!(base, "Fn" | "Op" | "Layout" | "Pat" | "Rule" | "TypeRule");
+        let runs = matches!(base, "Fn" | "Meaning" | "Op" | "Layout" | "Pat" | "Rule" | "TypeRule");
         if !count.contains(&record.arguments.len()) {
             self.error(Code::Count, record.span, format!("the wrong number of arguments: write `{base}{form}`"));
         } else if record.name.is_none()
@@ -230,7 +235,7 @@ impl<'a> Checker<'a> {
                 statement.span,
                 format!("the body of `{base}` can only set fields, with `let name = value;`"),
             );
-        } else if !record.parameters.is_empty() && !matches!(base, "Fn" | "Native" | "Extern" | "Layout") {
+        } else if !record.parameters.is_empty() && !matches!(base, "Fn" | "Meaning" | "Native" | "Extern" | "Layout") {
             self.error(Code::Declaration, record.span, format!("`{base}` cannot have parameters"))
                 .help("make it a `class`");
         } else {

@@ -45,6 +45,7 @@ impl<'a> OpDecl<'a> {
             verify: None,
             has_local_verifier: false,
             has_local_formulas: false,
+            meaning: None,
             fingerprint: 0,
         };
         Self {
@@ -158,6 +159,7 @@ impl Checker<'_> {
             .field("default_dialect")
             .map(|dialect| dialect.name().map_or_else(|| self.literal_string(dialect), leak_str));
         def.parents = leak(self.literal_list(record.field("parents")).iter().map(|parent| self.op_name(parent)));
+        def.meaning = record.field("meaning").and_then(|written| self.meaning(&def, written));
         def.fingerprint = FxBuildHasher.hash_one(def);
         self.check_traits(&def, record.span);
 

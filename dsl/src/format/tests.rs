@@ -22,6 +22,7 @@ const OP: OpDef = OpDef {
     verify: None,
     has_local_verifier: true,
     has_local_formulas: true,
+    meaning: None,
     fingerprint: 0,
 };
 

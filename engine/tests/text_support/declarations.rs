@@ -78,6 +78,7 @@ const fn op(name: &'static str, traits: u32) -> OpDef {
         verify: None,
         has_local_verifier: true,
         has_local_formulas: true,
+        meaning: None,
         fingerprint: 0,
     }
 }
