@@ -18,6 +18,7 @@ pub enum Code {
     Unused,
     TypeMismatch,
     ErasedUse,
+    Unsound,
 }
 
 impl Code {
@@ -35,6 +36,7 @@ impl Code {
             Self::Unused => "unused",
             Self::TypeMismatch => "type-mismatch",
             Self::ErasedUse => "erased-use",
+            Self::Unsound => "unsound",
         }
     }
 

@@ -12,6 +12,7 @@ mod load;
 pub mod meaning;
 pub mod plan;
 pub mod program;
+pub mod prove;
 pub mod report;
 pub mod schema;
 pub mod source;

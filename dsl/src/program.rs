@@ -34,6 +34,8 @@ pub struct Function {
     pub memo: Option<Memo>,
     /// Its calls count against the limits on depth and work.
     pub is_recursive: bool,
+    /// For a rule with its operands in another order, the function of the order that was written.
+    pub first_order: Option<FunctionId>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -304,7 +304,11 @@ impl Flattener<'_, '_> {
             (Sort::Number, Sort::Number) => Sort::Number,
             (Sort::Bits | Sort::Fact, _) | (_, Sort::Bits | Sort::Fact) => Sort::Bits,
             _ => {
-                return self.error(Code::TypeMismatch, span, "neither side has a width; give one with `zext` or `sext`");
+                return self.error(
+                    Code::TypeMismatch,
+                    span,
+                    "neither side has a width; give one with `zext` or `sext`",
+                );
             }
         };
         self.push(Step::Binary(binary, first, second), sort, span)

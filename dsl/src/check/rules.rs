@@ -30,7 +30,7 @@ impl Checker<'_> {
         let Some(pattern) = record.arguments.first() else { return Vec::new() };
         let name = self.rule_name(record);
         let benefit = self.benefit(record);
-        let mut candidates = Vec::new();
+        let mut candidates: Vec<Candidate> = Vec::new();
         for order in self.orders(pattern, !record.body.is_empty()) {
             let (mut tests, mut specificity, mut root) = (Vec::new(), 0, None);
             let function = self.new_function(&name, record.span, &[Ty::Op(None)], |checker| {
@@ -61,6 +61,7 @@ impl Checker<'_> {
                 let steps = matcher.steps.into_iter().map(|step| checker.required(step)).collect();
                 (checker.rule_body(record, root).after(steps), Ty::Void)
             });
+            self.functions[function as usize].first_order = candidates.first().map(|first| first.function);
             candidates.extend(root.map(|root| Candidate {
                 name: name.clone(),
                 span: record.span,

@@ -22,6 +22,10 @@ pub struct Options {
     #[arg(short = 'I', value_name = "FOLDER")]
     folders: Vec<PathBuf>,
 
+    /// Also prove that the integer rules in these files are sound, with z3 if it is on PATH
+    #[arg(long)]
+    prove: bool,
+
     /// How to show faults
     #[arg(long, value_enum, default_value_t = Format::Human)]
     format: Format,
@@ -37,7 +41,10 @@ enum Format {
 
 pub fn run(options: &Options) -> Result<(), Failure> {
     let files = rule_files(&options.paths)?;
-    let checked: Vec<Compiled> = files.par_iter().map(|path| check_file(path, options)).collect();
+    let mut checked: Vec<Compiled> = files.par_iter().map(|path| check_file(path, options)).collect();
+    if options.prove {
+        crate::prove::run(&files, &mut checked)?;
+    }
     // A fault in an included file is found once for each file that includes it.
     let mut seen = HashSet::new();
     let (mut errors, mut warnings) = (0, 0);

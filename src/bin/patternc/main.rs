@@ -6,6 +6,7 @@ mod observe;
 mod opt;
 mod output;
 mod pass_flags;
+mod prove;
 mod test;
 
 use std::process::ExitCode;

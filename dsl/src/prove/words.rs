@@ -1,0 +1,88 @@
+//! What a rule computes with while it is explored: the engine's words, but with numbers that may be unknown.
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::formula::Id;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Word {
+    /// Also a truth value, and `?`.
+    Int(i64),
+    /// An `int` that depends on the source's constants.
+    Unknown(Id),
+    String(u32),
+    List(u32),
+    /// A type or an attribute: its entry in the schema, and the list of its parameters.
+    Term(u32, u32),
+    Value(usize),
+    Op(usize),
+    /// Whatever defines this value, which has not been decided.
+    Definer(usize),
+}
+
+impl Word {
+    pub const NOTHING: Self = Self::Int(0);
+}
+
+impl From<bool> for Word {
+    fn from(truth: bool) -> Self {
+        Self::Int(truth.into())
+    }
+}
+
+/// Strings and lists, interned so that equal ones are equal words.
+#[derive(Default)]
+pub struct Heap {
+    strings: Interner<u8>,
+    lists: Interner<Word>,
+}
+
+impl Heap {
+    pub fn string(&mut self, text: impl AsRef<[u8]>) -> Word {
+        Word::String(self.strings.intern(text.as_ref()))
+    }
+
+    pub fn list(&mut self, items: &[Word]) -> Word {
+        Word::List(self.lists.intern(items))
+    }
+
+    pub fn term(&mut self, kind: u32, parameters: &[Word]) -> Word {
+        Word::Term(kind, self.lists.intern(parameters))
+    }
+
+    pub fn text(&self, word: Word) -> Option<Rc<[u8]>> {
+        if let Word::String(id) = word { Some(self.strings.all[id as usize].clone()) } else { None }
+    }
+
+    /// The items of a list, or the parameters of a term. `?` has none.
+    pub fn items(&self, word: Word) -> Rc<[Word]> {
+        match word {
+            Word::List(id) | Word::Term(_, id) => self.lists.all[id as usize].clone(),
+            _ => Rc::default(),
+        }
+    }
+}
+
+struct Interner<T> {
+    all: Vec<Rc<[T]>>,
+    ids: FxHashMap<Rc<[T]>, u32>,
+}
+
+impl<T> Default for Interner<T> {
+    fn default() -> Self {
+        Self { all: Vec::new(), ids: FxHashMap::default() }
+    }
+}
+
+impl<T: Clone + Eq + std::hash::Hash> Interner<T> {
+    fn intern(&mut self, items: &[T]) -> u32 {
+        self.ids.get(items).copied().unwrap_or_else(|| {
+            let (id, items) = (self.all.len() as u32, Rc::<[T]>::from(items));
+            self.all.push(items.clone());
+            self.ids.insert(items, id);
+            id
+        })
+    }
+}

@@ -1,0 +1,62 @@
+//! `patternc check --prove`: proves the rules of the files that were checked.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use patternc_dsl::Compiled;
+use patternc_dsl::diagnostic::counted;
+use patternc_dsl::prove::{Rule, Verdict, find_z3, rules};
+use rayon::prelude::*;
+
+use crate::failure::Failure;
+
+/// Adds an error for each unsound rule, and prints every verdict and the counts on standard error.
+pub fn run(files: &[PathBuf], checked: &mut [Compiled]) -> Result<(), Failure> {
+    let z3 = find_z3();
+    let own: Vec<(usize, Rule)> = files
+        .iter()
+        .zip(&*checked)
+        .enumerate()
+        .flat_map(|(i, (path, compiled))| own_rules(path, compiled).into_iter().map(move |rule| (i, rule)))
+        .collect();
+    let verdicts = own.par_iter().with_max_len(1).map(|(_, rule)| rule.prove(z3.as_deref()));
+    let verdicts: Vec<Verdict> =
+        verdicts.collect::<io::Result<_>>().map_err(|error| Failure::Io("cannot use z3".to_owned(), error))?;
+
+    let (mut report, mut counts, mut errors) = (String::new(), [0; 4], Vec::new());
+    for ((file, rule), verdict) in own.iter().zip(&verdicts) {
+        let (kind, detail) = match verdict {
+            Verdict::Proved(detail) => (0, detail),
+            Verdict::Tested(detail) => (1, detail),
+            Verdict::OutOfScope(detail) => (2, detail),
+            Verdict::Unsound { fault, .. } => (3, fault),
+        };
+        counts[kind] += 1;
+        let place = checked[*file].sources.location(rule.span);
+        report += &format!("{:>12} {} ({place}): {detail}\n", KINDS[kind], rule.name);
+        errors.extend(rule.diagnostic(verdict).map(|error| (*file, error)));
+    }
+    let counts: Vec<String> = counts.iter().zip(KINDS).map(|(count, kind)| format!("{count} {kind}")).collect();
+    report += &format!("{}: {}\n", counted(own.len(), "rule"), counts.join(", "));
+    if z3.is_none() {
+        report += "z3 is not on PATH, so only small widths could be covered in full\n";
+    }
+    match checked.iter().filter(|compiled| compiled.program.is_none()).count() {
+        0 => {}
+        count => report += &format!("nothing was proved in {} with errors\n", counted(count, "file")),
+    }
+    _ = writeln!(io::stderr(), "{report}");
+    errors.into_iter().for_each(|(file, error)| checked[file].diagnostics.push(error));
+    Ok(())
+}
+
+const KINDS: [&str; 4] = ["proved", "tested", "out of scope", "unsound"];
+
+/// The rules of the file itself, without those of the files that it includes.
+fn own_rules<'a>(path: &Path, compiled: &'a Compiled) -> Vec<Rule<'a>> {
+    let is_own = |rule: &Rule| {
+        let file = compiled.sources.file(rule.span);
+        file.path.as_ref().map_or(!file.is_builtin, |found| found == path)
+    };
+    compiled.program.iter().flat_map(rules).filter(is_own).collect()
+}
