@@ -48,8 +48,8 @@ pub(crate) const BASES: [(&str, &[&str]); 23] = [
     ("TypeRule", &["benefit", "types"]),
     ("TypeConverter", &["base"]),
     ("Pass", &["summary", "options", "rules", "ordered"]),
-    ("Conversion", &["summary", "options", "rules", "ordered", "illegal", "types"]),
-    ("Pipeline", &["summary", "options", "passes", "types"]),
+    ("Conversion", &["summary", "options", "rules", "ordered", "illegal", "within", "types"]),
+    ("Pipeline", &["summary", "options", "passes", "within", "types"]),
     ("Option", &["summary"]),
 ];
 

@@ -282,6 +282,8 @@ data! {
         pub converter: Option<u32>,
         /// Names of ops and of dialects.
         pub illegal: &'static [&'static str],
+        /// Names of ops. If there are any, the pass converts only what is inside one of them.
+        pub within: &'static [&'static str],
         /// The ops that its rules start from, as indices into [`Schema::ops`].
         pub roots: &'static [u32],
         /// Declared in a file that was named, not in one that it includes from the built-in ones.
@@ -344,8 +346,9 @@ impl Traits {
     pub const ISOLATED: Self = Self(1 << 10);
     pub const NO_TERMINATOR: Self = Self(1 << 11);
     pub const GRAPH: Self = Self(1 << 12);
+    pub const NO_PROPERTIES: Self = Self(1 << 13);
 
-    pub const NAMES: [(&'static str, Self); 13] = [
+    pub const NAMES: [(&'static str, Self); 14] = [
         ("Pure", Self::PURE),
         ("Reads", Self::READS),
         ("Writes", Self::WRITES),
@@ -359,6 +362,7 @@ impl Traits {
         ("Isolated", Self::ISOLATED),
         ("NoTerminator", Self::NO_TERMINATOR),
         ("Graph", Self::GRAPH),
+        ("NoProperties", Self::NO_PROPERTIES),
     ];
 
     #[inline]

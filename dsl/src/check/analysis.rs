@@ -8,8 +8,17 @@ use crate::types::Ty;
 const MAX_MEMO_ARGUMENTS: usize = 3;
 
 /// The natives through which a function of types and numbers alone could reach the IR.
-const REACH_THE_IR: [&str; 7] =
-    ["lookup", "enclosing_module", "fresh_symbol", "function_entry", "module_start", "module_end", "new_region"];
+const REACH_THE_IR: [&str; 9] = [
+    "lookup",
+    "enclosing_module",
+    "fresh_symbol",
+    "function_entry",
+    "must_convert",
+    "module_top",
+    "module_start",
+    "module_end",
+    "new_region",
+];
 
 /// The natives that tell nothing of an op but its own types and declared attributes. A new one is left out until it is
 /// added here, which is always safe.

@@ -94,6 +94,7 @@ impl Checker<'_> {
                 options: &[],
                 converter: None,
                 illegal: &[],
+                within: &[],
                 roots: &[],
                 own: true,
             };
@@ -188,6 +189,11 @@ impl Checker<'_> {
             summary: self.summary(record),
             converter: record.field("types").and_then(|types| self.resolve_converter(types)),
             illegal: leak(self.literal_list(record.field("illegal")).iter().filter_map(|name| self.illegal(name))),
+            within: leak(
+                self.literal_list(record.field("within"))
+                    .iter()
+                    .filter_map(|name| self.resolve_op(name).map(|op| self.ops[op as usize].def.name)),
+            ),
             roots: &[],
             own: !self.files.sources.file(record.span).is_builtin,
         }

@@ -177,6 +177,25 @@ pub enum OpItem {
         name: &'static str,
     },
     Subscripts(u8),
+    /// The entry block arguments that follow those named so far. The slot `count` says how many, or else it is all.
+    MoreArguments {
+        region: u8,
+        attributes: u8,
+        count: Option<u8>,
+    },
+    /// One parameter of an operand's declared type.
+    TypePart {
+        group: u8,
+        name: &'static str,
+        parameter: &'static str,
+    },
+    /// A result has the type of an attribute.
+    TypeFrom {
+        result: u8,
+        slot: u8,
+    },
+    /// The op has a unit attribute that it does not declare.
+    Marked(&'static str),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -214,6 +233,8 @@ pub enum Spelling {
     /// Without the type, which is a tensor like the type in this slot.
     Elements(u8),
     Template(&'static str),
+    /// An array's elements, without its brackets, and without their type if one is given.
+    Items(Option<&'static str>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -228,6 +249,16 @@ pub enum Constant {
 /// A part of a type's or attribute's format.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TermItem {
-    Parameter { position: u8, is_unprefixed: bool },
+    Parameter { position: u8, spelling: TermSpelling },
     ParameterIs { position: u8, value: Constant },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TermSpelling {
+    Plain,
+    /// Without `!dialect.`, where the dialect is the same.
+    Unprefixed,
+    Unquoted,
+    /// Without its name, which is this one.
+    Nameless(&'static str),
 }

@@ -27,14 +27,14 @@ impl OpItem {
         match *self {
             OpItem::Attribute { slot, .. } => def.attributes[slot as usize].kind == AttributeKind::Unit,
             OpItem::AttributeIs { .. } | OpItem::TypeIs(..) | OpItem::Derived(_) => true,
-            OpItem::Filled { .. } | OpItem::NextIs { .. } => true,
+            OpItem::Filled { .. } | OpItem::NextIs { .. } | OpItem::TypeFrom { .. } | OpItem::Marked(_) => true,
             _ => false,
         }
     }
 }
 
 /// How each directive is called, for the message when it is called wrongly.
-const USAGE: [&str; 27] = [
+const USAGE: &[&str] = &[
     "attr-dict",
     "attr-dict-with-keyword",
     "operands",
@@ -62,6 +62,11 @@ const USAGE: [&str; 27] = [
     "next-type($operands)",
     "next-is($operands, `type name`)",
     "subscripts($operands)",
+    "items($array[, type])",
+    "more-arguments($region, $attributes[, $count])",
+    "type-part($operand, `type name`, parameter)",
+    "type-from($result, $attribute)",
+    "marked(`attribute name`)",
 ];
 
 struct Parts<'a> {
@@ -210,6 +215,31 @@ impl Parts<'_> {
             ("next-type", [group]) => OpItem::NextType(self.variadic(group)?),
             ("next-is", [group, name]) => OpItem::NextIs { group: self.variadic(group)?, name: name.text()? },
             ("subscripts", [group]) => OpItem::Subscripts(self.variadic(group)?),
+            ("items", [array]) => spelled(self.attr(array)?, Spelling::Items(None)),
+            ("items", [array, ty]) => {
+                spelled(self.attr(array)?, Spelling::Items(Some(ty.word().map_or_else(|| ty.text(), Ok)?)))
+            }
+            ("more-arguments", [region, attributes, count @ ..]) if count.len() <= 1 => {
+                let number = |node| self.slot(node, "an `Int`", |kind| matches!(kind, AttributeKind::Int(_)));
+                OpItem::MoreArguments {
+                    region: self.region(region)?,
+                    attributes: self.attr(attributes)?,
+                    count: count.first().map(number).transpose()?,
+                }
+            }
+            ("type-part", [operand, name, parameter]) => match (self.values(operand)?, parameter.word()) {
+                (values @ Values::Operand(group), Some(parameter)) if self.arity(values) == Arity::One => {
+                    OpItem::TypePart { group, name: name.text()?, parameter }
+                }
+                _ => return fail(operand.offset, "expected a single operand, a type's name and one of its parameters"),
+            },
+            ("type-from", [result, attribute]) => match self.values(result)? {
+                values @ Values::Result(result) if self.arity(values) == Arity::One => {
+                    OpItem::TypeFrom { result, slot: self.attr(attribute)? }
+                }
+                _ => return fail(result.offset, "expected a single result"),
+            },
+            ("marked", [name]) => OpItem::Marked(name.text()?),
             _ => {
                 return match USAGE.iter().find(|usage| usage.split('(').next() == Some(name)) {
                     Some(usage) => fail(offset, format!("this directive is written {usage}")),
@@ -412,7 +442,12 @@ impl Covered {
                 self.attributes |= 1 << sizes | 1 << tags;
             }
             OpItem::NextType(group) | OpItem::Subscripts(group) => self.operand_types |= 1 << group,
-            OpItem::Arguments { .. } | OpItem::NextIs { .. } => {}
+            OpItem::MoreArguments { attributes, count, .. } => {
+                self.attributes |= 1 << attributes | count.map_or(0, |slot| 1 << slot);
+            }
+            OpItem::TypePart { group, .. } => self.operand_types |= 1 << group,
+            OpItem::TypeFrom { result, .. } => self.result_types |= 1 << result,
+            OpItem::Arguments { .. } | OpItem::NextIs { .. } | OpItem::Marked(_) => {}
         }
     }
 

@@ -1,7 +1,7 @@
 //! The format of a type or an attribute.
 
 use super::grammar::{self, Node, NodeKind, Parsed, Resolver, fail};
-use super::{Constant, FormatError, TermFormat, TermItem};
+use super::{Constant, FormatError, TermFormat, TermItem, TermSpelling};
 use crate::schema::{ParameterKind, TermDef};
 
 /// Reads the format of a type or attribute, and checks it against the parameters.
@@ -54,18 +54,27 @@ impl Resolver for Parameters<'_> {
 
     fn resolve(&mut self, node: &Node, value: Option<&Node>) -> Parsed<TermItem> {
         if let NodeKind::Directive(name, arguments) = &node.kind {
-            let ("unprefixed", [argument], None) = (*name, arguments.as_slice(), value) else {
-                return fail(node.offset, "the directives here are `unprefixed($parameter)` and `error`");
+            use ParameterKind::{Attr, String, Type};
+            let (argument, spelling, kinds, what): (_, _, &[_], _) = match (*name, arguments.as_slice(), value) {
+                ("unprefixed", [argument], None) => (argument, TermSpelling::Unprefixed, &[Type], "types"),
+                ("unquoted", [argument], None) => (argument, TermSpelling::Unquoted, &[String], "strings"),
+                ("nameless", [argument, name], None) => {
+                    (argument, TermSpelling::Nameless(name.text()?), &[Type, Attr], "types or attributes")
+                }
+                _ => {
+                    let known = "`unprefixed($types)`, `unquoted($strings)`, `nameless($terms, name)` and `error`";
+                    return fail(node.offset, format!("the directives here are {known}"));
+                }
             };
             let position = self.position(argument)?;
-            if self.def.parameters[position as usize].kind != ParameterKind::Type {
-                return fail(argument.offset, "expected a parameter that holds types");
+            if !kinds.contains(&self.def.parameters[position as usize].kind) {
+                return fail(argument.offset, format!("expected a parameter that holds {what}"));
             }
-            return Ok(TermItem::Parameter { position, is_unprefixed: true });
+            return Ok(TermItem::Parameter { position, spelling });
         }
         let position = self.position(node)?;
         let parameter = &self.def.parameters[position as usize];
-        let Some(value) = value else { return Ok(TermItem::Parameter { position, is_unprefixed: false }) };
+        let Some(value) = value else { return Ok(TermItem::Parameter { position, spelling: TermSpelling::Plain }) };
         let value = match (parameter.list, parameter.kind, &value.kind, value.word()) {
             (true, _, NodeKind::EmptyList, _) => Constant::EmptyList,
             (false, ParameterKind::Int, NodeKind::Number(number), _) => Constant::Number(*number),

@@ -39,6 +39,9 @@ pub(super) fn run(machine: &mut Machine, stage: &Stage) -> Vec<Fault> {
         refused: Vec::new(),
     };
     for op in all_ops(machine) {
+        if !stage.reaches(machine, op) {
+            continue;
+        }
         conversion.lineage.clear();
         conversion.push(machine, op, 0, Origin::default());
         while let Some(task) = conversion.stack.pop() {
@@ -83,7 +86,7 @@ impl Conversion<'_> {
             let position = remaining.trailing_zeros();
             remaining &= remaining - 1;
             let pass = self.stage.passes[position as usize];
-            machine.edits.pass = position;
+            (machine.edits.pass, machine.edits.is_required) = (position, false);
             self.candidates.clear();
             machine.select(pass.library, pass.index, op, &mut self.candidates);
             observe::selected(machine, pass, op);
@@ -103,7 +106,7 @@ impl Conversion<'_> {
                 }
                 return Ok(());
             }
-            if status.illegal >> position & 1 == 1 {
+            if status.illegal >> position & 1 == 1 || machine.edits.is_required {
                 let fault = self.refusal(machine, op, pass);
                 self.refused.push((op, fault));
                 break;

@@ -5,7 +5,7 @@ use patternc_dsl::schema::AttributeKind;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::ir::{Block, Body, Context, Module, Op, Str, Word};
-use crate::machine::Additions;
+use crate::machine::{Additions, TablePlace};
 use crate::symbols::{Symbols, symbol_name};
 
 /// `additions` has an entry for each unit, and then the root's.
@@ -34,7 +34,12 @@ pub(super) fn merge(module: &mut Module, symbols: &Symbols, additions: Vec<Addit
                         op
                     }
                 };
-                root.insert_op(entry.table, if entry.at_start { first } else { Op::NONE }, op);
+                let before = match entry.place {
+                    TablePlace::Top => root.first_op(entry.table),
+                    TablePlace::Start => first,
+                    TablePlace::End => Op::NONE,
+                };
+                root.insert_op(entry.table, before, op);
             }
         }
     }

@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use patternc_dsl::diagnostic::nearest;
 use patternc_dsl::schema::{FunctionId, OptionDef, ParameterKind, PassDef, PassKind};
 
-use crate::ir::{Context, OpKind};
+use crate::ir::{Context, Op, OpKind};
+use crate::machine::Machine;
 use crate::registry::Registry;
 
 /// A pass, by its library's and its own index, with the options that it was given.
@@ -24,6 +25,8 @@ pub struct Stage {
     pub(crate) type_rules: Option<Vec<(u32, FunctionId)>>,
     /// The options that differ from their defaults.
     pub(crate) options: BTreeMap<&'static str, String>,
+    /// If there are any, only what is inside one of these ops is rewritten.
+    within: &'static [&'static str],
     converter: Option<&'static str>,
     /// By the kind of a declared op.
     ops: Vec<OpStatus>,
@@ -34,6 +37,8 @@ pub(crate) struct StagePass {
     pub library: u32,
     pub index: u32,
     pub def: &'static PassDef,
+    /// From the innermost pipeline around it that says so.
+    within: &'static [&'static str],
 }
 
 /// A bit for each pass of the stage.
@@ -51,15 +56,19 @@ pub fn stages(registry: &Registry, choices: &[PassChoice]) -> Result<Vec<Stage>,
     let mut stages: Vec<Stage> = Vec::new();
     for choice in choices {
         let mut members = Vec::new();
-        let known = flatten(registry, choice.library, choice.pass, None, &mut members);
+        let known = flatten(registry, choice.library, choice.pass, None, &[], &mut members);
         let flag = registry.libraries[choice.library as usize].library.schema.passes[choice.pass as usize].flag;
         let options = checked_options(flag, &known, &choice.options)?;
         for (pass, converter) in members {
             let is_greedy = pass.def.kind == PassKind::Greedy;
+            if is_greedy && !pass.within.is_empty() {
+                return Err(format!("`--{flag}` has `within`, so it cannot run the greedy pass `{}`", pass.name()));
+            }
             let joins = |stage: &Stage| {
                 !is_greedy
                     && !stage.is_greedy
                     && stage.converter == converter
+                    && stage.within == pass.within
                     && stage.options == options
                     && stage.passes.len() < MAX_FUSED
             };
@@ -71,6 +80,7 @@ pub fn stages(registry: &Registry, choices: &[PassChoice]) -> Result<Vec<Stage>,
                     passes: Vec::new(),
                     type_rules,
                     options: options.clone(),
+                    within: pass.within,
                     converter,
                     ops,
                 });
@@ -94,6 +104,19 @@ impl Stage {
             None if kind.is_undeclared() => self.undeclared_op(context.op_name(kind)),
             None => OpStatus::default(),
         }
+    }
+
+    /// Whether the op is in a place that the stage works on.
+    #[inline]
+    pub(crate) fn reaches(&self, machine: &mut Machine, mut op: Op) -> bool {
+        while !self.within.is_empty() && op.is_some() {
+            op = machine.parent(op);
+            let def = machine.context.op_def(machine.body.kind(op));
+            if def.is_some_and(|def| self.within.contains(&def.name)) {
+                return true;
+            }
+        }
+        self.within.is_empty()
     }
 
     #[cold]
@@ -141,17 +164,19 @@ fn flatten(
     library: u32,
     index: u32,
     imposed: Option<&'static str>,
+    within: &'static [&'static str],
     members: &mut Vec<(StagePass, Option<&'static str>)>,
 ) -> Vec<&'static OptionDef> {
     let schema = registry.libraries[library as usize].library.schema;
     let def = &schema.passes[index as usize];
     let own = def.converter.map(|converter| schema.converters[converter as usize].name);
     let mut options: Vec<_> = def.options.iter().map(|&option| &schema.options[option as usize]).collect();
+    let within = if def.within.is_empty() { within } else { def.within };
     match def.kind {
-        PassKind::Pipeline(passes) => {
-            passes.iter().for_each(|&pass| options.extend(flatten(registry, library, pass, imposed.or(own), members)))
-        }
-        _ => members.push((StagePass { library, index, def }, own.and(imposed.or(own)))),
+        PassKind::Pipeline(passes) => passes
+            .iter()
+            .for_each(|&pass| options.extend(flatten(registry, library, pass, imposed.or(own), within, members))),
+        _ => members.push((StagePass { library, index, def, within }, own.and(imposed.or(own)))),
     }
     options
 }

@@ -22,7 +22,7 @@ pub(crate) use parts::fits;
 pub use plain::{Plain, Returned};
 pub use rewrite::Point;
 pub(crate) use rewrite::{Attempt, Edits};
-pub(crate) use scope::Additions;
+pub(crate) use scope::{Additions, TablePlace};
 pub(crate) use signature::{Signature, SignatureCache};
 pub(crate) use uses::Uses;
 pub use word::{FromWord, IntoWord};

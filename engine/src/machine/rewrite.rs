@@ -36,6 +36,8 @@ pub(crate) struct Edits {
     pub is_allowed: bool,
     /// Whether the IR has been changed in a way that cannot be taken back.
     pub is_changed: bool,
+    /// A rule has said that the op must be converted, although its pass does not list it as illegal.
+    pub is_required: bool,
     pub built: Vec<Op>,
     pub erased: Vec<Op>,
     pub replaced: Vec<Value>,

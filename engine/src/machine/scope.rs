@@ -33,9 +33,17 @@ pub(crate) struct Additions {
 pub(crate) struct AddedBlock {
     /// A block of the root body.
     pub table: Block,
-    pub at_start: bool,
+    pub place: TablePlace,
     /// Holds the ops meanwhile, in the body that built them.
     pub block: Block,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum TablePlace {
+    /// Before all that is there, so the last to be built comes first.
+    Top,
+    Start,
+    End,
 }
 
 pub(crate) struct FreshName {
@@ -157,20 +165,22 @@ impl<'c> Machine<'c> {
         }
     }
 
-    pub(crate) fn module_point(&mut self, at_start: bool) -> Point {
+    pub(crate) fn module_point(&mut self, place: TablePlace) -> Point {
         let table = match self.tables().next() {
             Some(Table::Frozen(table)) => table,
             Some(Table::Local(block)) => {
-                return Point { block, before: if at_start { self.body.first_op(block) } else { Op::NONE } };
+                return Point {
+                    block,
+                    before: if place == TablePlace::End { Op::NONE } else { self.body.first_op(block) },
+                };
             }
             None => return Point::default(),
         };
         let blocks = &mut self.scope.additions.blocks;
-        let block =
-            blocks.iter().find(|added| added.table == table && added.at_start == at_start).map(|added| added.block);
+        let block = blocks.iter().find(|added| added.table == table && added.place == place).map(|added| added.block);
         let block = block.unwrap_or_else(|| {
             let block = self.body.new_block();
-            blocks.push(AddedBlock { table, at_start, block });
+            blocks.push(AddedBlock { table, place, block });
             block
         });
         Point { block, before: Op::NONE }

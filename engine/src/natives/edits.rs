@@ -4,7 +4,7 @@ use patternc_dsl::schema::Traits;
 use smallvec::SmallVec;
 
 use crate::ir::{Block, Op, Region, Str, Type, Value, Word};
-use crate::machine::{Items, Machine, Outcome, Point, Stop};
+use crate::machine::{Items, Machine, Outcome, Point, Stop, TablePlace};
 
 type Values = SmallVec<[Value; 4]>;
 
@@ -20,6 +20,11 @@ pub fn can_convert(machine: &mut Machine, ty: Type) -> Outcome<bool> {
 #[inline]
 pub fn convert_value(machine: &mut Machine, word: Word) -> Outcome {
     Ok(machine.converted(Value::from_word(word))?.word() | word >> 32 << 32)
+}
+
+pub fn must_convert(machine: &mut Machine) -> Outcome<()> {
+    machine.edits.is_required = true;
+    Ok(())
 }
 
 pub fn convert_block(machine: &mut Machine, block: Block) -> Outcome<Block> {
@@ -89,12 +94,16 @@ pub fn function_entry(machine: &mut Machine) -> Outcome<Point> {
     start_of(machine, machine.body.entry(isolated.unwrap_or_default()))
 }
 
+pub fn module_top(machine: &mut Machine) -> Outcome<Point> {
+    Ok(machine.module_point(TablePlace::Top))
+}
+
 pub fn module_start(machine: &mut Machine) -> Outcome<Point> {
-    Ok(machine.module_point(true))
+    Ok(machine.module_point(TablePlace::Start))
 }
 
 pub fn module_end(machine: &mut Machine) -> Outcome<Point> {
-    Ok(machine.module_point(false))
+    Ok(machine.module_point(TablePlace::End))
 }
 
 pub fn split_block(machine: &mut Machine, arguments: Items) -> Outcome<Block> {

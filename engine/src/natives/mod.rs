@@ -27,11 +27,11 @@ macro_rules! for_all_natives {
             string_size string_slice find bytes parse_int join_strings show_int show_term show_list
             term is_kind parameter same_type splat splat_value integers entry
             type_of types defining_op sole_definer constant constant_number is_constant use_count pointee reinterpret
-            is_op op_name has_trait operands results regions successors attributes block_of parent
+            is_op op_name has_trait case_number operands results regions successors attributes block_of parent
             operand operand_group result result_group sole_result attribute region_at regions_from successor_at
             successors_from arguments ops terminator region_of blocks entry_block lookup enclosing_module
-            convert_type can_convert convert_value convert_block expected_type expected_types fresh_symbol
-            move_to before after start_of end_of function_entry module_start module_end
+            convert_type can_convert convert_value convert_block must_convert expected_type expected_types fresh_symbol
+            move_to before after start_of end_of function_entry module_top module_start module_end
             split_block new_region append_block insert_block inline_region inline_block
             rebuild replace erase replace_root replace_root_by
         }

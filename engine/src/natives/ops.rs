@@ -2,7 +2,7 @@
 //!
 //! The high half of a value's word is the type that it is known to point to. So is that of an op that was just built.
 
-use patternc_dsl::schema::{OpDef, Traits, UNSET_INT};
+use patternc_dsl::schema::{AttributeKind, OpDef, Traits, UNSET_INT};
 
 use crate::ir::{Attr, Block, Op, OpKind, Region, Str, Type, Value, Word};
 use crate::machine::{Items, Machine, Outcome};
@@ -80,6 +80,15 @@ pub fn has_trait(machine: &mut Machine, op: Op, name: Str) -> Outcome<bool> {
     match Traits::NAMES.iter().find(|entry| entry.0.as_bytes() == text) {
         Some(entry) => Ok(machine.context.traits(machine.body.kind(op)).has(entry.1)),
         None => Err(machine.fail(|machine| format!("there is no trait `{}`", machine.context.show(name)))),
+    }
+}
+
+pub fn case_number(machine: &mut Machine, op: Op, name: Str) -> Outcome<i64> {
+    let def = declaration(machine, op)?;
+    let slot = def.attribute(machine.context.text(name));
+    match slot.filter(|&slot| matches!(def.attributes[slot].kind, AttributeKind::Enum(_))) {
+        Some(slot) => Ok(machine.body.slots(op).get(slot).map_or(UNSET_INT, |word| word as i64)),
+        None => Err(machine.fail(|machine| format!("`{}` has no enum `{}`", def.name, machine.context.show(name)))),
     }
 }
 

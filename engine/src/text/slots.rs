@@ -53,7 +53,7 @@ pub fn encode_attribute(context: &Context, kind: &AttributeKind, word: Word) -> 
             EnumStorage::Text { before, after } => {
                 let mut text = before.as_bytes().to_vec();
                 write_cases(def, word as i64, &mut text);
-                text.extend_from_slice(after.as_bytes());
+                text.extend_from_slice(after_cases(after).as_bytes());
                 // Only a mistaken `storage` is no attribute. As a string, its text still shows in messages.
                 read_attribute(context, &text)
                     .unwrap_or_else(|_| term(TermKind::STRING_ATTR, &[context.string(&text).word(), 0]))
@@ -62,15 +62,16 @@ pub fn encode_attribute(context: &Context, kind: &AttributeKind, word: Word) -> 
     }
 }
 
-/// Appends the name of a case, or the names of flags with commas between them.
+/// Appends the name of a case, or the names of flags with commas or bars between them.
 pub fn write_cases(def: &EnumDef, value: i64, out: &mut Vec<u8>) {
     if let Some(name) = def.name_of(value) {
         return super::spell::write_word_or_string(name.as_bytes(), out);
     }
-    let mut left = value;
+    let is_barred = matches!(def.storage, EnumStorage::Text { after, .. } if after_cases(after) != after);
+    let (mut left, separator) = (value, if is_barred { "|" } else { ", " });
     for &(name, bits) in def.cases.iter().filter(|_| def.flags) {
         if bits & value == bits && bits & left != 0 {
-            out.extend_from_slice(if left == value { b"" } else { b", " });
+            out.extend_from_slice(if left == value { "" } else { separator }.as_bytes());
             out.extend_from_slice(name.as_bytes());
             left &= !bits;
         }
@@ -78,6 +79,11 @@ pub fn write_cases(def: &EnumDef, value: i64, out: &mut Vec<u8>) {
     if def.flags && value == 0 {
         out.extend_from_slice(b"none");
     }
+}
+
+/// A `storage` has `...|...` for flags with bars between them.
+pub fn after_cases(after: &str) -> &str {
+    after.strip_prefix("|...").unwrap_or(after)
 }
 
 fn integer(context: &Context, attr: Attr, scalar: Scalar) -> Option<Word> {
@@ -116,7 +122,7 @@ fn enum_value(context: &Context, def: &EnumDef, attr: Attr) -> Option<i64> {
             break;
         }
     }
-    eat_loosely(&mut lexer, after)?;
+    eat_loosely(&mut lexer, after_cases(after))?;
     lexer.at_end().then_some(value)
 }
 

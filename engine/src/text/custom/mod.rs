@@ -2,6 +2,7 @@
 //!
 //! `reading` and `printing` follow the steps that all formats share, and hand the rest to the op or term at hand.
 
+mod implied;
 mod print_directives;
 mod print_op;
 mod printing;

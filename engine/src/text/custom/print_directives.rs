@@ -126,7 +126,7 @@ impl<'a> OpPrinter<'_, 'a> {
         Some(())
     }
 
-    fn name_arguments(&mut self, region: u8) -> &'a [Value] {
+    pub fn name_arguments(&mut self, region: u8) -> &'a [Value] {
         self.done.named |= 1 << region;
         self.body.arguments(self.entry(region))
     }
@@ -218,7 +218,7 @@ impl<'a> OpPrinter<'_, 'a> {
     }
 
     /// A dictionary for each of so many types. There are none unless a reader would make the same attribute of them.
-    fn dictionaries(&mut self, slot: u8, count: usize) -> &'a [Word] {
+    pub fn dictionaries(&mut self, slot: u8, count: usize) -> &'a [Word] {
         let context = self.printer.context;
         let array = self.slots.get(slot.into()).map(Attr::from_word);
         let Some([list]) = array.and_then(|array| context.parameters(array, TermKind::ARRAY_ATTR)) else { return &[] };
@@ -253,7 +253,9 @@ impl<'a> OpPrinter<'_, 'a> {
         };
         let (dictionaries, has_body) = (self.dictionaries(slots.arguments, inputs.len()), self.entry(region).is_some());
         let arguments = self.name_arguments(region);
-        require(!has_body || arguments.iter().map(|&value| body.type_of(value).word()).eq(inputs.iter().copied()))?;
+        let types = arguments.iter().take(inputs.len()).map(|&value| body.type_of(value).word());
+        require(!has_body || types.eq(inputs.iter().copied()))?;
+        self.done.unnamed = arguments.len().saturating_sub(inputs.len()) as u32;
 
         self.printer.byte(b'(');
         self.printer.commas(inputs.iter().enumerate(), |printer, (i, &ty)| {

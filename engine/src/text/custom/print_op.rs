@@ -61,6 +61,10 @@ pub(super) struct Done {
     pub regions: u32,
     /// The regions whose entry block arguments have been named.
     pub named: u32,
+    /// How many entry block arguments a `signature` has left for `more-arguments`.
+    pub unnamed: u32,
+    /// The undeclared attribute that `marked` has stood for.
+    pub mark: Str,
     pub successors: u32,
     /// The group that `next` takes operands from, and how many it has taken.
     pub next_group: u8,
@@ -140,6 +144,7 @@ impl Printing for OpPrinter<'_, '_> {
                 _ => false,
             },
             OpItem::AttributeIs { .. } | OpItem::TypeIs(..) | OpItem::Filled { .. } | OpItem::NextIs { .. } => false,
+            OpItem::TypeFrom { .. } | OpItem::Marked(_) => false,
             OpItem::CaseRegions { region, .. } => self.regions(region).is_empty(),
             _ => self.printer.out.len() == start,
         }
@@ -287,7 +292,7 @@ impl<'a> OpPrinter<'_, 'a> {
             }
             left &= left - 1;
         }
-        if self.slots.mask & !done.attributes != 0 || done.untyped != 0 {
+        if self.slots.mask & !done.attributes != 0 || done.untyped != 0 || done.unnamed != 0 {
             return false;
         }
         let is_region_done = |position: u8| {
@@ -319,7 +324,8 @@ impl<'a> OpPrinter<'_, 'a> {
 
     fn dictionary(&mut self, has_keyword: bool, elided: u64) {
         let (start, before) = (self.printer.out.len(), if has_keyword { " attributes " } else { " " });
-        self.printer.op_attributes(self.op, elided, &before[usize::from(self.before == Before::Tight)..]);
+        let before = &before[usize::from(self.before == Before::Tight)..];
+        self.printer.op_dictionary(self.op, self.slots.mask & !elided, self.unmarked_attributes(), false, before);
         if self.printer.out.len() > start {
             self.before = Before::Loose;
         }
@@ -352,6 +358,12 @@ impl<'a> OpPrinter<'_, 'a> {
                     self.region(position, region, is_implicit)
                 })
             }
+            OpItem::MoreArguments { region, attributes, count } => {
+                self.more_arguments(region, attributes, count).is_some()
+            }
+            OpItem::TypePart { group, name, parameter } => self.type_part(group, name, parameter).is_some(),
+            OpItem::TypeFrom { result, slot } => self.type_from(result, slot),
+            OpItem::Marked(name) => self.marked(name),
             _ => self.directive(item).is_some(),
         }
     }
@@ -373,6 +385,7 @@ impl<'a> OpPrinter<'_, 'a> {
         let (context, kind) = (self.printer.context, &def.attributes[usize::from(slot)].kind);
         match kind {
             AttributeKind::Unit => return word != 0,
+            _ if matches!(spelling, Spelling::Items(_)) => return self.items(Attr::from_word(word), spelling),
             AttributeKind::Ints(_) => {
                 self.list(context.words(List::from_word(word)), |printer, &number| printer.integer(number as i64));
                 return true;
@@ -398,7 +411,7 @@ impl<'a> OpPrinter<'_, 'a> {
         true
     }
 
-    fn untyped(&mut self, attr: Attr, spelling: Spelling) -> bool {
+    pub fn untyped(&mut self, attr: Attr, spelling: Spelling) -> bool {
         let context = self.printer.context;
         let implied = match spelling {
             Spelling::Untyped(text) => {

@@ -191,7 +191,7 @@ impl OpReader<'_, '_> {
     }
 
     /// As in MLIR, the attribute is absent while all of them are empty.
-    fn set_dictionaries(&mut self, slot: u8, dictionaries: &[Attr]) {
+    pub fn set_dictionaries(&mut self, slot: u8, dictionaries: &[Attr]) {
         let context = self.reader.context;
         if dictionaries.iter().any(|&each| each.is_some() && context.entries(each).next().is_some()) {
             let empty = context.dictionary(&mut Vec::new());

@@ -54,6 +54,8 @@ pub struct Parts {
     pub(super) arguments: Vec<(u8, Argument)>,
     pub(super) regions: Vec<(u8, Region)>,
     pub(super) successors: Vec<(u8, Block)>,
+    /// The parameters, by position, that `type-part` has read of a type that is not whole yet.
+    pub(super) type_parts: Vec<(usize, Word)>,
     /// How many operands still wait for a `next-type`.
     pub(super) untyped: u32,
     /// Counts the steps that cannot be taken back.
@@ -99,6 +101,7 @@ impl Parts {
         self.arguments.clear();
         self.regions.clear();
         self.successors.clear();
+        self.type_parts.clear();
         (self.runs_given, self.untyped) = (0, 0);
     }
 }
@@ -265,6 +268,10 @@ impl OpReader<'_, '_> {
                 _ => return self.missed(Expected::Literal("{")),
             },
             OpItem::Successor(position) => return self.successors(position),
+            OpItem::MoreArguments { region, attributes, count } => self.more_arguments(region, attributes, count)?,
+            OpItem::TypePart { group, name, parameter } => return self.type_part(group, name, parameter),
+            OpItem::TypeFrom { result, slot } => return Ok(self.type_from(result, slot)),
+            OpItem::Marked(name) => self.marked(name)?,
             _ => return self.directive(item),
         }
         Ok(true)
@@ -293,6 +300,7 @@ impl OpReader<'_, '_> {
         let reader = &mut *self.reader;
         let word = match (kind, spelling) {
             (_, Spelling::Template(text)) => self.template(text)?.word(),
+            (_, Spelling::Items(ty)) => return self.items(slot, ty),
             (AttributeKind::Attr { .. }, _) if !reader.at_attribute() => return self.missed(AN_ATTRIBUTE),
             (_, Spelling::Untyped(text)) => {
                 let ty = self.spelled(text, &AttributeKind::Type { test: None, description: "" })?;
@@ -374,7 +382,7 @@ impl OpReader<'_, '_> {
     }
 
     /// A type or an attribute that the format spells out.
-    fn spelled(&mut self, text: &'static str, kind: &AttributeKind) -> Result<Word> {
+    pub fn spelled(&mut self, text: &'static str, kind: &AttributeKind) -> Result<Word> {
         let attribute = self.reader.custom.constants.attribute(text);
         let word = attribute.and_then(|attribute| decode_attribute(self.reader.context, kind, attribute).ok());
         word.ok_or_else(|| self.fault(self.draft.loc, format!("has a wrong format: `{text}` cannot be read")))

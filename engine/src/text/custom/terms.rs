@@ -1,6 +1,6 @@
 //! Reading and printing declared types and attributes.
 
-use patternc_dsl::format::{Constant, TermItem};
+use patternc_dsl::format::{Constant, TermItem, TermSpelling};
 use patternc_dsl::schema::{ParameterDef, ParameterKind, TermDef, UNSET_INT};
 use smallvec::SmallVec;
 
@@ -12,7 +12,7 @@ use crate::ir::{Context, List, Str, Term, TermKind, Word};
 use crate::text::Result;
 use crate::text::lexer::Lexer;
 use crate::text::reader::Reader;
-use crate::text::spell::{write_integer, write_string, write_term};
+use crate::text::spell::{write_integer, write_string, write_term, write_word_or_string};
 
 /// Reads what follows the name of a declared type or attribute.
 pub fn read_term(reader: &mut Reader, kind: TermKind) -> Result<Term> {
@@ -52,7 +52,7 @@ pub fn spell_term(context: &Context, term: Term, out: &mut Vec<u8>) {
         printer.out.extend_from_slice(if position == 0 { b"<" } else { b", " });
         printer.out.extend_from_slice(parameter.name.as_bytes());
         printer.out.extend_from_slice(if parameter.list { b" = [" } else { b" = " });
-        printer.parameter(position, false);
+        printer.parameter(position, TermSpelling::Plain);
         printer.out.extend(parameter.list.then_some(b']'));
     }
     printer.out.push(b'>');
@@ -95,8 +95,8 @@ impl<'a> Reading<'a> for TermReader<'_, 'a> {
     }
 
     fn item(&mut self, item: &TermItem) -> Result<bool> {
-        let (position, is_unprefixed) = match *item {
-            TermItem::Parameter { position, is_unprefixed } => (position, is_unprefixed),
+        let (position, spelling) = match *item {
+            TermItem::Parameter { position, spelling } => (position, spelling),
             TermItem::ParameterIs { position, value } => {
                 self.found.push((position, constant(self.reader.context, value)));
                 return Ok(true);
@@ -107,16 +107,16 @@ impl<'a> Reading<'a> for TermReader<'_, 'a> {
             let mut items = SmallVec::<[Word; 8]>::new();
             reading::separated(
                 self,
-                |this| this.lacks(kind, is_unprefixed).is_none(),
-                |this| this.value(kind, is_unprefixed).map(|item| items.push(item)),
+                |this| this.lacks(kind, spelling).is_none(),
+                |this| this.value(kind, spelling).map(|item| items.push(item)),
             )?;
             self.reader.context.list(&items).word()
         } else if kind == ParameterKind::Bool {
             1
-        } else if let Some(expected) = self.lacks(kind, is_unprefixed) {
+        } else if let Some(expected) = self.lacks(kind, spelling) {
             return self.missed(expected);
         } else {
-            self.value(kind, is_unprefixed)?
+            self.value(kind, spelling)?
         };
         self.found.push((position, word));
         Ok(true)
@@ -138,24 +138,37 @@ impl<'a> Reading<'a> for TermReader<'_, 'a> {
 
 impl TermReader<'_, '_> {
     /// What is expected, unless it starts here.
-    fn lacks(&self, kind: ParameterKind, is_unprefixed: bool) -> Option<Expected> {
+    fn lacks(&self, kind: ParameterKind, spelling: TermSpelling) -> Option<Expected> {
         let reader = &self.reader;
         let (starts, expected) = match kind {
+            _ if matches!(spelling, TermSpelling::Nameless(_)) => {
+                (!matches!(reader.peek(), b')' | b']' | b'}' | b'>'), Expected::Described("an item"))
+            }
+            _ if spelling == TermSpelling::Unquoted => (!reader.peek_word().is_empty(), Expected::Described("a word")),
             ParameterKind::Int => (reader.at_number() || reader.peek() == b'?', A_NUMBER),
             ParameterKind::Bool => (matches!(reader.peek_word(), b"true" | b"false"), Expected::Literal("true")),
             ParameterKind::String => (reader.peek() == b'"', A_STRING),
-            ParameterKind::Type => (reader.at_type() || (is_unprefixed && self.sibling().is_some()), A_TYPE),
+            ParameterKind::Type => {
+                (reader.at_type() || (spelling == TermSpelling::Unprefixed && self.sibling().is_some()), A_TYPE)
+            }
             ParameterKind::Attr => (reader.at_attribute(), AN_ATTRIBUTE),
         };
         (!starts).then_some(expected)
     }
 
-    fn value(&mut self, kind: ParameterKind, is_unprefixed: bool) -> Result<Word> {
-        let sibling = if is_unprefixed && !self.reader.at_type() { self.sibling() } else { None };
+    fn value(&mut self, kind: ParameterKind, spelling: TermSpelling) -> Result<Word> {
+        let is_unnamed = spelling == TermSpelling::Unprefixed && !self.reader.at_type();
+        let sibling = if is_unnamed { self.sibling() } else { None };
         let reader = &mut *self.reader;
+        if let TermSpelling::Nameless(name) = spelling {
+            let kind = reader.context.registry.term_named(kind == ParameterKind::Type, name.as_bytes());
+            let kind = kind.ok_or_else(|| reader.fault(format!("a format names `{name}`, which is not declared")))?;
+            return Ok(reader.nested(|reader| read_term(reader, kind))?.word());
+        }
         Ok(match (kind, sibling) {
             (ParameterKind::Int, _) => (if reader.eat(b'?') { UNSET_INT } else { reader.integer()? }) as Word,
             (ParameterKind::Bool, _) => (reader.word("`true` or `false`")? == b"true").into(),
+            _ if spelling == TermSpelling::Unquoted => reader.context.string(reader.word("a word")?).word(),
             (ParameterKind::String, _) => reader.context.string(reader.string()?).word(),
             (ParameterKind::Attr, _) => reader.attribute()?.word(),
             (ParameterKind::Type, None) => reader.ty()?.word(),
@@ -214,9 +227,9 @@ impl Printing for TermPrinter<'_> {
             _ if parameter.kind == ParameterKind::Bool && !parameter.list => word != 0,
             _ if parameter.kind != ParameterKind::Int && word == 0 => false,
             _ if parameter.default == Some(UNSET_INT) && self.is_default(position) => false,
-            TermItem::Parameter { is_unprefixed, .. } => {
+            TermItem::Parameter { spelling, .. } => {
                 self.space();
-                self.parameter(position, is_unprefixed);
+                self.parameter(position, spelling);
                 true
             }
         }
@@ -244,7 +257,7 @@ impl TermPrinter<'_> {
         default(&self.def.parameters[position]) == Some(self.words[position])
     }
 
-    fn parameter(&mut self, position: usize, is_unprefixed: bool) {
+    fn parameter(&mut self, position: usize, spelling: TermSpelling) {
         let (context, parameter) = (self.context, &self.def.parameters[position]);
         let own = &self.words[position..=position];
         let items = if parameter.list { context.words(List::from_word(own[0])) } else { own };
@@ -254,10 +267,26 @@ impl TermPrinter<'_> {
                 ParameterKind::Int if word == UNSET_INT as Word => self.out.push(b'?'),
                 ParameterKind::Int => write_integer(word as i64, self.out),
                 ParameterKind::Bool => self.out.extend_from_slice(if word == 0 { b"false" } else { b"true" }),
+                ParameterKind::String if spelling == TermSpelling::Unquoted => {
+                    write_word_or_string(context.text(Str::from_word(word)), self.out)
+                }
                 ParameterKind::String => write_string(context.text(Str::from_word(word)), self.out),
-                ParameterKind::Type if is_unprefixed => self.unprefixed(Term::from_word(word)),
-                ParameterKind::Type | ParameterKind::Attr => write_term(context, Term::from_word(word), self.out),
+                ParameterKind::Type | ParameterKind::Attr => match spelling {
+                    TermSpelling::Unprefixed => self.unprefixed(Term::from_word(word)),
+                    TermSpelling::Nameless(name) => self.nameless(Term::from_word(word), name),
+                    _ => write_term(context, Term::from_word(word), self.out),
+                },
             }
+        }
+    }
+
+    fn nameless(&mut self, term: Term, name: &str) {
+        let start = self.out.len();
+        if self.context.registry.term(self.context.kind(term)).is_some_and(|info| info.def.name == name) {
+            spell_term(self.context, term, self.out);
+            self.out.drain(start..=start + name.len());
+        } else {
+            write_term(self.context, term, self.out);
         }
     }
 

@@ -1,6 +1,6 @@
 //! Ops, blocks and regions.
 
-use patternc_dsl::schema::{AttributeKind, EnumDef, EnumStorage, OpDef};
+use patternc_dsl::schema::{AttributeKind, EnumDef, EnumStorage, OpDef, Traits};
 use smallvec::SmallVec;
 
 use super::Printer;
@@ -118,7 +118,7 @@ impl<'a> Printer<'a> {
             AttributeKind::Enum(def @ EnumDef { storage: EnumStorage::Text { before, after }, .. }) => {
                 self.write(before);
                 write_cases(def, word as i64, &mut self.out);
-                self.write(after);
+                self.write(crate::text::slots::after_cases(after));
             }
             _ => self.attribute(encode_attribute(self.context, kind, word)),
         }
@@ -200,14 +200,20 @@ impl<'a> Printer<'a> {
             self.commas(body.regions(op), |this, &region| this.region(region, RegionStyle::WHOLE));
             self.byte(b')');
         }
-        self.op_attributes(op, u64::MAX, " ");
+        self.op_attributes(op, self.property_slots(op), " ");
         self.write(" : ");
         self.function_type(body.operands(op), body.results(op));
     }
 
+    /// The declared attributes that the generic form writes as properties.
+    fn property_slots(&self, op: Op) -> u64 {
+        if self.context.traits(self.body.kind(op)).has(Traits::NO_PROPERTIES) { 0 } else { self.body.slots(op).mask }
+    }
+
     fn properties(&mut self, op: Op) {
         let body = self.body;
-        let (slots, others, has_segments) = (body.slots(op).mask, body.properties(op), !body.segments(op).is_empty());
+        let (slots, others, has_segments) =
+            (self.property_slots(op), body.properties(op), !body.segments(op).is_empty());
         if body.kind(op).is_undeclared() {
             if others.is_some() {
                 self.write(" <");
@@ -222,7 +228,7 @@ impl<'a> Printer<'a> {
     }
 
     /// Prints the slots in a mask and the entries of a dictionary together, sorted by name, if there are any.
-    fn op_dictionary(&mut self, op: Op, mask: u64, others: Attr, with_segments: bool, before: &str) -> bool {
+    pub fn op_dictionary(&mut self, op: Op, mask: u64, others: Attr, with_segments: bool, before: &str) -> bool {
         let (context, body) = (self.context, self.body);
         let mut items = SmallVec::<[(&[u8], Item); 8]>::new();
         let declared = context.op_def(body.kind(op)).map_or(&[][..], |def| def.attributes);
