@@ -17,18 +17,16 @@ pub struct Edit {
 
 /// The change to the example's file, or why there is none that is safe.
 pub fn edit(runner: &Runner, example: &Example, all: &[Example], output: &str) -> Result<Edit, &'static str> {
-    let place = |example: &Example| match example.expectation {
-        Expectation::Output(expected) => Some(expected.span),
+    let expected = |example: &Example| match example.expectation {
+        Expectation::Output(expected) => Some(expected),
         _ => None,
     };
-    let span = place(example).ok_or("it has no expected output")?;
-    let (file, written) = (&runner.sources.file(span).text, runner.sources.text(span).trim_end());
-    let is_one_string =
-        written == "\"\"" || written.starts_with("[{") && written.find("}]") == Some(written.len() - "}]".len());
-    if span.file != example.span.file || span == example.input.span || !is_one_string {
-        return Err("its expected output is not written out in this file, as one `[{ }]`");
-    }
-    if all.iter().filter(|other| place(other) == Some(span)).count() > 1 {
+    let Text { text: old, span } = expected(example).ok_or("it has no expected output")?;
+    let file = &runner.sources.file(span).text;
+    let is_own = span.file == example.span.file && span != example.input.span;
+    let length = literal_length(runner.sources.text(span), old).filter(|_| is_own);
+    let length = length.ok_or("its expected output is not written out in this file, as one `[{ }]`")?;
+    if all.iter().filter_map(expected).filter(|other| other.span == span).count() > 1 {
         return Err("several examples share its expected output");
     }
     let text = escaped(output);
@@ -42,7 +40,7 @@ pub fn edit(runner: &Runner, example: &Example, all: &[Example], output: &str) -
     let newline = if file.contains("\r\n") { "\r\n" } else { "\n" };
     let indented = |line: &str| if line.is_empty() { newline.to_owned() } else { format!("{indent}  {line}{newline}") };
     let lines: String = text.lines().map(indented).collect();
-    Ok(Edit { range: start..start + written.len(), text: format!("[{{{newline}{lines}{indent}}}]") })
+    Ok(Edit { range: start..start + length, text: format!("[{{{newline}{lines}{indent}}}]") })
 }
 
 /// `text` is the file as it was compiled.
@@ -58,12 +56,17 @@ pub fn write(path: &Path, text: &str, edits: &[Edit]) -> Result<(), String> {
     for edit in edits {
         bytes.splice(start + edit.range.start..start + edit.range.end, edit.text.bytes());
     }
-    let written =
-        output::write_to(Some(path), |file| file.write_all(&bytes).map_err(|error| Failure::Io(String::new(), error)));
-    written.map_err(|failure| match failure {
+    output::write_text(Some(path), &bytes).map_err(|failure| match failure {
         Failure::Io(_, error) => refusal(&error.to_string()),
         _ => refusal("it cannot be written"),
     })
+}
+
+/// The length of the string at the start of an expression, if that string alone gives `value`. Comments may follow it.
+fn literal_length(expression: &str, value: &str) -> Option<usize> {
+    let (open, close) = if expression.starts_with('"') { ("\"", "\"") } else { ("[{", "}]") };
+    let (inside, _) = expression.strip_prefix(open)?.split_once(close)?;
+    (inside.replace("\r\n", "\n") == value).then_some(open.len() + inside.len() + close.len())
 }
 
 /// The same MLIR without a `}]`, which would end the string.

@@ -43,6 +43,21 @@ pub fn unwrapped(printed: &str) -> String {
     before.chain(inside).chain(after).flat_map(|line| [line, "\n"]).collect()
 }
 
+/// Running a pass drops them, and only printing does not.
+pub fn without_unused_aliases(printed: &str) -> String {
+    let mut kept: Vec<&str> = Vec::new();
+    for line in printed.split_inclusive('\n').rev() {
+        let alias = line.split_once(" = ").map(|parts| parts.0).filter(|name| name.starts_with(['#', '!']));
+        let names = |text: &str, alias: &str| {
+            text.split(alias).skip(1).any(|rest| !rest.starts_with(|next: char| next.is_alphanumeric() || next == '_'))
+        };
+        if alias.is_none_or(|alias| kept.iter().any(|later| names(later, alias))) {
+            kept.push(line);
+        }
+    }
+    kept.into_iter().rev().collect()
+}
+
 /// Each character, and whether it is inside a string.
 pub fn characters(text: &str) -> impl Iterator<Item = (char, bool)> {
     let (mut is_inside, mut is_escaped) = (false, false);

@@ -92,6 +92,6 @@ impl Runner<'_> {
             &mut output,
             Some(observation),
         )?;
-        Ok(compare::unwrapped(&String::from_utf8_lossy(&output)))
+        Ok(compare::without_unused_aliases(&compare::unwrapped(&String::from_utf8_lossy(&output))))
     }
 }
