@@ -1,9 +1,6 @@
 //! Compiles patternc rule files to Rust. Use these macros through the `patternc` crate, which documents them.
 
-mod emit;
-mod functions;
 mod inline;
-mod matchers;
 
 use std::path::PathBuf;
 
@@ -102,7 +99,7 @@ fn compile(
     let compiled = patternc_dsl::compile(roots, settings.resolver());
     let sources = &compiled.sources;
     if let Some(program) = &compiled.program {
-        return emit::rules(program, sources, &settings.facade);
+        return patternc_codegen::rules(program, sources, &settings.facade);
     }
     let errors = compiled.diagnostics.iter().filter(|diagnostic| diagnostic.is_error()).map(|diagnostic| {
         let report = diagnostic.render(sources, false);

@@ -1,7 +1,11 @@
 //! The `patternc` command.
 
 mod check;
+mod completions;
+mod expand;
 mod failure;
+mod list;
+mod new;
 mod observe;
 mod opt;
 mod output;
@@ -25,6 +29,10 @@ struct Cli {
 enum Command {
     Opt(opt::Options),
     Test(test::Options),
+    New(new::Options),
+    List(list::Options),
+    Expand(expand::Options),
+    Completions(completions::Options),
     Check(check::Options),
 }
 
@@ -36,6 +44,10 @@ fn main() -> ExitCode {
     let result = match cli.command {
         Command::Opt(options) => opt::run(&options, &steps),
         Command::Test(options) => test::run(&options),
+        Command::New(options) => new::run(&options),
+        Command::List(options) => list::run(&options),
+        Command::Expand(options) => expand::run(&options),
+        Command::Completions(options) => completions::run(&options, Cli::command()),
         Command::Check(options) => check::run(&options),
     };
     result.map_or_else(failure::Failure::report, |()| ExitCode::SUCCESS)

@@ -39,6 +39,12 @@ pub fn write_to(
     file.persist(&target).map(drop).map_err(|error| failed(error.error))
 }
 
+/// [`write_to`] for text that is at hand.
+pub fn write_text(path: Option<&Path>, text: &[u8]) -> Result<(), Failure> {
+    let failed = |error| Failure::Io("cannot write the output".to_owned(), error);
+    write_to(path, |out| out.write_all(text).and_then(|()| out.flush()).map_err(failed))
+}
+
 /// A symbolic link stays one, and the file that it leads to is replaced.
 fn link_target(path: &Path) -> PathBuf {
     let follow = |path: &PathBuf| Some(path.parent()?.join(fs::read_link(path).ok()?));

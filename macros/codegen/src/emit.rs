@@ -12,6 +12,7 @@ use quote::quote;
 use crate::functions::Functions;
 use crate::matchers;
 
+/// An expression of the type `Rules`. `facade` is the path of the `patternc` crate.
 pub fn rules(program: &Program, sources: &Sources, facade: &syn::Path) -> syn::Result<TokenStream> {
     let externs = program.externs.iter().map(|external| {
         let message = format!("{}: `{}` is not a Rust path", sources.location(external.span), external.path);
