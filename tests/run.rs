@@ -1,6 +1,6 @@
 //! Lowers each program in `tests/run` with the command line, runs the output, and checks the answer.
 //!
-//! A program has a `func.func @main() -> i64`, frees what it allocates, and states its outcome on one line:
+//! A program has a function `@main() -> i64`, frees what it allocates, and states its outcome on one line:
 //! `// RESULT: N`, or `// ABORTS: message` if it fails an assertion.
 
 mod evaluator;
@@ -14,8 +14,14 @@ use std::process::{Command, ExitCode};
 use libtest_mimic::{Arguments, Failed, Trial};
 use workload::Shape;
 
-const ARGUMENTS: [&str; 5] =
-    ["opt", "--convert-scf-to-cf", "--convert-to-llvm", "--reconcile-unrealized-casts", "--mlir-print-op-generic"];
+const ARGUMENTS: [&str; 6] = [
+    "opt",
+    "--convert-spirv-to-llvm",
+    "--convert-scf-to-cf",
+    "--convert-to-llvm",
+    "--reconcile-unrealized-casts",
+    "--mlir-print-op-generic",
+];
 
 fn main() -> ExitCode {
     let directory = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/run");
