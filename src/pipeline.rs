@@ -133,12 +133,19 @@ impl Pipeline {
         let parts = if self.splits_input { split::parts(input) } else { std::iter::once(0..input.len()).collect() };
         let mut faults = Vec::new();
         let written = pool.install(|| {
+            let last = parts.len() - 1;
             for (i, part) in parts.into_iter().enumerate() {
                 if i > 0 {
                     writeln!(output, "{}", split::MARKER)?;
                 }
                 match rewritten(&registry, &stages, input, part, &mut observation) {
-                    Ok(module) => timed(&mut observation, "print", |_| text::print(&module, options, input, output))?,
+                    Ok(module) => {
+                        timed(&mut observation, "print", |_| text::print(&module, options, input, output))?;
+                        // Freeing it takes milliseconds, for which the caller need not wait.
+                        if i == last {
+                            rayon::spawn(move || drop(module));
+                        }
+                    }
                     Err(found) => faults.extend(found),
                 }
             }

@@ -99,7 +99,9 @@ pub fn run(options: &Options, steps: &[Step]) -> Result<(), Failure> {
     let (mut observation, loading) = (options.observe.observation(&loaded)?, start.elapsed());
     let (name, input) = read(options.input.as_deref())?;
     let times = [("load the rules", loading), ("load the input", start.elapsed() - loading)];
-    let result = output::write_to(options.output.as_deref(), |output| {
+    let [source, target] = [&options.input, &options.output].map(|path| path.as_ref()?.canonicalize().ok());
+    let write = if source == target { output::write_to } else { output::write_derived };
+    let result = write(options.output.as_deref(), |output: &mut (dyn std::io::Write + Send)| {
         Ok(pipeline.rewrite_observed(&name, &input, output, observation.as_mut())?)
     });
     // Also after a fault, which is when it is most wanted.

@@ -14,6 +14,22 @@ pub fn write_to(
     path: Option<&Path>,
     write: impl FnOnce(&mut (dyn Write + Send)) -> Result<(), Failure>,
 ) -> Result<(), Failure> {
+    replace(path, false, write)
+}
+
+/// [`write_to`] for a file that can be made again from its input. It is quicker, as nothing waits for the disk.
+pub fn write_derived(
+    path: Option<&Path>,
+    write: impl FnOnce(&mut (dyn Write + Send)) -> Result<(), Failure>,
+) -> Result<(), Failure> {
+    replace(path, true, write)
+}
+
+fn replace(
+    path: Option<&Path>,
+    is_derived: bool,
+    write: impl FnOnce(&mut (dyn Write + Send)) -> Result<(), Failure>,
+) -> Result<(), Failure> {
     let Some(path) = path.filter(|path| *path != Path::new("-")) else { return write(&mut io::stdout()) };
     let failed = |error| Failure::Io(format!("cannot write `{}`", path.display()), error);
     let existing = fs::metadata(path).ok();
@@ -35,7 +51,7 @@ pub fn write_to(
     if let Some(metadata) = existing {
         file.as_file().set_permissions(metadata.permissions()).map_err(failed)?;
     }
-    write(file.as_file_mut())?;
+    write(&mut Reserving { file: file.as_file_mut(), written: 0, is_on: is_derived })?;
     file.persist(&target).map(drop).map_err(|error| failed(error.error))
 }
 
@@ -49,4 +65,27 @@ pub fn write_text(path: Option<&Path>, text: &[u8]) -> Result<(), Failure> {
 fn link_target(path: &Path) -> PathBuf {
     let follow = |path: &PathBuf| Some(path.parent()?.join(fs::read_link(path).ok()?));
     std::iter::successors(Some(path.to_owned()), follow).take(MAX_LINKS).last().unwrap_or_default()
+}
+
+/// Reserves a file's blocks as it is written. Otherwise ext4 flushes the file when it is renamed over another, which
+/// guards against a power cut, and takes a twelfth of a large run.
+struct Reserving<'a> {
+    file: &'a mut File,
+    written: u64,
+    is_on: bool,
+}
+
+impl Write for Reserving<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        #[cfg(target_os = "linux")]
+        if self.is_on && !bytes.is_empty() {
+            let flags = rustix::fs::FallocateFlags::KEEP_SIZE;
+            self.is_on = rustix::fs::fallocate(&*self.file, flags, self.written, bytes.len() as u64).is_ok();
+        }
+        self.file.write(bytes).inspect(|&count| self.written += count as u64)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.file.flush()
+    }
 }
