@@ -7,7 +7,11 @@ use std::path::{Path, PathBuf};
 use support::{files, patternc, read};
 
 fn pages() -> Vec<PathBuf> {
-    files("docs").into_iter().filter(|path| path.extension().is_some_and(|extension| extension == "md")).chain(["README.md".into()]).collect()
+    files("docs")
+        .into_iter()
+        .filter(|path| path.extension().is_some_and(|extension| extension == "md"))
+        .chain(["README.md".into()])
+        .collect()
 }
 
 #[test]
@@ -19,7 +23,13 @@ fn every_rule_file_in_the_docs_checks_clean() {
             let path = folder.path().join("example.pdl");
             std::fs::write(&path, block).unwrap();
             let outcome = patternc(&["check", "--format", "json", path.to_str().unwrap()], b"");
-            assert!(outcome.status == Some(0) && outcome.output.is_empty(), "{}:\n{block}\n{}{}", page.display(), outcome.output, outcome.errors);
+            assert!(
+                outcome.status == Some(0) && outcome.output.is_empty(),
+                "{}:\n{block}\n{}{}",
+                page.display(),
+                outcome.output,
+                outcome.errors
+            );
             count += 1;
         }
     }

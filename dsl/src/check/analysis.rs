@@ -1,4 +1,4 @@
-//! Finds the functions that recurse, and those whose results are worth remembering.
+//! Finds the functions that recurse, and the functions and verifiers whose results can be remembered.
 
 use crate::program::{Comparison, Expr, Function, Memo};
 use crate::schema::OpDef;
@@ -20,14 +20,7 @@ const REACH_THE_IR: [&str; 9] = [
     "new_region",
 ];
 
-/// The natives that tell nothing of an op but its own types and declared attributes. A new one is left out until it is
-/// added here, which is always safe.
-const LOCAL: &str = "equal item not parameter is_kind type_of types operand operand_group result result_group attribute \
-    list_size term same_type join_strings show_int show_term show_list add subtract multiply divide remainder bit_and bit_or \
-    less greater range list_slice zip join_lists equal_lists position begin_gather gather end_gather string_size find \
-    operands results sole_result";
-
-pub(super) fn mark_functions(functions: &mut [Function], types: &[(Vec<Ty>, Ty)]) {
+pub(super) fn mark<'a>(functions: &mut [Function], types: &[(Vec<Ty>, Ty)], ops: impl Iterator<Item = &'a mut OpDef>) {
     let facts: Vec<Facts> = functions.iter().map(Facts::of).collect();
     let mut visits = vec![Visit::New; functions.len()];
     for function in 0..functions.len() {
@@ -46,10 +39,7 @@ pub(super) fn mark_functions(functions: &mut [Function], types: &[(Vec<Ty>, Ty)]
             };
         }
     }
-}
-
-pub(super) fn mark_ops<'a>(ops: impl Iterator<Item = &'a mut OpDef>, functions: &[Function]) {
-    let is_local = with_callees(&functions.iter().map(Facts::of).collect::<Vec<_>>(), |facts| facts.is_local);
+    let is_local = with_callees(&facts, |facts| facts.is_local);
     for op in ops {
         op.has_local_verifier = op.verify.is_none_or(|verify| is_local[verify as usize]);
         op.has_local_formulas = op.formulas_and_tests().all(|function| is_local[function as usize]);
@@ -85,16 +75,13 @@ impl Facts {
         function.body.walk(&mut |expr| match expr {
             Expr::Call(callee, ..) => facts.callees.push(*callee as usize),
             Expr::Build(..) | Expr::Extern(..) => facts.is_pure = false,
-            Expr::Native(name, _) if REACH_THE_IR.contains(name) => facts.is_pure = false,
-            Expr::Foreach { .. } | Expr::While(_) | Expr::Native("term" | "freeze" | "position", _) => {
-                facts.is_costly = true
+            Expr::Foreach { .. } | Expr::While(_) => facts.is_costly = true,
+            Expr::Native(name, arguments) => {
+                facts.is_pure = facts.is_pure && !REACH_THE_IR.contains(name);
+                facts.is_costly |= matches!(*name, "term" | "freeze" | "position");
+                facts.is_local = facts.is_local && is_local(name, arguments);
             }
             _ => {}
-        });
-        function.body.walk(&mut |expr| facts.is_local &= !matches!(expr, Expr::Native(name, _) if !LOCAL.split_ascii_whitespace().any(|local| local == *name)));
-        // Which values are the same is no part of an op's types.
-        function.body.walk(&mut |expr| {
-            facts.is_local &= !matches!(expr, Expr::Native("position" | "equal_lists", arguments) if matches!(arguments.last(), Some(&Expr::Word(leaves)) if leaves == Comparison::Id as i64));
         });
         facts.is_local &= facts.is_pure;
         facts.is_costly |= facts.callees.len() > 1;
@@ -119,5 +106,20 @@ fn mark_recursion(function: usize, facts: &[Facts], visits: &mut [Visit], functi
             facts[function].callees.iter().for_each(|&callee| mark_recursion(callee, facts, visits, functions));
             visits[function] = Visit::Done;
         }
+    }
+}
+
+/// Whether a native tells nothing of an op but its own types and declared attributes. Leaving one out is always safe.
+#[rustfmt::skip]
+fn is_local(native: &str, arguments: &[Expr]) -> bool {
+    match native {
+        // Which values are the same is no part of their types.
+        "position" | "equal_lists" => !matches!(arguments.last(), Some(&Expr::Word(leaves)) if leaves == Comparison::Id as i64),
+        "equal" | "item" | "not" | "parameter" | "is_kind" | "type_of" | "types" | "operand" | "operand_group"
+        | "result" | "result_group" | "attribute" | "list_size" | "term" | "same_type" | "join_strings" | "show_int"
+        | "show_term" | "show_list" | "add" | "subtract" | "multiply" | "divide" | "remainder" | "bit_and"
+        | "bit_or" | "less" | "greater" | "range" | "list_slice" | "zip" | "join_lists" | "begin_gather" | "gather"
+        | "end_gather" | "string_size" | "find" | "operands" | "results" | "sole_result" => true,
+        _ => false,
     }
 }

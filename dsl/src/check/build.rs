@@ -271,8 +271,9 @@ impl Checker<'_> {
             let decl = &self.ops[building.op as usize];
             let (Some((group, wanted)), source) = (decl.group(part), decl.type_source(part)) else { continue };
             let shape = if matches!(part, Part::OperandType(_)) { self.operand_shape(value) } else { value.ty.shape() };
-            let (found, wanted) = (self.show_shape(&value.ty.shape()), wanted.clone());
+            let (found, wanted) = (|| self.show_shape(&value.ty.shape()), wanted.clone());
             if !shape.overlaps(&wanted) {
+                let found = found();
                 let message = format!(
                     "`${}` of `{}` must be `{}`, but this is `{found}`",
                     group.name,
@@ -285,6 +286,7 @@ impl Checker<'_> {
             if let Some((_, other, other_span)) =
                 known.iter().find(|other| other.0 == source && !other.1.overlaps(&shape))
             {
+                let found = found();
                 let (label, other_span) = (format!("this is `{}`", self.show_shape(other)), *other_span);
                 self.error(
                     Code::TypeMismatch,

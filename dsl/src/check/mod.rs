@@ -21,6 +21,8 @@ mod shapes;
 mod statement;
 mod terms;
 
+use std::cell::RefCell;
+
 use rustc_hash::FxHashMap;
 
 use crate::diagnostic::{Code, Diagnostic};
@@ -50,8 +52,7 @@ pub(crate) fn check(files: &Files, records: &[Record], diagnostics: &mut Vec<Dia
     let converters = checker.define_converters(of(&["TypeRule"]).collect());
     let examples = of(&["Example", "Unchanged", "Refused"]);
     let examples = examples.filter_map(|record| checker.example(record, &passes.defs)).collect();
-    analysis::mark_functions(&mut checker.functions, &checker.function_types);
-    analysis::mark_ops(checker.ops.iter_mut().map(|op| &mut op.def), &checker.functions);
+    analysis::mark(&mut checker.functions, &checker.function_types, checker.ops.iter_mut().map(|op| &mut op.def));
     diagnostics.append(&mut checker.diagnostics);
     let schema = Schema {
         ops: leak(checker.ops.iter().map(|op| op.def)),
@@ -74,6 +75,8 @@ struct Checker<'a> {
     enums: Vec<EnumDef>,
     ops: Vec<ops::OpDecl<'a>>,
     constraints: Vec<(&'a Record, FunctionId)>,
+    /// Filled as they are asked for, which most ops do.
+    constraint_shapes: RefCell<FxHashMap<usize, Ty>>,
     constants: Vec<(&'a Record, expr::Progress)>,
     signatures: Vec<call::Signature<'a>>,
     meanings: FxHashMap<&'a str, Vec<(Span, &'a Record)>>,
@@ -145,6 +148,7 @@ impl<'a> Checker<'a> {
             enums: Vec::new(),
             ops: Vec::new(),
             constraints: Vec::new(),
+            constraint_shapes: RefCell::default(),
             constants: Vec::new(),
             signatures: Vec::new(),
             meanings: FxHashMap::default(),

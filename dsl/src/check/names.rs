@@ -193,9 +193,10 @@ impl<'a> Checker<'a> {
 
     pub(super) fn show_shape(&self, shape: &Shape) -> String {
         let Some(cases) = &shape.0 else { return "Type".to_owned() };
-        let is_named = |record: &&Record| self.pattern_shapes_equal(&record.arguments[0], shape);
-        if let Some(constraint) = self.constraints.iter().map(|entry| entry.0).find(is_named) {
-            return constraint.name().to_owned();
+        if let Some(constraint) =
+            (0..self.constraints.len()).find(|&constraint| self.constraint_has_shape(constraint, shape))
+        {
+            return self.constraints[constraint].0.name().to_owned();
         }
         let shown = cases.iter().map(|case| {
             let term = &self.terms[case.term as usize];

@@ -15,13 +15,16 @@ impl Checker<'_> {
     /// The types or attributes that a pattern or a constant may stand for. `None` if it is neither.
     pub(super) fn shape_of(&mut self, expr: &ast::Expr) -> Option<Ty> {
         let mut strings = Vec::new();
-        self.read_shape(expr, 0, &mut strings);
+        let ty = self.read_shape(expr, 0, &mut strings);
+        if strings.is_empty() {
+            return ty;
+        }
         strings.iter().for_each(|string| _ = self.string_id(string));
         self.read_shape(expr, 0, &mut strings)
     }
 
-    pub(super) fn pattern_shapes_equal(&self, pattern: &ast::Expr, shape: &Shape) -> bool {
-        self.read_shape(pattern, 0, &mut Vec::new())
+    pub(super) fn constraint_has_shape(&self, constraint: usize, shape: &Shape) -> bool {
+        self.constraint_shape(constraint, 0, &mut Vec::new())
             .is_some_and(|ty| ty.shape().is_within(shape) && shape.is_within(&ty.shape()))
     }
 
@@ -122,9 +125,7 @@ impl Checker<'_> {
             _ => expr.applied()?,
         };
         match (self.find(&name.text, name.span), &*name.text) {
-            (Some(Item::Constraint(id)), _) => {
-                self.read_shape(&self.constraints[id as usize].0.arguments[0], depth + 1, strings)
-            }
+            (Some(Item::Constraint(id)), _) => self.constraint_shape(id as usize, depth, strings),
             (Some(Item::Constant(id)), _) => {
                 self.read_shape(&self.constants[id as usize].0.arguments[0], depth + 1, strings)
             }
@@ -143,6 +144,18 @@ impl Checker<'_> {
             }
             _ => None,
         }
+    }
+
+    fn constraint_shape(&self, constraint: usize, depth: usize, strings: &mut Vec<Vec<u8>>) -> Option<Ty> {
+        if let Some(known) = self.constraint_shapes.borrow().get(&constraint) {
+            return Some(known.clone());
+        }
+        let missing = strings.len();
+        let ty = self.read_shape(&self.constraints[constraint].0.arguments[0], depth + 1, strings)?;
+        if strings.len() == missing {
+            self.constraint_shapes.borrow_mut().insert(constraint, ty.clone());
+        }
+        Some(ty)
     }
 
     fn known_parameters(
