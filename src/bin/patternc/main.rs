@@ -28,12 +28,12 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Opt(opt::Options),
+    Check(check::Options),
     Test(test::Options),
     New(new::Options),
     List(list::Options),
     Expand(expand::Options),
     Completions(completions::Options),
-    Check(check::Options),
 }
 
 fn main() -> ExitCode {
