@@ -99,9 +99,23 @@ impl Visibility {
     }
 }
 
+/// A rehearsal finds the files that will likely be needed, so that they can be parsed side by side.
 pub(crate) fn load(roots: Vec<SourceFile>, resolver: Resolver, diagnostics: &mut Vec<Diagnostic>) -> Files {
+    let mut guess = |file, text: &str, _: &mut Vec<Diagnostic>| syntax::ahead::guess_includes(file, text);
+    let likely = load_with(roots.clone(), resolver, &mut Vec::new(), &mut guess).sources.files;
+    let mut parsed = syntax::ahead::parse_all(&likely);
+    load_with(roots, resolver, diagnostics, &mut |file, text, diagnostics| {
+        let was_guessed = likely.get(file as usize).is_some_and(|likely| likely.text == text);
+        let ready = if was_guessed { parsed[file as usize].take() } else { None };
+        ready.unwrap_or_else(|| syntax::parse(file, text, diagnostics))
+    })
+}
+
+type Parse<'a> = &'a mut dyn FnMut(u32, &str, &mut Vec<Diagnostic>) -> Vec<ast::Item>;
+
+fn load_with(roots: Vec<SourceFile>, resolver: Resolver, diagnostics: &mut Vec<Diagnostic>, parse: Parse) -> Files {
     let files = Files { sources: Sources::default(), items: Vec::new(), visibility: Visibility::default() };
-    let mut loader = Loader { files, resolver, diagnostics, identities: Vec::new(), open: Vec::new() };
+    let mut loader = Loader { files, resolver, parse, diagnostics, identities: Vec::new(), open: Vec::new() };
     if let Some(prelude) = resolver.builtin_file(PRELUDE) {
         loader.add(prelude);
         loader.files.visibility.prelude = loader.identities.len() as u32;
@@ -115,6 +129,7 @@ pub(crate) fn load(roots: Vec<SourceFile>, resolver: Resolver, diagnostics: &mut
 struct Loader<'a> {
     files: Files,
     resolver: Resolver<'a>,
+    parse: Parse<'a>,
     diagnostics: &'a mut Vec<Diagnostic>,
     identities: Vec<PathBuf>,
     /// The chain of files being loaded.
@@ -135,7 +150,7 @@ impl Loader<'_> {
         }
         source.is_builtin |= twin.is_some() && !self.open.is_empty();
         let file = self.identities.len() as u32;
-        let items = syntax::parse(file, &source.text, self.diagnostics);
+        let items = (self.parse)(file, &source.text, self.diagnostics);
         self.refuse_bad_encoding(file, &source.text);
         self.identities.push(identity);
         self.files.sources.files.push(source);

@@ -1,5 +1,6 @@
 //! From text to a syntax tree.
 
+pub mod ahead;
 pub mod ast;
 mod expected;
 mod parse;

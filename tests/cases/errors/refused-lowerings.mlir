@@ -30,3 +30,10 @@ func.func @clashing_declaration() {
   %m = memref.alloc() : memref<4xf32>
   return
 }
+
+// -----
+func.func @tiled_buffer() {
+  // expected-error @below {{is not a sum of strides}}
+  %m = memref.alloc() : memref<8xf32, affine_map<(i) -> (i floordiv 4)>>
+  return
+}
