@@ -146,6 +146,8 @@ impl Machine<'_> {
         }
         for (&old, &new) in old.iter().zip(new) {
             if new.is_some() {
+                // Where order does not count, as in dead code, an op may be its own operand.
+                self.require_other(old, new)?;
                 self.check_replacement(old, new)?;
             } else if self.uses.as_ref().is_none_or(|uses| uses.count(old) > 0) {
                 return Err(self.fail(|_| "`?` can only replace a value that has no use, in a greedy pass".to_owned()));
@@ -153,10 +155,8 @@ impl Machine<'_> {
         }
         self.commit()?;
         for (&old, &new) in old.iter().zip(new).filter(|pair| pair.1.is_some()) {
-            // Checked one at a time, because two values could be swapped for each other.
-            if self.latest(new) == old {
-                return Err(self.fail(|_| "a value cannot replace itself".to_owned()));
-            }
+            // Again, because two values could be swapped for each other.
+            self.require_other(old, new)?;
             self.redirect(old, new);
             self.edits.replaced.push(old);
         }
@@ -186,6 +186,11 @@ impl Machine<'_> {
             link = std::mem::replace(&mut replacements[link.index()], last);
         }
         last
+    }
+
+    #[inline]
+    fn require_other(&mut self, old: Value, new: Value) -> Outcome<()> {
+        if self.latest(new) == old { Err(self.fail(|_| "a value cannot replace itself".to_owned())) } else { Ok(()) }
     }
 
     #[inline]

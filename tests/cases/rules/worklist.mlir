@@ -23,3 +23,14 @@ func.func @priority(%x: i32) -> (i32, i32) {
   %b = arith.shli %x, %one : i32
   return %a, %b : i32, i32
 }
+
+// In a block that cannot be reached, a value may depend on itself. It is not replaced by itself.
+// CHECK: @cycle
+// CHECK: arith.subi
+func.func @cycle(%y: i32) {
+  return
+^dead:
+  %sum = arith.addi %back, %y : i32
+  %back = arith.subi %sum, %y : i32
+  return
+}
