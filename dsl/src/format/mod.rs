@@ -249,8 +249,23 @@ pub enum Constant {
 /// A part of a type's or attribute's format.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TermItem {
-    Parameter { position: u8, spelling: TermSpelling },
-    ParameterIs { position: u8, value: Constant },
+    Parameter {
+        position: u8,
+        spelling: TermSpelling,
+    },
+    ParameterIs {
+        position: u8,
+        value: Constant,
+    },
+    /// `4x?x`
+    Dimensions {
+        position: u8,
+    },
+    /// `a:i32,b:f32`, from a list of strings and a list of types.
+    Labelled {
+        labels: u8,
+        position: u8,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -29,6 +29,7 @@ impl TermItem {
                 parameter.kind == ParameterKind::Bool && !parameter.list
             }
             TermItem::ParameterIs { .. } => true,
+            TermItem::Dimensions { .. } | TermItem::Labelled { .. } => false,
         }
     }
 }
@@ -47,6 +48,15 @@ impl Parameters<'_> {
         self.mentioned |= 1 << position;
         Ok(position as u8)
     }
+
+    fn list(&mut self, node: &Node, kind: ParameterKind, what: &str) -> Parsed<u8> {
+        let position = self.position(node)?;
+        let parameter = &self.def.parameters[position as usize];
+        if parameter.kind != kind || !parameter.list {
+            return fail(node.offset, format!("expected a parameter that is a list of {what}"));
+        }
+        Ok(position)
+    }
 }
 
 impl Resolver for Parameters<'_> {
@@ -54,15 +64,23 @@ impl Resolver for Parameters<'_> {
 
     fn resolve(&mut self, node: &Node, value: Option<&Node>) -> Parsed<TermItem> {
         if let NodeKind::Directive(name, arguments) = &node.kind {
-            use ParameterKind::{Attr, String, Type};
+            use ParameterKind::{Attr, Int, String, Type};
             let (argument, spelling, kinds, what): (_, _, &[_], _) = match (*name, arguments.as_slice(), value) {
                 ("unprefixed", [argument], None) => (argument, TermSpelling::Unprefixed, &[Type], "types"),
                 ("unquoted", [argument], None) => (argument, TermSpelling::Unquoted, &[String], "strings"),
                 ("nameless", [argument, name], None) => {
                     (argument, TermSpelling::Nameless(name.text()?), &[Type, Attr], "types or attributes")
                 }
+                ("dimensions", [shape], None) => {
+                    return Ok(TermItem::Dimensions { position: self.list(shape, Int, "numbers")? });
+                }
+                ("labelled", [labels, types], None) => {
+                    let labels = self.list(labels, String, "strings")?;
+                    return Ok(TermItem::Labelled { labels, position: self.list(types, Type, "types")? });
+                }
                 _ => {
-                    let known = "`unprefixed($types)`, `unquoted($strings)`, `nameless($terms, name)` and `error`";
+                    let known = "`unprefixed($types)`, `unquoted($strings)`, `nameless($terms, name)`, \
+                                 `dimensions($numbers)`, `labelled($strings, $types)` and `error`";
                     return fail(node.offset, format!("the directives here are {known}"));
                 }
             };

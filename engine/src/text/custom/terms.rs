@@ -70,6 +70,14 @@ fn constant(context: &Context, value: Constant) -> Word {
     }
 }
 
+fn position_of(item: &TermItem) -> usize {
+    let (TermItem::Parameter { position, .. }
+    | TermItem::ParameterIs { position, .. }
+    | TermItem::Dimensions { position }
+    | TermItem::Labelled { position, .. }) = *item;
+    position.into()
+}
+
 /// The dialect's name with its dot.
 fn prefix(def: &TermDef) -> &'static str {
     def.name.split_inclusive('.').next().unwrap_or_default()
@@ -101,6 +109,11 @@ impl<'a> Reading<'a> for TermReader<'_, 'a> {
                 self.found.push((position, constant(self.reader.context, value)));
                 return Ok(true);
             }
+            TermItem::Dimensions { position } => {
+                self.found.push((position, self.reader.context.list(&self.reader.dimensions()?).word()));
+                return Ok(true);
+            }
+            TermItem::Labelled { labels, position } => return self.labelled(labels, position).map(|()| true),
         };
         let ParameterDef { kind, list, .. } = self.def.parameters[usize::from(position)];
         let word = if list {
@@ -137,6 +150,22 @@ impl<'a> Reading<'a> for TermReader<'_, 'a> {
 }
 
 impl TermReader<'_, '_> {
+    fn labelled(&mut self, labels: u8, position: u8) -> Result<()> {
+        let context = self.reader.context;
+        let (mut names, mut types) = (SmallVec::<[Word; 8]>::new(), SmallVec::<[Word; 8]>::new());
+        reading::separated(
+            self,
+            |this| !this.reader.peek_word().is_empty(),
+            |this| {
+                names.push(context.string(this.reader.word("a name")?).word());
+                this.reader.expect(b':')?;
+                this.reader.ty().map(|ty| types.push(ty.word()))
+            },
+        )?;
+        self.found.extend([(labels, context.list(&names).word()), (position, context.list(&types).word())]);
+        Ok(())
+    }
+
     /// What is expected, unless it starts here.
     fn lacks(&self, kind: ParameterKind, spelling: TermSpelling) -> Option<Expected> {
         let reader = &self.reader;
@@ -217,12 +246,12 @@ impl Printing for TermPrinter<'_> {
     }
 
     fn item(&mut self, item: &TermItem) -> bool {
-        let (TermItem::Parameter { position, .. } | TermItem::ParameterIs { position, .. }) = *item;
-        let position = usize::from(position);
+        let position = position_of(item);
         let (parameter, word) = (&self.def.parameters[position], self.words[position]);
         self.printed |= 1 << position;
         match *item {
             TermItem::ParameterIs { value, .. } => word == constant(self.context, value),
+            TermItem::Labelled { labels, .. } => self.labelled(labels.into(), position),
             _ if parameter.list && word == List::EMPTY.word() => true,
             _ if parameter.kind == ParameterKind::Bool && !parameter.list => word != 0,
             _ if parameter.kind != ParameterKind::Int && word == 0 => false,
@@ -232,11 +261,20 @@ impl Printing for TermPrinter<'_> {
                 self.parameter(position, spelling);
                 true
             }
+            TermItem::Dimensions { .. } => {
+                self.space();
+                for &extent in self.context.words(List::from_word(word)) {
+                    self.number(extent);
+                    self.out.push(b'x');
+                }
+                self.before = Before::Tight;
+                true
+            }
         }
     }
 
     fn is_empty(&self, item: &TermItem, _start: usize) -> bool {
-        matches!(*item, TermItem::Parameter { position, .. } if self.is_default(position.into()))
+        !matches!(item, TermItem::ParameterIs { .. }) && self.is_default(position_of(item))
     }
 
     fn progress(&self) -> u64 {
@@ -264,8 +302,7 @@ impl TermPrinter<'_> {
         for (i, &word) in items.iter().enumerate() {
             self.out.extend_from_slice(if i > 0 { b", " } else { b"" });
             match parameter.kind {
-                ParameterKind::Int if word == UNSET_INT as Word => self.out.push(b'?'),
-                ParameterKind::Int => write_integer(word as i64, self.out),
+                ParameterKind::Int => self.number(word),
                 ParameterKind::Bool => self.out.extend_from_slice(if word == 0 { b"false" } else { b"true" }),
                 ParameterKind::String if spelling == TermSpelling::Unquoted => {
                     write_word_or_string(context.text(Str::from_word(word)), self.out)
@@ -288,6 +325,24 @@ impl TermPrinter<'_> {
         } else {
             write_term(self.context, term, self.out);
         }
+    }
+
+    fn number(&mut self, number: Word) {
+        if number == UNSET_INT as Word { self.out.push(b'?') } else { write_integer(number as i64, self.out) }
+    }
+
+    fn labelled(&mut self, labels: usize, position: usize) -> bool {
+        let context = self.context;
+        let [names, types] = [labels, position].map(|list| context.words(List::from_word(self.words[list])));
+        self.printed |= 1 << labels;
+        self.space();
+        for (i, (&name, &ty)) in names.iter().zip(types).enumerate() {
+            self.out.extend((i > 0).then_some(b','));
+            write_word_or_string(context.text(Str::from_word(name)), self.out);
+            self.out.push(b':');
+            write_term(context, Term::from_word(ty), self.out);
+        }
+        names.len() == types.len()
     }
 
     fn unprefixed(&mut self, ty: Term) {
