@@ -8,9 +8,14 @@ mod workload;
 use patternc::{Pipeline, Rules};
 use support::{LOWER, files, opt, read};
 
-/// Every program of `tests/run`, as the parts of one input.
-fn programs() -> String {
-    files("tests/run").iter().map(|path| read(path)).collect::<Vec<_>>().join("\n// -----\n")
+/// The wanted programs of `tests/run`, as the parts of one input.
+fn programs(is_wanted: fn(&str) -> bool) -> String {
+    files("tests/run")
+        .iter()
+        .map(|path| read(path))
+        .filter(|text| is_wanted(text))
+        .collect::<Vec<_>>()
+        .join("\n// -----\n")
 }
 
 /// Large enough to be cut into many units, with rules that add declarations and fresh names to the module from each.
@@ -43,7 +48,7 @@ fn how_a_file_is_cut_into_units_does_not_show() {
 
 #[test]
 fn loaded_rules_give_the_same_bytes_as_compiled_ones() {
-    let input = programs() + "\n// -----\n" + &large_module();
+    let input = programs(|_| true) + "\n// -----\n" + &large_module();
     let run = |pipeline: &mut Pipeline| {
         let mut output = Vec::new();
         let result = pipeline.split_input(true).rewrite("input", input.as_bytes(), &mut output);
@@ -74,7 +79,7 @@ fn fused_passes_give_what_piped_ones_do() {
         "memref" => "--finalize-memref-to-llvm".to_owned(),
         _ => format!("--convert-{dialect}-to-llvm"),
     });
-    let input = opt(&["--split-input-file", LOWER[0]], &programs());
+    let input = opt(&["--split-input-file", LOWER[0]], &programs(|text| !text.contains("// PASSES:")));
     let piped = passes.iter().fold(input.clone(), |text, pass| opt(&["--split-input-file", pass], &text));
     assert!(piped.contains("unrealized_conversion_cast"));
     let fused = opt(&["--split-input-file", LOWER[1]], &input);

@@ -1,9 +1,11 @@
 //! Lowers each program in `tests/run` with the command line, runs the output, and checks the answer.
 //!
 //! A program has a function `@main() -> i64`, frees what it allocates, and states its outcome on one line:
-//! `// RESULT: N`, or `// ABORTS: message` if it fails an assertion.
+//! `// RESULT: N`, or `// ABORTS: message` if it fails an assertion. A `// PASSES:` line replaces the usual passes.
 
 mod evaluator;
+#[path = "../benches/compare/fir_workload.rs"]
+mod fir_workload;
 #[path = "../benches/compare/workload.rs"]
 mod workload;
 
@@ -14,14 +16,7 @@ use std::process::{Command, ExitCode};
 use libtest_mimic::{Arguments, Failed, Trial};
 use workload::Shape;
 
-const ARGUMENTS: [&str; 6] = [
-    "opt",
-    "--convert-spirv-to-llvm",
-    "--convert-scf-to-cf",
-    "--convert-to-llvm",
-    "--reconcile-unrealized-casts",
-    "--mlir-print-op-generic",
-];
+const PASSES: &str = "--convert-spirv-to-llvm --convert-scf-to-cf --convert-to-llvm --reconcile-unrealized-casts";
 
 fn main() -> ExitCode {
     let directory = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/run");
@@ -37,6 +32,7 @@ fn main() -> ExitCode {
     });
     let workloads = [("workload::kernels", Shape::Kernels), ("workload::giant", Shape::Giant)]
         .map(|(name, shape)| Trial::test(name, move || check_workload(shape)));
+    let workloads = workloads.into_iter().chain([Trial::test("workload::fir", check_fir_workload)]);
     let self_tests = evaluator::self_test::CASES
         .iter()
         .map(|case| Trial::test(format!("evaluator::{}", case.0), || Ok(case.check()?)));
@@ -50,6 +46,14 @@ fn check_workload(shape: Shape) -> Result<(), Failed> {
     check(file.path())
 }
 
+/// The sum is that of `fir-opt`'s lowering, run by `lli`.
+fn check_fir_workload() -> Result<(), Failed> {
+    let file = tempfile::NamedTempFile::new()?;
+    let header = "// PASSES: --fir-to-llvm-ir\n// RESULT: -9136704689527587942";
+    fs::write(&file, format!("{header}\n{}", fir_workload::generate(40)))?;
+    check(file.path())
+}
+
 fn check(path: &Path) -> Result<(), Failed> {
     let source = fs::read_to_string(path)?;
     let stated = |prefix| source.lines().find_map(|line| line.strip_prefix(prefix));
@@ -58,11 +62,12 @@ fn check(path: &Path) -> Result<(), Failed> {
         (None, Some(message)) => evaluator::abort_message(&format!("{message}\n")),
         _ => return Err("the program needs either a `// RESULT: N` or an `// ABORTS: message` line".into()),
     };
-    let outcome = evaluator::evaluate(&lower(path)?).map_or_else(|failure| failure, returned);
+    let passes = stated("// PASSES: ").unwrap_or(PASSES);
+    let outcome = evaluator::evaluate(&lower(path, passes)?).map_or_else(|failure| failure, returned);
     if outcome.lines().next() == Some(&expected) {
         return Ok(());
     }
-    let command = format!("patternc {} {}", ARGUMENTS.join(" "), path.display());
+    let command = format!("patternc opt {passes} {}", path.display());
     Err(format!("expected: {expected}\n   found: {outcome}\nto see the lowered program: {command}").into())
 }
 
@@ -71,8 +76,9 @@ fn returned(result: i64) -> String {
     format!("returned {result} ({result:#b})")
 }
 
-fn lower(path: &Path) -> Result<String, Failed> {
-    let output = Command::new(env!("CARGO_BIN_EXE_patternc")).args(ARGUMENTS).arg(path).output()?;
+fn lower(path: &Path, passes: &str) -> Result<String, Failed> {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_patternc"));
+    let output = command.args(["opt", "--mlir-print-op-generic"]).args(passes.split(' ')).arg(path).output()?;
     if !output.status.success() {
         return Err(format!("patternc failed ({}):\n{}", output.status, String::from_utf8_lossy(&output.stderr)).into());
     }

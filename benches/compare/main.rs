@@ -1,8 +1,9 @@
-//! Times patternc beside `mlir-opt` on generated programs, and prints a Markdown table.
+//! Times patternc beside `mlir-opt` and `fir-opt` on generated programs, and prints a Markdown table for each.
 //!
 //! `cargo bench` runs every job, and `cargo bench --bench compare -- TEXT` those whose name contains the text. The
-//! peer is `$MLIR_OPT`, or else `mlir-opt-22` or `mlir-opt` on the `PATH`.
+//! peer is `$MLIR_OPT`, or else `mlir-opt-22` or `mlir-opt` on the `PATH`, and likewise `$FIR_OPT`.
 
+mod fir_workload;
 mod tool;
 mod workload;
 
@@ -17,20 +18,22 @@ type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 struct Job {
     name: &'static str,
-    shape: Shape,
-    kernels: usize,
+    peer: &'static str,
+    input: fn() -> String,
     passes: &'static [&'static str],
     /// Odd, so that the median is a run that happened. Short jobs are noisier and take more.
     rounds: usize,
 }
 
 const LOWER: &[&str] = &["--convert-scf-to-cf", "--convert-to-llvm", "--reconcile-unrealized-casts"];
+const FIR: &[&str] = &["--fir-to-llvm-ir"];
 
 const JOBS: &[Job] = &[
-    Job { name: "lower 2,000 kernels", shape: Shape::Kernels, kernels: 2000, passes: LOWER, rounds: 5 },
-    Job { name: "lower one huge function", shape: Shape::Giant, kernels: 1000, passes: LOWER, rounds: 5 },
-    Job { name: "lower a small file", shape: Shape::Kernels, kernels: 3, passes: LOWER, rounds: 21 },
-    Job { name: "read and print", shape: Shape::Kernels, kernels: 2000, passes: &[], rounds: 5 },
+    Job { name: "lower 2,000 kernels", peer: "mlir-opt", input: || kernels(2000), passes: LOWER, rounds: 5 },
+    Job { name: "lower one huge function", peer: "mlir-opt", input: || giant(1000), passes: LOWER, rounds: 5 },
+    Job { name: "lower a small file", peer: "mlir-opt", input: || kernels(3), passes: LOWER, rounds: 21 },
+    Job { name: "read and print", peer: "mlir-opt", input: || kernels(2000), passes: &[], rounds: 5 },
+    Job { name: "lower FIR", peer: "fir-opt", input: || fir_workload::generate(1000), passes: FIR, rounds: 5 },
 ];
 
 const SEED: u64 = 1;
@@ -65,14 +68,19 @@ fn compare(arguments: &[String]) -> Result<()> {
     }
 
     let cores = thread::available_parallelism()?;
-    let mut tools = vec![Tool::patternc()];
     println!("Median wall time and peak resident memory on {cores} cores ({}).", env::consts::ARCH);
-    if let Some((peer, version)) = Tool::peer()? {
+    jobs.chunk_by(|a, b| a.peer == b.peer).try_for_each(|jobs| print_table(jobs, cores.get()))
+}
+
+/// The jobs have one peer.
+fn print_table(jobs: &[&Job], cores: usize) -> Result<()> {
+    let (name, mut tools) = (jobs[0].peer, vec![Tool::patternc()]);
+    if let Some((peer, version)) = Tool::peer(name)? {
         tools.push(peer);
-        println!("The peer is mlir-opt {version}.\n");
-        print_header(&["patternc", "mlir-opt", "Speed-up", "patternc memory", "mlir-opt memory", "Memory ratio"]);
+        println!("\nThe peer is {name} {version}.\n");
+        print_header(&["patternc", name, "Speed-up", "patternc memory", &format!("{name} memory"), "Memory ratio"]);
     } else {
-        println!("No mlir-opt was found, so patternc is timed alone. Set MLIR_OPT to compare them.\n");
+        println!("\nNo {name} was found, so patternc is timed alone. Set {} to compare them.\n", tool::variable(name));
         print_header(&["patternc", "patternc memory"]);
     }
 
@@ -94,7 +102,15 @@ fn compare(arguments: &[String]) -> Result<()> {
 
 fn write_input(name: &str, path: &str) -> Result<()> {
     let job = JOBS.iter().find(|job| job.name == name).ok_or("no such job")?;
-    Ok(fs::write(path, workload::generate(job.shape, job.kernels, SEED))?)
+    Ok(fs::write(path, (job.input)())?)
+}
+
+fn kernels(count: usize) -> String {
+    workload::generate(Shape::Kernels, count, SEED)
+}
+
+fn giant(count: usize) -> String {
+    workload::generate(Shape::Giant, count, SEED)
 }
 
 /// Returns each tool's cost at one thread and at all. Every round runs them all, so a busy spell hits them alike.

@@ -33,17 +33,19 @@ impl Tool {
         Self { program: env!("CARGO_BIN_EXE_patternc").into(), arguments: &["opt"], one_thread: "-j1" }
     }
 
-    /// Finds `mlir-opt`, and returns it with its version. A `$MLIR_OPT` that does not run is an error, not an absence.
-    pub fn peer() -> Result<Option<(Self, String)>> {
+    /// Finds a peer, and returns it with its version. One that its variable names and that does not run is an error.
+    pub fn peer(name: &str) -> Result<Option<(Self, String)>> {
         // The peer skips what checks it can, so that no ratio is owed to them.
         let arguments = &["--verify-each=false", "--mlir-print-assume-verified"];
         let found = |program: OsString| {
             let version = version(&program)?;
             Some((Self { program, arguments, one_thread: "--mlir-disable-threading" }, version))
         };
-        match env::var_os("MLIR_OPT") {
-            Some(program) => Ok(Some(found(program).ok_or("$MLIR_OPT does not name a working mlir-opt")?)),
-            None => Ok(["mlir-opt-22", "mlir-opt"].into_iter().find_map(|name| found(name.into()))),
+        match env::var_os(variable(name)) {
+            Some(program) => {
+                Ok(Some(found(program).ok_or(format!("${} does not name a working {name}", variable(name)))?))
+            }
+            None => Ok([format!("{name}-22"), name.to_owned()].into_iter().find_map(|name| found(name.into()))),
         }
     }
 
@@ -75,6 +77,11 @@ impl Cost {
         };
         Self { seconds: median(|cost| cost.seconds), peak_bytes: median(|cost| cost.peak_bytes) }
     }
+}
+
+/// `MLIR_OPT` for `mlir-opt`.
+pub fn variable(peer: &str) -> String {
+    peer.to_uppercase().replace('-', "_")
 }
 
 fn version(program: &OsString) -> Option<String> {
