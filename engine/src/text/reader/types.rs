@@ -12,7 +12,8 @@ use crate::text::lexer::{DIGIT, WORD, is, lossy, sigil_name_end, span};
 pub type Words = SmallVec<[Word; 8]>;
 
 const MAX_INTEGER_WIDTH: u64 = (1 << 24) - 1;
-const LONGEST_CACHED: usize = 1024;
+/// A record type that spells out all its fields can take many kilobytes, and be written on every line.
+const LONGEST_CACHED: usize = 1 << 16;
 
 const FLOATS: [(&str, u64); 18] = [
     ("f32", 32),
