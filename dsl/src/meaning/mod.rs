@@ -4,6 +4,8 @@
 //! and the prover's formulas. So what is proved is what is folded.
 
 mod exact;
+#[cfg(test)]
+pub(crate) mod tests;
 
 pub use exact::{Exact, Integer};
 

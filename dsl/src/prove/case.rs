@@ -7,6 +7,7 @@ use super::explore::{Explorer, Outcome, Stop, unsupported};
 use super::formula::{Formulas, Id};
 use super::search::{self, Model};
 use super::sketch::Op;
+use super::solver::is_product;
 use crate::meaning::{Application, Domain, Exact, Integer, Value, evaluate};
 use crate::schema::{AttributeKind, OpDef, Step};
 
@@ -52,7 +53,8 @@ struct Slot {
 
 enum Origin {
     Input(Value<Id>),
-    Constant(Id),
+    /// Its bits, and as it is written: an `index` may have fewer.
+    Constant(Id, Id),
     Result,
 }
 
@@ -75,6 +77,11 @@ impl Explorer<'_> {
         let replacements = sketch.replacements.clone().ok_or(Stop::Declined)?;
         let (ops, invalid) = (sketch.ops.clone(), sketch.invalid.map(|op| sketch.ops[op].def.name));
         let mut case = Case { invalid, places: vec![None; sketch.values.len()], ..Case::default() };
+        // A solver is slow to multiply or divide by an unknown, and quick with each of a few numbers.
+        for &operand in ops.iter().filter(|op| !op.is_built && multiplies(op.def)).flat_map(|op| &op.operands) {
+            let constant = self.run.sketch.values[self.run.sketch.actual(operand)].constant;
+            constant.map_or(Ok(()), |constant| self.settle_if_few(constant))?;
+        }
         for is_built in [false, true] {
             for &result in ops.iter().filter(|op| op.is_built == is_built).flat_map(|op| &op.results) {
                 self.place(&mut case, result)?;
@@ -111,7 +118,7 @@ impl Explorer<'_> {
             }
             (_, Some(bits), _) => {
                 let bits = self.resolved(bits);
-                Origin::Constant(self.formulas.resize(&bits, width, true))
+                Origin::Constant(self.formulas.resize(&bits, width, true), bits)
             }
             (_, _, Some((op, i))) => return Ok(self.place_op(case, op)?[i]),
             _ => Origin::Input(Value {
@@ -163,8 +170,13 @@ impl Explorer<'_> {
 impl Case {
     /// The widest integer that the source has.
     pub fn width(&self) -> u32 {
+        self.widths().max().unwrap_or(1)
+    }
+
+    /// The widths of the source's values.
+    pub fn widths(&self) -> impl Iterator<Item = u32> {
         let source = self.ops.iter().filter(|op| !op.is_built).flat_map(|op| op.operands.iter().chain(&op.results));
-        source.chain(self.pairs.iter().map(|pair| &pair.0)).map(|&place| self.values[place].width).max().unwrap_or(1)
+        source.chain(self.pairs.iter().map(|pair| &pair.0)).map(|&place| self.values[place].width)
     }
 
     /// The result refines the source if, wherever the source is defined, it is too, and gives the same bits for each
@@ -239,23 +251,29 @@ impl Case {
         let first_undefined =
             |is_built| self.ops.iter().zip(&undefined).find(|(op, is)| op.is_built == is_built && !is.is_zero());
         let changed = self.pairs.iter().find(|&&(old, new)| values[old].poison.is_zero() && values[old] != values[new]);
-        let (fault, at) = match (self.invalid, first_undefined(true), changed) {
+        let fault = match (self.invalid, changed) {
             _ if self.assumptions.iter().any(|&assumption| known(assumption).is_zero()) => return None,
-            (Some(name), ..) => (format!("it builds an `{name}` that is not valid"), self.pairs.first()?.0),
+            (Some(name), _) => format!("it builds `{name}` in a way that its verifier refuses"),
             _ if first_undefined(false).is_some() => return None,
-            (_, Some((op, _)), _) => ("it adds undefined behaviour".to_owned(), *op.results.first()?),
-            (_, _, Some(&(old, new))) if !values[new].poison.is_zero() => {
-                ("it turns a value into poison".to_owned(), old)
-            }
-            (_, _, Some(&(old, _))) => ("it changes the result".to_owned(), old),
+            _ if first_undefined(true).is_some() => "it adds undefined behaviour".to_owned(),
+            (_, Some(&(_, new))) if !values[new].poison.is_zero() => "it turns a value into poison".to_owned(),
+            (_, Some(_)) => "it changes the result".to_owned(),
             _ => return None,
         };
-        let mut text = format!("at {}", self.widths(at));
+        let mut text = format!("at {}", self.heading());
         let inputs = (0..values.len()).filter(|&place| matches!(self.values[place].origin, Origin::Input(_)));
         let inputs: Vec<String> =
             inputs.map(|place| format!("{} = {}", self.name(place, &values), shown(&values[place]))).collect();
         if !inputs.is_empty() {
             _ = write!(text, ", with {}", inputs.join(", "));
+        }
+        for slot in &self.values {
+            if let Origin::Constant(bits, written) = slot.origin
+                && let [bits, written] = [bits, written].map(|id| known(id).signed())
+                && bits != written
+            {
+                _ = write!(text, "\nthe `index` constant {written} is {bits} in {} bits", slot.width);
+            }
         }
         for (heading, is_built) in [("before", false), ("after", true)] {
             let results = self.pairs.iter().map(|pair| shown(&values[if is_built { pair.1 } else { pair.0 }]));
@@ -288,7 +306,7 @@ impl Case {
         let no = domain.constant(0, 1);
         let start = |slot: &Slot| match slot.origin {
             Origin::Input(Value { bits, poison }) => Value { bits: leaf(bits), poison: leaf(poison) },
-            Origin::Constant(bits) => Value { bits: leaf(bits), poison: no.clone() },
+            Origin::Constant(bits, _) => Value { bits: leaf(bits), poison: no.clone() },
             Origin::Result => Value { bits: domain.constant(0, slot.width), poison: no.clone() },
         };
         let (mut values, mut undefined): Computed<D::Bits> = (self.values.iter().map(start).collect(), Vec::new());
@@ -312,18 +330,18 @@ impl Case {
     }
 
     /// "width 8", or with the width of `index` if that is in play.
-    fn widths(&self, at: usize) -> String {
+    fn heading(&self) -> String {
         match self.index_width {
-            Some(width) if self.values[at].ty == Scalar::Index => format!("an `index` of {width} bits"),
+            Some(width) if self.width() == width => format!("an `index` of {width} bits"),
             Some(width) => format!("width {} and an `index` of {width} bits", self.width()),
             None => format!("width {}", self.width()),
         }
     }
 
     fn name(&self, place: usize, values: &[Value<Integer>]) -> String {
-        let is_numbered = |slot: &&Slot| slot.name.is_none() && !matches!(slot.origin, Origin::Constant(_));
+        let is_numbered = |slot: &&Slot| slot.name.is_none() && !matches!(slot.origin, Origin::Constant(..));
         match &self.values[place] {
-            Slot { origin: Origin::Constant(_), .. } => shown(&values[place]),
+            Slot { origin: Origin::Constant(..), .. } => shown(&values[place]),
             Slot { name: Some(name), .. } => format!("${name}"),
             _ => format!("%{}", self.values[..place].iter().filter(is_numbered).count()),
         }
@@ -355,6 +373,11 @@ impl Case {
         words.extend((!op.operands.is_empty()).then(|| names(&op.operands)));
         format!("{} : {}", words.join(" "), types.join(" to "))
     }
+}
+
+fn multiplies(op: &OpDef) -> bool {
+    let steps = op.meaning.map_or(&[][..], |meaning| meaning.steps);
+    steps.iter().any(|step| matches!(step, Step::Binary(binary, ..) if is_product(*binary)))
 }
 
 /// With its sign, except for a single bit.

@@ -26,9 +26,13 @@ const MAX_DEPTH: usize = 200;
 
 /// A constant this narrow is tried at every value, where a loop or a recursion needs to know it.
 const FEW_BITS: u32 = 8;
-/// A wider one is too, if the rule's conditions leave at most this many. Otherwise it is tried at a few.
-const FEW_VALUES: usize = 140;
+/// A wider one is too, if the rule's conditions leave few values. Otherwise it is tried at about this many.
 const SAMPLES: usize = 24;
+
+/// Enough for the powers of two and their negations.
+fn few_values(width: u32) -> usize {
+    2 * width as usize + 4
+}
 
 pub enum Stop {
     /// The rule does not apply, or the choices describe no valid IR.
@@ -224,6 +228,22 @@ impl<'a> Explorer<'a> {
         Ok(self.word(id))
     }
 
+    /// Chooses a value for a constant if the rule's conditions leave it few, as `is_power_of_two` does.
+    pub fn settle_if_few(&mut self, constant: Id) -> Outcome<()> {
+        if !matches!(self.formulas.node(constant), Node::Variable(_))
+            || self.resolved(constant) != constant
+            || self.run.assumptions.is_empty()
+        {
+            return Ok(());
+        }
+        let (values, are_all) = self.values_of(constant);
+        if are_all && values.len() <= few_values(self.formulas.width(&constant)) {
+            let number = self.formulas.resize(&constant, 64, true);
+            self.settled(Word::Unknown(number))?;
+        }
+        Ok(())
+    }
+
     pub fn number(&mut self, word: Word) -> Outcome<i64> {
         if let Word::Int(number) = self.settled(word)? { Ok(number) } else { Err(Stop::Declined) }
     }
@@ -294,8 +314,8 @@ impl<'a> Explorer<'a> {
             circuit.output(0) == 1
         });
         let are_all =
-            width <= FEW_BITS || (values.len() <= FEW_VALUES && self.complete(&mut values, variable, allowed));
-        if !are_all && values.len() > FEW_VALUES {
+            width <= FEW_BITS || (values.len() <= few_values(width) && self.complete(&mut values, variable, allowed));
+        if !are_all && values.len() > few_values(width).max(SAMPLES) {
             let rest = values.split_off(SAMPLES / 2);
             values.extend(rest.iter().step_by(rest.len() / (SAMPLES / 2)));
         }

@@ -106,7 +106,7 @@ impl Formulas {
 
     /// Puts formulas in the places of variables.
     pub fn substitute(&mut self, root: Id, bindings: &[(Id, Id)]) -> Id {
-        if bindings.is_empty() {
+        if bindings.is_empty() || self.known(root).is_some() {
             return root;
         }
         let mut new: FxHashMap<Id, Id> = bindings.iter().copied().collect();
@@ -274,7 +274,14 @@ impl Domain for Formulas {
             (None, Some(bits)) => self.with_constant(binary, a, b, bits),
             _ => match binary {
                 And | Or if a == b => Some(a),
-                Subtract | Xor | LessSigned | LessUnsigned if a == b => Some(self.literal(0, result_width)),
+                Subtract | Xor | LessSigned | LessUnsigned | RemainderSigned | RemainderUnsigned if a == b => {
+                    Some(self.literal(0, result_width))
+                }
+                DivideSigned | DivideUnsigned if a == b => {
+                    let (is_zero, ones, one) =
+                        (self.with(Equal, a, 0), self.constant(-1, width), self.literal(1, width));
+                    Some(self.select(&is_zero, &ones, &one))
+                }
                 Equal if a == b => Some(self.literal(1, 1)),
                 And if self.is_complement(a, b) => Some(self.literal(0, width)),
                 Or if self.is_complement(a, b) => Some(self.constant(-1, width)),

@@ -30,7 +30,7 @@ const MAX_FREE_WIDTHS: usize = 3;
 const MAX_STEPS: u64 = 150_000_000;
 const MAX_GOALS: usize = 12_000;
 const MAX_UNSUPPORTED_RUNS: usize = 200;
-const MAX_SOLVER_WORK: u64 = 100_000_000;
+const MAX_SOLVER_WORK: u64 = 60_000_000;
 /// After so many goals have been too much for the solver, it is not asked about any as wide.
 const MAX_TIMEOUTS: usize = 2;
 
@@ -57,8 +57,9 @@ enum Ended {
 struct Judge<'a> {
     explorer: Explorer<'a>,
     seen: FxHashSet<Id>,
-    /// The widths at which the rule applies.
+    /// The widths that its values have where the rule applies, and those that are the widest of a case.
     widths: BTreeSet<u32>,
+    widest: BTreeSet<u32>,
     /// What was not proved, and at which widths.
     open: BTreeMap<Reason, BTreeSet<u32>>,
     unsupported: Option<String>,
@@ -70,8 +71,8 @@ struct Judge<'a> {
 }
 
 pub fn judge<'a>(explorer: Explorer<'a>, orders: &'a [Order]) -> io::Result<Verdict> {
-    let (seen, widths, open, unsupported, free_widths, timeouts, samples, is_any_proved) = Default::default();
-    let mut judge = Judge { explorer, seen, widths, open, unsupported, free_widths, timeouts, samples, is_any_proved };
+    let (seen, widths, widest, open, unsupported, free_widths, timeouts, samples, is_any_proved) = Default::default();
+    let mut judge = Judge { explorer, seen, widths, widest, open, unsupported, free_widths, timeouts, samples, is_any_proved };
     match judge.examine(orders) {
         Ok(()) => Ok(judge.verdict()),
         Err(Ended::Refuted(verdict)) => Ok(verdict),
@@ -113,7 +114,8 @@ impl<'a> Judge<'a> {
                 for gap in std::mem::take(&mut self.explorer.run.gaps) {
                     self.open.entry(gap).or_default().extend(width);
                 }
-                self.widths.extend(width);
+                self.widest.extend(width);
+self.widths.extend(outcome.iter().flat_map(|found| found.0.widths()));
                 match (outcome, width) {
                     (Ok((_, goal)), _) if self.explorer.formulas.truth(&goal.wrong) == Some(false) => {
                         self.is_any_proved = true
@@ -222,7 +224,7 @@ impl<'a> Judge<'a> {
         } else if !self.is_any_proved && self.samples == 0 {
             return Verdict::OutOfScope("no input that was tried meets its conditions".to_owned());
         }
-        let mut proved = self.widths;
+        let mut proved = self.widest;
         proved.retain(|width| self.open.values().all(|open| !open.is_empty() && !open.contains(width)));
         let mut notes = Vec::from_iter((!proved.is_empty()).then(|| format!("proved at {}", spelled(&proved))));
         notes.extend(self.open.iter().map(|(reason, widths)| {

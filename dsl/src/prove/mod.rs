@@ -13,6 +13,8 @@ mod natives;
 mod search;
 mod sketch;
 mod solver;
+#[cfg(test)]
+mod tests;
 mod words;
 
 use std::collections::BTreeMap;

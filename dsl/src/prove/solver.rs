@@ -21,6 +21,12 @@ pub fn find_z3() -> Option<PathBuf> {
     std::env::split_paths(&std::env::var_os("PATH")?).map(|folder| folder.join(&name)).find(|path| path.is_file())
 }
 
+/// Whether it multiplies or divides, which takes a solver far longer than anything else.
+pub fn is_product(binary: Binary) -> bool {
+    use Binary::*;
+    matches!(binary, Multiply | DivideSigned | DivideUnsigned | RemainderSigned | RemainderUnsigned)
+}
+
 pub enum Answer {
     Never,
     When(Model),
@@ -129,9 +135,7 @@ fn unexpected(reply: &str) -> io::Error {
 }
 
 fn is_hard(formulas: &Formulas, id: Id) -> bool {
-    use Binary::*;
-    matches!(formulas.node(id), Node::Binary(Multiply | DivideSigned | DivideUnsigned | RemainderSigned | RemainderUnsigned, _, b)
-        if formulas.known(b).is_none())
+    matches!(formulas.node(id), Node::Binary(binary, _, b) if is_product(binary) && formulas.known(b).is_none())
 }
 
 /// SMT-LIB for "the goal is true". Formula N is the bit vector `tN`, and if it has one bit also the truth value `pN`.
