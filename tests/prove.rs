@@ -11,10 +11,10 @@ fn a_search_refutes_no_sound_rule() {
     for expected in expectations("tests/proofs/sound.pdl") {
         assert!(["proved", "tested"].contains(&report.verdict(&expected).0), "{}: {}", expected.rule, report.errors);
     }
-    assert!(report.errors.contains("z3 is not on PATH"));
-    let line = report.errors.lines().find(|line| line.contains("AddThenSub")).expect("it is listed");
+    assert!(report.errors.contains("proved Distribute ("), "{}", report.errors);
+    let line = report.errors.lines().find(|line| line.contains("Absorb")).expect("it is listed");
     assert!(
-        line.contains("tested") && line.ends_with("proved at widths 1-4; edge values only at widths 5-64"),
+        line.contains("tested") && line.ends_with("proved at widths 1-5; edge values only at widths 6-64"),
         "{line}"
     );
 }

@@ -6,6 +6,7 @@ use super::build::Scalar;
 use super::explore::{Explorer, Outcome, Stop, unsupported};
 use super::formula::{Formulas, Id};
 use super::search::{self, Model};
+use super::shortcuts::are_one_polynomial;
 use super::sketch::Op;
 use super::solver::is_product;
 use crate::meaning::{Application, Domain, Exact, Integer, Value, evaluate};
@@ -198,7 +199,11 @@ impl Case {
         differs = formulas.and(is_defined, differs);
         for &(old, new) in &self.pairs {
             let (old, new) = (values[old], values[new]);
-            let (is_same, counts) = (formulas.equal(old.bits, new.bits), formulas.not(old.poison));
+            let is_same = match old.bits == new.bits || are_one_polynomial(formulas, old.bits, new.bits) {
+                true => formulas.not(no),
+                false => formulas.equal(old.bits, new.bits),
+            };
+            let counts = formulas.not(old.poison);
             for fault in [formulas.not(is_same), new.poison] {
                 let fault = formulas.and(counts, fault);
                 let fault = formulas.and(is_defined, fault);

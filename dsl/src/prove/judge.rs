@@ -9,9 +9,9 @@ use super::case::{Case, Goal};
 use super::explore::{Explorer, Stop, Trail, advance};
 use super::formula::Id;
 use super::search::{Model, Searched, search, shrink};
+use super::shortcuts::is_false_by_logic;
 use super::solver::Answer;
 use super::{Order, Reason, Verdict};
-use crate::meaning::Domain;
 
 /// The widths that are tried first, in every combination. A counterexample reads best at the first of them.
 pub const SOME_WIDTHS: [u32; 12] = [8, 1, 2, 3, 4, 7, 16, 31, 32, 33, 63, 64];
@@ -72,7 +72,8 @@ struct Judge<'a> {
 
 pub fn judge<'a>(explorer: Explorer<'a>, orders: &'a [Order]) -> io::Result<Verdict> {
     let (seen, widths, widest, open, unsupported, free_widths, timeouts, samples, is_any_proved) = Default::default();
-    let mut judge = Judge { explorer, seen, widths, widest, open, unsupported, free_widths, timeouts, samples, is_any_proved };
+    let mut judge =
+        Judge { explorer, seen, widths, widest, open, unsupported, free_widths, timeouts, samples, is_any_proved };
     match judge.examine(orders) {
         Ok(()) => Ok(judge.verdict()),
         Err(Ended::Refuted(verdict)) => Ok(verdict),
@@ -115,9 +116,9 @@ impl<'a> Judge<'a> {
                     self.open.entry(gap).or_default().extend(width);
                 }
                 self.widest.extend(width);
-self.widths.extend(outcome.iter().flat_map(|found| found.0.widths()));
+                self.widths.extend(outcome.iter().flat_map(|found| found.0.widths()));
                 match (outcome, width) {
-                    (Ok((_, goal)), _) if self.explorer.formulas.truth(&goal.wrong) == Some(false) => {
+                    (Ok((_, goal)), _) if is_false_by_logic(&self.explorer.formulas, goal.wrong) => {
                         self.is_any_proved = true
                     }
                     (Ok((_, goal)), Some(width)) if self.seen.insert(goal.wrong) => {

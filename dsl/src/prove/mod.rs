@@ -11,6 +11,7 @@ mod formula;
 mod judge;
 mod natives;
 mod search;
+mod shortcuts;
 mod sketch;
 mod solver;
 #[cfg(test)]

@@ -62,7 +62,8 @@ impl<'a> Solver<'a> {
         self.ask(formulas, goal, false)
     }
 
-    fn ask(&mut self, formulas: &Formulas, goal: Id, hides_products: bool) -> io::Result<Answer> {
+    /// One question, in which products and quotients of unknowns may be left free.
+    pub fn ask(&mut self, formulas: &Formulas, goal: Id, hides_products: bool) -> io::Result<Answer> {
         let question = format!("(push)\n{}\n(check-sat-using qfbv)", assertion(formulas, goal, hides_products));
         let answer = match self.exchange(&question)?.trim() {
             "unsat" => Answer::Never,

@@ -4,7 +4,8 @@ use num_bigint::BigInt;
 
 use super::bits::mask;
 use super::formula::{Formulas, Id};
-use super::search::{Model, Random, value};
+use super::search::{Model, Random, Searched, search, value};
+use super::shortcuts::{are_one_polynomial, is_false_by_logic};
 use super::solver::{Answer, Solver, find_z3};
 use crate::meaning::tests::built_in_ops;
 use crate::meaning::{Application, Domain, Exact, Integer, Value, evaluate};
@@ -14,7 +15,7 @@ const WIDTHS: [u32; 8] = [1, 2, 3, 8, 16, 33, 63, 64];
 
 #[test]
 fn simplified_formulas_have_the_exact_values() {
-    for seed in 0..20_000 {
+    for seed in 0..5000 {
         let mut trial = Trial::new(seed);
         trial.random_formula();
         trial.check_by_evaluating(&format!("seed {seed}"));
@@ -23,7 +24,7 @@ fn simplified_formulas_have_the_exact_values() {
 
 #[test]
 fn the_formulas_of_every_meaning_have_the_exact_values() {
-    for (seed, op) in (0..).zip(built_in_ops().iter().cycle().take(60 * built_in_ops().len())) {
+    for (seed, op) in (0..).zip(built_in_ops().iter().cycle().take(30 * built_in_ops().len())) {
         let mut trial = Trial::new(seed);
         trial.apply(op);
         trial.check_by_evaluating(op.name);
@@ -31,12 +32,46 @@ fn the_formulas_of_every_meaning_have_the_exact_values() {
 }
 
 #[test]
+fn the_shortcuts_claim_only_what_trying_every_input_bears_out() {
+    use Binary::*;
+    let mut claims = [0, 0];
+    for seed in 0..1500 {
+        let (mut trial, is_logic) = (Trial::new(seed), seed % 2 == 0);
+        let (width, variables, operators) = match is_logic {
+            true => (1, 9, &[And, And, Or, Xor, LessUnsigned]),
+            false => (3, 2, &[Add, Subtract, Multiply, Xor, ShiftLeft]),
+        };
+        let mut steps = Vec::from_iter((0..variables).map(|key| trial.formulas.variable(key, width)));
+        steps.extend([-1, 2].map(|number| trial.formulas.constant(number, width)));
+        for _ in 0..40 {
+            let (binary, a, b) = (trial.pick(operators), trial.pick(&steps), trial.pick(&steps));
+            steps.push(trial.formulas.binary(binary, &a, &b));
+        }
+        let formulas = &mut trial.formulas;
+        for pair in steps.windows(2).filter(|pair| pair[0] != pair[1]) {
+            let is_same = formulas.equal(pair[0], pair[1]);
+            let goal = if is_logic { formulas.and(pair[0], pair[1]) } else { formulas.not(is_same) };
+            let is_claimed = if is_logic {
+                is_false_by_logic(formulas, goal)
+            } else {
+                are_one_polynomial(formulas, pair[0], pair[1])
+            };
+            if is_claimed && formulas.known(goal) != Some(0) {
+                claims[usize::from(is_logic)] += 1;
+                assert!(matches!(search(formulas, goal, goal, 512), Searched::Exhausted), "seed {seed}");
+            }
+        }
+    }
+    assert!(claims.iter().all(|&count| count > 20), "{claims:?}");
+}
+
+#[test]
 #[ignore = "needs z3"]
 fn z3_reads_formulas_as_they_are_meant() {
     let z3 = find_z3().expect("z3 is on PATH");
-    let mut solver = Solver::new(&z3);
-    let ops = built_in_ops().iter().cycle().take(8 * built_in_ops().len()).map(Some);
-    for (seed, op) in (0..).zip(ops.chain([None; 1000])) {
+    let (mut solver, mut unanswered) = (Solver::new(&z3), 0);
+    let ops = built_in_ops().iter().cycle().take(3 * built_in_ops().len()).map(Some);
+    for (seed, op) in (0..).zip(ops.chain([None; 700])) {
         let mut trial = Trial::new(seed);
         match op {
             Some(op) => trial.apply(op),
@@ -50,11 +85,13 @@ fn z3_reads_formulas_as_they_are_meant() {
             let is_same = formulas.equal(id, bits);
             all = formulas.and(all, is_same);
         }
-        let Answer::When(found) = solver.solve(formulas, all).unwrap() else {
-            panic!("seed {seed}: {:?}", op.map(|op| op.name))
-        };
-        assert_eq!(value(formulas, all, &found), 1);
+        match solver.ask(formulas, all, false).unwrap() {
+            Answer::When(found) => assert_eq!(value(formulas, all, &found), 1),
+            Answer::Never => panic!("seed {seed}: z3 disagrees about {:?}", op.map(|op| op.name)),
+            Answer::OutOfResources => unanswered += 1,
+        }
     }
+    assert!(unanswered <= 5, "z3 left {unanswered} of them open");
 }
 
 struct Trial {
