@@ -118,10 +118,11 @@ impl<'a> Judge<'a> {
                 self.widest.extend(width);
                 self.widths.extend(outcome.iter().flat_map(|found| found.0.widths()));
                 match (outcome, width) {
+                    (Ok((_, goal)), _) if !self.seen.insert(goal.wrong) => {}
                     (Ok((_, goal)), _) if is_false_by_logic(&self.explorer.formulas, goal.wrong) => {
                         self.is_any_proved = true
                     }
-                    (Ok((_, goal)), Some(width)) if self.seen.insert(goal.wrong) => {
+                    (Ok((_, goal)), Some(width)) => {
                         tasks.push(Task { goal, width, order, widths, trail: self.explorer.trail.clone() })
                     }
                     (Err(Stop::Unsupported(reason)), _) => {

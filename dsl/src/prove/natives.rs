@@ -100,6 +100,7 @@ impl Explorer<'_> {
             }
             // Only scalars are explored.
             ("splat_value", _) => Word::NOTHING,
+            ("must_convert", []) => Word::NOTHING,
             ("convert_type", &[ty]) => self.convert(ty)?,
             ("can_convert", &[ty]) => Self::attempt(self.convert(ty))?.is_some().into(),
             _ => match (ARITHMETIC.iter().find(|entry| entry.0 == name), arguments) {

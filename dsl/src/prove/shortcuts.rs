@@ -66,10 +66,16 @@ pub fn is_false_by_logic(formulas: &Formulas, goal: Id) -> bool {
     }
     // A word holds 128 rows of the truth table, in which the first seven atoms take all their values.
     let (ids, nodes): (Vec<Id>, Vec<Node>) = nodes.into_iter().unzip();
-    let mut rows = vec![0u128; ids.len()];
+    let at = |id: Id| Id(ids.partition_point(|&other| other < id) as u32);
+    let placed = |node| match node {
+        Node::Binary(binary, a, b) => Node::Binary(binary, at(a), at(b)),
+        Node::Select(a, b, c) => Node::Select(at(a), at(b), at(c)),
+        leaf => leaf,
+    };
+    let (nodes, mut rows) = (Vec::from_iter(nodes.into_iter().map(placed)), vec![0u128; ids.len()]);
     (0..1u32 << atoms.saturating_sub(7)).all(|round| {
         for (i, &node) in nodes.iter().enumerate() {
-            let of = |id: Id| rows[ids.partition_point(|&other| other < id)];
+            let of = |id: Id| rows[id.0 as usize];
             rows[i] = match node {
                 Node::Variable(atom @ ..7) => u128::MAX / ((1 << (1 << atom)) + 1),
                 Node::Variable(atom) => u128::from(round >> (atom - 7) & 1).wrapping_neg(),
