@@ -76,9 +76,12 @@ pub struct Explorer<'a> {
     pub steps: u64,
     /// The results of calls that depended on their arguments alone.
     calls: FxHashMap<(FunctionId, Word), Option<Word>>,
-    /// The values of a variable under a condition, and whether they are all.
-    enumerations: FxHashMap<(Id, Id), (Rc<[u128]>, bool)>,
+    /// By a variable and a condition on it.
+    enumerations: FxHashMap<(Id, Id), Values>,
 }
+
+/// The values that a variable may have, and whether they are all.
+type Values = (Rc<[u128]>, bool);
 
 #[derive(Default)]
 pub struct Run {
@@ -297,7 +300,7 @@ impl<'a> Explorer<'a> {
     }
 
     /// The values that the assumptions about this variable alone allow, and whether those are all.
-    fn values_of(&mut self, variable: Id) -> (Rc<[u128]>, bool) {
+    fn values_of(&mut self, variable: Id) -> Values {
         let mut allowed = self.formulas.literal(1, 1);
         for condition in self.run.assumptions.clone() {
             if self.formulas.variables(&[condition]) == [variable] {
