@@ -115,7 +115,15 @@ type Parse<'a> = &'a mut dyn FnMut(u32, &str, &mut Vec<Diagnostic>) -> Vec<ast::
 
 fn load_with(roots: Vec<SourceFile>, resolver: Resolver, diagnostics: &mut Vec<Diagnostic>, parse: Parse) -> Files {
     let files = Files { sources: Sources::default(), items: Vec::new(), visibility: Visibility::default() };
-    let mut loader = Loader { files, resolver, parse, diagnostics, identities: Vec::new(), open: Vec::new() };
+    let mut loader = Loader {
+        files,
+        resolver,
+        parse,
+        diagnostics,
+        identities: Vec::new(),
+        open: Vec::new(),
+        root_only_includes: false,
+    };
     if let Some(prelude) = resolver.builtin_file(PRELUDE) {
         loader.add(prelude);
         loader.files.visibility.prelude = loader.identities.len() as u32;
@@ -134,6 +142,8 @@ struct Loader<'a> {
     identities: Vec<PathBuf>,
     /// The chain of files being loaded.
     open: Vec<u32>,
+    /// Naming such a file is the same as naming those that it lists.
+    root_only_includes: bool,
 }
 
 impl Loader<'_> {
@@ -148,10 +158,14 @@ impl Loader<'_> {
         if let Some(known) = self.identities.iter().position(|known| *known == identity) {
             return known as u32;
         }
-        source.is_builtin |= twin.is_some() && !self.open.is_empty();
+        let is_named = self.open.is_empty() || (self.open.len() == 1 && self.root_only_includes);
+        source.is_builtin |= twin.is_some() && !is_named;
         let file = self.identities.len() as u32;
         let items = (self.parse)(file, &source.text, self.diagnostics);
         self.refuse_bad_encoding(file, &source.text);
+        if self.open.is_empty() {
+            self.root_only_includes = items.iter().all(|item| matches!(item, ast::Item::Include(..)));
+        }
         self.identities.push(identity);
         self.files.sources.files.push(source);
         self.files.visibility.includes.push(Vec::new());

@@ -21,6 +21,12 @@ module {
       %9 = spirv.GroupNonUniformFAdd <Subgroup> <ClusteredReduce> %5 cluster_size(%8) : f32, i32 -> f32
       spirv.ReturnValue %9 : f32
     }
+    spirv.func @matrices(%arg0: !spirv.matrix<2 x vector<2xf32>>, %arg1: !spirv.coopmatrix<8x16xf32, Subgroup, MatrixA>) "None" {
+      %0 = spirv.CompositeExtract %arg0[1 : i32, 0 : i32] : !spirv.matrix<2 x vector<2xf32>>
+      %1 = spirv.CompositeExtract %arg1[3 : i32] : !spirv.coopmatrix<8x16xf32, Subgroup, MatrixA>
+      %2 = spirv.FAdd %arg1, %arg1 : !spirv.coopmatrix<8x16xf32, Subgroup, MatrixA>
+      spirv.Return
+    }
     spirv.func @main() "None" {
       %0 = spirv.mlir.referenceof @size : i32
       %1 = spirv.Variable init(%0) : !spirv.ptr<i32, Function>
