@@ -235,7 +235,7 @@ impl Explorer<'_> {
                 let number = if digits == Word::NOTHING {
                     self.known_int(number)?
                 } else {
-                    return unsupported("it spells a number");
+                    return unsupported("it makes an integer attribute from its digits");
                 };
                 self.integer_attribute(number, ty)
             }
