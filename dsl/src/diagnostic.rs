@@ -17,7 +17,13 @@ pub enum Code {
     DefinedTwice,
     Unused,
     TypeMismatch,
+    Position,
+    Pointee,
     ErasedUse,
+    Overlap,
+    Shadowed,
+    Loop,
+    NoRule,
     Unsound,
 }
 
@@ -35,13 +41,19 @@ impl Code {
             Self::DefinedTwice => "defined-twice",
             Self::Unused => "unused",
             Self::TypeMismatch => "type-mismatch",
+            Self::Position => "position",
+            Self::Pointee => "pointee",
             Self::ErasedUse => "erased-use",
+            Self::Overlap => "overlap",
+            Self::Shadowed => "shadowed",
+            Self::Loop => "loop",
+            Self::NoRule => "no-rule",
             Self::Unsound => "unsound",
         }
     }
 
     pub fn is_warning(self) -> bool {
-        self == Self::Unused
+        matches!(self, Self::Unused | Self::NoRule)
     }
 }
 

@@ -2,12 +2,14 @@
 //!
 //! The modules are the stages, in order: `load` follows includes and `syntax` parses, `expand` flattens templates,
 //! `check` types the result and lowers it to a [`program`], and [`plan`] builds each pass's decision tree.
+//! `lint` then looks in the program for the mistakes that types do not show.
 
 mod check;
 pub mod diagnostic;
 pub mod example;
 mod expand;
 pub mod format;
+mod lint;
 mod load;
 pub mod meaning;
 pub mod plan;
@@ -19,7 +21,7 @@ pub mod source;
 mod syntax;
 mod types;
 
-use diagnostic::Diagnostic;
+use diagnostic::{Code, Diagnostic};
 pub use load::Resolver;
 use program::Program;
 use source::{SourceFile, Sources};
@@ -32,37 +34,46 @@ pub struct Compiled {
     pub sources: Sources,
     /// In the order of their places.
     pub diagnostics: Vec<Diagnostic>,
-    /// `None` if any diagnostic is an error.
+    /// `None` if an error stops the rules from running.
     pub program: Option<Program>,
 }
 
 /// Compiles rule files, with all that they include, into one program.
 pub fn compile(roots: Vec<SourceFile>, resolver: Resolver) -> Compiled {
-    std::thread::scope(|scope| {
-        let thread = std::thread::Builder::new().stack_size(STACK_SIZE);
-        match thread.spawn_scoped(scope, || run_stages(roots.clone(), resolver)) {
-            Ok(thread) => thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
-            Err(_) => run_stages(roots.clone(), resolver),
-        }
+    with_deep_stack(|| run_stages(roots.clone(), resolver, false))
+}
+
+/// Compiles, and also looks for the mistakes that would not stop the rules from running, and so leave the program.
+pub fn check(roots: Vec<SourceFile>, resolver: Resolver) -> Compiled {
+    with_deep_stack(|| run_stages(roots.clone(), resolver, true))
+}
+
+fn with_deep_stack(stages: impl Fn() -> Compiled + Sync) -> Compiled {
+    std::thread::scope(|scope| match std::thread::Builder::new().stack_size(STACK_SIZE).spawn_scoped(scope, &stages) {
+        Ok(thread) => thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+        Err(_) => stages(),
     })
 }
 
-/// Compiles, and also looks for the mistakes that would not stop the rules from running.
-pub fn check(roots: Vec<SourceFile>, resolver: Resolver) -> Compiled {
-    compile(roots, resolver)
-}
-
-fn run_stages(roots: Vec<SourceFile>, resolver: Resolver) -> Compiled {
+fn run_stages(roots: Vec<SourceFile>, resolver: Resolver, lints: bool) -> Compiled {
     let mut diagnostics = Vec::new();
     let files = load::load(roots, resolver, &mut diagnostics);
-    // A file that is missing or does not parse would make every name from it unknown.
-    let program = diagnostics.is_empty().then(|| {
+    // A definition that is missing or does not parse would make its name unknown everywhere. A rule's is hardly used.
+    let lost: Vec<String> = diagnostics.iter().flat_map(|fault| fault.rules.clone()).collect();
+    let program = (lost.len() == diagnostics.len()).then(|| {
         let records = expand::expand(&files, &mut diagnostics);
         check::check(&files, &records, &mut diagnostics)
     });
+    diagnostics.retain(|fault| {
+        fault.code != Code::UnknownName || !lost.iter().any(|name| name == files.sources.text(fault.span))
+    });
+    diagnostics.retain(|fault| fault.is_error() || !files.sources.file(fault.span).is_builtin);
+    let can_run = !diagnostics.iter().any(Diagnostic::is_error);
+    if let Some(program) = program.as_ref().filter(|_| lints) {
+        lint::lint(program, &files.sources, &mut diagnostics);
+    }
     // A template's fault is found in each expansion, and a rule's in each order of its operands.
     diagnostics.sort_by(|a, b| (a.span, &a.message).cmp(&(b.span, &b.message)));
     diagnostics.dedup_by(|a, b| a.span == b.span && a.message == b.message);
-    let program = program.filter(|_| !diagnostics.iter().any(Diagnostic::is_error));
-    Compiled { sources: files.sources, diagnostics, program }
+    Compiled { sources: files.sources, diagnostics, program: program.filter(|_| can_run) }
 }

@@ -19,6 +19,7 @@ pub struct Program {
     pub plans: Vec<Node>,
     /// The Rust functions that an embedder provides.
     pub externs: Vec<Extern>,
+    pub(crate) outline: crate::lint::Outline,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -36,6 +37,11 @@ pub struct Function {
     pub is_recursive: bool,
     /// For a rule with its operands in another order, the function of the order that was written.
     pub first_order: Option<FunctionId>,
+    /// An error was found in it, so its body means nothing.
+    pub(crate) is_faulty: bool,
+    /// Where it calls `erase`, and where it gives a rule's replacement.
+    pub(crate) erasures: Vec<Span>,
+    pub(crate) replacements: Vec<Span>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -5,6 +5,7 @@ mod inline;
 use std::path::PathBuf;
 
 use patternc_dsl::Resolver;
+use patternc_dsl::diagnostic::Diagnostic;
 use patternc_dsl::source::{SourceFile, Span};
 use proc_macro2::TokenStream;
 use syn::parse::{Parse, ParseStream};
@@ -96,9 +97,10 @@ fn compile(
     roots: Vec<SourceFile>,
     locate: impl Fn(&SourceFile, Span) -> proc_macro2::Span,
 ) -> syn::Result<TokenStream> {
-    let compiled = patternc_dsl::compile(roots, settings.resolver());
+    let compiled = patternc_dsl::check(roots, settings.resolver());
     let sources = &compiled.sources;
-    if let Some(program) = &compiled.program {
+    if let Some(program) = compiled.program.as_ref().filter(|_| !compiled.diagnostics.iter().any(Diagnostic::is_error))
+    {
         return patternc_codegen::rules(program, sources, &settings.facade);
     }
     let errors = compiled.diagnostics.iter().filter(|diagnostic| diagnostic.is_error()).map(|diagnostic| {

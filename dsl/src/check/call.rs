@@ -188,6 +188,7 @@ impl<'a> Checker<'a> {
         let values = with_defaults
             .filter_map(|(value, (parameter, ty))| value.or_else(|| Some(self.expect(parameter.default.as_ref()?, ty))))
             .collect();
+        self.frame.erasures.extend(matches!(callee, Callee::Native("erase")).then_some(span));
         let call = match callee {
             Callee::Function(id) => Expr::Call(id, values, span),
             Callee::Native(name) => Expr::Native(name, values),

@@ -19,6 +19,8 @@ pub(super) struct Frame {
     /// What `return` gives. `None` where there can be no `return`.
     pub returns: Option<Ty>,
     pub rule: Option<RuleFrame>,
+    pub erasures: Vec<Span>,
+    pub replacements: Vec<Span>,
     /// Where the outermost enclosing `at` saved the place of building.
     pub saved_point: Option<Local>,
     /// The layout whose fields are being laid out.
@@ -66,11 +68,24 @@ impl Checker<'_> {
     ) {
         let frame = Frame { locals: vec![String::new(); parameters.len()], ..Frame::default() };
         let outer = std::mem::replace(&mut self.frame, frame);
+        let faults = self.diagnostics.len();
         let (body, result) = self.scoped(body);
-        let locals = std::mem::replace(&mut self.frame, outer).locals;
+        let is_faulty = result == Ty::Error
+            || parameters.contains(&Ty::Error)
+            || self.diagnostics[faults..].iter().any(|fault| fault.is_error());
+        let Frame { locals, erasures, replacements, .. } = std::mem::replace(&mut self.frame, outer);
         let count = parameters.len() as u32;
-        self.functions[id as usize] =
-            Function { name: name.to_owned(), span, parameters: count, locals, body, ..Function::default() };
+        self.functions[id as usize] = Function {
+            name: name.to_owned(),
+            span,
+            parameters: count,
+            locals,
+            body,
+            is_faulty,
+            erasures,
+            replacements,
+            ..Function::default()
+        };
         self.function_types[id as usize] = (parameters.to_vec(), result);
     }
 

@@ -63,7 +63,9 @@ pub(crate) fn check(files: &Files, records: &[Record], diagnostics: &mut Vec<Dia
         candidates: leak(passes.candidates),
         strings: leak(checker.strings),
     };
-    Program { schema, functions: checker.functions, examples, plans: passes.plans, externs: checker.externs }
+    let term_names = checker.terms.iter().map(|term| term.record.name().to_owned()).collect();
+    let outline = crate::lint::Outline { passes: passes.outlines, term_names };
+    Program { schema, functions: checker.functions, examples, plans: passes.plans, externs: checker.externs, outline }
 }
 
 struct Checker<'a> {

@@ -8,6 +8,7 @@ use super::terms::parameter_kind;
 use super::{Checker, leak, leak_str};
 use crate::diagnostic::Code;
 use crate::expand::Record;
+use crate::lint;
 use crate::plan::{Node, plan};
 use crate::schema::{CandidateDef, ConverterDef, OptionDef, ParameterKind, PassDef, PassKind, TypeRuleDef};
 use crate::syntax::ast::{self, ExprKind};
@@ -17,6 +18,7 @@ pub(super) struct Passes {
     pub defs: Vec<PassDef>,
     pub plans: Vec<Node>,
     pub candidates: Vec<CandidateDef>,
+    pub outlines: Vec<lint::Pass>,
 }
 
 impl Checker<'_> {
@@ -84,7 +86,7 @@ impl Checker<'_> {
             let def = self.pass_def(record, &passes.defs);
             let is_ordered =
                 record.field("ordered").is_some_and(|ordered| matches!(ordered.kind, ExprKind::Bool(true)));
-            self.add_pass(&mut passes, def, &rules, is_ordered);
+            self.add_pass(&mut passes, def, &rules, lint::Pass { span: record.span, is_ordered, rules: Vec::new() });
         }
         if !unlisted.is_empty() {
             let def = PassDef {
@@ -98,7 +100,12 @@ impl Checker<'_> {
                 roots: &[],
                 own: true,
             };
-            self.add_pass(&mut passes, def, &unlisted, false);
+            self.add_pass(
+                &mut passes,
+                def,
+                &unlisted,
+                lint::Pass { span: unlisted[0].span, is_ordered: false, rules: Vec::new() },
+            );
         }
         passes
     }
@@ -212,17 +219,29 @@ impl Checker<'_> {
         }
     }
 
-    fn add_pass(&mut self, passes: &mut Passes, def: PassDef, rules: &[&Record], is_ordered: bool) {
+    fn add_pass(&mut self, passes: &mut Passes, def: PassDef, rules: &[&Record], mut outline: lint::Pass) {
         let mut candidates: Vec<Candidate> =
             rules.iter().flat_map(|rule| self.define_rule(rule, def.converter.is_some())).collect();
         candidates.sort_by_key(|candidate| {
-            (Reverse(candidate.benefit), Reverse(if is_ordered { 0 } else { candidate.specificity }))
+            (Reverse(candidate.benefit), Reverse(if outline.is_ordered { 0 } else { candidate.specificity }))
         });
         let mut roots: Vec<u32> = candidates.iter().map(|candidate| candidate.root).collect();
         roots.sort_unstable();
         roots.dedup();
         let mut tests = Vec::new();
         for candidate in candidates {
+            let Candidate { span, root, benefit, function, pattern_steps, .. } = candidate;
+            let order = lint::Order { function, tests: candidate.tests.clone(), pattern_steps };
+            match outline.rules.last_mut().filter(|_| candidate.is_swapped) {
+                Some(rule) => rule.orders.push(order),
+                None => outline.rules.push(lint::Rule {
+                    name: candidate.name.clone(),
+                    span,
+                    root,
+                    benefit,
+                    orders: vec![order],
+                }),
+            }
             tests.push((passes.candidates.len() as u32, candidate.tests));
             let location = leak_str(&self.files.sources.location(candidate.span));
             passes.candidates.push(CandidateDef {
@@ -231,6 +250,7 @@ impl Checker<'_> {
                 function: candidate.function,
             });
         }
+        passes.outlines.push(outline);
         passes.plans.push(plan(tests));
         passes.defs.push(PassDef { roots: leak(roots), ..def });
     }

@@ -23,6 +23,10 @@ pub(super) struct Candidate {
     pub benefit: i64,
     /// How many things the pattern tests, in the plan or after it.
     pub specificity: usize,
+    /// Whether its operands are in another order than the written one.
+    pub is_swapped: bool,
+    /// How many of the function's first steps finish matching the pattern.
+    pub pattern_steps: usize,
 }
 
 impl Checker<'_> {
@@ -32,7 +36,7 @@ impl Checker<'_> {
         let benefit = self.benefit(record);
         let mut candidates: Vec<Candidate> = Vec::new();
         for order in self.orders(pattern, !record.body.is_empty()) {
-            let (mut tests, mut specificity, mut root) = (Vec::new(), 0, None);
+            let (mut tests, mut specificity, mut root, mut pattern_steps) = (Vec::new(), 0, None, 0);
             let function = self.new_function(&name, record.span, &[Ty::Op(None)], |checker| {
                 checker.find_assigned(&record.body);
                 checker.frame.rule = Some(RuleFrame { name: name.clone(), root: None, converts_types });
@@ -57,10 +61,14 @@ impl Checker<'_> {
                 }
                 specificity =
                     matcher.plan.len() + matcher.steps.iter().filter(|step| matches!(step, Step::Test(..))).count();
-                tests = matcher.plan;
+                // `(const 2)` tests that it is a constant, as `(const $n)` does, and also which.
+                specificity +=
+                    matcher.plan.iter().filter(|test| matches!(test.question, Question::Constant(_))).count();
+                (tests, pattern_steps) = (matcher.plan, matcher.steps.len());
                 let steps = matcher.steps.into_iter().map(|step| checker.required(step)).collect();
                 (checker.rule_body(record, root).after(steps), Ty::Void)
             });
+            let is_swapped = !candidates.is_empty();
             self.functions[function as usize].first_order = candidates.first().map(|first| first.function);
             candidates.extend(root.map(|root| Candidate {
                 name: name.clone(),
@@ -70,6 +78,8 @@ impl Checker<'_> {
                 tests,
                 benefit,
                 specificity,
+                is_swapped,
+                pattern_steps,
             }));
         }
         candidates
@@ -79,6 +89,7 @@ impl Checker<'_> {
     pub(super) fn replacement(&mut self, written: Option<&ast::Expr>, span: Span) -> Expr {
         let Some(RuleFrame { root: Some(root), converts_types, .. }) = self.frame.rule else { return Expr::NOTHING };
         let def = self.ops[root as usize].def;
+        self.frame.replacements.push(written.map_or(span, |written| written.span));
         let required = def.results.iter().filter(|group| group.arity == Arity::One).count();
         let is_fixed = required == def.results.len();
         let replace = |values| Expr::native("replace_root", [values]);

@@ -4,5 +4,6 @@ pub mod ahead;
 pub mod ast;
 mod expected;
 mod parse;
+mod recover;
 
 pub use parse::parse;

@@ -1,11 +1,12 @@
 //! Turns pest's pairs into the syntax tree.
 
+use std::borrow::Cow;
 use std::iter::Peekable;
 
 use pest::Parser as _;
 
 use super::ast::*;
-use super::expected;
+use super::{expected, recover};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::source::Span;
 
@@ -19,6 +20,9 @@ type Pairs<'a> = Peekable<pest::iterators::Pairs<'a, Rule>>;
 /// Every later stage recurses over the tree, so its depth is bounded here.
 const MAX_NESTING: usize = 100;
 const MAX_OPERATORS: usize = 500;
+
+/// The file is parsed anew after each syntax error.
+const MAX_ERRORS: usize = 30;
 
 /// From the loosest to the tightest. `:` is the binding in `pattern:$name`.
 const PRECEDENCE: [&[&str]; 12] = [
@@ -37,22 +41,34 @@ const PRECEDENCE: [&[&str]; 12] = [
 ];
 
 pub fn parse(file: u32, text: &str, diagnostics: &mut Vec<Diagnostic>) -> Vec<Item> {
-    if let Some(offset) = too_deep(text) {
+    if let (_, Some(offset)) = open_brackets(text) {
         let span = Span { file, start: offset as u32, end: offset as u32 + 1 };
         diagnostics.push(Diagnostic::new(Code::Syntax, span, format!("this is nested more than {MAX_NESTING} deep")));
         return Vec::new();
     }
-    match Grammar::parse(Rule::file, text) {
-        Ok(pairs) => Builder { file, diagnostics }.items(pairs),
-        Err(_) => {
-            diagnostics.push(expected::explain(file, text));
-            Vec::new()
+    let mut text = Cow::Borrowed(text);
+    for round in 0..MAX_ERRORS {
+        if let Ok(pairs) = Grammar::parse(Rule::file, &text) {
+            return Builder { file, diagnostics }.items(pairs);
         }
+        let (mut fault, offset) = expected::explain(file, &text);
+        let broken = recover::definition_at(&text, offset);
+        fault.rules.extend(recover::rule_name(&text[broken.clone()]));
+        if round > 0 && recover::is_echo(&text, offset) {
+            // What is left is no longer the author's file, so it must not be checked.
+            diagnostics.last_mut().into_iter().for_each(|earlier| earlier.rules.clear());
+        } else {
+            diagnostics.push(fault);
+        }
+        text = Cow::Owned(recover::blanked(&text, broken));
     }
+    diagnostics.last_mut().into_iter().for_each(|earlier| earlier.rules.clear());
+    Vec::new()
 }
 
-/// The first bracket that opens too deep. Angle brackets count when they touch a name.
-fn too_deep(text: &str) -> Option<usize> {
+/// The brackets that are open at the end, and the place of the first that opens too deep. Angle brackets count when
+/// they touch a name.
+pub(super) fn open_brackets(text: &str) -> (Vec<(usize, u8)>, Option<usize>) {
     let (bytes, mut open, mut i) = (text.as_bytes(), Vec::new(), 0);
     let skip_to = |from: usize, end: &str| text[from..].find(end).map_or(text.len(), |at| from + at + end.len() - 1);
     while i < bytes.len() {
@@ -66,18 +82,18 @@ fn too_deep(text: &str) -> Option<usize> {
                     i += if bytes[i] == b'\\' { 2 } else { 1 };
                 }
             }
-            (b'(' | b'[' | b'{', _) => open.push(bytes[i]),
-            (b'<', _) if i > 0 && bytes[i - 1].is_ascii_alphanumeric() => open.push(b'<'),
-            (b'>', _) => drop(open.pop_if(|last| *last == b'<')),
-            (b')' | b']' | b'}', _) => while open.pop() == Some(b'<') {},
+            (b'(' | b'[' | b'{', _) => open.push((i, bytes[i])),
+            (b'<', _) if i > 0 && bytes[i - 1].is_ascii_alphanumeric() => open.push((i, b'<')),
+            (b'>', _) => drop(open.pop_if(|last| last.1 == b'<')),
+            (b')' | b']' | b'}', _) => while open.pop().is_some_and(|last| last.1 == b'<') {},
             _ => {}
         }
         if open.len() > MAX_NESTING {
-            return Some(i);
+            return (open, Some(i));
         }
         i += 1;
     }
-    None
+    (open, None)
 }
 
 struct Builder<'d> {

@@ -42,6 +42,7 @@ enum Format {
 pub fn run(options: &Options) -> Result<(), Failure> {
     let files = rule_files(&options.paths)?;
     let mut checked: Vec<Compiled> = files.par_iter().map(|path| check_file(path, options)).collect();
+    excuse_partial_passes(&files, &mut checked);
     if options.prove {
         crate::prove::run(&files, &mut checked)?;
     }
@@ -103,6 +104,18 @@ fn check_file(path: &Path, options: &Options) -> Compiled {
             let diagnostics = vec![Diagnostic::new(Code::Unreadable, Span::default(), message)];
             Compiled { sources: Sources { files: vec![empty] }, diagnostics, program: None }
         }
+    }
+}
+
+/// A pass may get its rules from several files, so only a file that no other includes must have them all.
+fn excuse_partial_passes(files: &[PathBuf], checked: &mut [Compiled]) {
+    let mut included = HashSet::new();
+    for (root, compiled) in files.iter().zip(&*checked) {
+        let paths = compiled.sources.files.iter().filter_map(|file| file.path.as_deref());
+        included.extend(paths.filter(|path| path != root).map(canonical));
+    }
+    for (_, compiled) in files.iter().zip(checked).filter(|(root, _)| included.contains(&canonical(root))) {
+        compiled.diagnostics.retain(|diagnostic| diagnostic.code != Code::NoRule);
     }
 }
 
