@@ -35,7 +35,7 @@ pub(super) fn explain(file: u32, text: &str) -> (Diagnostic, usize) {
     };
     let expected = describe(&tokens);
     // What is missing at the end of a line is shown there, not at the next line's first word.
-    let before = text[..offset].trim_end();
+    let before = without_last_comments(&text[..offset]);
     if tokens.contains(";") && text[before.len()..offset].contains('\n') || rest.is_empty() {
         (offset, length) = (before.len(), 0);
     }
@@ -101,6 +101,19 @@ fn unclosed(text: &str) -> Option<(usize, &'static str)> {
 fn bare_operator(text: &str) -> Option<&str> {
     let word = text.rsplit_once('(')?.1.trim();
     (word.starts_with(char::is_alphabetic) && word == first_word(word)).then_some(word)
+}
+
+/// The text up to its last token.
+fn without_last_comments(mut text: &str) -> &str {
+    loop {
+        text = text.trim_end();
+        let line = text.rfind('\n').map_or(0, |newline| newline + 1);
+        let is_outside_strings = |&(at, _): &(usize, &str)| text[line..line + at].matches('"').count() % 2 == 0;
+        match text[line..].match_indices("//").find(is_outside_strings) {
+            Some((comment, _)) => text = &text[..line + comment],
+            None => return text,
+        }
+    }
 }
 
 fn first_word(text: &str) -> &str {
