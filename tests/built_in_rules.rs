@@ -1,16 +1,16 @@
 //! All of `patterns/` checks clean, warnings included.
 
+mod support;
+
 use std::path::PathBuf;
-use std::process::Command;
 
 use patternc_dsl::Resolver;
 use patternc_dsl::source::SourceFile;
 
 #[test]
 fn each_file_has_no_fault() {
-    let output = Command::new(env!("CARGO_BIN_EXE_patternc")).args(["check", "patterns"]).output().unwrap();
-    let report = String::from_utf8_lossy(&output.stderr);
-    assert!(output.status.success() && report.starts_with("checked ") && report.ends_with("no faults\n"), "{report}");
+    let support::Outcome { status, errors, .. } = support::patternc(&["check", "patterns"], b"");
+    assert!(status == Some(0) && errors.starts_with("checked ") && errors.ends_with("no faults\n"), "{errors}");
 }
 
 /// A pass gets its rules from several files, and `check` does not look into those that it knows as built in.

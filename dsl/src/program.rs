@@ -70,6 +70,18 @@ pub enum Plain {
     List(Box<Plain>),
 }
 
+impl Function {
+    /// Whether it fails without asking anything first.
+    pub fn only_fails(&self) -> bool {
+        let (mut fails, mut asks) = (false, false);
+        self.body.walk(&mut |expr| {
+            fails |= matches!(expr, Expr::Fail(_));
+            asks |= matches!(expr, Expr::If(_) | Expr::While(_) | Expr::Foreach { .. });
+        });
+        fails && !asks
+    }
+}
+
 impl Plain {
     pub(crate) fn of(ty: &Ty) -> Option<Self> {
         Some(match ty {

@@ -24,6 +24,8 @@ pub fn faults(setting: Setting, pass: &Pass) -> Option<Diagnostic> {
         is_handled(op) || (op.traits.has(Traits::TERMINATOR) && ops.iter().any(is_inner))
     };
     let is_illegal = |op: &OpDef| def.illegal.iter().any(|name| [op.name, op.dialect()].contains(name));
+    // An op that the pass works inside stays.
+    let is_illegal = |op: &OpDef| is_illegal(op) && !def.within.contains(&op.name);
     let missing: Vec<&str> = ops.iter().filter(|op| is_illegal(op) && !is_handled(op)).map(|op| op.name).collect();
     missing.first().map(|first| {
         let message = format!(

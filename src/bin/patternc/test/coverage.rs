@@ -41,7 +41,9 @@ impl Coverage {
         self.wanted.extend(own.map(|file| (files[&*file.name], file.name.clone())));
         self.compiled.extend(files.values());
         self.with_examples.extend(program.examples.iter().map(|example| files[&*sources.file(example.span).name]));
+        // A rule that only says why an op is not supported cannot fire.
         let candidates = program.schema.candidates.iter();
+        let candidates = candidates.filter(|one| !program.functions[one.function as usize].only_fails());
         self.declared
             .extend(candidates.filter_map(|one| rule(one.rule, one.location, |name| files.get(name).copied())));
     }
