@@ -108,7 +108,8 @@ fn without_last_comments(mut text: &str) -> &str {
     loop {
         text = text.trim_end();
         let line = text.rfind('\n').map_or(0, |newline| newline + 1);
-        let is_outside_strings = |&(at, _): &(usize, &str)| text[line..line + at].matches('"').count() % 2 == 0;
+        let is_outside_strings =
+            |&(at, _): &(usize, &str)| text[line..line + at].matches('"').count().is_multiple_of(2);
         match text[line..].match_indices("//").find(is_outside_strings) {
             Some((comment, _)) => text = &text[..line + comment],
             None => return text,
