@@ -86,7 +86,12 @@ impl Checker<'_> {
             let def = self.pass_def(record, &passes.defs);
             let is_ordered =
                 record.field("ordered").is_some_and(|ordered| matches!(ordered.kind, ExprKind::Bool(true)));
-            self.add_pass(&mut passes, def, &rules, lint::Pass { span: record.span, is_ordered, rules: Vec::new() });
+            let foreign = self.literal_list(record.field("illegal")).into_iter().filter_map(|name| match name.kind {
+                ExprKind::String(name) => Some(String::from_utf8_lossy(&name).into_owned()),
+                _ => None,
+            });
+            let outline = lint::Pass { span: record.span, is_ordered, foreign: foreign.collect(), rules: Vec::new() };
+            self.add_pass(&mut passes, def, &rules, outline);
         }
         if !unlisted.is_empty() {
             let def = PassDef {
@@ -100,12 +105,7 @@ impl Checker<'_> {
                 roots: &[],
                 own: true,
             };
-            self.add_pass(
-                &mut passes,
-                def,
-                &unlisted,
-                lint::Pass { span: unlisted[0].span, is_ordered: false, rules: Vec::new() },
-            );
+            self.add_pass(&mut passes, def, &unlisted, lint::Pass { span: unlisted[0].span, ..lint::Pass::default() });
         }
         passes
     }

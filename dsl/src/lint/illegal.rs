@@ -23,9 +23,12 @@ pub fn faults(setting: Setting, pass: &Pass) -> Option<Diagnostic> {
             |parent: &OpDef| parent.traits.has(Traits::TERMINATOR) && goes_with(op, parent) && is_handled(parent);
         is_handled(op) || (op.traits.has(Traits::TERMINATOR) && ops.iter().any(is_inner))
     };
-    let is_illegal = |op: &OpDef| def.illegal.iter().any(|name| [op.name, op.dialect()].contains(name));
     // An op that the pass works inside stays.
-    let is_illegal = |op: &OpDef| is_illegal(op) && !def.within.contains(&op.name);
+    let is_illegal = |op: &OpDef| {
+        def.illegal.iter().any(|name| [op.name, op.dialect()].contains(name))
+            && !def.within.contains(&op.name)
+            && !pass.foreign.iter().any(|dialect| dialect == op.dialect())
+    };
     let missing: Vec<&str> = ops.iter().filter(|op| is_illegal(op) && !is_handled(op)).map(|op| op.name).collect();
     missing.first().map(|first| {
         let message = format!(

@@ -31,9 +31,12 @@ pub struct Outline {
     pub term_names: Vec<String>,
 }
 
+#[derive(Default)]
 pub struct Pass {
     pub span: Span,
     pub is_ordered: bool,
+    /// The illegal dialects that it names in quotes, which are for other passes to lower.
+    pub foreign: Vec<String>,
     /// In the order in which they are tried.
     pub rules: Vec<Rule>,
 }

@@ -237,7 +237,9 @@ impl Machine<'_> {
     fn erase(&mut self, op: Id) -> Flow {
         let results = self.values(op, true);
         let has_results = self.symbols.items(results).is_none_or(|results| !results.is_empty());
-        let is_matched = self.symbols.is_open(op) && !self.has_counted_uses;
+        // Who uses an op that was found by going through a block cannot be told from here.
+        let is_found = self.symbols.only_reads(op) || self.symbols.open(op, "defining_op").is_some();
+        let is_matched = self.symbols.is_open(op) && is_found && !self.has_counted_uses;
         if let Some(kind) = self.symbols.kind_of(op).filter(|_| has_results && is_matched) {
             let name = self.symbols.schema.ops[kind as usize].name;
             let help = "`replace` its results, or require that their `use_count` allows it; a pure op goes by itself";
