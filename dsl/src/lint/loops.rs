@@ -1,6 +1,7 @@
 //! Rules that never stop. The driver is played through on made-up ops, so a loop is only reported with an input that
 //! runs into it, whatever the other rules of the pass do on the way.
 
+use std::cell::Cell;
 use std::collections::BTreeSet;
 use std::ops::ControlFlow::Break;
 
@@ -19,6 +20,8 @@ const MIN_REPEATED: usize = 24;
 const MAX_CHAIN: usize = 400;
 /// How many narrower inputs are tried for one rule.
 const MAX_NARROWINGS: usize = 64;
+/// The most work for one pass. A thousand rules that lead to each other could otherwise take minutes.
+const MAX_WORK: usize = 6_000_000;
 
 /// The rule that fired, and the op as it was then.
 type Step = (usize, String);
@@ -29,20 +32,20 @@ type Found = (String, Vec<usize>);
 pub fn faults(setting: Setting, pass: &Pass) -> Vec<Diagnostic> {
     let suspects = suspects(setting, pass);
     let mut cycles: Vec<BTreeSet<usize>> = Vec::new();
-    let mut faults = Vec::new();
+    let (mut faults, work) = (Vec::new(), &Cell::new(0));
     for &(position, rule) in suspects.iter().filter(|entry| setting.is_own(entry.1.span)) {
         if cycles.iter().any(|cycle| cycle.contains(&position)) {
             continue;
         }
         // Next to its own pattern, a rule is tried on inputs for which an op that it builds matches a rule too.
         let mut built = Vec::new();
-        let found = try_input(setting, pass, rule, None, &mut built).or_else(|| {
+        let found = try_input(setting, pass, rule, None, &mut built, work).or_else(|| {
             let next = |(op, kind): (usize, u32)| {
                 let rules = suspects.iter().filter(move |entry| entry.1.root == kind);
                 rules.flat_map(move |entry| entry.1.orders.iter().map(move |order| (op, entry.1, order)))
             };
             let mut narrowings = built.into_iter().enumerate().flat_map(next).take(MAX_NARROWINGS);
-            narrowings.find_map(|narrowing| try_input(setting, pass, rule, Some(narrowing), &mut Vec::new()))
+            narrowings.find_map(|narrowing| try_input(setting, pass, rule, Some(narrowing), &mut Vec::new(), work))
         });
         if let Some((input, cycle)) = found.filter(|found| !cycles.contains(&found.1.iter().copied().collect())) {
             cycles.push(cycle.iter().copied().collect());
@@ -106,8 +109,9 @@ fn try_input(
     rule: &Rule,
     narrowing: Option<(usize, &Rule, &Order)>,
     built: &mut Vec<u32>,
+    work: &Cell<usize>,
 ) -> Option<Found> {
-    let end = search(setting, |machine| {
+    let mut play = |machine: &mut Machine| {
         machine.impose(ROOT, &rule.orders[0].tests)?;
         let applied = machine.run_rule(ROOT, rule, &rule.orders[0], Extent::Whole)?;
         *built = machine.symbols.built[applied.built.clone()].iter().map(|op| op.kind).collect();
@@ -131,6 +135,11 @@ fn try_input(
         Ok(Break(
             cycle.map(|cycle| (Pattern { symbols: &mut machine.symbols, names: Vec::new() }.example(ROOT), cycle)),
         ))
+    };
+    let end = search(setting, |machine| {
+        let end = if work.get() < MAX_WORK { play(machine) } else { Err(Stop::Exhausted) };
+        work.set(work.get() + machine.symbols.work);
+        end
     });
     end?.break_value()?
 }
