@@ -26,12 +26,15 @@ struct Job {
 }
 
 const LOWER: &[&str] = &["--convert-scf-to-cf", "--convert-to-llvm", "--reconcile-unrealized-casts"];
+const LOADED: &[&str] = &["--rules=benches/compare/lowering.pdl", LOWER[0], LOWER[1], LOWER[2]];
 const FIR: &[&str] = &["--fir-to-llvm-ir"];
 
 const JOBS: &[Job] = &[
     Job { name: "lower 2,000 kernels", peer: "mlir-opt", input: || kernels(2000), passes: LOWER, rounds: 5 },
     Job { name: "lower one huge function", peer: "mlir-opt", input: || giant(1000), passes: LOWER, rounds: 5 },
     Job { name: "lower a small file", peer: "mlir-opt", input: || kernels(3), passes: LOWER, rounds: 21 },
+    Job { name: "2,000 kernels, rules loaded", peer: "mlir-opt", input: || kernels(2000), passes: LOADED, rounds: 5 },
+    Job { name: "a small file, rules loaded", peer: "mlir-opt", input: || kernels(3), passes: LOADED, rounds: 21 },
     Job { name: "read and print", peer: "mlir-opt", input: || kernels(2000), passes: &[], rounds: 5 },
     Job { name: "lower FIR", peer: "fir-opt", input: || fir_workload::generate(1000), passes: FIR, rounds: 5 },
 ];

@@ -14,6 +14,7 @@ pub struct Tool {
     program: OsString,
     arguments: &'static [&'static str],
     one_thread: &'static str,
+    loads_rules: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -30,7 +31,12 @@ pub struct Cost {
 
 impl Tool {
     pub fn patternc() -> Self {
-        Self { program: env!("CARGO_BIN_EXE_patternc").into(), arguments: &["opt"], one_thread: "-j1" }
+        Self {
+            program: env!("CARGO_BIN_EXE_patternc").into(),
+            arguments: &["opt"],
+            one_thread: "-j1",
+            loads_rules: true,
+        }
     }
 
     /// Finds a peer, and returns it with its version. One that its variable names and that does not run is an error.
@@ -39,7 +45,7 @@ impl Tool {
         let arguments = &["--verify-each=false", "--mlir-print-assume-verified"];
         let found = |program: OsString| {
             let version = version(&program)?;
-            Some((Self { program, arguments, one_thread: "--mlir-disable-threading" }, version))
+            Some((Self { program, arguments, one_thread: "--mlir-disable-threading", loads_rules: false }, version))
         };
         match env::var_os(variable(name)) {
             Some(program) => {
@@ -51,6 +57,8 @@ impl Tool {
 
     pub fn measure(&self, threads: Threads, passes: &[&str], input: &Path, output: &Path) -> Result<Cost> {
         let mut command = Command::new(&self.program);
+        // A peer has the same passes built in.
+        let passes = passes.iter().filter(|pass| self.loads_rules || !pass.starts_with("--rules"));
         command.args(self.arguments).args(passes).arg(input).arg("-o").arg(output).stdin(Stdio::null());
         if let Threads::One = threads {
             command.arg(self.one_thread);
