@@ -69,6 +69,10 @@ pub mod __private {
         rules.library.schema
     }
 
+    pub fn library(rules: &crate::Rules) -> &Library {
+        &rules.library
+    }
+
     #[inline]
     pub fn from_word<T: FromWord>(word: Word) -> T {
         T::from_word(word)

@@ -6,6 +6,7 @@ mod interpret;
 pub mod ir;
 pub mod library;
 pub mod machine;
+pub mod migrate;
 pub mod natives;
 pub mod registry;
 mod symbols;

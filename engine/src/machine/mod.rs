@@ -62,6 +62,8 @@ pub struct Machine<'c> {
 
     /// Whether to word the reason for a failure. Most failures are never shown, and wording is slow.
     pub(crate) explains: bool,
+    /// Whether a built op may have types that its declaration does not allow. A migration keeps what it is given.
+    pub(crate) is_lenient: bool,
     reason: String,
     /// A limit was passed. That is a fault in the rule, so no other rule is tried.
     is_runaway: bool,
@@ -99,6 +101,7 @@ impl<'c> Machine<'c> {
             depth: 0,
             steps: 0,
             explains: false,
+            is_lenient: false,
             reason: String::new(),
             is_runaway: false,
             strings: vec![0; registry.schemas().map(|schema| schema.strings.len()).sum()],

@@ -136,6 +136,9 @@ impl Machine<'_> {
     /// Whether a type or attribute passes a declaration's test.
     #[inline]
     pub(crate) fn passes(&mut self, library: u32, test: FunctionId, term: Term) -> bool {
+        if self.is_lenient {
+            return true;
+        }
         let key = (library, test, term);
         self.verdicts.get(&key).copied().unwrap_or_else(|| {
             let mut passes = false;

@@ -6,7 +6,7 @@
 mod compare;
 mod custom;
 mod elements;
-mod lexer;
+pub(crate) mod lexer;
 mod numbers;
 mod printer;
 mod reader;
@@ -16,7 +16,9 @@ mod unused_aliases;
 
 pub use custom::{OpSyntax, TermSyntax};
 pub use elements::{dense_integers, dense_splat};
+pub(crate) use printer::print_lone_op;
 pub use printer::{PrintOptions, print, print_op_line, print_value_name};
+pub(crate) use reader::{LoneOp, OLD, Reader, recognize};
 pub use reader::{MAX_NESTING, read};
 pub use slots::{decode_attribute, encode_attribute};
 pub use spell::spell;

@@ -5,6 +5,7 @@ mod completions;
 mod expand;
 mod failure;
 mod list;
+mod migrate;
 mod new;
 mod observe;
 mod opt;
@@ -29,6 +30,7 @@ struct Cli {
 enum Command {
     Opt(opt::Options),
     Check(check::Options),
+    Migrate(migrate::Options),
     Test(test::Options),
     New(new::Options),
     List(list::Options),
@@ -43,6 +45,7 @@ fn main() -> ExitCode {
     let cli = Cli::from_arg_matches(&command.get_matches_from(arguments)).unwrap_or_else(|error| error.exit());
     let result = match cli.command {
         Command::Opt(options) => opt::run(&options, &steps),
+        Command::Migrate(options) => migrate::run(&options),
         Command::Test(options) => test::run(&options),
         Command::New(options) => new::run(&options),
         Command::List(options) => list::run(&options),

@@ -54,7 +54,27 @@ pub fn separate(command: &clap::Command, arguments: Vec<OsString>) -> (Vec<OsStr
             }
         }
     }
-    (rest, steps)
+    (rest, with_dashed_options(steps))
+}
+
+/// `--pass-option=1` beside `--pass` is the old way to write `--pass="option=1"`.
+fn with_dashed_options(mut steps: Vec<Step>) -> Vec<Step> {
+    for position in (0..steps.len()).rev() {
+        let Step::Pass { flag: long, options: value } = &steps[position] else { continue };
+        if value.parse::<i64>().is_err() && value.parse::<bool>().is_err() {
+            continue;
+        }
+        let (long, value) = (long.clone(), value.clone());
+        let owner = steps.iter_mut().find_map(|step| match step {
+            Step::Pass { flag, options } => Some((long.strip_prefix(flag.as_str())?.strip_prefix('-')?, options)),
+            _ => None,
+        });
+        if let Some((name, options)) = owner {
+            *options += &format!(" {name}={value}");
+            steps.remove(position);
+        }
+    }
+    steps
 }
 
 /// `-j`, `-j4` and `-Ifolder` are short options, but `-one-shot-bufferize` is no output file.

@@ -11,7 +11,7 @@ use crate::fault::Fault;
 use crate::ir::{Context, List, Str, Term, TermKind, Word};
 use crate::text::Result;
 use crate::text::lexer::Lexer;
-use crate::text::reader::Reader;
+use crate::text::reader::{OLD, Reader};
 use crate::text::spell::{write_integer, write_string, write_term, write_word_or_string};
 
 /// Reads what follows the name of a declared type or attribute.
@@ -26,7 +26,7 @@ pub fn read_term(reader: &mut Reader, kind: TermKind) -> Result<Term> {
     let mut reading = TermReader { reader, def, found: SmallVec::new(), miss: Miss::default() };
     reading::read(&mut reading, steps)?;
     let words = def.parameters.iter().enumerate().map(|(position, parameter)| {
-        let found = reading.found.iter().find(|found| usize::from(found.0) == position).map(|found| found.1);
+        let found = reading.found.iter().rfind(|found| usize::from(found.0) == position).map(|found| found.1);
         let missing = || Fault::new(at, format!("`{}` needs its parameter `{}`", def.name, parameter.name));
         found.or(default(parameter)).ok_or_else(missing)
     });
@@ -80,7 +80,7 @@ fn position_of(item: &TermItem) -> usize {
 
 /// The dialect's name with its dot.
 fn prefix(def: &TermDef) -> &'static str {
-    def.name.split_inclusive('.').next().unwrap_or_default()
+    def.name.strip_prefix(OLD).unwrap_or(def.name).split_inclusive('.').next().unwrap_or_default()
 }
 
 struct TermReader<'r, 'a> {
@@ -117,7 +117,13 @@ impl<'a> Reading<'a> for TermReader<'_, 'a> {
         };
         let ParameterDef { kind, list, .. } = self.def.parameters[usize::from(position)];
         let word = if list {
-            let mut items = SmallVec::<[Word; 8]>::new();
+            // In a repeated group, a list goes on from where it was.
+            let earlier = self
+                .found
+                .iter()
+                .rfind(|found| found.0 == position)
+                .map_or(List::EMPTY, |found| List::from_word(found.1));
+            let mut items = SmallVec::<[Word; 8]>::from_slice(self.reader.context.words(earlier));
             reading::separated(
                 self,
                 |this| this.lacks(kind, spelling).is_none(),
@@ -202,8 +208,12 @@ impl TermReader<'_, '_> {
             (ParameterKind::Attr, _) => reader.attribute()?.word(),
             (ParameterKind::Type, None) => reader.ty()?.word(),
             (ParameterKind::Type, Some(kind)) => {
-                reader.word("a type")?;
-                reader.nested(|reader| read_term(reader, kind))?.word()
+                let word = reader.word("a type")?;
+                let name = reader.reads_old.then(|| [prefix(self.def).as_bytes(), word].concat());
+                match name.and_then(|name| reader.old_term(true, &name)) {
+                    Some(old) => old.word(),
+                    None => reader.nested(|reader| read_term(reader, kind))?.word(),
+                }
             }
         })
     }
@@ -212,7 +222,8 @@ impl TermReader<'_, '_> {
     fn sibling(&self) -> Option<TermKind> {
         let mut name = SmallVec::<[u8; 32]>::from_slice(prefix(self.def).as_bytes());
         name.extend_from_slice(self.reader.peek_word());
-        self.reader.context.registry.term_named(true, &name)
+        let named = |name: &[u8]| self.reader.context.registry.term_named(true, name);
+        named(&name).or_else(|| self.reader.reads_old.then(|| named(&[OLD.as_bytes(), &name].concat()))?)
     }
 }
 

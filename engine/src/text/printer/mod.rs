@@ -52,6 +52,14 @@ pub fn print_value_name(context: &Context, body: &Body, value: Value) -> String 
     String::from_utf8_lossy(&printer.out).into_owned()
 }
 
+/// Like [`print_op_line`], in either form and as bytes.
+pub(crate) fn print_lone_op(context: &Context, body: &Body, op: Op, is_generic: bool) -> Vec<u8> {
+    let mut printer = Printer::new(context, body);
+    (printer.is_generic, printer.elides_regions) = (is_generic, true);
+    printer.op(op);
+    printer.out
+}
+
 impl<'a> Printer<'a> {
     fn new(context: &'a Context, body: &'a Body) -> Self {
         Self {

@@ -48,7 +48,11 @@ impl Reader<'_> {
 
         let (kind, mut definition) = (context.kind(term), Vec::new());
         write_term(context, term, &mut definition);
-        if definition.len() > LONGEST_EXPANDED
+        if self.reads_fragments {
+            if definition.len() > super::fragments::LONGEST_ALIAS {
+                self.aliases.to_mut().remove(name);
+            }
+        } else if definition.len() > LONGEST_EXPANDED
             || matches!(kind, TermKind::AFFINE_MAP | TermKind::INTEGER_SET | TermKind::LOCATION | TermKind::DISTINCT)
             || (is_dialect(kind) && !is_type)
         {
@@ -61,7 +65,9 @@ impl Reader<'_> {
     pub(super) fn use_alias(&mut self, at: Loc, name: &[u8]) -> Result<Term> {
         match self.aliases.get(name) {
             // A unit is read when later aliases are already known.
-            Some(&meaning) if meaning.at < at => self.reach(at, meaning.depth).map(|()| meaning.term),
+            Some(&meaning) if meaning.at < at || self.reads_fragments => {
+                self.reach(at, meaning.depth).map(|()| meaning.term)
+            }
             _ => Err(undefined(at, name).help("define it at the top level, before its first use")),
         }
     }

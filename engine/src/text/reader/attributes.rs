@@ -53,6 +53,7 @@ impl Reader<'_> {
             || self.at_number()
             || KEYWORDS.iter().any(|keyword| self.at_keyword(keyword.as_bytes()))
             || self.at_type()
+            || self.reads_old && self.at_old_attribute()
     }
 
     /// Reads `{name = value, ...}`.
@@ -153,6 +154,11 @@ impl Reader<'_> {
             b"distinct" => self.nested(Self::distinct),
             b"loc" => self.location_in_parentheses(),
             _ => {
+                if self.reads_old
+                    && let Some(old) = self.old_term(false, &[b"builtin.", word].concat())
+                {
+                    return Ok(old.into());
+                }
                 self.reset(start);
                 if !self.at_type() {
                     return Err(self.expected("an attribute"));

@@ -58,6 +58,9 @@ impl Reader<'_> {
     }
 
     fn named_term(&mut self, is_type: bool, name: &[u8]) -> Result<Term> {
+        if let Some(old) = self.old_term(is_type, name) {
+            return Ok(old);
+        }
         match self.context.registry.term_named(is_type, name) {
             Some(kind) => self.nested(|this| custom::read_term(this, kind)),
             None => self.opaque_term(is_type, name),

@@ -27,7 +27,7 @@ pub struct Draft {
     pub(super) result_names: Vec<(Use, u32)>,
     /// An undeclared op's `<...>`.
     pub(super) opaque_properties: Attr,
-    properties: Vec<Entry>,
+    pub(super) properties: Vec<Entry>,
     written_segments: Option<(List, Loc)>,
     /// The slots that were set, and those of them that hold something.
     given: u64,

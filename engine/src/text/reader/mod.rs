@@ -8,6 +8,7 @@ mod dialect;
 mod draft;
 mod file;
 mod foreign;
+mod fragments;
 mod locations;
 mod names;
 mod ops;
@@ -22,6 +23,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use draft::Draft;
 pub use file::read;
+pub use foreign::recognize;
+pub use fragments::{LoneOp, OLD};
 pub use locations::Location;
 pub use names::{Argument, Use};
 
@@ -54,6 +57,10 @@ pub struct Reader<'a> {
     /// The runs of ops that are left for later, if this reader may skim.
     units: Option<Vec<skim::Unit>>,
     found: Found,
+
+    /// It reads pieces of a file in any order, and skips regions.
+    reads_fragments: bool,
+    pub(super) reads_old: bool,
 }
 
 /// What a reader collects beside the body.
@@ -88,6 +95,8 @@ impl<'a> Reader<'a> {
             deepest: 0,
             units: None,
             found: Found::default(),
+            reads_fragments: false,
+            reads_old: false,
         }
     }
 

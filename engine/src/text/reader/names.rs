@@ -260,6 +260,13 @@ impl<'a> Reader<'a> {
 }
 
 impl Names<'_> {
+    /// Gives up on the values that are not defined, and lists their placeholders in the order of their first uses.
+    pub fn take_awaited(&mut self) -> Vec<(Value, Loc)> {
+        let mut awaited: Vec<_> = self.awaited.drain().map(|entry| entry.1).collect();
+        awaited.sort_unstable_by_key(|entry| entry.1);
+        awaited
+    }
+
     /// Between bodies, drops the spellings if they do not repeat enough to stay in the processor's cache.
     pub fn trim(&mut self) {
         if self.bindings.len() > 512 {

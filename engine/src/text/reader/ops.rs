@@ -121,6 +121,11 @@ impl Reader<'_> {
         if draft.kind.is_undeclared() && (name.is_empty() || memchr::memchr(0, &name).is_some()) {
             return Err(Fault::new(draft.loc, "an op's name cannot be empty or hold a zero byte"));
         }
+        self.generic_parts(draft)
+    }
+
+    /// Reads what follows the name of an op in the generic form.
+    pub(super) fn generic_parts(&mut self, draft: &mut Draft) -> Result<()> {
         self.list(b'(', b')', |this| this.operand().map(|operand| draft.uses.push(operand)))?;
         if self.peek() == b'[' {
             let at = self.loc();
@@ -182,6 +187,9 @@ impl Reader<'_> {
         arguments: &[Argument],
         default_dialect: Option<&'static str>,
     ) -> Result<Region> {
+        if self.reads_fragments {
+            return self.skip_region();
+        }
         let (open, outer, traits) = (self.loc(), self.place, self.context.traits(draft.kind));
         self.expect(b'{')?;
         if outer.depth >= MAX_NESTING {

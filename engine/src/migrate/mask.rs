@@ -1,0 +1,101 @@
+//! Puts a name in the place of each of FileCheck's `{{...}}` and `[[...]]`, so that a line reads as code, and back.
+
+use memchr::{memchr_iter, memmem};
+
+use super::Why;
+use super::tokens::Splice;
+
+/// What a pattern is called while its line is migrated: as a type, as a value, and as part of a name.
+pub const STEM: &str = "__pattern";
+const FORMS: [&str; 3] = ["!check.type", "%value", ""];
+
+pub struct Mask<'t> {
+    pub text: Vec<u8>,
+    patterns: Vec<&'t [u8]>,
+    /// Each `[` of the text as it was written, for it may have been escaped.
+    brackets: Vec<&'t [u8]>,
+}
+
+impl<'t> Mask<'t> {
+    pub fn new(line: &'t [u8]) -> Self {
+        let mut mask = Self { text: Vec::new(), patterns: Vec::new(), brackets: Vec::new() };
+        let (mut position, mut angles, mut is_among_types) = (0, 0, false);
+        while position < line.len() {
+            let (end, last) = (pattern_end(line, position).unwrap_or(position + 1), mask.text.last().copied());
+            match &line[std::mem::replace(&mut position, end)..end] {
+                bracket @ (b"[" | br"{{\[}}") => {
+                    mask.text.push(b'[');
+                    mask.brackets.push(bracket);
+                }
+                &[byte] => {
+                    angles += i32::from(byte == b'<') - i32::from(byte == b'>' && last != Some(b'-'));
+                    is_among_types |=
+                        byte == b':' || (byte == b'x' && last == Some(b' ') && line.get(end) == Some(&b' '));
+                    mask.text.push(byte);
+                }
+                pattern => {
+                    let touches = last.is_some_and(|byte| byte.is_ascii_alphanumeric() || b"%^@#!_.".contains(&byte));
+                    let is_named = line[end..].trim_ascii_start().starts_with(b":") && angles == 0;
+                    let is_type = (angles > 0 || is_among_types) && !is_named;
+                    let form = FORMS[if touches { 2 } else { usize::from(!is_type) }];
+                    mask.text.extend(format!("{form}{STEM}{}_", mask.patterns.len()).bytes());
+                    mask.patterns.push(pattern);
+                }
+            }
+        }
+        mask
+    }
+
+    /// The migrated text with its patterns back, if they all still mean what they did.
+    pub fn lift(&self, new: &[u8]) -> Result<Vec<u8>, Why> {
+        for (i, pattern) in self.patterns.iter().enumerate() {
+            let name = format!("{STEM}{i}_");
+            let count = memmem::find_iter(new, &name).count();
+            let is_all_inside = memmem::find(&self.text, format!("<{}{name}>", FORMS[0]).as_bytes()).is_some();
+            if count != 1 && captured(pattern).is_some() {
+                return Err(format!("the capture `{}` would not be defined once", String::from_utf8_lossy(pattern)));
+            } else if count == 0 && pattern.starts_with(b"{{") && is_all_inside {
+                return Err("a pattern hides what an old type holds".into());
+            }
+        }
+        let mut splice = Splice::new(new);
+        memchr_iter(b'[', new).zip(&self.brackets).for_each(|(at, written)| splice.replace(at..at + 1, written));
+        Ok(self.with_patterns(splice.changed().as_deref().unwrap_or(new)))
+    }
+
+    pub fn with_patterns(&self, text: &[u8]) -> Vec<u8> {
+        let names =
+            (0..).zip(&self.patterns).flat_map(|(i, pattern)| FORMS.map(|form| (format!("{form}{STEM}{i}_"), pattern)));
+        names.fold(text.to_vec(), |text, (name, pattern)| replaced(&text, name.as_bytes(), pattern))
+    }
+}
+
+/// The name that `[[NAME:...]]` defines.
+pub fn captured(pattern: &[u8]) -> Option<&[u8]> {
+    let inside = pattern.strip_prefix(b"[[")?;
+    Some(&inside[..memchr::memchr(b':', inside)?])
+}
+
+pub fn replaced(text: &[u8], old: &[u8], new: &[u8]) -> Vec<u8> {
+    let mut splice = Splice::new(text);
+    memmem::find_iter(text, old).for_each(|at| splice.replace(at..at + old.len(), new));
+    splice.changed().unwrap_or_else(|| text.to_vec())
+}
+
+fn pattern_end(body: &[u8], start: usize) -> Option<usize> {
+    match body[start..] {
+        [b'{', b'{', ..] => {
+            let end = start + memmem::find(&body[start..], b"}}")? + 2;
+            Some(end + usize::from(body.get(end) == Some(&b'}') && body[start + 2..end].contains(&b'{')))
+        }
+        [b'[', b'[', first, ..] if first.is_ascii_alphabetic() || b"_$#@".contains(&first) => {
+            let mut depth = 0;
+            (start + 2..body.len()).find_map(|at| {
+                let is_end = depth == 0 && body[at..].starts_with(b"]]");
+                depth += i32::from(body[at] == b'[') - i32::from(body[at] == b']');
+                is_end.then_some(at + 2)
+            })
+        }
+        _ => None,
+    }
+}

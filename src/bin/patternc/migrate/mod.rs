@@ -1,0 +1,140 @@
+//! `patternc migrate`: moves files to MLIR 22, and changes nothing else in them.
+
+mod file;
+mod files;
+mod progress;
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use patternc::Rules;
+use patternc_dsl::Resolver;
+use patternc_dsl::source::SourceFile;
+use patternc_engine::library::Library;
+use patternc_engine::migrate::Migration;
+use patternc_engine::registry::Registry;
+use rayon::prelude::*;
+
+use crate::failure::Failure;
+use file::{Action, Outcome, State};
+use progress::Progress;
+
+const BUILTIN_RULES: &str = "migrations/to-mlir-22.pdl";
+
+/// Room for the deepest nesting that the reader allows. It is only reserved.
+const STACK_SIZE: usize = 256 << 20;
+
+/// Move MLIR 13 to 17, with its typed pointers, to MLIR 22, and change nothing else
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  patternc migrate old.mlir -o new.mlir\n  \
+                        patternc migrate --diff test/\n  patternc migrate --write test/")]
+#[command(group = clap::ArgGroup::new("action").args(["write", "diff", "check", "output"]))]
+pub struct Options {
+    /// Files, folders to search for `.mlir` files as `.gitignore` says, or `-` for standard input
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+
+    /// Replace each file, once its result has been read back and verified
+    #[arg(long)]
+    write: bool,
+
+    /// Show what would change, as a unified diff
+    #[arg(long)]
+    diff: bool,
+
+    /// Change nothing, and exit with 1 if anything would change
+    #[arg(long)]
+    check: bool,
+
+    /// Where to write the result for a single file [default: standard output]
+    #[arg(short, value_name = "OUTPUT")]
+    output: Option<PathBuf>,
+
+    /// The most threads to use [default: one a core]
+    #[arg(short = 'j', value_name = "N")]
+    threads: Option<usize>,
+
+    /// Add the migrations in this rule file
+    #[arg(long, value_name = "FILE")]
+    rules: Vec<PathBuf>,
+
+    /// Look for included rule files in this folder too
+    #[arg(short = 'I', value_name = "FOLDER")]
+    folders: Vec<PathBuf>,
+}
+
+pub fn run(options: &Options) -> Result<(), Failure> {
+    let action = action(options)?;
+    let migration = load(options)?;
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(options.threads.unwrap_or(0)).stack_size(STACK_SIZE).build();
+    let pool = pool.map_err(|error| Failure::Io("cannot start a thread".into(), std::io::Error::other(error)))?;
+    let files = files::find(&options.paths);
+    let progress = Progress::new(files.len());
+    let migrate = |found: &files::Found| {
+        let outcome = match found {
+            Ok(path) => file::migrate(&migration, path, action),
+            Err(message) => Outcome::failed(message),
+        };
+        progress.advance();
+        outcome
+    };
+    let outcomes: Vec<Outcome> = pool.install(|| files.par_iter().with_max_len(1).map(migrate).collect());
+    progress.finish();
+
+    // In the order of the files, whichever thread had them.
+    for outcome in &outcomes {
+        _ = write!(anstream::stderr(), "{}", outcome.messages);
+        std::io::stdout()
+            .write_all(&outcome.output)
+            .map_err(|error| Failure::Io("cannot write the output".into(), error))?;
+    }
+    let count = |state| outcomes.iter().filter(|outcome| outcome.state == state).count();
+    let (changed, failed) = (count(State::Changed), count(State::Failed));
+    if !matches!(action, Action::Print(_)) {
+        let verb = if action == Action::Write { "migrated" } else { "to migrate" };
+        let warnings: usize = outcomes.iter().map(|outcome| outcome.warnings).sum();
+        let (files, warnings) = (counted(outcomes.len(), "file"), counted(warnings, "warning"));
+        let unchanged = count(State::Unchanged);
+        _ = writeln!(
+            std::io::stderr(),
+            "{files}: {changed} {verb}, {unchanged} unchanged, {failed} failed; {warnings}"
+        );
+    }
+    if failed > 0 || (action == Action::Check && changed > 0) { Err(Failure::Reported) } else { Ok(()) }
+}
+
+fn action(options: &Options) -> Result<Action<'_>, Failure> {
+    let usage = |message: &str| Err(Failure::Usage(message.to_owned()));
+    match &options.paths[..] {
+        paths if options.write && paths.iter().any(|path| path == Path::new("-")) => {
+            usage("`--write` cannot replace standard input; leave it out to print the result")
+        }
+        _ if options.write => Ok(Action::Write),
+        _ if options.diff => Ok(Action::Diff),
+        _ if options.check => Ok(Action::Check),
+        [path] if !path.is_dir() => Ok(Action::Print(options.output.as_deref())),
+        _ => usage("for a folder or several files, give `--diff` to preview, `--write` to replace, or `--check`"),
+    }
+}
+
+/// The rules are interpreted: few ops reach them, and a user's own must join the same pass.
+fn load(options: &Options) -> Result<Migration, Failure> {
+    let resolver = Resolver { folders: &options.folders, builtin: patternc_patterns::FILES };
+    let mut sources: Vec<SourceFile> = resolver.builtin_file(BUILTIN_RULES).into_iter().collect();
+    for path in &options.rules {
+        sources.push(SourceFile::read(path).map_err(Failure::Message)?);
+    }
+    let compiled = patternc_dsl::compile(sources, resolver);
+    let Some(program) = compiled.program else {
+        for error in compiled.diagnostics.iter().filter(|diagnostic| diagnostic.is_error()) {
+            _ = writeln!(anstream::stderr(), "{}\n", error.render(&compiled.sources, true));
+        }
+        return Err(Failure::Reported);
+    };
+    let libraries = [patternc::__private::library(Rules::builtin()).clone(), Library::loaded(program)];
+    Registry::new(libraries).and_then(Migration::new).map_err(Failure::Message)
+}
+
+fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

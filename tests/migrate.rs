@@ -1,0 +1,92 @@
+//! `patternc migrate`. Each `tests/migrate/NAME.mlir` must become `NAME.out`, with the messages in `NAME.err`.
+
+mod support;
+
+use std::fs;
+use std::path::Path;
+
+use support::{Outcome, files, patternc, read};
+
+const OLD: &str = "llvm.func @free(!llvm.ptr<i8>)\n";
+const NEW: &str = "llvm.func @free(!llvm.ptr)\n";
+
+#[test]
+fn files_become_what_is_expected_and_then_stay() {
+    let inputs: Vec<_> = files("tests/migrate").into_iter().filter(|it| it.extension().unwrap() == "mlir").collect();
+    assert!(!inputs.is_empty());
+    for input in inputs {
+        let (rules, messages) = (input.with_extension("pdl"), input.with_extension("err"));
+        let rules = if rules.exists() { vec!["--rules", rules.to_str().unwrap()] } else { Vec::new() };
+        let run = |text: &str| patternc(&[&["migrate", "-"], &rules[..]].concat(), text.as_bytes());
+        let (first, expected) = (run(&read(&input)), read(&input.with_extension("out")));
+        assert_eq!((first.status, &first.output), (Some(0), &expected), "{input:?}: {}", first.errors);
+        assert_eq!(first.errors, if messages.exists() { read(&messages) } else { String::new() }, "{input:?}");
+        assert_eq!(run(&expected).output, expected, "{input:?}, the second time");
+    }
+}
+
+#[test]
+fn line_ends_and_the_byte_order_mark_stay() {
+    let saved = |name: &str| format!("\u{feff}{}", read(Path::new(name)).replace('\n', "\r\n"));
+    for name in ["memory", "standard"] {
+        let outcome = patternc(&["migrate", "-"], saved(&format!("tests/migrate/{name}.mlir")).as_bytes());
+        assert_eq!(outcome.output, saved(&format!("tests/migrate/{name}.out")));
+    }
+}
+
+#[test]
+fn what_has_no_counterpart_is_refused_at_its_place() {
+    let function = |op: &str| format!("llvm.func @f(%p: !llvm.ptr<i8>, %i: i32, %b: i1) {{\n  {op}\n  llvm.return\n}}");
+    let deep = format!("llvm.func @f({}i8{})", "!llvm.ptr<".repeat(5000), ">".repeat(5000));
+    for (input, parts) in [
+        (
+            function("%q = llvm.getelementptr %p[0, 1] : (!llvm.ptr<i8>) -> !llvm.ptr<i8>"),
+            [":2:8", "cannot index into i8"],
+        ),
+        (function(r#"%n = "llvm.intr.ctlz"(%i, %b) : (i32, i1) -> i32"#), [":2:8", "not a constant"]),
+        (function("%f = acme.get : i8\n  llvm.call %f() : () -> ()"), [":3:3", "cannot tell the type"]),
+        (function("%q = llvm.mlir.constant(dense<1> : tensor<1xi8>) : !llvm.ptr<i8>"), [":2:8", "pointer type"]),
+        ("llvm.func @f(!llvm.ptr<i8>".into(), [":1:13", "never closed"]),
+        ("llvm.func @f(!llvm.ptr<nonsense>)".into(), [":1:14", "cannot read the type"]),
+        ("define i32 @f(i8* %p) {\n}".into(), ["LLVM IR", "mlir-translate"]),
+        ("\"a.b\"() ({".repeat(5000), [":1:", "nested"]),
+        (deep, [":1:14", "cannot read the type"]),
+    ] {
+        let outcome = patternc(&["migrate", "-"], input.as_bytes());
+        assert_eq!((outcome.status, outcome.output.as_str()), (Some(1), ""), "{parts:?}");
+        assert!(parts.iter().all(|part| outcome.errors.contains(part)), "{parts:?}: {}", outcome.errors);
+    }
+    let bytecode = patternc(&["migrate", "-"], b"ML\xefR\x0d");
+    assert!(bytecode.errors.contains("bytecode") && bytecode.errors.contains("mlir-opt"));
+}
+
+#[test]
+fn a_tree_is_previewed_and_then_written_where_it_verifies() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = |name: &str| folder.path().join(name);
+    let run = |flag: &str| -> Outcome { patternc(&["migrate", flag, folder.path().to_str().unwrap()], b"") };
+    let invalid = "llvm.func @f(%p: !llvm.ptr<i8>) {\n  llvm.return %q : i8\n}\n";
+    fs::create_dir(path("deep")).unwrap();
+    let given = [("deep/old.mlir", OLD), ("new.mlir", NEW), ("ignored.mlir", OLD), ("notes.txt", OLD)];
+    for (name, text) in given.into_iter().chain([(".gitignore", "ignored.mlir"), ("invalid.mlir", invalid)]) {
+        fs::write(path(name), text).unwrap();
+    }
+    #[cfg(unix)]
+    fs::set_permissions(path("deep/old.mlir"), std::os::unix::fs::PermissionsExt::from_mode(0o750)).unwrap();
+    let mode = fs::metadata(path("deep/old.mlir")).unwrap().permissions();
+
+    assert_eq!(run("-j1").status, Some(2));
+    assert_eq!(run("--check").status, Some(1));
+    assert!(run("--diff").output.contains(&format!("@@ -1 +1 @@\n-{OLD}+{NEW}")));
+    assert_eq!(read(&path("deep/old.mlir")), OLD);
+
+    let written = run("--write");
+    assert_eq!(written.status, Some(1));
+    assert!(written.errors.ends_with("3 files: 1 migrated, 1 unchanged, 1 failed; 0 warnings\n"), "{}", written.errors);
+    for (name, text) in [("deep/old.mlir", NEW), ("ignored.mlir", OLD), ("notes.txt", OLD), ("invalid.mlir", invalid)] {
+        assert_eq!(read(&path(name)), text, "{name}");
+    }
+    assert_eq!(fs::metadata(path("deep/old.mlir")).unwrap().permissions(), mode);
+    fs::remove_file(path("invalid.mlir")).unwrap();
+    assert_eq!(run("--check").status, Some(0));
+}
