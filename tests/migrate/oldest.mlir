@@ -16,3 +16,4 @@ llvm.func @f(%n: i32, %v: vector<4xf32>, %w: vector<8xf32>, %h: !llvm.ptr<i8>, %
 ^done(%result: i32):
   llvm.return
 }
+llvm.func @tight(!llvm.array<3xi32>)

@@ -194,11 +194,27 @@ impl<'a> Session<'a> {
                 continue;
             }
             if end > head.end {
+                if let Some(x) = self.tight_times(&name, &text[..end], head.end + 1) {
+                    splice.replace(x..x + 1, b" x ");
+                }
                 self.respell_within(&text[..end], head.end, (dialect, inside.1 + 1), splice, is_lossy)?;
             }
             position = end;
         }
         Ok(())
+    }
+
+    /// Where `4xi32` has its `x`, in a type whose format has that as a word. Such a word must now stand apart.
+    fn tight_times(&self, name: &[u8], text: &[u8], position: usize) -> Option<usize> {
+        let registry = &self.context.registry;
+        let size = bare_token(text, position).filter(|it| it.kind == Kind::Number && text[it.end - 1] == b'x')?;
+        // Only a dialect that has old types is known to have changed.
+        let prefix = [OLD.as_bytes(), name.split_inclusive(|&byte| byte == b'.').next()?].concat();
+        let mut terms = registry.schemas().flat_map(|schema| schema.terms);
+        let is_tight = text.get(size.end).is_some_and(u8::is_ascii_alphabetic)
+            && terms.any(|def| def.name.as_bytes().starts_with(&prefix));
+        (is_tight && registry.term(registry.term_named(true, name)?)?.def.format.contains("`x`"))
+            .then_some(size.end - 1)
     }
 
     /// A type that its old declaration cannot read must be in today's syntax.
