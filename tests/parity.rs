@@ -1,7 +1,7 @@
 //! Ways of running the same passes that must give the same output.
 
 mod support;
-#[path = "../benches/compare/workload.rs"]
+#[path = "workloads/kernels.rs"]
 #[allow(dead_code, reason = "the benchmark uses the rest")]
 mod workload;
 

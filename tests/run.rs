@@ -4,9 +4,9 @@
 //! `// RESULT: N`, or `// ABORTS: message` if it fails an assertion. A `// PASSES:` line replaces the usual passes.
 
 mod evaluator;
-#[path = "../benches/compare/fir_workload.rs"]
+#[path = "workloads/fir.rs"]
 mod fir_workload;
-#[path = "../benches/compare/workload.rs"]
+#[path = "workloads/kernels.rs"]
 mod workload;
 
 use std::fs;

@@ -3,8 +3,10 @@
 //! `cargo bench` runs every job, and `cargo bench --bench compare -- TEXT` those whose name contains the text. The
 //! peer is `$MLIR_OPT`, or else `mlir-opt-22` or `mlir-opt` on the `PATH`, and likewise `$FIR_OPT`.
 
+#[path = "../../tests/workloads/fir.rs"]
 mod fir_workload;
 mod tool;
+#[path = "../../tests/workloads/kernels.rs"]
 mod workload;
 
 use std::path::Path;
