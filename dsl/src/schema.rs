@@ -372,6 +372,27 @@ impl Traits {
 }
 
 impl OpDef {
+    /// An op with no parts, traits or syntax.
+    pub const fn blank(name: &'static str) -> Self {
+        Self {
+            name,
+            traits: Traits::NONE,
+            operands: &[],
+            results: &[],
+            attributes: &[],
+            regions: &[],
+            successors: &[],
+            format: None,
+            default_dialect: None,
+            parents: &[],
+            derivations: &[],
+            verify: None,
+            has_local_verifier: false,
+            has_local_formulas: false,
+            meaning: None,
+            fingerprint: 0,
+        }
+    }
     /// Whether the op needs `operandSegmentSizes` to tell its operand groups apart.
     #[inline]
     pub fn has_segments(&self) -> bool {

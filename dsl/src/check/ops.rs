@@ -30,27 +30,9 @@ const MAX_GROUPS: usize = MAX_ATTRIBUTES;
 
 impl<'a> OpDecl<'a> {
     pub fn new(record: &'a Record) -> Self {
-        let def = OpDef {
-            name: leak_str(record.name()),
-            traits: Traits::NONE,
-            operands: &[],
-            results: &[],
-            attributes: &[],
-            regions: &[],
-            successors: &[],
-            format: None,
-            default_dialect: None,
-            parents: &[],
-            derivations: &[],
-            verify: None,
-            has_local_verifier: false,
-            has_local_formulas: false,
-            meaning: None,
-            fingerprint: 0,
-        };
         Self {
             record,
-            def,
+            def: OpDef::blank(leak_str(record.name())),
             operand_shapes: Vec::new(),
             result_shapes: Vec::new(),
             attribute_types: Vec::new(),

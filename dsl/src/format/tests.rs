@@ -1,29 +1,16 @@
 use super::{parse_op, parse_term};
 use crate::schema::{
-    Arity, AttributeDef, AttributeKind, OpDef, ParameterDef, ParameterKind, Part, Scalar, TermDef, Traits, TypeSpec,
-    ValueDef,
+    Arity, AttributeDef, AttributeKind, OpDef, ParameterDef, ParameterKind, Part, Scalar, TermDef, TypeSpec, ValueDef,
 };
 
 const OP: OpDef = OpDef {
-    name: "acme.shift",
-    traits: Traits::NONE,
     operands: &[
         ValueDef { name: "value", arity: Arity::One, ty: TypeSpec::Any },
         ValueDef { name: "amounts", arity: Arity::Variadic, ty: TypeSpec::SameAs(Part::OperandType(0)) },
     ],
     results: &[ValueDef { name: "result", arity: Arity::One, ty: TypeSpec::SameAs(Part::OperandType(0)) }],
     attributes: &[AttributeDef { name: "lanes", kind: AttributeKind::Ints(Scalar::Integer(32)), optional: false }],
-    regions: &[],
-    successors: &[],
-    format: None,
-    default_dialect: None,
-    parents: &[],
-    derivations: &[],
-    verify: None,
-    has_local_verifier: true,
-    has_local_formulas: true,
-    meaning: None,
-    fingerprint: 0,
+    ..OpDef::blank("acme.shift")
 };
 
 const TERM: TermDef = TermDef {

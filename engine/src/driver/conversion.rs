@@ -4,12 +4,12 @@
 
 use rustc_hash::FxHashSet;
 
-use super::lineage::{Lineage, Origin, failed_rule};
+use super::lineage::{Lineage, Origin};
 use super::stage::{Stage, StagePass};
-use super::{all_ops, casts, is_in_module, observe, op_name};
+use super::{all_ops, apply_first, casts, is_in_module, op_name};
 use crate::fault::Fault;
 use crate::ir::Op;
-use crate::machine::{Attempt, Machine};
+use crate::machine::Machine;
 
 /// How many rewrites in a row one op of the input may lead to.
 const MAX_REWRITE_DEPTH: usize = 1000;
@@ -87,16 +87,7 @@ impl Conversion<'_> {
             remaining &= remaining - 1;
             let pass = self.stage.passes[position as usize];
             (machine.edits.pass, machine.edits.is_required) = (position, false);
-            self.candidates.clear();
-            machine.select(pass.library, pass.index, op, &mut self.candidates);
-            observe::selected(machine, pass, op);
-            for i in 0..self.candidates.len() {
-                let rule = machine.candidate(pass.library, self.candidates[i]);
-                match observe::attempt(machine, pass.library, rule, op) {
-                    Attempt::Declined => continue,
-                    Attempt::Failed => return Err(failed_rule(machine, op, rule, machine.reason()).into()),
-                    Attempt::Applied => {}
-                }
+            if let Some(rule) = apply_first(machine, pass, op, &mut self.candidates)? {
                 let origin = self.lineage.add(origin, rule);
                 // An op with regions is built after the ops inside it, but must be converted before them.
                 let (built, has_regions) =

@@ -4,10 +4,10 @@ use patternc_dsl::schema::{CandidateDef, Traits};
 
 use super::lineage::{Lineage, Origin, failed_rule};
 use super::stage::Stage;
-use super::{all_ops, observe, op_name};
+use super::{all_ops, apply_first, op_name};
 use crate::fault::Fault;
 use crate::ir::Op;
-use crate::machine::{Attempt, Machine, Uses};
+use crate::machine::{Machine, Uses};
 
 /// A chain of rewrites may pass every op of a function, as a constant that moves outward does, and this many more.
 const SPARE_REWRITE_DEPTH: usize = 1000;
@@ -87,22 +87,11 @@ impl Greedy<'_> {
             return Err(self.lineage.loop_fault(machine, op, origin).into());
         }
         machine.enter_table_of(op);
-        self.candidates.clear();
-        machine.select(pass.library, pass.index, op, &mut self.candidates);
-        observe::selected(machine, pass, op);
-        for i in 0..self.candidates.len() {
-            let rule = machine.candidate(pass.library, self.candidates[i]);
-            match observe::attempt(machine, pass.library, rule, op) {
-                Attempt::Declined => continue,
-                Attempt::Failed => return Err(failed_rule(machine, op, rule, machine.reason()).into()),
-                Attempt::Applied => {}
-            }
-            let (origin, mut uses) = (self.lineage.add(origin, rule), machine.uses.take().unwrap_or_default());
-            let result = self.follow_edits(machine, &mut uses, rule, origin);
-            machine.uses = Some(uses);
-            return result.map(|()| true);
-        }
-        Ok(false)
+        let Some(rule) = apply_first(machine, pass, op, &mut self.candidates)? else { return Ok(false) };
+        let (origin, mut uses) = (self.lineage.add(origin, rule), machine.uses.take().unwrap_or_default());
+        let result = self.follow_edits(machine, &mut uses, rule, origin);
+        machine.uses = Some(uses);
+        result.map(|()| true)
     }
 
     /// Brings the uses and the worklist up to date with what a rule did.

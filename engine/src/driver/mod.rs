@@ -11,6 +11,7 @@ mod why_not;
 
 use std::sync::Mutex;
 
+use patternc_dsl::schema::CandidateDef;
 use rayon::prelude::*;
 
 pub(crate) use observe::Observer;
@@ -20,7 +21,7 @@ pub use why_not::Verdict;
 
 use crate::fault::Fault;
 use crate::ir::{Body, Module, Op};
-use crate::machine::{Additions, Machine};
+use crate::machine::{Additions, Attempt, Machine};
 use crate::symbols::Symbols;
 
 /// Runs one stage. After a fault the module is partly rewritten, and fit only to be dropped.
@@ -86,6 +87,28 @@ pub(crate) fn on_each_body<T: Send>(
         machine.work_on(body, symbols, unit, &work)
     };
     bodies.into_par_iter().with_max_len(1).map(run).collect()
+}
+
+/// Tries a pass's rules on an op, and returns the one that applied. `candidates` is left with those that fit its shape.
+#[inline]
+fn apply_first(
+    machine: &mut Machine,
+    pass: stage::StagePass,
+    op: Op,
+    candidates: &mut Vec<u32>,
+) -> Result<Option<&'static CandidateDef>, Box<Fault>> {
+    candidates.clear();
+    machine.select(pass.library, pass.index, op, candidates);
+    observe::selected(machine, pass, op);
+    for &candidate in candidates.iter() {
+        let rule = machine.candidate(pass.library, candidate);
+        match observe::attempt(machine, pass.library, rule, op) {
+            Attempt::Declined => {}
+            Attempt::Failed => return Err(lineage::failed_rule(machine, op, rule, machine.reason()).into()),
+            Attempt::Applied => return Ok(Some(rule)),
+        }
+    }
+    Ok(None)
 }
 
 /// Every op of the body, and of what rules have built for the module, each before those inside it.

@@ -63,24 +63,7 @@ static OPS: [OpDef; 6] = [
 ];
 
 const fn op(name: &'static str, traits: u32) -> OpDef {
-    OpDef {
-        name,
-        traits: Traits(traits),
-        operands: &[],
-        results: &[],
-        attributes: &[],
-        regions: &[],
-        successors: &[],
-        format: None,
-        default_dialect: None,
-        parents: &[],
-        derivations: &[],
-        verify: None,
-        has_local_verifier: true,
-        has_local_formulas: true,
-        meaning: None,
-        fingerprint: 0,
-    }
+    OpDef { traits: Traits(traits), has_local_verifier: true, has_local_formulas: true, ..OpDef::blank(name) }
 }
 
 const fn attribute(name: &'static str, kind: AttributeKind) -> AttributeDef {
