@@ -6,7 +6,7 @@ use std::{env, fs};
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut table = String::from("&[\n");
-    for folder in ["library", "dialects", "lowerings", "migrations"] {
+    for folder in ["library", "dialects", "lowerings", "migrations", "canonical"] {
         println!("cargo::rerun-if-changed={folder}");
         let mut names =
             fs::read_dir(folder)?.map(|entry| Ok(entry?.file_name())).collect::<std::io::Result<Vec<_>>>()?;

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use patternc_dsl::Resolver;
-use patternc_dsl::schema::{PassDef, PassKind};
+use patternc_dsl::schema::PassDef;
 use patternc_dsl::source::SourceFile;
 use patternc_engine::library::Library;
 
@@ -64,11 +64,7 @@ impl Rules {
     /// What running the rules means: those that no pass lists, then their own passes that none of their pipelines runs.
     pub(crate) fn main_passes(&self) -> Vec<u32> {
         let passes = self.library.schema.passes;
-        let is_member = |index| {
-            passes
-                .iter()
-                .any(|pass| pass.own && matches!(pass.kind, PassKind::Pipeline(members) if members.contains(&index)))
-        };
+        let is_member = |index| passes.iter().any(|pass| pass.own && pass.kind.members().contains(&index));
         let mut main: Vec<u32> =
             (0..passes.len() as u32).filter(|&index| passes[index as usize].own && !is_member(index)).collect();
         main.sort_by_key(|&index| !passes[index as usize].flag.is_empty());

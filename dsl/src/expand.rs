@@ -13,7 +13,7 @@ const MAX_DEPTH: usize = 50;
 const MAX_RECORDS: usize = 100_000;
 
 /// The classes that the language provides, and the fields that each has.
-pub(crate) const BASES: [(&str, &[&str]); 23] = [
+pub(crate) const BASES: [(&str, &[&str]); 27] = [
     ("Dialect", &["summary", "constant"]),
     (
         "Op",
@@ -28,6 +28,7 @@ pub(crate) const BASES: [(&str, &[&str]); 23] = [
             "parents",
             "default_dialect",
             "meaning",
+            "volatile",
         ],
     ),
     ("Type", &["summary", "parameters", "format"]),
@@ -50,6 +51,10 @@ pub(crate) const BASES: [(&str, &[&str]); 23] = [
     ("Pass", &["summary", "options", "rules", "ordered"]),
     ("Conversion", &["summary", "options", "rules", "ordered", "illegal", "within", "types"]),
     ("Pipeline", &["summary", "options", "passes", "within", "types"]),
+    ("Canonicalization", &["summary", "options", "rules", "ordered", "fold"]),
+    ("Deduplication", &["summary"]),
+    ("Saturation", &["summary", "options", "rules", "passes", "nodes", "iterations"]),
+    ("Cost", &[]),
     ("Option", &["summary"]),
 ];
 

@@ -6,6 +6,9 @@
 
 use std::collections::BTreeMap;
 
+/// The answer that every constant gives to [`Question::Constant`], beside its numbers.
+pub const ANY_CONSTANT: i64 = crate::schema::UNSET_INT;
+
 /// From the root op to a value: take this operand group, then that group of its defining op, and so on.
 pub type Path = Vec<u8>;
 
@@ -40,6 +43,13 @@ pub struct Switch {
     pub arms: Vec<(i64, Node)>,
 }
 
+impl Switch {
+    #[inline]
+    pub fn arm(&self, answer: i64) -> Option<&Node> {
+        self.arms.binary_search_by_key(&answer, |arm| arm.0).ok().map(|arm| &self.arms[arm].1)
+    }
+}
+
 /// Builds the tree of candidates, each with its tests.
 pub fn plan(mut candidates: Vec<(u32, Vec<Test>)>) -> Node {
     let accept = candidates.extract_if(.., |(_, tests)| tests.is_empty()).map(|(candidate, _)| candidate).collect();
@@ -58,6 +68,49 @@ pub fn plan(mut candidates: Vec<(u32, Vec<Test>)>) -> Node {
         switches.push(Switch { question, arms: arms.into_iter().map(|(answer, rest)| (answer, plan(rest))).collect() });
     }
     Node { accept, switches }
+}
+
+/// Candidates and their tests as plain numbers, which compiled rules can hold without any work at start-up.
+pub fn encode(candidates: &[(u32, Vec<Test>)]) -> Vec<i64> {
+    let mut words = Vec::new();
+    for (candidate, tests) in candidates {
+        words.extend([i64::from(*candidate), tests.len() as i64]);
+        for test in tests {
+            let (code, paths) = match &test.question {
+                Question::Op(path) => (0, vec![path]),
+                Question::Constant(path) => (1, vec![path]),
+                Question::Same(first, second) => (2, vec![first, second]),
+            };
+            words.push(code);
+            for path in paths {
+                words.push(path.len() as i64);
+                words.extend(path.iter().map(|&group| i64::from(group)));
+            }
+            words.push(test.answer);
+        }
+    }
+    words
+}
+
+/// The inverse of [`encode`].
+pub fn decode(words: &[i64]) -> Vec<(u32, Vec<Test>)> {
+    fn take(words: &mut std::slice::Iter<i64>) -> i64 {
+        words.next().copied().unwrap_or(0)
+    }
+    let path = |words: &mut _| (0..take(words)).map(|_| take(words) as u8).collect();
+    let test = |words: &mut _| {
+        let question = match take(words) {
+            0 => Question::Op(path(words)),
+            1 => Question::Constant(path(words)),
+            _ => Question::Same(path(words), path(words)),
+        };
+        Test { question, answer: take(words) }
+    };
+    let (words, mut candidates) = (&mut words.iter(), Vec::new());
+    while let Some(&candidate) = words.next() {
+        candidates.push((candidate as u32, (0..take(words)).map(|_| test(words)).collect()));
+    }
+    candidates
 }
 
 /// The question that most candidates can be asked now.
@@ -102,6 +155,13 @@ mod tests {
     fn a_thousand_rules_that_differ_in_a_constant_ask_three_questions() {
         let tree = plan((0..1000).map(|n| (n, vec![op(&[], 0), op(&[0], 1), constant(&[0, 1], n.into())])).collect());
         assert_eq!(questions(&tree), 3);
+    }
+
+    #[test]
+    fn tests_survive_encoding() {
+        let same = Test { question: Question::Same(vec![0], vec![1, 1]), answer: 1 };
+        let candidates = vec![(4, vec![op(&[], 7), constant(&[1, 0], -3), same]), (9, Vec::new())];
+        assert_eq!(decode(&encode(&candidates)), candidates);
     }
 
     #[test]

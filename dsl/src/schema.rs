@@ -30,6 +30,8 @@ data! {
         pub converters: &'static [ConverterDef],
         pub candidates: &'static [CandidateDef],
         pub strings: &'static [&'static [u8]],
+        /// Of two for one op, the later counts.
+        pub costs: &'static [CostDef],
     }
 
     pub struct OpDef {
@@ -50,6 +52,8 @@ data! {
         pub derivations: &'static [Derivation],
         /// Takes the op, and fails with what is wrong.
         pub verify: Option<FunctionId>,
+        /// Takes an op that only reads, and tells whether this read must stay as it is.
+        pub volatile: Option<FunctionId>,
         /// The verifier reads nothing but the op's own types and declared attributes, so its verdict can be reused.
         pub has_local_verifier: bool,
         /// Likewise for its formulas and tests.
@@ -295,6 +299,27 @@ data! {
         Conversion,
         /// Runs these passes, given as indices into [`Schema::passes`].
         Pipeline(&'static [u32]),
+        /// A greedy pass that also tidies the IR. It may have a candidate to try first on ops that can be evaluated.
+        Canonicalization(Option<u32>),
+        Deduplication,
+        Saturation(SaturationDef),
+    }
+
+    pub struct SaturationDef {
+        /// The passes that run first, and whose rules it has too.
+        pub passes: &'static [u32],
+        /// The options that hold its limits.
+        pub nodes: u32,
+        pub iterations: u32,
+        /// The tests of all its candidates, for [`crate::plan::decode`]. Its own candidates are `first_own` and later.
+        pub tests: &'static [i64],
+        pub first_own: u32,
+    }
+
+    pub struct CostDef {
+        /// An index into [`Schema::ops`].
+        pub op: u32,
+        pub cost: u32,
     }
 
     pub struct OptionDef {
@@ -347,8 +372,10 @@ impl Traits {
     pub const NO_TERMINATOR: Self = Self(1 << 11);
     pub const GRAPH: Self = Self(1 << 12);
     pub const NO_PROPERTIES: Self = Self(1 << 13);
+    pub const TRANSPARENT: Self = Self(1 << 14);
+    pub const STRUCTURED: Self = Self(1 << 15);
 
-    pub const NAMES: [(&'static str, Self); 14] = [
+    pub const NAMES: [(&'static str, Self); 16] = [
         ("Pure", Self::PURE),
         ("Reads", Self::READS),
         ("Writes", Self::WRITES),
@@ -363,6 +390,8 @@ impl Traits {
         ("NoTerminator", Self::NO_TERMINATOR),
         ("Graph", Self::GRAPH),
         ("NoProperties", Self::NO_PROPERTIES),
+        ("Transparent", Self::TRANSPARENT),
+        ("Structured", Self::STRUCTURED),
     ];
 
     #[inline]
@@ -387,6 +416,7 @@ impl OpDef {
             parents: &[],
             derivations: &[],
             verify: None,
+            volatile: None,
             has_local_verifier: false,
             has_local_formulas: false,
             meaning: None,
@@ -424,6 +454,21 @@ impl OpDef {
 
     pub fn dialect(&self) -> &'static str {
         self.name.split_once('.').map_or(self.name, |(dialect, _)| dialect)
+    }
+}
+
+impl PassKind {
+    /// Whether its rules run from a worklist until none applies.
+    pub fn is_greedy(self) -> bool {
+        matches!(self, Self::Greedy | Self::Canonicalization(_))
+    }
+
+    /// The other passes that it runs.
+    pub fn members(self) -> &'static [u32] {
+        match self {
+            Self::Pipeline(passes) | Self::Saturation(SaturationDef { passes, .. }) => passes,
+            _ => &[],
+        }
     }
 }
 

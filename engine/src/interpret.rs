@@ -258,15 +258,12 @@ fn select(machine: &Machine, node: &Node, root: Op, candidates: &mut Vec<u32>) {
     };
     candidates.extend_from_slice(&node.accept);
     for switch in &node.switches {
-        let answers = match &switch.question {
-            Question::Op(path) => [Some(machine.op_index(value(path).0).into()), None],
-            Question::Constant(path) => machine.constant_numbers(value(path).1),
-            Question::Same(first, second) => [Some((value(first).1 == value(second).1).into()), None],
-        };
-        for answer in answers.into_iter().flatten() {
-            if let Ok(arm) = switch.arms.binary_search_by_key(&answer, |arm| arm.0) {
-                select(machine, &switch.arms[arm].1, root, candidates);
-            }
+        let mut follow =
+            |answer| switch.arm(answer).into_iter().for_each(|next| select(machine, next, root, candidates));
+        match &switch.question {
+            Question::Op(path) => follow(machine.op_index(value(path).0).into()),
+            Question::Constant(path) => machine.constant_answers(value(path).1).for_each(follow),
+            Question::Same(first, second) => follow((value(first).1 == value(second).1).into()),
         }
     }
 }

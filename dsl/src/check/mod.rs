@@ -5,6 +5,7 @@
 mod analysis;
 mod build;
 mod call;
+mod canonical;
 mod coerce;
 mod examples;
 mod expr;
@@ -44,12 +45,14 @@ pub(crate) fn check(files: &Files, records: &[Record], diagnostics: &mut Vec<Dia
     (0..checker.ops.len()).for_each(|op| checker.declare_op(op));
     (0..checker.ops.len()).for_each(|op| checker.define_formulas(op));
     (0..checker.ops.len()).for_each(|op| checker.define_verifier(op));
+    (0..checker.ops.len()).for_each(|op| checker.define_volatile(op));
     (0..checker.constraints.len()).for_each(|constraint| checker.define_constraint(constraint));
     (0..checker.constants.len()).for_each(|constant| drop(checker.constant(constant as u32)));
     (0..checker.layouts.len()).for_each(|layout| checker.define_layout(layout));
     (0..checker.signatures.len()).for_each(|function| checker.define_function(function));
     let passes = checker.define_passes(of(&["Pat", "Rule"]).collect());
     let converters = checker.define_converters(of(&["TypeRule"]).collect());
+    let costs = leak(of(&["Cost"]).filter_map(|record| checker.cost(record)));
     let examples = of(&["Example", "Unchanged", "Refused"]);
     let examples = examples.filter_map(|record| checker.example(record, &passes.defs)).collect();
     analysis::mark(&mut checker.functions, &checker.function_types, checker.ops.iter_mut().map(|op| &mut op.def));
@@ -62,6 +65,7 @@ pub(crate) fn check(files: &Files, records: &[Record], diagnostics: &mut Vec<Dia
         converters,
         candidates: leak(passes.candidates),
         strings: leak(checker.strings),
+        costs,
     };
     let term_names = checker.terms.iter().map(|term| term.record.name().to_owned()).collect();
     let outline = crate::lint::Outline { passes: passes.outlines, term_names };
@@ -178,7 +182,7 @@ impl<'a> Checker<'a> {
             return;
         }
         let item = match record.base {
-            "Fn" | "Native" | "Extern" | "Example" | "Unchanged" | "Refused" => return,
+            "Fn" | "Native" | "Extern" | "Example" | "Unchanged" | "Refused" | "Cost" => return,
             "Meaning" => return self.declare_meaning(record),
             "Dialect" => return self.declare_dialect(record),
             "Pat" | "Rule" | "TypeRule" => Item::Rule,
@@ -221,6 +225,7 @@ impl<'a> Checker<'a> {
             "TypeRule" => (1..=2, "<pattern, type>"),
             "Native" | "Extern" => (1..=2, "<result type, \"name\">"),
             "Option" => (2..=2, "<type, default>"),
+            "Cost" => (2..=2, "<op, number>"),
             "Example" => (2..=2, "<[{ input }], [{ expected output }]>"),
             "Unchanged" => (1..=1, "<[{ input }]>"),
             "Refused" => (2..=2, "<[{ input }], \"part of the message\">"),
@@ -232,7 +237,7 @@ impl<'a> Checker<'a> {
         if !count.contains(&record.arguments.len()) {
             self.error(Code::Count, record.span, format!("the wrong number of arguments: write `{base}{form}`"));
         } else if record.name.is_none()
-            && !matches!(base, "Pat" | "Rule" | "TypeRule" | "Example" | "Unchanged" | "Refused")
+            && !matches!(base, "Pat" | "Rule" | "TypeRule" | "Example" | "Unchanged" | "Refused" | "Cost")
         {
             self.error(Code::Declaration, record.span, format!("this `{base}` needs a name"));
         } else if let (Some(statement), false) = (record.body.first(), runs) {

@@ -197,6 +197,18 @@ impl Checker<'_> {
         self.ops[op].def.verify = Some(verify);
     }
 
+    pub(super) fn define_volatile(&mut self, op: usize) {
+        let record = self.ops[op].record;
+        let Some(condition) = record.field("volatile") else { return };
+        let itself = Typed::new(Expr::Local(0), Ty::Op(Some(op as u32)), record.span);
+        let name = format!("volatile {}", record.name());
+        let volatile = self.new_function(&name, record.span, &[Ty::Op(None)], |checker| {
+            checker.op_parts(op as u32, &itself).into_iter().for_each(|(name, part)| checker.imply(name, part));
+            (checker.condition(condition), Ty::Bool)
+        });
+        self.ops[op].def.volatile = Some(volatile);
+    }
+
     pub(super) fn define_constraint(&mut self, constraint: usize) {
         let (record, id) = self.constraints[constraint];
         let pattern = &record.arguments[0];

@@ -9,7 +9,7 @@ use super::{Checker, leak, leak_str};
 use crate::diagnostic::Code;
 use crate::expand::Record;
 use crate::lint;
-use crate::plan::{Node, plan};
+use crate::plan::{Node, Test, plan};
 use crate::schema::{CandidateDef, ConverterDef, OptionDef, ParameterKind, PassDef, PassKind, TypeRuleDef};
 use crate::syntax::ast::{self, ExprKind};
 
@@ -19,6 +19,8 @@ pub(super) struct Passes {
     pub plans: Vec<Node>,
     pub candidates: Vec<CandidateDef>,
     pub outlines: Vec<lint::Pass>,
+    /// Each pass's candidates, with their tests.
+    pub tests: Vec<Vec<(u32, Vec<Test>)>>,
 }
 
 impl Checker<'_> {
@@ -69,13 +71,15 @@ impl Checker<'_> {
         let mut unlisted = Vec::new();
         for &rule in rules.iter().filter(|rule| rule.arguments.len() == if rule.base == "Pat" { 2 } else { 1 }) {
             match rule.field("pass").map(|pass| self.resolve_pass(pass)) {
-                Some(Some(pass)) if records[pass as usize].base != "Pipeline" => members[pass as usize].push(rule),
-                Some(Some(_)) => {
-                    _ = self.error(
-                        Code::Declaration,
-                        rule.span,
-                        "a rule belongs to a `Pass` or a `Conversion`, not to a `Pipeline`",
-                    )
+                Some(Some(pass)) if !matches!(records[pass as usize].base, "Pipeline" | "Deduplication") => {
+                    members[pass as usize].push(rule)
+                }
+                Some(Some(pass)) => {
+                    let message = format!(
+                        "a rule belongs to a `Pass` or a `Conversion`, not to a `{}`",
+                        records[pass as usize].base
+                    );
+                    self.error(Code::Declaration, rule.span, message);
                 }
                 None if !members.iter().flatten().any(|member| std::ptr::eq(*member, rule)) => unlisted.push(rule),
                 _ => {}
@@ -92,6 +96,7 @@ impl Checker<'_> {
             });
             let outline = lint::Pass { span: record.span, is_ordered, foreign: foreign.collect(), rules: Vec::new() };
             self.add_pass(&mut passes, def, &rules, outline);
+            self.finish_pass(record, &mut passes);
         }
         if !unlisted.is_empty() {
             let def = PassDef {
@@ -173,6 +178,9 @@ impl Checker<'_> {
         let kind = match record.base {
             "Pass" => PassKind::Greedy,
             "Conversion" => PassKind::Conversion,
+            "Canonicalization" => PassKind::Canonicalization(None),
+            "Deduplication" => PassKind::Deduplication,
+            // A `Saturation` gets its own kind once its rules are known.
             _ => PassKind::Pipeline(leak(self.literal_list(record.field("passes")).iter().filter_map(|name| {
                 let pass = self.resolve_pass(name)?;
                 if pass as usize >= earlier.len() {
@@ -181,11 +189,13 @@ impl Checker<'_> {
                         name.span,
                         "a pipeline can only run passes that are defined before it",
                     );
+                    return None;
                 }
                 Some(pass)
             }))),
         };
-        let options = self.literal_list(record.field("options"));
+        let mut options = self.literal_list(record.field("options"));
+        options.extend(["nodes", "iterations"].into_iter().filter_map(|limit| record.field(limit).cloned()));
         let options = options.iter().filter_map(|name| {
             self.resolve_as(name, "option", |item| if let Item::Option(id) = item { Some(id) } else { None })
         });
@@ -242,7 +252,7 @@ impl Checker<'_> {
                     orders: vec![order],
                 }),
             }
-            tests.push((passes.candidates.len() as u32, candidate.tests));
+            tests.push((passes.candidates.len() as u32, [candidate.tests, candidate.filters].concat()));
             let location = leak_str(&self.files.sources.location(candidate.span));
             passes.candidates.push(CandidateDef {
                 rule: leak_str(&candidate.name),
@@ -251,7 +261,8 @@ impl Checker<'_> {
             });
         }
         passes.outlines.push(outline);
-        passes.plans.push(plan(tests));
+        passes.plans.push(plan(tests.clone()));
+        passes.tests.push(tests);
         passes.defs.push(PassDef { roots: leak(roots), ..def });
     }
 }

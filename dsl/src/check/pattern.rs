@@ -7,7 +7,7 @@ use super::frame::Origin;
 use super::names::Item;
 use super::{Checker, Typed};
 use crate::diagnostic::{Code, counted};
-use crate::plan::{Path, Question, Test};
+use crate::plan::{ANY_CONSTANT, Path, Question, Test};
 use crate::program::Expr;
 use crate::schema::{Arity, Traits};
 use crate::source::Span;
@@ -21,6 +21,8 @@ const MAX_ORDERS: usize = 256;
 pub(super) struct Matcher {
     pub steps: Vec<Step>,
     pub plan: Vec<Test>,
+    /// Tests that the steps make too. The plan makes them first, to spare most calls.
+    pub filters: Vec<Test>,
     /// Where the plan finds the value that a name is bound to.
     paths: Vec<(Arc<str>, Path)>,
 }
@@ -323,16 +325,21 @@ impl Checker<'_> {
             self.require_overlap(&subject, &integers, span);
         }
         let value = self.coerce(subject, &Ty::VALUE);
+        let is_constant = |path: &Path| Test { question: Question::Constant(path.clone()), answer: ANY_CONSTANT };
         match (&number.kind, path) {
             (&ExprKind::Int(answer), Some(path)) => {
                 matcher.plan.push(Test { question: Question::Constant(path.clone()), answer })
             }
             _ if self.is_open(number) => {
+                matcher.filters.extend(path.map(is_constant));
                 let found = self.held(Typed::new(Expr::native("constant_number", [value]), Ty::Int, span), matcher);
                 matcher.test(Expr::native("not", [Expr::native("equal", [found.expr.clone(), unset(&Ty::Int)])]), span);
                 self.pattern(number, found, None, matcher);
             }
-            _ => matcher.test(Expr::native("is_constant", [value, self.expect(number, &Ty::Int)]), span),
+            _ => {
+                matcher.filters.extend(path.map(is_constant));
+                matcher.test(Expr::native("is_constant", [value, self.expect(number, &Ty::Int)]), span);
+            }
         }
         ty
     }

@@ -20,6 +20,8 @@ pub(super) struct Candidate {
     pub root: u32,
     pub function: FunctionId,
     pub tests: Vec<Test>,
+    /// See [`Matcher::filters`].
+    pub filters: Vec<Test>,
     pub benefit: i64,
     /// How many things the pattern tests, in the plan or after it.
     pub specificity: usize,
@@ -37,6 +39,7 @@ impl Checker<'_> {
         let mut candidates: Vec<Candidate> = Vec::new();
         for order in self.orders(pattern, !record.body.is_empty()) {
             let (mut tests, mut specificity, mut root, mut pattern_steps) = (Vec::new(), 0, None, 0);
+            let mut filters = Vec::new();
             let function = self.new_function(&name, record.span, &[Ty::Op(None)], |checker| {
                 checker.find_assigned(&record.body);
                 checker.frame.rule = Some(RuleFrame { name: name.clone(), root: None, converts_types });
@@ -64,7 +67,7 @@ impl Checker<'_> {
                 // `(const 2)` tests that it is a constant, as `(const $n)` does, and also which.
                 specificity +=
                     matcher.plan.iter().filter(|test| matches!(test.question, Question::Constant(_))).count();
-                (tests, pattern_steps) = (matcher.plan, matcher.steps.len());
+                (tests, filters, pattern_steps) = (matcher.plan, matcher.filters, matcher.steps.len());
                 let steps = matcher.steps.into_iter().map(|step| checker.required(step)).collect();
                 (checker.rule_body(record, root).after(steps), Ty::Void)
             });
@@ -76,6 +79,7 @@ impl Checker<'_> {
                 root,
                 function,
                 tests,
+                filters,
                 benefit,
                 specificity,
                 is_swapped,

@@ -12,7 +12,7 @@ use super::symbols::{Id, Node, ROOT};
 use super::{Order, Pass, Rule};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::program::Expr;
-use crate::schema::{FunctionId, PassKind, Traits};
+use crate::schema::{FunctionId, Traits};
 
 /// A chain of rewrites is a loop once its end has come round three times, over at least this many steps. Each step is
 /// compared by its rule and by the op with its constants and types, so a rule that counts down does not come round.
@@ -126,7 +126,7 @@ fn try_input(
         machine.mode = Mode::Plainest;
         let Ok(ops) = machine.input_ops(ROOT) else { return Ok(Break(None)) };
         // The driver would have rewritten the ops before the root first.
-        for &op in ops.iter().rev().skip(1).filter(|_| setting.pass.kind == PassKind::Greedy) {
+        for &op in ops.iter().rev().skip(1).filter(|_| setting.pass.kind.is_greedy()) {
             if machine.attempt_all(op, &pass.rules)?.is_some() {
                 return Ok(Break(None));
             }
@@ -157,7 +157,7 @@ fn rewrite(machine: &mut Machine, pass: &Pass, op: Id, chain: &mut Vec<Step>) ->
         let shortest = (1..period).find(|&length| period % length == 0 && rules[length..] == rules[..period - length]);
         return Ok(Some(rules[..shortest.unwrap_or(period)].to_vec()));
     }
-    let is_greedy = machine.setting.pass.kind == PassKind::Greedy;
+    let is_greedy = machine.setting.pass.kind.is_greedy();
     let next = if is_greedy { replace(machine, op, &applied) } else { applied.built.collect() };
     for built in next {
         let built = machine.symbols.add(Node::Built(built));

@@ -18,7 +18,7 @@ mod symbols;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::plan::Test;
 use crate::program::Program;
-use crate::schema::FunctionId;
+use crate::schema::{FunctionId, PassKind};
 use crate::source::{Sources, Span};
 use machine::Setting;
 
@@ -71,7 +71,9 @@ pub fn lint(program: &Program, sources: &Sources, diagnostics: &mut Vec<Diagnost
         for rule in pass.rules.iter().filter(|rule| setting.is_own(rule.span)) {
             diagnostics.extend(hopeless::faults(setting, rule));
         }
-        if pass.rules.iter().any(|rule| setting.is_own(rule.span)) {
+        // An e-graph applies every rule, and keeps both sides.
+        let has_order = !matches!(def.kind, PassKind::Saturation(_));
+        if has_order && pass.rules.iter().any(|rule| setting.is_own(rule.span)) {
             diagnostics.extend(priority::faults(setting, pass));
             diagnostics.extend(loops::faults(setting, pass));
         }

@@ -7,11 +7,12 @@ mod lineage;
 mod merge;
 mod observe;
 mod stage;
+mod tidy;
 mod why_not;
 
 use std::sync::Mutex;
 
-use patternc_dsl::schema::CandidateDef;
+use patternc_dsl::schema::{CandidateDef, PassKind};
 use rayon::prelude::*;
 
 pub(crate) use observe::Observer;
@@ -41,8 +42,13 @@ pub fn run_observed(
         .map(|observation| observation.brief(&module.context.registry, stage));
     let symbols = Symbols::take(module).map_err(|fault| vec![*fault])?;
     let done = on_each_body(module, &symbols, Some(stage), |machine| {
-        observe::during(machine, brief.as_ref(), |machine| {
-            if stage.is_greedy { greedy::run(machine, stage) } else { conversion::run(machine, stage) }
+        observe::during(machine, brief.as_ref(), |machine| match stage.kind {
+            PassKind::Conversion => conversion::run(machine, stage),
+            PassKind::Deduplication => {
+                tidy::deduplicate(machine);
+                Vec::new()
+            }
+            _ => greedy::run(machine, stage).err().map(|fault| *fault).into_iter().collect(),
         })
     });
     let done = done.into_iter().map(|((faults, record), additions)| {
@@ -99,6 +105,11 @@ fn apply_first(
 ) -> Result<Option<&'static CandidateDef>, Box<Fault>> {
     candidates.clear();
     machine.select(pass.library, pass.index, op, candidates);
+    if let PassKind::Canonicalization(Some(fold)) = pass.def.kind
+        && machine.may_fold(op)
+    {
+        candidates.insert(0, fold);
+    }
     observe::selected(machine, pass, op);
     for &candidate in candidates.iter() {
         let rule = machine.candidate(pass.library, candidate);

@@ -19,7 +19,8 @@ pub struct PassChoice {
 
 /// One walk over the module: a greedy pass, or neighbouring conversions that have the same type rules and options.
 pub struct Stage {
-    pub(crate) is_greedy: bool,
+    /// That of its first pass.
+    pub(crate) kind: PassKind,
     pub(crate) passes: Vec<StagePass>,
     /// Each a library and a function, in the order to try them.
     pub(crate) type_rules: Option<Vec<(u32, FunctionId)>>,
@@ -60,13 +61,13 @@ pub fn stages(registry: &Registry, choices: &[PassChoice]) -> Result<Vec<Stage>,
         let flag = registry.libraries[choice.library as usize].library.schema.passes[choice.pass as usize].flag;
         let options = checked_options(flag, &known, &choice.options)?;
         for (pass, converter) in members {
-            let is_greedy = pass.def.kind == PassKind::Greedy;
-            if is_greedy && !pass.within.is_empty() {
+            let (kind, is_conversion) = (pass.def.kind, pass.def.kind == PassKind::Conversion);
+            if !is_conversion && !pass.within.is_empty() {
                 return Err(format!("`--{flag}` has `within`, so it cannot run the greedy pass `{}`", pass.name()));
             }
             let joins = |stage: &Stage| {
-                !is_greedy
-                    && !stage.is_greedy
+                is_conversion
+                    && stage.kind == kind
                     && stage.converter == converter
                     && stage.within == pass.within
                     && stage.options == options
@@ -76,7 +77,7 @@ pub fn stages(registry: &Registry, choices: &[PassChoice]) -> Result<Vec<Stage>,
                 let (type_rules, ops) =
                     (converter.map(|name| type_rules(registry, name)), vec![OpStatus::default(); registry.ops().len()]);
                 stages.push(Stage {
-                    is_greedy,
+                    kind,
                     passes: Vec::new(),
                     type_rules,
                     options: options.clone(),
@@ -137,6 +138,8 @@ impl Stage {
             self.ops[registry.libraries[pass.library as usize].op_kinds[root as usize].0 as usize].has_rules |= bit;
         }
         for (status, info) in self.ops.iter_mut().zip(registry.ops()) {
+            let folds = matches!(pass.def.kind, PassKind::Canonicalization(Some(_))) && info.def.meaning.is_some();
+            status.has_rules |= if folds { bit } else { 0 };
             status.illegal |= if is_illegal(pass.def, info.def.name.as_bytes()) { bit } else { 0 };
         }
         self.passes.push(pass);
@@ -172,11 +175,11 @@ fn flatten(
     let own = def.converter.map(|converter| schema.converters[converter as usize].name);
     let mut options: Vec<_> = def.options.iter().map(|&option| &schema.options[option as usize]).collect();
     let within = if def.within.is_empty() { within } else { def.within };
-    match def.kind {
-        PassKind::Pipeline(passes) => passes
-            .iter()
-            .for_each(|&pass| options.extend(flatten(registry, library, pass, imposed.or(own), within, members))),
-        _ => members.push((StagePass { library, index, def, within }, own.and(imposed.or(own)))),
+    for &pass in def.kind.members() {
+        options.extend(flatten(registry, library, pass, imposed.or(own), within, members));
+    }
+    if !matches!(def.kind, PassKind::Pipeline(_)) {
+        members.push((StagePass { library, index, def, within }, own.and(imposed.or(own))));
     }
     options
 }

@@ -5,7 +5,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use patternc_dsl::plan::{Node, Question, Test};
+use patternc_dsl::plan::{ANY_CONSTANT, Node, Question, Test};
 use patternc_dsl::schema::CandidateDef;
 
 use super::stage::StagePass;
@@ -171,6 +171,10 @@ fn failure(machine: &Machine, root: Op, test: &Test) -> Option<String> {
         Question::Constant(path) => {
             let (value, name) = operand(machine, root, path);
             match machine.constant_numbers(value) {
+                [Some(_), _] if test.answer == ANY_CONSTANT => None,
+                _ if test.answer == ANY_CONSTANT => {
+                    Some(format!("{name} {}, and is not an integer constant", is(value)))
+                }
                 numbers if numbers.contains(&Some(test.answer)) => None,
                 [Some(number), _] => Some(format!("{name} is the constant {number}, not {}", test.answer)),
                 _ => Some(format!("{name} {}, and is not the constant {}", is(value), test.answer)),

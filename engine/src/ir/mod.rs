@@ -4,6 +4,7 @@ mod body;
 mod builtin;
 mod context;
 mod copy;
+mod edges;
 mod edit;
 mod groups;
 mod module;

@@ -2,6 +2,8 @@
 
 mod build;
 mod convert;
+mod effects;
+mod fold;
 mod infer;
 mod lists;
 mod parts;
@@ -17,6 +19,7 @@ use std::sync::Arc;
 use patternc_dsl::schema::{Formula, FunctionId, Part};
 use rustc_hash::FxHashMap;
 
+pub(crate) use effects::Effect;
 pub use lists::Items;
 pub(crate) use parts::fits;
 pub use plain::{Plain, Returned};
@@ -28,7 +31,7 @@ pub(crate) use uses::Uses;
 pub use word::{FromWord, IntoWord};
 
 use crate::driver::{Observer, Stage};
-use crate::ir::{Body, Context, Op, OpKind, Str, Term, Type, Word};
+use crate::ir::{Body, Context, List, Op, OpKind, Str, Term, Type, Word};
 use crate::library::{Code, Linked, NOT_DECLARED};
 use crate::registry::Registry;
 
@@ -72,6 +75,8 @@ pub struct Machine<'c> {
     constants: Vec<Vec<Option<Word>>>,
     memo: FxHashMap<(u64, [Word; 3]), Word>,
     converted_types: Vec<Type>,
+    /// By an op's kind, attributes, operands and result types.
+    folds: FxHashMap<Box<[Word]>, Option<List>>,
     /// Whether a term passed a library's test.
     verdicts: FxHashMap<(u32, FunctionId, Term), bool>,
 
@@ -108,6 +113,7 @@ impl<'c> Machine<'c> {
             constants: vec![Vec::new(); registry.libraries.len()],
             memo: FxHashMap::default(),
             converted_types: Vec::new(),
+            folds: FxHashMap::default(),
             verdicts: FxHashMap::default(),
             verified: SignatureCache::default(),
             workspace: Body::default(),

@@ -23,6 +23,14 @@ impl Machine<'_> {
         if self.body.results(op).len() == 1 { op } else { Op::NONE }
     }
 
+    /// What a value answers when a decision tree asks which constant it is.
+    #[inline]
+    pub fn constant_answers(&self, value: Value) -> impl Iterator<Item = i64> + use<> {
+        let [signed, unsigned] = self.constant_numbers(value);
+        let answers = [patternc_dsl::plan::ANY_CONSTANT, signed.unwrap_or(0), unsigned.unwrap_or(0)];
+        answers.into_iter().take(2 * usize::from(signed.is_some()) + usize::from(unsigned.is_some()))
+    }
+
     /// The numbers that an integer or splat constant is: with its sign, and without if that is another.
     #[inline]
     pub fn constant_numbers(&self, value: Value) -> [Option<i64>; 2] {

@@ -1,6 +1,6 @@
 //! What a rule sees of the module around its function, and what it adds there.
 
-use patternc_dsl::schema::Traits;
+use patternc_dsl::schema::{PassKind, Traits};
 use rustc_hash::FxHashMap;
 
 use super::{Machine, Point};
@@ -81,7 +81,8 @@ impl<'c> Machine<'c> {
         work: impl FnOnce(&mut Self) -> T,
     ) -> (T, Additions) {
         // Rules make an arena several times larger. Grown in place, each would leave its smaller buffers behind.
-        let is_copied = self.stage.is_some_and(|stage| !stage.is_greedy) && body.op_count() < MAX_COPIED_OPS;
+        let is_copied =
+            self.stage.is_some_and(|stage| stage.kind == PassKind::Conversion) && body.op_count() < MAX_COPIED_OPS;
         if is_copied {
             self.workspace.copy_from(body);
         }

@@ -1,10 +1,12 @@
-//! Who uses each value. Only the greedy driver needs this, so the IR does not carry it.
+//! Who uses each value and block. Only the greedy driver needs this, so the IR does not carry it.
 
-use crate::ir::{Body, Op, Value};
+use crate::ir::{Block, Body, Op, Value};
 
 #[derive(Default)]
 pub(crate) struct Uses {
     values: Vec<Head>,
+    /// By block, the first entry of its chain.
+    blocks: Vec<u32>,
     /// Entry zero ends a chain. The entry of an erased op stays in its chain until the chain is next walked.
     entries: Vec<Entry>,
     /// Which ops' operands are counted.
@@ -29,6 +31,31 @@ impl Uses {
         self.values.get(value.index()).map_or(0, |head| head.count)
     }
 
+    /// The op that uses a value with one use.
+    pub fn sole_user(&mut self, value: Value) -> Op {
+        let mut first = self.values[value.index()].first;
+        while first != 0 && !self.knows(self.entries[first as usize].op) {
+            first = self.entries[first as usize].next;
+        }
+        self.values[value.index()].first = first;
+        self.entries[first as usize].op
+    }
+
+    /// The op of each edge into a block.
+    pub fn branches_to(&self, block: Block) -> impl Iterator<Item = Op> {
+        let entry = |link: u32| self.entries.get(link as usize).filter(|_| link != 0);
+        let first = self.blocks.get(block.index()).and_then(|&first| entry(first));
+        std::iter::successors(first, move |last| entry(last.next)).map(|entry| entry.op).filter(|&op| self.knows(op))
+    }
+
+    pub fn of(body: &Body, ops: impl Iterator<Item = Op>) -> Self {
+        let mut uses = Self { entries: Vec::with_capacity(2 * body.op_count()), ..Self::default() };
+        uses.entries.push(Entry::default());
+        uses.grow(body);
+        ops.for_each(|op| uses.count_in(body, op));
+        uses
+    }
+
     /// Whether the op has been added and not removed.
     pub fn knows(&self, op: Op) -> bool {
         self.is_counted.get(op.index()) == Some(&true)
@@ -36,12 +63,7 @@ impl Uses {
 
     pub fn add(&mut self, body: &Body, op: Op) {
         self.grow(body);
-        self.is_counted[op.index()] = true;
-        for (position, value) in (0..).zip(body.operands(op)) {
-            let head = &mut self.values[value.index()];
-            self.entries.push(Entry { op, position, next: head.first });
-            *head = Head { count: head.count + 1, first: self.entries.len() as u32 - 1 };
-        }
+        self.count_in(body, op);
     }
 
     pub fn remove(&mut self, body: &Body, op: Op) {
@@ -68,11 +90,23 @@ impl Uses {
         }
     }
 
+    #[inline]
+    fn count_in(&mut self, body: &Body, op: Op) {
+        self.is_counted[op.index()] = true;
+        for (position, value) in (0..).zip(body.operands(op)) {
+            let head = &mut self.values[value.index()];
+            self.entries.push(Entry { op, position, next: head.first });
+            *head = Head { count: head.count + 1, first: self.entries.len() as u32 - 1 };
+        }
+        for (position, block) in (0..).zip(if body.is_plain(op) { &[] } else { body.successors(op) }) {
+            let next = std::mem::replace(&mut self.blocks[block.index()], self.entries.len() as u32);
+            self.entries.push(Entry { op, position, next });
+        }
+    }
+
     fn grow(&mut self, body: &Body) {
         self.values.resize(body.value_count(), Head::default());
+        self.blocks.resize(body.block_count(), 0);
         self.is_counted.resize(body.op_count(), false);
-        if self.entries.is_empty() {
-            self.entries.push(Entry::default());
-        }
     }
 }

@@ -26,7 +26,7 @@ macro_rules! for_all_natives {
             list_size item range list_slice zip join_lists equal_lists position begin_gather gather end_gather freeze
             string_size string_slice find bytes parse_int join_strings show_int show_term show_list
             term is_kind parameter same_type splat splat_value integers entry
-            type_of types defining_op sole_definer constant constant_number is_constant use_count pointee reinterpret
+            type_of types defining_op sole_definer constant constant_number is_constant evaluate use_count pointee reinterpret
             is_op op_name has_trait case_number operands results regions successors attributes block_of parent
             operand operand_group result result_group sole_result attribute region_at regions_from successor_at
             successors_from arguments ops terminator region_of blocks entry_block lookup enclosing_module

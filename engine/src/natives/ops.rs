@@ -49,6 +49,13 @@ pub fn is_constant(machine: &mut Machine, value: Value, number: i64) -> Outcome<
     Ok(machine.constant_numbers(value).contains(&Some(number)))
 }
 
+pub fn evaluate(machine: &mut Machine, op: Op) -> Outcome<Items> {
+    match machine.folded(op) {
+        Some(results) => Ok(Items(results.word())),
+        None => Err(machine.fail(|_| "the op has no value that is known and defined".to_owned())),
+    }
+}
+
 pub fn use_count(machine: &mut Machine, value: Value) -> Outcome<i64> {
     match &machine.uses {
         Some(uses) => Ok(uses.count(value).into()),

@@ -54,12 +54,7 @@ pub fn splat(machine: &mut Machine, number: i64, ty: Type) -> Outcome<Attr> {
             .fail(|_| format!("{} is no constant of type `{}`", super::numbers::shown(number), context.show(ty))));
     }
     let attribute = context.integer_attr(scalar, number);
-    if scalar == ty {
-        return Ok(attribute);
-    }
-    // What the scalar prints as, without its type.
-    let literal = context.text(attribute).split(|&byte| byte == b' ').next().unwrap_or_default();
-    Ok(context.term(TermKind::DENSE, &[context.string(literal).word(), ty.word()]).into())
+    Ok(if scalar == ty { attribute } else { crate::text::dense_of(context, ty, &[attribute]) })
 }
 
 pub fn splat_value(machine: &mut Machine, dense: Attr) -> Outcome<Attr> {

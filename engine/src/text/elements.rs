@@ -35,6 +35,37 @@ pub fn dense_splat(context: &Context, attr: Attr) -> Option<Attr> {
     first
 }
 
+/// The attributes of the elements that are written, if there are no more than `limit` in all.
+pub fn dense_elements(context: &Context, attr: Attr, limit: usize) -> Option<Vec<Attr>> {
+    let mut elements = Vec::new();
+    Dense::of(context, attr).filter(|dense| dense.count <= limit as u64)?.each(context, |element| {
+        elements.push(element);
+        Some(())
+    })?;
+    Some(elements)
+}
+
+/// The dense attribute of that type, from one element for all or from each in row-major order.
+pub fn dense_of(context: &Context, ty: Type, elements: &[Attr]) -> Attr {
+    fn write(context: &Context, shape: &[Word], elements: &[Attr], literal: &mut Vec<u8>) {
+        let [rows, inner @ ..] = shape else {
+            // What the scalar prints as, without its type. It may have an alias, so it is spelled anew.
+            return literal
+                .extend(super::spell(context, elements[0].into()).into_iter().take_while(|&byte| byte != b' '));
+        };
+        for (i, row) in elements.chunks(elements.len() / *rows as usize).enumerate() {
+            literal.extend_from_slice(if i == 0 { b"[" } else { b", " });
+            write(context, inner, row, literal);
+        }
+        literal.push(b']');
+    }
+    let is_splat = elements.iter().all(|&element| element == elements[0]);
+    let shape = shape_and_element(context, ty).filter(|_| !is_splat).map_or(&[][..], |(shape, _)| shape);
+    let mut literal = Vec::new();
+    write(context, shape, elements, &mut literal);
+    context.term(TermKind::DENSE, &[context.string(literal).word(), ty.word()]).into()
+}
+
 /// One element of a literal, or one half of a complex one.
 #[derive(Clone, Copy)]
 pub enum Scalar<'a> {

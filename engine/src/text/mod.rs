@@ -15,6 +15,7 @@ mod spell;
 mod unused_aliases;
 
 pub use custom::{OpSyntax, TermSyntax};
+pub(crate) use elements::{dense_elements, dense_of, shape_and_element};
 pub use elements::{dense_integers, dense_splat};
 pub(crate) use printer::print_lone_op;
 pub use printer::{PrintOptions, print, print_op_line, print_value_name};

@@ -2,7 +2,7 @@
 
 use crate::ir::{Block, Body, Region};
 
-pub(super) struct Dominators {
+pub(crate) struct Dominators {
     /// By block: the numbers of its subtree of the dominator tree, itself first. Empty if it cannot be reached.
     subtrees: Vec<(u32, u32)>,
     /// By block: one more than its place in the depth-first order.
@@ -16,6 +16,11 @@ impl Dominators {
 
     pub fn is_reachable(&self, block: Block) -> bool {
         self.places[block.index()] != 0
+    }
+
+    /// A block's place in a walk down the dominator tree of its region.
+    pub fn preorder(&self, block: Block) -> u32 {
+        self.subtrees[block.index()].0
     }
 
     /// Both must be in one region that has been added.

@@ -6,7 +6,7 @@ mod dominators;
 use patternc_dsl::schema::Traits;
 
 pub(crate) use declared::successor_operands;
-use dominators::Dominators;
+pub(crate) use dominators::Dominators;
 
 use crate::fault::Fault;
 use crate::ir::{Block, Body, Definition, Module, Op, OpKind, Region, Value};

@@ -59,7 +59,7 @@ pub fn rules(program: &Program, sources: &Sources, facade: &syn::Path) -> syn::R
 fn entries(schema: &Schema) -> BTreeSet<FunctionId> {
     let mut entries: BTreeSet<FunctionId> = schema.candidates.iter().map(|candidate| candidate.function).collect();
     entries.extend(schema.converters.iter().flat_map(|converter| converter.rules).map(|rule| rule.function));
-    entries.extend(schema.ops.iter().flat_map(|op| op.formulas_and_tests().chain(op.verify)));
+    entries.extend(schema.ops.iter().flat_map(|op| op.formulas_and_tests().chain(op.verify).chain(op.volatile)));
     entries
 }
 

@@ -43,7 +43,7 @@ fn switch(switch: &Switch, known: &[Path], helpers: &mut Vec<TokenStream>) -> To
         }
         Question::Constant(path) => {
             let value = value(path);
-            quote!(for number in machine.constant_numbers(#value).into_iter().flatten() { match number #arms })
+            quote!(for number in machine.constant_answers(#value) { match number #arms })
         }
         Question::Same(first, second) => {
             let (first, second) = (value(first), value(second));

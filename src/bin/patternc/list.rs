@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use patternc::__private::schema;
 use patternc::Rules;
 use patternc_dsl::diagnostic::{counted, nearest};
-use patternc_dsl::schema::{Arity, OpDef, PassDef, PassKind, Schema, TermDef};
+use patternc_dsl::schema::{Arity, OpDef, PassDef, Schema, TermDef};
 
 use crate::failure::Failure;
 use crate::output;
@@ -96,9 +96,7 @@ fn gather_options(schema: Schema, pass: &PassDef, options: &mut Vec<u32>) {
             options.push(*option);
         }
     }
-    if let PassKind::Pipeline(members) = pass.kind {
-        members.iter().for_each(|&member| gather_options(schema, &schema.passes[member as usize], options));
-    }
+    pass.kind.members().iter().for_each(|&member| gather_options(schema, &schema.passes[member as usize], options));
 }
 
 fn table(title: &str, rows: Vec<(String, String)>) -> Vec<String> {

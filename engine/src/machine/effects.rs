@@ -1,0 +1,44 @@
+//! What running an op does beside giving its results.
+
+use patternc_dsl::schema::Traits;
+
+use super::Machine;
+use crate::ir::Op;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Effect {
+    /// It may still trap.
+    Nothing,
+    Reads,
+    Allocates,
+    /// Those of the ops inside it.
+    Inner,
+    /// Anything. So has an op that nobody declared.
+    Unknown,
+}
+
+impl Machine<'_> {
+    #[inline]
+    pub(crate) fn effect(&mut self, op: Op) -> Effect {
+        let Some(info) = self.registry.op(self.body.kind(op)) else { return Effect::Unknown };
+        let traits = info.def.traits;
+        let effect = if traits.has(Traits::WRITES) || traits.has(Traits::SYMBOL) {
+            return Effect::Unknown;
+        } else if traits.has(Traits::ALLOCATES) {
+            Effect::Allocates
+        } else if traits.has(Traits::READS) {
+            Effect::Reads
+        } else if traits.has(Traits::PURE) {
+            Effect::Nothing
+        } else if traits.has(Traits::TRANSPARENT) {
+            Effect::Inner
+        } else {
+            return Effect::Unknown;
+        };
+        let is_volatile = info.def.volatile.is_some_and(|test| {
+            self.begin();
+            !matches!(self.call(info.library, test, &[op.word()]), Ok(0))
+        });
+        if is_volatile { Effect::Unknown } else { effect }
+    }
+}
