@@ -9,7 +9,6 @@ use patternc_engine::fault::Fault;
 const MAX_SHOWN: usize = 20;
 
 /// Why rules could not be loaded, or a pipeline could not run. It prints as the command line would show it.
-#[derive(Debug)]
 pub struct Error {
     kind: ErrorKind,
     plain: String,
@@ -18,7 +17,7 @@ pub struct Error {
 }
 
 /// Who has to act on an [`Error`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum ErrorKind {
     /// The MLIR is not valid, or a pass cannot rewrite it.
@@ -93,6 +92,13 @@ fn report<'a>(name: &'a str, text: &'a [u8], fault: &'a Fault) -> Report<'a> {
 impl fmt::Display for Error {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         formatter.write_str(&self.plain)
+    }
+}
+
+/// The message again, as this is what `unwrap` and a `main` that returns the error show.
+impl fmt::Debug for Error {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(formatter, "({:?}) {self}", self.kind)
     }
 }
 

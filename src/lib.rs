@@ -23,8 +23,11 @@
 //! assert!(String::from_utf8_lossy(&output).contains("llvm.shl %arg0"));
 //! # Ok::<(), patternc::Error>(())
 //! ```
+//!
+//! What is documented here follows semantic versioning. The wording of messages does not, nor do the `patternc-*`
+//! crates that this one is made of.
 
-#![warn(missing_docs)]
+#![deny(missing_docs, missing_debug_implementations)]
 
 mod builtin;
 mod error;

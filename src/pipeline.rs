@@ -1,11 +1,13 @@
 //! Read, verify, run passes, verify, print.
 
+use std::fmt;
 use std::io::Write;
 use std::num::NonZero;
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::Instant;
 
+use patternc_dsl::STACK_SIZE;
 use patternc_dsl::diagnostic::nearest;
 use patternc_engine::driver::{self, Observation, PassChoice, Stage};
 use patternc_engine::fault::Fault;
@@ -16,13 +18,12 @@ use patternc_engine::verify::verify;
 
 use crate::{Error, ErrorKind, Rules, split};
 
-/// Room for the deepest nesting that the reader allows and the deepest calls that a rule may make. It is only reserved.
-const STACK_SIZE: usize = 256 << 20;
-
 /// Starting a thread is not worth it for less input than this.
 const BYTES_PER_THREAD: usize = 32 << 10;
 
-/// A list of passes, and how to read and print. One pipeline can rewrite any number of inputs.
+/// A list of passes, and how to read and print. One pipeline can rewrite any number of inputs, from any threads.
+///
+/// The work is done on threads of its own, so deep input needs no room on the caller's stack.
 #[derive(Clone, Default)]
 pub struct Pipeline {
     libraries: Vec<Rules>,
@@ -31,9 +32,16 @@ pub struct Pipeline {
     is_generic: bool,
     has_debug_info: bool,
     splits_input: bool,
+    /// Made when it is first needed, and dropped when a library or a step is added.
+    plan: OnceLock<Arc<Plan>>,
 }
 
-#[derive(Clone)]
+struct Plan {
+    registry: Arc<Registry>,
+    stages: Vec<Stage>,
+}
+
+#[derive(Clone, Debug)]
 enum Step {
     Pass {
         flag: String,
@@ -72,6 +80,7 @@ impl Pipeline {
     /// Runs a pass with options, each a name and a value.
     pub fn pass_with(&mut self, flag: &str, options: &[(&str, &str)]) -> &mut Self {
         let options = options.iter().map(|&(name, value)| (name.to_owned(), value.to_owned())).collect();
+        self.plan.take();
         self.steps.push(Step::Pass { flag: flag.to_owned(), options });
         self
     }
@@ -109,6 +118,10 @@ impl Pipeline {
     ///
     /// A module is only printed once it has been rewritten and verified. Of a split input, the good parts are printed
     /// also when others fail.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`Pipeline::validate`], [`ErrorKind::Input`], and [`ErrorKind::Io`] if `output` fails.
     pub fn rewrite(&self, name: &str, input: &[u8], output: &mut (dyn Write + Send)) -> Result<(), Error> {
         self.rewrite_observed(name, input, output, None)
     }
@@ -122,7 +135,7 @@ impl Pipeline {
         output: &mut (dyn Write + Send),
         mut observation: Option<&mut Observation>,
     ) -> Result<(), Error> {
-        let (registry, stages) = self.plan()?;
+        let Plan { registry, stages } = self.plan()?;
         let wanted = self.threads.or_else(|| std::thread::available_parallelism().ok()).map_or(1, NonZero::get);
         let pool = rayon::ThreadPoolBuilder::new()
             .num_threads(wanted.min(1 + input.len() / BYTES_PER_THREAD))
@@ -138,7 +151,7 @@ impl Pipeline {
                 if i > 0 {
                     writeln!(output, "{}", split::MARKER)?;
                 }
-                match rewritten(&registry, &stages, input, part, &mut observation) {
+                match rewritten(registry, stages, input, part, &mut observation) {
                     Ok(module) => {
                         timed(&mut observation, "print", |_| text::print(&module, options, input, output))?;
                         // Freeing it takes milliseconds, for which the caller need not wait.
@@ -158,6 +171,7 @@ impl Pipeline {
     }
 
     fn library_index(&mut self, rules: &Rules) -> usize {
+        self.plan.take();
         let known = self.all_libraries().position(|other| other.is(rules));
         known.unwrap_or_else(|| {
             self.libraries.push(rules.clone());
@@ -169,7 +183,14 @@ impl Pipeline {
         std::iter::once(Rules::builtin()).chain(&self.libraries)
     }
 
-    fn plan(&self) -> Result<(Arc<Registry>, Vec<Stage>), Error> {
+    fn plan(&self) -> Result<&Plan, Error> {
+        match self.plan.get() {
+            Some(plan) => Ok(plan),
+            None => self.new_plan().map(|plan| &**self.plan.get_or_init(|| Arc::new(plan))),
+        }
+    }
+
+    fn new_plan(&self) -> Result<Plan, Error> {
         let registry = Registry::new(self.all_libraries().map(|rules| rules.library.clone()));
         let registry = registry.map_err(|message| Error::message(ErrorKind::Rules, &message, None))?;
         let named = self.steps.iter().map(|step| match step {
@@ -197,7 +218,7 @@ impl Pipeline {
         }
         let stages =
             driver::stages(&registry, &choices).map_err(|message| Error::message(ErrorKind::Usage, &message, None))?;
-        Ok((Arc::new(registry), stages))
+        Ok(Plan { registry: Arc::new(registry), stages })
     }
 
     /// A file that includes a built-in pass has a copy of its own, to which it may have added rules.
@@ -214,6 +235,13 @@ impl Pipeline {
             });
             Error::message(ErrorKind::Usage, &format!("there is no pass `--{flag}`"), Some(&help))
         })
+    }
+}
+
+impl fmt::Debug for Pipeline {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        let mut fields = formatter.debug_struct("Pipeline");
+        fields.field("libraries", &self.libraries).field("steps", &self.steps).finish_non_exhaustive()
     }
 }
 

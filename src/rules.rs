@@ -1,10 +1,10 @@
 //! A set of rule files, ready to run.
 
+use std::fmt;
 use std::path::{Path, PathBuf};
 
 use patternc_dsl::Resolver;
 use patternc_dsl::schema::PassDef;
-use patternc_dsl::source::SourceFile;
 use patternc_engine::library::Library;
 
 use crate::{Error, ErrorKind};
@@ -13,6 +13,7 @@ use crate::{Error, ErrorKind};
 #[derive(Clone)]
 pub struct Rules {
     pub(crate) library: Library,
+    files: &'static [PathBuf],
 }
 
 /// A pass that some [`Rules`] define.
@@ -28,20 +29,28 @@ impl Rules {
     /// Reads and checks a rule file, to be interpreted. Includes are looked for beside it, then in `folders`, then
     /// among the built-in files. Where there is no file at `path`, it may name a built-in one.
     ///
-    /// Its declarations stay in memory until the process ends, so load a file once and keep the result.
+    /// The rules stay in memory until the process ends, so load a file once and keep the result.
+    ///
+    /// # Errors
+    ///
+    /// [`ErrorKind::Rules`] if a file cannot be read, has a mistake, or calls an `Extern` function.
     pub fn load(path: impl AsRef<Path>, folders: &[PathBuf]) -> Result<Self, Error> {
-        let (path, resolver) = (path.as_ref(), Resolver { folders, builtin: patternc_patterns::FILES });
-        let source = match path.to_str().filter(|_| !path.exists()).and_then(|name| resolver.builtin_file(name)) {
-            Some(builtin) => SourceFile { is_builtin: false, ..builtin },
-            None => SourceFile::read(path).map_err(|message| Error::message(ErrorKind::Rules, &message, None))?,
+        let resolver = Resolver { folders, builtin: patternc_patterns::FILES };
+        let source =
+            resolver.open(path.as_ref()).map_err(|message| Error::message(ErrorKind::Rules, &message, None))?;
+        let mut compiled = patternc_dsl::compile(vec![source], resolver).without_externs();
+        let Some(program) = compiled.program.take() else {
+            return Err(Error::new(ErrorKind::Rules, |color| compiled.render_errors(color)));
         };
-        let compiled = patternc_dsl::compile(vec![source], resolver);
-        compiled.program.map(|program| Self::new(Library::loaded(program))).ok_or_else(|| {
-            let errors = compiled.diagnostics.iter().filter(|diagnostic| diagnostic.is_error());
-            Error::new(ErrorKind::Rules, |color| {
-                errors.clone().map(|error| error.render(&compiled.sources, color)).collect::<Vec<_>>().join("\n\n")
-            })
-        })
+        let library = Library::loaded(program);
+        // Freeing it would recurse over its expressions, on a stack that may be small.
+        std::mem::forget(library.clone());
+        Ok(Self { library, files: compiled.sources.paths().map(Path::to_owned).collect::<Vec<_>>().leak() })
+    }
+
+    /// The files that [`Rules::load`] read, for a build system to watch. Built-in files and compiled rules have none.
+    pub fn files(&self) -> impl Iterator<Item = &Path> {
+        self.files.iter().map(PathBuf::as_path)
     }
 
     /// The passes that have a flag, those of included files too.
@@ -50,7 +59,7 @@ impl Rules {
     }
 
     pub(crate) const fn new(library: Library) -> Self {
-        Self { library }
+        Self { library, files: &[] }
     }
 
     /// Whether both came from one macro or one load.
@@ -74,12 +83,25 @@ impl Rules {
 
 impl Pass {
     /// Its name for [`crate::Pipeline::pass`].
-    pub fn flag(&self) -> &str {
+    pub fn flag(&self) -> &'static str {
         self.0.flag
     }
 
     /// One line about what it does.
-    pub fn summary(&self) -> &str {
+    pub fn summary(&self) -> &'static str {
         self.0.summary
+    }
+}
+
+impl fmt::Debug for Rules {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        let passes: Vec<Pass> = self.passes().collect();
+        formatter.debug_struct("Rules").field("files", &self.files).field("passes", &passes).finish_non_exhaustive()
+    }
+}
+
+impl fmt::Debug for Pass {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.debug_tuple("Pass").field(&self.flag()).finish()
     }
 }

@@ -3,6 +3,8 @@
 //! The modules are the stages, in order: `load` follows includes and `syntax` parses, `expand` flattens templates,
 //! `check` types the result and lowers it to a [`program`], and [`plan`] builds each pass's decision tree.
 //! `lint` then looks in the program for the mistakes that types do not show.
+//!
+//! This crate has no stable interface: depend on `patternc` instead.
 
 mod check;
 pub mod diagnostic;
@@ -26,8 +28,11 @@ pub use load::Resolver;
 use program::Program;
 use source::{SourceFile, Sources};
 
-/// The stages recurse over trees whose depth the parser bounds. This holds the deepest, whatever the caller's stack.
-const STACK_SIZE: usize = 256 << 20;
+/// The stack of every thread that works on rules or MLIR. It holds the deepest that the limits allow, and is only
+/// reserved.
+pub const STACK_SIZE: usize = 256 << 20;
+
+const MAX_SHOWN: usize = 50;
 
 pub struct Compiled {
     /// Every file that was read.
@@ -36,6 +41,37 @@ pub struct Compiled {
     pub diagnostics: Vec<Diagnostic>,
     /// `None` if an error stops the rules from running.
     pub program: Option<Program>,
+}
+
+impl Compiled {
+    /// Takes the program away if it calls a Rust function, for a caller that would interpret it.
+    pub fn without_externs(mut self) -> Self {
+        let Some(program) = &self.program else { return self };
+        let mut called = std::collections::BTreeSet::new();
+        for function in program.functions.iter().filter(|_| !program.externs.is_empty()) {
+            function.body.walk(&mut |expr| {
+                if let program::Expr::Extern(index, _) = expr {
+                    called.insert(*index as usize);
+                }
+            });
+        }
+        for external in called.iter().map(|&index| &program.externs[index]) {
+            let message = format!("`{}` is a Rust function, which only compiled rules can call", external.path);
+            let mut fault = Diagnostic::new(Code::Declaration, external.span, message);
+            fault.help("compile this file with `include_rules!`, or write the function as a `Fn`");
+            self.diagnostics.push(fault);
+        }
+        self.program.take_if(|_| !called.is_empty());
+        self
+    }
+
+    /// The errors as a person is shown them. Past the first few, they are only counted.
+    pub fn render_errors(&self, color: bool) -> String {
+        let errors: Vec<&Diagnostic> = self.diagnostics.iter().filter(|fault| fault.is_error()).collect();
+        let shown = errors.iter().take(MAX_SHOWN).map(|error| error.render(&self.sources, color));
+        let rest = (errors.len() > MAX_SHOWN).then(|| format!("and {} more", errors.len() - MAX_SHOWN));
+        shown.chain(rest).collect::<Vec<_>>().join("\n\n")
+    }
 }
 
 /// Compiles rule files, with all that they include, into one program.

@@ -1,5 +1,7 @@
 //! Follows includes, and works out which files each file sees.
 
+use std::fs::File;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use crate::diagnostic::{Code, Diagnostic};
@@ -8,6 +10,7 @@ use crate::syntax::{self, ast};
 
 const PRELUDE: &str = "prelude.pdl";
 const MAX_INCLUDE_DEPTH: usize = 100;
+const MAX_MEGABYTES: u64 = 16;
 
 /// Finds included files: beside the including file, then in `folders`, then among the built-in ones.
 #[derive(Clone, Copy)]
@@ -21,7 +24,11 @@ impl SourceFile {
     /// Reads a rule file, or says why it cannot be read.
     pub fn read(path: &Path) -> Result<Self, String> {
         let name = path.display().to_string();
-        let bytes = std::fs::read(path).map_err(|error| format!("cannot read `{name}`: {error}"))?;
+        let mut bytes = Vec::new();
+        let read = File::open(path).and_then(|file| file.take((MAX_MEGABYTES << 20) + 1).read_to_end(&mut bytes));
+        if read.map_err(|error| format!("cannot read `{name}`: {error}"))? as u64 > MAX_MEGABYTES << 20 {
+            return Err(format!("`{name}` is larger than the limit of {MAX_MEGABYTES} MB for a rule file"));
+        }
         if bytes.starts_with(b"\xff\xfe") || bytes.starts_with(b"\xfe\xff") || bytes.contains(&0) {
             return Err(format!("`{name}` is UTF-16 or binary; save it as UTF-8"));
         }
@@ -32,6 +39,12 @@ impl SourceFile {
 }
 
 impl Resolver<'_> {
+    /// A file that the user named. Where there is none at `path`, that may be the name of a built-in one.
+    pub fn open(&self, path: &Path) -> Result<SourceFile, String> {
+        let builtin = path.to_str().filter(|_| !path.exists()).and_then(|name| self.builtin_file(name));
+        builtin.map_or_else(|| SourceFile::read(path), |file| Ok(SourceFile { is_builtin: false, ..file }))
+    }
+
     /// A built-in file, by its name with or without its folder.
     pub fn builtin_file(&self, name: &str) -> Option<SourceFile> {
         let (path, text) = self.builtin.iter().find(|(path, _)| *path == name || file_name(path) == name)?;

@@ -1,6 +1,6 @@
 //! Rule files and positions in them.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 /// A range of bytes in one file.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -35,6 +35,11 @@ pub struct Sources {
 impl Sources {
     pub fn file(&self, span: Span) -> &SourceFile {
         &self.files[span.file as usize]
+    }
+
+    /// The files that were read from disk.
+    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.files.iter().filter_map(|file| file.path.as_deref())
     }
 
     pub fn text(&self, span: Span) -> &str {

@@ -1,4 +1,6 @@
 //! patternc's IR, reader, printer and rewrite drivers. It knows no lowering, and does no I/O of its own.
+//!
+//! This crate has no stable interface: depend on `patternc` instead.
 
 pub mod driver;
 pub mod fault;

@@ -1,4 +1,6 @@
 //! Compiles patternc rule files to Rust. Use these macros through the `patternc` crate, which documents them.
+//!
+//! This crate has no stable interface: depend on `patternc` instead.
 
 mod inline;
 

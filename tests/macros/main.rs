@@ -52,6 +52,6 @@ fn a_rule_calls_rust_only_when_it_is_compiled() {
     let output = rewritten(&COMPILED, &input(": 3, 9, 4"));
     assert!(output.contains(r#""test.answer"() <{text = "b then a, 9"}>"#), "{output}");
     assert!(rewritten(&COMPILED, &input("")).contains("there are no numbers"));
-    let loaded = Rules::load("tests/macros/externs.pdl", &[]).unwrap();
-    assert!(rewritten(&loaded, &input(": 1")).contains("is a Rust function, which only compiled rules can call"));
+    let refusal = Rules::load("tests/macros/externs.pdl", &[]).unwrap_err().to_string();
+    assert!(refusal.contains("only compiled rules can call") && refusal.contains("externs.pdl:"), "{refusal}");
 }

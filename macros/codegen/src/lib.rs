@@ -1,4 +1,6 @@
 //! Writes a checked program as Rust. It is a plain library so that the macros and `patternc expand` can share it.
+//!
+//! This crate has no stable interface: depend on `patternc` instead.
 
 mod emit;
 mod functions;

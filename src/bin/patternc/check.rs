@@ -10,9 +10,14 @@ use patternc_dsl::{Compiled, Resolver};
 use rayon::prelude::*;
 
 use crate::failure::Failure;
+use crate::input::{canonical, rule_files};
 
 /// Find the mistakes in rule files, without running them
 #[derive(clap::Args)]
+#[command(after_help = "Examples:
+  patternc check rules/
+  patternc check --prove my.pdl
+  patternc check --format json -I common/ my.pdl")]
 pub struct Options {
     /// Rule files, and folders to search for them
     #[arg(value_name = "PATH", default_value = ".")]
@@ -52,13 +57,7 @@ pub fn run(options: &Options) -> Result<(), Failure> {
     for Compiled { sources, diagnostics, .. } in &checked {
         for diagnostic in diagnostics.iter().filter(|diagnostic| seen.insert(identity(diagnostic, sources))) {
             *if diagnostic.is_error() { &mut errors } else { &mut warnings } += 1;
-            // The exit status must be right even if nobody reads on.
-            match show(diagnostic, sources, options.format) {
-                Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-                    return Err(Failure::Io("cannot write the report".to_owned(), error));
-                }
-                _ => {}
-            }
+            Failure::unless_unread(show(diagnostic, sources, options.format))?;
         }
     }
     if options.format == Format::Human {
@@ -67,36 +66,9 @@ pub fn run(options: &Options) -> Result<(), Failure> {
     if errors > 0 { Err(Failure::Reported) } else { Ok(()) }
 }
 
-/// The files that are named, and the `.pdl` files under the folders that are, in a fixed order and each once.
-pub fn rule_files(paths: &[PathBuf]) -> Result<Vec<PathBuf>, Failure> {
-    let mut files = Vec::new();
-    for path in paths {
-        if !path.is_dir() {
-            files.push(path.clone());
-            continue;
-        }
-        let before = files.len();
-        for entry in ignore::WalkBuilder::new(path).sort_by_file_name(Ord::cmp).build() {
-            let cannot_search =
-                |error| Failure::Io(format!("cannot search `{}`", path.display()), io::Error::other(error));
-            let found = entry.map_err(cannot_search)?.into_path();
-            if found.extension().is_some_and(|extension| extension == "pdl") && !found.is_dir() {
-                files.push(found.strip_prefix(".").unwrap_or(&found).to_owned());
-            }
-        }
-        if files.len() == before {
-            return Err(Failure::Usage(format!("there is no `.pdl` file in `{}`", path.display())));
-        }
-    }
-    let mut seen = HashSet::new();
-    files.retain(|path| seen.insert(canonical(path)));
-    Ok(files)
-}
-
 fn check_file(path: &Path, options: &Options) -> Compiled {
     let resolver = Resolver { folders: &options.folders, builtin: patternc_patterns::FILES };
-    let builtin = path.to_str().filter(|_| !path.exists()).and_then(|name| resolver.builtin_file(name));
-    match builtin.map_or_else(|| SourceFile::read(path), |file| Ok(SourceFile { is_builtin: false, ..file })) {
+    match resolver.open(path) {
         Ok(source) => patternc_dsl::check(vec![source], resolver),
         Err(message) => {
             let name = path.display().to_string();
@@ -117,10 +89,6 @@ fn excuse_partial_passes(files: &[PathBuf], checked: &mut [Compiled]) {
     for (_, compiled) in files.iter().zip(checked).filter(|(root, _)| included.contains(&canonical(root))) {
         compiled.diagnostics.retain(|diagnostic| diagnostic.code != Code::NoRule);
     }
-}
-
-fn canonical(path: &Path) -> PathBuf {
-    path.canonicalize().unwrap_or_else(|_| path.to_owned())
 }
 
 /// The same for one fault, by whichever path its file was reached.

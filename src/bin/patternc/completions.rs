@@ -9,16 +9,19 @@ use crate::output;
 
 /// Print a completion script for a shell
 #[derive(clap::Args)]
+#[command(after_help = "Examples:
+  patternc completions bash > ~/.local/share/bash-completion/completions/patternc
+  patternc completions zsh > ~/.zfunc/_patternc
+  patternc completions fish > ~/.config/fish/completions/patternc.fish")]
 pub struct Options {
     shell: Shell,
 }
 
 pub fn run(options: &Options, command: Command) -> Result<(), Failure> {
     // The parser knows no pass flag, but the shell should.
-    let passes = Rules::builtin().passes().map(|pass| {
-        let flag: &'static str = pass.flag().to_owned().leak();
-        Arg::new(flag).long(flag).help(pass.summary().to_owned()).action(ArgAction::SetTrue)
-    });
+    let passes = Rules::builtin()
+        .passes()
+        .map(|pass| Arg::new(pass.flag()).long(pass.flag()).help(pass.summary()).action(ArgAction::SetTrue));
     let mut script = Vec::new();
     let mut command = command.mut_subcommand("opt", |opt| opt.args(passes));
     clap_complete::generate(options.shell, &mut command, "patternc", &mut script);

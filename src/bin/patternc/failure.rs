@@ -5,6 +5,8 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 use patternc::ErrorKind;
+use patternc_dsl::Compiled;
+use patternc_dsl::program::Program;
 use patternc_dsl::report::Report;
 
 pub enum Failure {
@@ -25,6 +27,24 @@ impl From<patternc::Error> for Failure {
 }
 
 impl Failure {
+    pub fn output(error: io::Error) -> Self {
+        Self::Io("cannot write the output".to_owned(), error)
+    }
+
+    /// For a report on faults, after which the exit status must be right even if nobody read it to its end.
+    pub fn unless_unread(written: io::Result<()>) -> Result<(), Self> {
+        written
+            .or_else(|error| if error.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(Self::output(error)) })
+    }
+
+    /// The program, or else its errors.
+    pub fn unless_compiled(compiled: &Compiled) -> Result<&Program, Self> {
+        compiled.program.as_ref().ok_or_else(|| {
+            _ = writeln!(anstream::stderr(), "{}", compiled.render_errors(true));
+            Self::Reported
+        })
+    }
+
     pub fn report(self) -> ExitCode {
         let worded = |message: &str| {
             Report { is_warning: false, code: None, message, excerpts: Vec::new(), notes: &[], help: None }.render(true)

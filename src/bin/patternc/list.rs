@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use patternc::__private::schema;
 use patternc::Rules;
+use patternc_dsl::Resolver;
 use patternc_dsl::diagnostic::{counted, nearest};
 use patternc_dsl::schema::{Arity, OpDef, PassDef, Schema, TermDef};
 
@@ -13,6 +14,10 @@ use crate::output;
 
 /// List the passes with their options, and the dialects
 #[derive(clap::Args)]
+#[command(after_help = "Examples:
+  patternc list
+  patternc list arith
+  patternc list --rules my.pdl")]
 pub struct Options {
     /// List this dialect's types, attributes and ops instead, each op as a pattern
     dialect: Option<String>,
@@ -33,9 +38,12 @@ struct Dialect {
 }
 
 pub fn run(options: &Options) -> Result<(), Failure> {
-    let loaded = options.rules.as_ref().map(|path| Rules::load(path, &options.folders)).transpose()?;
+    let resolver = Resolver { folders: &options.folders, builtin: patternc_patterns::FILES };
+    let source = options.rules.as_ref().map(|path| resolver.open(path)).transpose().map_err(Failure::Message)?;
+    let compiled = source.map(|source| patternc_dsl::compile(vec![source], resolver));
+    let loaded = compiled.as_ref().map(Failure::unless_compiled).transpose()?;
     let (builtin, is_loaded) = (schema(Rules::builtin()), loaded.is_some());
-    let listed = loaded.as_ref().map_or(builtin, schema);
+    let listed = loaded.map_or(builtin, |program| program.schema);
     let (mut dialects, builtin_dialects) = (dialects_of(listed), dialects_of(builtin));
     let lines = if let Some(name) = &options.dialect {
         let Some(dialect) = dialects.get(&**name).or(builtin_dialects.get(&**name)) else {

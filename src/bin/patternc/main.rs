@@ -2,8 +2,10 @@
 
 mod check;
 mod completions;
+mod depfile;
 mod expand;
 mod failure;
+mod input;
 mod list;
 mod migrate;
 mod new;
@@ -12,19 +14,32 @@ mod opt;
 mod output;
 mod pass_flags;
 mod prove;
+mod scratch;
 mod test;
+mod threads;
 
+use std::ffi::OsString;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
+use failure::Failure;
+
 /// A declarative rewrite engine for MLIR
 #[derive(Parser)]
-#[command(version)]
+#[command(version, after_help = EXAMPLES)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
 }
+
+const EXAMPLES: &str = "Examples:
+  patternc opt --convert-scf-to-cf --convert-to-llvm --reconcile-unrealized-casts in.mlir
+  patternc new my-rules
+  patternc opt --rules my-rules.pdl in.mlir
+  patternc migrate --diff old/
+
+The exit status is 0 on success, 1 for a fault in the input, the rules or a file, and 2 for wrong usage.";
 
 #[derive(Subcommand)]
 enum Command {
@@ -39,19 +54,31 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    let mut command = Cli::command();
+    run().map_or_else(Failure::report, |()| ExitCode::SUCCESS)
+}
+
+fn run() -> Result<(), Failure> {
+    let command = Cli::command();
     let (arguments, steps) = pass_flags::separate(&command, std::env::args_os().collect());
-    command = command.mut_subcommand("opt", |opt| opt.after_help(opt::after_help()));
-    let cli = Cli::from_arg_matches(&command.get_matches_from(arguments)).unwrap_or_else(|error| error.exit());
-    let result = match cli.command {
+    let cli = match command.try_get_matches_from(&arguments).and_then(|matches| Cli::from_arg_matches(&matches)) {
+        Ok(cli) => cli,
+        Err(error) if error.use_stderr() => error.exit(),
+        Err(request) => return show_help(request, &arguments),
+    };
+    match cli.command {
         Command::Opt(options) => opt::run(&options, &steps),
         Command::Migrate(options) => migrate::run(&options),
-        Command::Test(options) => test::run(&options),
+        Command::Check(options) => threads::run(|| check::run(&options)),
+        Command::Test(options) => threads::run(|| test::run(&options)),
+        Command::List(options) => threads::run(|| list::run(&options)),
+        Command::Expand(options) => threads::run(|| expand::run(&options)),
         Command::New(options) => new::run(&options),
-        Command::List(options) => list::run(&options),
-        Command::Expand(options) => expand::run(&options),
         Command::Completions(options) => completions::run(&options, Cli::command()),
-        Command::Check(options) => check::run(&options),
-    };
-    result.map_or_else(failure::Failure::report, |()| ExitCode::SUCCESS)
+    }
+}
+
+/// Only now is it worth listing the passes.
+fn show_help(request: clap::Error, arguments: &[OsString]) -> Result<(), Failure> {
+    let command = Cli::command().mut_subcommand("opt", |opt| opt.after_help(opt::after_help()));
+    command.try_get_matches_from(arguments).err().unwrap_or(request).print().map_err(Failure::output)
 }

@@ -1,6 +1,5 @@
 //! `patternc opt`: stands in for `mlir-opt`.
 
-use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
@@ -8,7 +7,7 @@ use patternc::{Pipeline, Rules};
 
 use crate::failure::Failure;
 use crate::pass_flags::{self, Step};
-use crate::{observe, output};
+use crate::{depfile, input, observe, output};
 
 /// Read MLIR, run passes on it in the order given, and print it
 #[derive(clap::Args)]
@@ -32,6 +31,9 @@ pub struct Options {
     /// Look for included rule files in this folder too
     #[arg(short = 'I', value_name = "FOLDER")]
     folders: Vec<PathBuf>,
+
+    #[command(flatten)]
+    depfile: depfile::Flag,
 
     /// Passes in MLIR's notation, such as 'builtin.module(convert-to-llvm{index-bitwidth=32})'
     #[arg(long, value_name = "PIPELINE")]
@@ -97,26 +99,16 @@ pub fn run(options: &Options, steps: &[Step]) -> Result<(), Failure> {
     // Before waiting on standard input.
     pipeline.validate()?;
     let (mut observation, loading) = (options.observe.observation(&loaded)?, start.elapsed());
-    let (name, input) = read(options.input.as_deref())?;
+    let (source, target) = (options.input.as_deref().unwrap_or(Path::new("-")), options.output.as_deref());
+    options.depfile.write(target, loaded.iter().flat_map(Rules::files))?;
+    let name = input::name(source);
+    let input = input::read(source).map_err(|error| Failure::Io(format!("cannot read `{name}`"), error))?;
     let times = [("load the rules", loading), ("load the input", start.elapsed() - loading)];
-    let [source, target] = [&options.input, &options.output].map(|path| path.as_ref()?.canonicalize().ok());
-    let write = if source == target { output::write_to } else { output::write_derived };
-    let result = write(options.output.as_deref(), |output: &mut (dyn std::io::Write + Send)| {
+    let write = if output::is_same_file(Some(source), target) { output::write_to } else { output::write_derived };
+    let result = write(target, |output: &mut (dyn std::io::Write + Send)| {
         Ok(pipeline.rewrite_observed(&name, &input, output, observation.as_mut())?)
     });
     // Also after a fault, which is when it is most wanted.
     observation.inspect(|observation| options.observe.report(observation, &times, &name, &input));
     result
-}
-
-fn read(path: Option<&Path>) -> Result<(String, Vec<u8>), Failure> {
-    let (name, text) = match path.filter(|path| *path != Path::new("-")) {
-        Some(path) => (path.display().to_string(), std::fs::read(path)),
-        None => {
-            let mut text = Vec::new();
-            ("<stdin>".to_owned(), std::io::stdin().read_to_end(&mut text).map(|_| text))
-        }
-    };
-    let text = text.map_err(|error| Failure::Io(format!("cannot read `{name}`"), error))?;
-    Ok((name, text))
 }

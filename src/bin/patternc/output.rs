@@ -5,11 +5,13 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use crate::failure::Failure;
+use crate::scratch::Scratch;
 
 /// As many links as the system would follow.
 const MAX_LINKS: usize = 40;
 
-/// Runs `write` on the file, or on standard output if there is none or it is `-`.
+/// Runs `write` on the file, or on standard output if there is none or it is `-`. The old file may be the only copy of
+/// someone's work, so it goes only when the new one is on the disk.
 pub fn write_to(
     path: Option<&Path>,
     write: impl FnOnce(&mut (dyn Write + Send)) -> Result<(), Failure>,
@@ -25,67 +27,96 @@ pub fn write_derived(
     replace(path, true, write)
 }
 
+/// [`write_to`] for text that is at hand.
+pub fn write_text(path: Option<&Path>, text: &[u8]) -> Result<(), Failure> {
+    write_to(path, |out| out.write_all(text).map_err(Failure::output))
+}
+
+/// Whether both paths lead to one file that exists.
+pub fn is_same_file(first: Option<&Path>, second: Option<&Path>) -> bool {
+    let [first, second] = [first, second].map(|path| path?.canonicalize().ok());
+    first.is_some() && first == second
+}
+
 fn replace(
     path: Option<&Path>,
     is_derived: bool,
     write: impl FnOnce(&mut (dyn Write + Send)) -> Result<(), Failure>,
 ) -> Result<(), Failure> {
-    let Some(path) = path.filter(|path| *path != Path::new("-")) else { return write(&mut io::stdout()) };
+    let Some(path) = path.filter(|path| *path != Path::new("-")) else {
+        return write(&mut io::stdout()).and_then(|()| io::stdout().flush().map_err(Failure::output));
+    };
     let failed = |error| Failure::Io(format!("cannot write `{}`", path.display()), error);
+    let fill = |file: &File, reserves: bool| {
+        let mut writer = FileWriter { file, written: 0, reserves, error: None };
+        write(&mut writer).map_err(|failure| writer.error.map_or(failure, failed))
+    };
     let existing = fs::metadata(path).ok();
     // A device or a pipe, such as /dev/null, must not be replaced by a file.
     if existing.as_ref().is_some_and(|metadata| !metadata.is_file())
-        || path.starts_with("/dev/stdout")
-        || path.starts_with("/dev/fd")
+        || ["/dev/stdout", "/dev/stderr", "/dev/fd"].iter().any(|stream| path.starts_with(stream))
     {
-        return write(&mut File::options().append(true).open(path).map_err(failed)?);
+        return fill(&File::options().append(true).open(path).map_err(failed)?, false);
     }
     if existing.is_some() {
         // Renaming would get round a file that the user may not write.
         File::options().append(true).open(path).map_err(failed)?;
     }
-    let target = link_target(path);
-    let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    let mut file =
-        tempfile::Builder::new().prefix(".patternc-").make_in(folder, |path| File::create_new(path)).map_err(failed)?;
-    if let Some(metadata) = existing {
-        file.as_file().set_permissions(metadata.permissions()).map_err(failed)?;
+    let scratch = Scratch::new(link_target(path).map_err(failed)?).map_err(|error| match existing {
+        Some(_) => {
+            Failure::Io(format!("cannot write `{}`, as no new file can be made beside it", path.display()), error)
+        }
+        None => failed(error),
+    })?;
+    if let Some(metadata) = &existing {
+        scratch.file.set_permissions(metadata.permissions()).map_err(failed)?;
     }
-    write(&mut Reserving { file: file.as_file_mut(), written: 0, is_on: is_derived })?;
-    file.persist(&target).map(drop).map_err(|error| failed(error.error))
-}
-
-/// [`write_to`] for text that is at hand.
-pub fn write_text(path: Option<&Path>, text: &[u8]) -> Result<(), Failure> {
-    let failed = |error| Failure::Io("cannot write the output".to_owned(), error);
-    write_to(path, |out| out.write_all(text).and_then(|()| out.flush()).map_err(failed))
+    fill(&scratch.file, is_derived)?;
+    if existing.is_some() && !is_derived {
+        scratch.file.sync_data().map_err(failed)?;
+    }
+    scratch.replace_target().map_err(failed)
 }
 
 /// A symbolic link stays one, and the file that it leads to is replaced.
-fn link_target(path: &Path) -> PathBuf {
+fn link_target(path: &Path) -> io::Result<PathBuf> {
     let follow = |path: &PathBuf| Some(path.parent()?.join(fs::read_link(path).ok()?));
-    std::iter::successors(Some(path.to_owned()), follow).take(MAX_LINKS).last().unwrap_or_default()
+    let last = std::iter::successors(Some(path.to_owned()), follow).take(MAX_LINKS).last();
+    last.filter(|last| !last.is_symlink()).ok_or_else(|| io::Error::other("its symbolic links form a loop"))
 }
 
-/// Reserves a file's blocks as it is written. Otherwise ext4 flushes the file when it is renamed over another, which
-/// guards against a power cut, and takes a twelfth of a large run.
-struct Reserving<'a> {
-    file: &'a mut File,
+struct FileWriter<'a> {
+    file: &'a File,
     written: u64,
-    is_on: bool,
+    /// Whether to reserve the file's blocks as it is written. Otherwise ext4 flushes the file when it is renamed over
+    /// another, which guards against a power cut, and takes a twelfth of a large run.
+    reserves: bool,
+    /// Kept here, because the caller does not know the file's name.
+    error: Option<io::Error>,
 }
 
-impl Write for Reserving<'_> {
+impl Write for FileWriter<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        #[cfg(target_os = "linux")]
-        if self.is_on && !bytes.is_empty() {
-            let flags = rustix::fs::FallocateFlags::KEEP_SIZE;
-            self.is_on = rustix::fs::fallocate(&*self.file, flags, self.written, bytes.len() as u64).is_ok();
+        if self.reserves && !bytes.is_empty() {
+            self.reserves = reserve(self.file, self.written, bytes.len() as u64);
         }
-        self.file.write(bytes).inspect(|&count| self.written += count as u64)
+        self.file.write(bytes).inspect(|&count| self.written += count as u64).map_err(|error| match error.kind() {
+            io::ErrorKind::Interrupted => error,
+            _ => self.error.insert(error).kind().into(),
+        })
     }
 
     fn flush(&mut self) -> io::Result<()> {
         self.file.flush()
     }
+}
+
+#[cfg(target_os = "linux")]
+fn reserve(file: &File, offset: u64, length: u64) -> bool {
+    rustix::fs::fallocate(file, rustix::fs::FallocateFlags::KEEP_SIZE, offset, length).is_ok()
+}
+
+#[cfg(not(target_os = "linux"))]
+fn reserve(_: &File, _: u64, _: u64) -> bool {
+    false
 }

@@ -5,6 +5,9 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
+/// Bounds the recursion over a pipeline's text.
+const MAX_GROUPS: usize = 1000;
+
 /// One thing to run, in the order given.
 pub enum Step {
     /// `--flag`, or `--flag="name=value name=value"`.
@@ -97,6 +100,9 @@ pub fn options(text: &str) -> Vec<(&str, &str)> {
 /// The passes of `builtin.module(a, func.func(b{options}))`, each with the text of its options.
 /// Every pass runs on all functions at any depth, so what it is nested in is not kept.
 pub fn pipeline(text: &str) -> Result<Vec<(&str, &str)>, String> {
+    if text.matches('(').count() > MAX_GROUPS {
+        return Err(format!("`--pass-pipeline` has more than {MAX_GROUPS} groups in brackets"));
+    }
     let mut passes = Vec::new();
     for part in split_outside_brackets(text, ',') {
         let (name, rest) = part.split_at(part.find(['(', '{', ')', '}']).unwrap_or(part.len()));

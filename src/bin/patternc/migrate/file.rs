@@ -1,7 +1,6 @@
 //! Migrates one file, and words what there is to say about it.
 
 use std::fmt::Write as _;
-use std::io::Read;
 use std::path::Path;
 use std::time::Duration;
 
@@ -10,6 +9,7 @@ use patternc_engine::fault::Fault;
 use patternc_engine::migrate::Migration;
 
 use crate::failure::Failure;
+use crate::input::read;
 use crate::output;
 
 /// More errors than this in one file are counted, not shown.
@@ -72,10 +72,9 @@ pub fn migrate(migration: &Migration, path: &Path, action: Action) -> Outcome {
             outcome.show(&format!("{name} (migrated)"), text, &fault, !is_written);
         }
     }
-    let save = |path, text: &[u8]| {
-        output::write_to(path, |file| {
-            file.write_all(text).map_err(|error| Failure::Io("cannot write the output".into(), error))
-        })
+    let save = |target, text: &[u8]| match output::is_same_file(Some(path), target) {
+        true => output::write_text(target, text),
+        false => output::write_derived(target, |file| file.write_all(text).map_err(Failure::output)),
     };
     let saved = match (action, migrated.text) {
         (Action::Print(None), text) => return Outcome { output: text.unwrap_or(source), ..outcome },
@@ -127,11 +126,6 @@ impl Outcome {
         }
         self.warnings += warnings.len();
     }
-}
-
-fn read(path: &Path) -> std::io::Result<Vec<u8>> {
-    let mut text = Vec::new();
-    if path == Path::new("-") { std::io::stdin().read_to_end(&mut text).map(|_| text) } else { std::fs::read(path) }
 }
 
 /// A unified diff of the bytes, so that `patch` can apply it whatever the encoding.

@@ -84,9 +84,8 @@ pub fn run(options: &Options) -> Result<(), Failure> {
     // In the order of the files, whichever thread had them.
     for outcome in &outcomes {
         _ = write!(anstream::stderr(), "{}", outcome.messages);
-        std::io::stdout()
-            .write_all(&outcome.output)
-            .map_err(|error| Failure::Io("cannot write the output".into(), error))?;
+        let mut out = std::io::stdout().lock();
+        Failure::unless_unread(out.write_all(&outcome.output).and_then(|()| out.flush()))?;
     }
     let count = |state| outcomes.iter().filter(|outcome| outcome.state == state).count();
     let (changed, failed) = (count(State::Changed), count(State::Failed));
@@ -124,7 +123,7 @@ fn load(options: &Options) -> Result<Migration, Failure> {
     for path in &options.rules {
         sources.push(SourceFile::read(path).map_err(Failure::Message)?);
     }
-    let compiled = patternc_dsl::compile(sources, resolver);
+    let compiled = patternc_dsl::compile(sources, resolver).without_externs();
     let Some(program) = compiled.program else {
         for error in compiled.diagnostics.iter().filter(|diagnostic| diagnostic.is_error()) {
             _ = writeln!(anstream::stderr(), "{}\n", error.render(&compiled.sources, true));

@@ -19,11 +19,11 @@ use crate::failure::Failure;
 use coverage::Coverage;
 use example::Runner;
 
-/// Dropping a program recurses over its expressions, whose depth the parser bounds. It is only reserved.
-const STACK_SIZE: usize = 256 << 20;
-
 /// Run the examples in rule files, and list the rules that none of them fires
 #[derive(clap::Args)]
+#[command(after_help = "Examples:
+  patternc test rules/
+  patternc test --bless my.pdl")]
 pub struct Options {
     /// Rule files, or folders of them. NAME.pdl stands for NAME.test.pdl too
     #[arg(value_name = "PATH", default_value = ".")]
@@ -52,14 +52,11 @@ struct Results {
 pub fn run(options: &Options) -> Result<(), Failure> {
     let sources: Vec<(PathBuf, SourceFile)> = files::read_all(&options.paths)?;
     let mut all = Results { coverage: Coverage::of(sources.iter().map(|entry| &entry.1)), ..Results::default() };
-    let pool = rayon::ThreadPoolBuilder::new().stack_size(STACK_SIZE).build();
-    let pool = pool.map_err(|error| Failure::Message(format!("cannot start a thread: {error}")))?;
     // Most other files are included by these, and need not be compiled again to learn their rules.
     let (likely, others): (Vec<_>, Vec<_>) = sources.iter().partition(|entry| files::is_test(&entry.0));
     for group in [likely, others] {
         let group: Vec<_> = group.into_iter().filter(|entry| !all.coverage.is_settled(&entry.1)).collect();
-        let results: Vec<Results> =
-            pool.install(|| group.par_iter().map(|(path, source)| test_file(options, path, source)).collect());
+        let results: Vec<Results> = group.par_iter().map(|(path, source)| test_file(options, path, source)).collect();
         results.into_iter().for_each(|results| all.add(results));
     }
     let unfired = all.coverage.unfired();
@@ -68,10 +65,8 @@ pub fn run(options: &Options) -> Result<(), Failure> {
     }
     all.reports.push(all.summary(unfired.len()));
     let written = writeln!(anstream::stdout(), "{}", all.reports.join("\n\n"));
-    if all.failed + all.broken > 0 {
-        return Err(Failure::Reported);
-    }
-    written.map_err(|error| Failure::Io("cannot write the report".to_owned(), error))
+    Failure::unless_unread(written)?;
+    if all.failed + all.broken > 0 { Err(Failure::Reported) } else { Ok(()) }
 }
 
 fn test_file(options: &Options, path: &Path, source: &SourceFile) -> Results {

@@ -1,0 +1,53 @@
+//! `--depfile`: tells Make, Ninja or CMake which rule files an output was made from.
+
+use std::collections::BTreeSet;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use crate::failure::Failure;
+use crate::output;
+
+#[derive(clap::Args)]
+#[group(skip)]
+pub struct Flag {
+    /// Also write the rule files that were read, as a Make rule for OUTPUT
+    #[arg(long, value_name = "FILE", requires = "output")]
+    depfile: Option<PathBuf>,
+}
+
+impl Flag {
+    /// Call it before the output is written. If it fails, the output then still looks out of date.
+    pub fn write<'a>(&self, target: Option<&Path>, files: impl Iterator<Item = &'a Path>) -> Result<(), Failure> {
+        let (Some(path), Some(target)) = (&self.depfile, target) else { return Ok(()) };
+        if target == Path::new("-") || target == path {
+            return Err(Failure::Usage("`--depfile` needs `-o` with the name of another file".to_owned()));
+        }
+        let files: Vec<Vec<u8>> = BTreeSet::from_iter(files).into_iter().map(escaped).collect::<Result<_, _>>()?;
+        let mut text = [&escaped(target)?[..], b":"].concat();
+        files.iter().for_each(|file| text.extend([b" \\\n  ", &file[..]].concat()));
+        text.push(b'\n');
+        // With a rule of its own, a file that is later removed does not stop Make.
+        files.iter().for_each(|file| text.extend([&file[..], b":\n"].concat()));
+        output::write_derived(Some(path), |out| Write::write_all(out, &text).map_err(Failure::output))
+    }
+}
+
+fn escaped(path: &Path) -> Result<Vec<u8>, Failure> {
+    let (mut text, mut backslashes) = (Vec::new(), 0);
+    for &byte in path.as_os_str().as_encoded_bytes() {
+        match byte {
+            b'\n' | b'\r' | b'\t' => {
+                return Err(Failure::Message(format!("a depfile cannot hold the tab or line break in {path:?}")));
+            }
+            // A backslash stands for itself, except before a space.
+            b' ' => text.extend(std::iter::repeat_n(b'\\', backslashes + 1)),
+            b'#' => text.push(b'\\'),
+            b':' if !cfg!(windows) => text.push(b'\\'),
+            b'$' => text.push(b'$'),
+            _ => {}
+        }
+        backslashes = if byte == b'\\' { backslashes + 1 } else { 0 };
+        text.push(byte);
+    }
+    Ok(text)
+}
