@@ -4,6 +4,7 @@
 
 pub mod driver;
 pub mod fault;
+pub mod graphviz;
 mod interpret;
 pub mod ir;
 pub mod library;
@@ -11,6 +12,8 @@ pub mod machine;
 pub mod migrate;
 pub mod natives;
 pub mod registry;
+#[cfg(feature = "saturate")]
+mod saturate;
 mod symbols;
 pub mod text;
 pub mod verify;

@@ -230,8 +230,10 @@ impl Checker<'_> {
     }
 
     fn add_pass(&mut self, passes: &mut Passes, def: PassDef, rules: &[&Record], mut outline: lint::Pass) {
+        // An e-graph holds a commutative op in one order, and wants what a rule gives for each.
+        let is_saturation = self.passes.get(passes.defs.len()).is_some_and(|pass| pass.base == "Saturation");
         let mut candidates: Vec<Candidate> =
-            rules.iter().flat_map(|rule| self.define_rule(rule, def.converter.is_some())).collect();
+            rules.iter().flat_map(|rule| self.define_rule(rule, def.converter.is_some(), is_saturation)).collect();
         candidates.sort_by_key(|candidate| {
             (Reverse(candidate.benefit), Reverse(if outline.is_ordered { 0 } else { candidate.specificity }))
         });

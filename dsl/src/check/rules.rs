@@ -32,12 +32,17 @@ pub(super) struct Candidate {
 }
 
 impl Checker<'_> {
-    pub(super) fn define_rule(&mut self, record: &Record, converts_types: bool) -> Vec<Candidate> {
+    pub(super) fn define_rule(
+        &mut self,
+        record: &Record,
+        converts_types: bool,
+        wants_all_orders: bool,
+    ) -> Vec<Candidate> {
         let Some(pattern) = record.arguments.first() else { return Vec::new() };
         let name = self.rule_name(record);
         let benefit = self.benefit(record);
         let mut candidates: Vec<Candidate> = Vec::new();
-        for order in self.orders(pattern, !record.body.is_empty()) {
+        for order in self.orders(pattern, wants_all_orders || !record.body.is_empty()) {
             let (mut tests, mut specificity, mut root, mut pattern_steps) = (Vec::new(), 0, None, 0);
             let mut filters = Vec::new();
             let function = self.new_function(&name, record.span, &[Ty::Op(None)], |checker| {

@@ -3,10 +3,12 @@
 //! One evaluator serves every [`Domain`]: [`Exact`] numbers of any width, to fold constants or replay a counterexample,
 //! and the prover's formulas. So what is proved is what is folded.
 
+mod behaviour;
 mod exact;
 #[cfg(test)]
 pub(crate) mod tests;
 
+pub use behaviour::{Behaviour, Outline};
 pub use exact::{Exact, Integer};
 
 use crate::schema::{Binary, Count, Meaning, Step};

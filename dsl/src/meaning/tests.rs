@@ -235,7 +235,7 @@ fn pairs() -> impl Iterator<Item = (i8, i8)> {
     VALUES.into_iter().flat_map(|a| VALUES.map(|b| (a, b)))
 }
 
-fn op(name: &str) -> &'static OpDef {
+pub(super) fn op(name: &str) -> &'static OpDef {
     built_in_ops().iter().find(|op| op.name == name).expect(name)
 }
 

@@ -62,7 +62,7 @@ impl Lineage {
 }
 
 /// For a rule that failed after it had changed the IR, or passed a limit.
-pub(super) fn failed_rule(machine: &Machine, op: Op, rule: &CandidateDef, reason: &str) -> Fault {
+pub(crate) fn failed_rule(machine: &Machine, op: Op, rule: &CandidateDef, reason: &str) -> Fault {
     let fault = Fault::new(machine.body.loc(op), format!("cannot rewrite `{}`: {reason}", op_name(machine, op)));
     *fault.note(format!("in rule `{}` at {}", rule.rule, rule.location))
 }

@@ -7,7 +7,7 @@ mod lineage;
 mod merge;
 mod observe;
 mod stage;
-mod tidy;
+pub(crate) mod tidy;
 mod why_not;
 
 use std::sync::Mutex;
@@ -15,8 +15,10 @@ use std::sync::Mutex;
 use patternc_dsl::schema::{CandidateDef, PassKind};
 use rayon::prelude::*;
 
+#[cfg(feature = "saturate")]
+pub(crate) use lineage::failed_rule;
 pub(crate) use observe::Observer;
-pub use observe::{Observation, Record, Rewrite};
+pub use observe::{Explanation, Observation, Record, Rewrite};
 pub use stage::{PassChoice, Stage, stages};
 pub use why_not::Verdict;
 
@@ -47,6 +49,10 @@ pub fn run_observed(
             PassKind::Deduplication => {
                 tidy::deduplicate(machine);
                 Vec::new()
+            }
+            #[cfg(feature = "saturate")]
+            PassKind::Saturation(_) => {
+                crate::saturate::run(machine, stage).err().map(|fault| *fault).into_iter().collect()
             }
             _ => greedy::run(machine, stage).err().map(|fault| *fault).into_iter().collect(),
         })
@@ -123,7 +129,7 @@ fn apply_first(
 }
 
 /// Every op of the body, and of what rules have built for the module, each before those inside it.
-fn all_ops(machine: &Machine) -> Vec<Op> {
+pub(crate) fn all_ops(machine: &Machine) -> Vec<Op> {
     let (body, mut ops) = (&machine.body, Vec::with_capacity(machine.body.op_count()));
     for block in [Body::TOP].into_iter().chain(machine.scope.added_blocks()) {
         body.ops(block).for_each(|op| body.collect_nested(op, &mut ops));

@@ -21,6 +21,11 @@ pub struct Observation {
     /// Without this, the drivers run as they do unobserved, and only `times` is filled in.
     pub watches: bool,
     pub traces: bool,
+    /// Whether to say how an e-graph came to each new value, and whether to draw it.
+    pub explains: bool,
+    pub draws: bool,
+    /// The input, from which those two take the names of values.
+    pub source: Arc<[u8]>,
     /// The name of the rule to give verdicts on.
     pub why_not: Option<String>,
     /// The decision trees of the first library, for `why_not`. Compiled rules hold theirs only as code.
@@ -38,6 +43,22 @@ pub struct Record {
     pub counts: BTreeMap<(&'static str, &'static str), u64>,
     pub rewrites: Vec<Rewrite>,
     pub verdicts: Vec<Verdict>,
+    /// How many e-graphs stopped for each reason, and how many of all gave something cheaper.
+    pub stops: BTreeMap<&'static str, u64>,
+    pub improved_pieces: u64,
+    pub explanations: Vec<Explanation>,
+    /// Where each e-graph's ops begin, and the statements of its Graphviz `digraph`.
+    pub drawings: Vec<(Loc, String)>,
+}
+
+/// How an e-graph took a value from its old form to its new one.
+pub struct Explanation {
+    pub at: Loc,
+    pub value: String,
+    pub old: String,
+    pub new: String,
+    /// Each a rule, and the part of the term that it changed, before and after.
+    pub steps: Vec<[String; 3]>,
 }
 
 pub struct Rewrite {
@@ -50,15 +71,22 @@ pub struct Rewrite {
 }
 
 /// Watches one stage on one body.
+#[cfg_attr(not(feature = "saturate"), allow(dead_code))]
 pub(crate) struct Observer {
     traces: bool,
+    pub explains: bool,
+    pub draws: bool,
+    source: Arc<[u8]>,
     inquiry: Inquiry,
-    record: Record,
+    pub record: Record,
 }
 
 /// What the observers of one stage look for.
 pub(super) struct Brief {
     traces: bool,
+    explains: bool,
+    draws: bool,
+    source: Arc<[u8]>,
     suspects: Arc<[Suspect]>,
 }
 
@@ -87,7 +115,8 @@ pub(super) fn during<T>(
 ) -> (T, Option<Record>) {
     machine.observer = brief.map(|brief| {
         let inquiry = Inquiry::new(machine, brief.suspects.clone());
-        Box::new(Observer { traces: brief.traces, inquiry, record: Record::default() })
+        let Brief { traces, explains, draws, .. } = *brief;
+        Box::new(Observer { traces, explains, draws, source: brief.source.clone(), inquiry, record: Record::default() })
     });
     let result = work(machine);
     (result, machine.observer.take().map(|observer| Record { verdicts: observer.inquiry.finish(), ..observer.record }))
@@ -101,17 +130,42 @@ impl Observation {
             .flat_map(of_pass)
             .collect();
         self.sought.extend(suspects.iter().filter_map(|suspect| Some(registry.op(suspect.root)?.def.name)));
-        Brief { traces: self.traces, suspects }
+        Brief { traces: self.traces, explains: self.explains, draws: self.draws, source: self.source.clone(), suspects }
     }
 
     pub(super) fn add(&mut self, record: Record) {
         record.counts.into_iter().for_each(|(rule, count)| *self.record.counts.entry(rule).or_default() += count);
         self.record.rewrites.extend(record.rewrites);
         self.record.verdicts.extend(record.verdicts);
+        record.stops.into_iter().for_each(|(reason, count)| *self.record.stops.entry(reason).or_default() += count);
+        self.record.improved_pieces += record.improved_pieces;
+        self.record.explanations.extend(record.explanations);
+        self.record.drawings.extend(record.drawings);
     }
 }
 
 impl Observer {
+    pub fn count(&mut self, rule: &'static CandidateDef) {
+        *self.record.counts.entry((rule.rule, rule.location)).or_default() += 1;
+    }
+
+    /// What the input calls a value, or the value that it took the place of.
+    #[cfg(feature = "saturate")]
+    pub fn value_name(&self, machine: &Machine, value: crate::ir::Value) -> String {
+        let (body, op) = (&machine.body, machine.body.defining_op(value));
+        let is_name = |byte: &&u8| byte.is_ascii_alphanumeric() || b"%$._-".contains(byte);
+        let name: Option<Vec<u8>> = match body.argument_loc(value) {
+            Some(at) => self.source.get(at.0 as usize..).map(|text| text.iter().take_while(is_name).copied().collect()),
+            None => {
+                self.source.get(..body.loc(op).0 as usize).filter(|_| body.results(op).len() == 1).and_then(|text| {
+                    let text = text.trim_ascii_end().strip_suffix(b"=")?.trim_ascii_end();
+                    Some(text[text.len() - text.iter().rev().take_while(is_name).count()..].to_vec())
+                })
+            }
+        };
+        let name = name.and_then(|name| String::from_utf8(name).ok()).filter(|name| name.starts_with('%'));
+        name.unwrap_or_else(|| print_value_name(machine.context, body, value))
+    }
     fn attempt(&mut self, machine: &mut Machine, library: u32, rule: &'static CandidateDef, op: Op) -> Attempt {
         let line = |machine: &Machine, op| print_op_line(machine.context, &machine.body, op);
         let before = self.traces.then(|| line(machine, op));
@@ -119,7 +173,7 @@ impl Observer {
         if !matches!(attempt, Attempt::Applied) {
             return attempt;
         }
-        *self.record.counts.entry((rule.rule, rule.location)).or_default() += 1;
+        self.count(rule);
         if let Some(before) = before {
             let (body, edits) = (&machine.body, &machine.edits);
             let others = edits.erased.iter().filter(|&&other| other != op && !edits.built.contains(&other));

@@ -29,6 +29,8 @@ pub struct Stage {
     /// If there are any, only what is inside one of these ops is rewritten.
     within: &'static [&'static str],
     converter: Option<&'static str>,
+    #[cfg(feature = "saturate")]
+    pub(crate) saturation: Option<crate::saturate::Setup>,
     /// By the kind of a declared op.
     ops: Vec<OpStatus>,
 }
@@ -65,6 +67,12 @@ pub fn stages(registry: &Registry, choices: &[PassChoice]) -> Result<Vec<Stage>,
             if !is_conversion && !pass.within.is_empty() {
                 return Err(format!("`--{flag}` has `within`, so it cannot run the greedy pass `{}`", pass.name()));
             }
+            if matches!(kind, PassKind::Saturation(_)) && !cfg!(feature = "saturate") {
+                return Err(format!(
+                    "`{}` needs a patternc that was built with the cargo feature `saturate`",
+                    pass.name()
+                ));
+            }
             let joins = |stage: &Stage| {
                 is_conversion
                     && stage.kind == kind
@@ -83,6 +91,8 @@ pub fn stages(registry: &Registry, choices: &[PassChoice]) -> Result<Vec<Stage>,
                     options: options.clone(),
                     within: pass.within,
                     converter,
+                    #[cfg(feature = "saturate")]
+                    saturation: saturation(registry, pass, &options)?,
                     ops,
                 });
             }
@@ -150,6 +160,23 @@ impl StagePass {
     pub fn name(&self) -> String {
         if self.def.flag.is_empty() { "--rules".to_owned() } else { format!("--{}", self.def.flag) }
     }
+}
+
+#[cfg(feature = "saturate")]
+fn saturation(
+    registry: &Registry,
+    pass: StagePass,
+    given: &BTreeMap<&str, String>,
+) -> Result<Option<crate::saturate::Setup>, String> {
+    let PassKind::Saturation(def) = pass.def.kind else { return Ok(None) };
+    let [nodes, iterations] = [def.nodes, def.iterations].map(|option| {
+        let OptionDef { flag, default, .. } =
+            registry.libraries[pass.library as usize].library.schema.options[option as usize];
+        let limit =
+            given.get(flag).map_or(default, String::as_str).parse::<u32>().ok().filter(|&limit| limit <= 1 << 30);
+        limit.ok_or_else(|| format!("the option `{flag}` of `{}` is between 0 and {}", pass.name(), 1 << 30))
+    });
+    Ok(Some(crate::saturate::Setup::new(registry, pass.library, def, nodes?, iterations?)))
 }
 
 fn is_illegal(pass: &PassDef, op: &[u8]) -> bool {

@@ -10,6 +10,8 @@ mod parts;
 mod plain;
 mod rewrite;
 mod scope;
+#[cfg(feature = "saturate")]
+mod scratch;
 mod signature;
 mod uses;
 mod word;
@@ -20,6 +22,8 @@ use patternc_dsl::schema::{Formula, FunctionId, Part};
 use rustc_hash::FxHashMap;
 
 pub(crate) use effects::Effect;
+#[cfg(feature = "saturate")]
+pub(crate) use fold::{INDEX_WIDTHS, number_in, width_on};
 pub use lists::Items;
 pub(crate) use parts::fits;
 pub use plain::{Plain, Returned};
@@ -89,6 +93,8 @@ pub struct Machine<'c> {
     pub(crate) scope: scope::Scope<'c>,
     draft: build::Draft,
     pub(crate) uses: Option<Uses>,
+    /// The body is a few ops of an e-graph, where sharing is for extraction to weigh. Every value has one use.
+    pub(crate) is_in_scratch: bool,
 }
 
 impl<'c> Machine<'c> {
@@ -121,6 +127,7 @@ impl<'c> Machine<'c> {
             scope: scope::Scope::default(),
             draft: build::Draft::default(),
             uses: None,
+            is_in_scratch: false,
         }
     }
 

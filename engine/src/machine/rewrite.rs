@@ -38,6 +38,8 @@ pub(crate) struct Edits {
     pub is_changed: bool,
     /// A rule has said that the op must be converted, although its pass does not list it as illegal.
     pub is_required: bool,
+    /// A rule has asked where an op is, or what is around it. In an e-graph that has no answer.
+    pub has_looked_around: bool,
     pub built: Vec<Op>,
     pub erased: Vec<Op>,
     pub replaced: Vec<Value>,

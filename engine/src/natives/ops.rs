@@ -59,6 +59,7 @@ pub fn evaluate(machine: &mut Machine, op: Op) -> Outcome<Items> {
 pub fn use_count(machine: &mut Machine, value: Value) -> Outcome<i64> {
     match &machine.uses {
         Some(uses) => Ok(uses.count(value).into()),
+        None if machine.is_in_scratch => Ok(1),
         None => Err(machine.fail(|_| "uses are only counted in a greedy pass".to_owned())),
     }
 }
@@ -123,10 +124,12 @@ pub fn attributes(machine: &mut Machine, op: Op) -> Outcome<Attr> {
 }
 
 pub fn block_of(machine: &mut Machine, op: Op) -> Outcome<Block> {
+    machine.edits.has_looked_around = true;
     Ok(machine.body.block_of(op))
 }
 
 pub fn parent(machine: &mut Machine, op: Op) -> Outcome<Op> {
+    machine.edits.has_looked_around = true;
     Ok(machine.parent(op))
 }
 
@@ -219,10 +222,12 @@ pub fn entry_block(machine: &mut Machine, region: Region) -> Outcome<Block> {
 }
 
 pub fn lookup(machine: &mut Machine, name: Str) -> Outcome<Op> {
+    machine.edits.has_looked_around = true;
     Ok(if name.is_none() { Op::NONE } else { machine.lookup(name) })
 }
 
 pub fn enclosing_module(machine: &mut Machine, outermost: bool) -> Outcome<Op> {
+    machine.edits.has_looked_around = true;
     Ok(machine.enclosing_module(outermost))
 }
 

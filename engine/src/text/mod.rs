@@ -15,6 +15,8 @@ mod spell;
 mod unused_aliases;
 
 pub use custom::{OpSyntax, TermSyntax};
+#[cfg(feature = "saturate")]
+pub(crate) use elements::bit_width;
 pub(crate) use elements::{dense_elements, dense_of, shape_and_element};
 pub use elements::{dense_integers, dense_splat};
 pub(crate) use printer::print_lone_op;

@@ -1,7 +1,8 @@
-//! `opt`'s `--trace`, `--why-not`, `--stats` and `--timing`, which all write to standard error.
+//! `opt`'s flags for watching the rules. All but `--dump-egraph` write to standard error.
 
 use std::cmp::Reverse;
 use std::io::{self, Write};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use patternc::__private::schema;
@@ -9,6 +10,7 @@ use patternc::Rules;
 use patternc_dsl::Resolver;
 use patternc_dsl::diagnostic::nearest;
 use patternc_engine::driver::{Observation, Record};
+use patternc_engine::graphviz::quoted;
 use patternc_engine::ir::Loc;
 
 use crate::failure::Failure;
@@ -27,7 +29,15 @@ pub struct Flags {
     #[arg(long, value_name = "RULE")]
     why_not: Option<String>,
 
-    /// Count the rewrites by rule
+    /// Show the chain of rules from each value's old form to its new one. For greedy passes, that is --trace
+    #[arg(long)]
+    explain: bool,
+
+    /// Write the e-graphs of --saturate to this file, for Graphviz
+    #[arg(long, value_name = "FILE")]
+    dump_egraph: Option<PathBuf>,
+
+    /// Count the rewrites by rule, and say why the e-graphs stopped growing
     #[arg(long)]
     stats: bool,
 
@@ -39,9 +49,10 @@ pub struct Flags {
 impl Flags {
     /// `None` if nothing is asked for. `loaded` are the rule files.
     pub fn observation(&self, loaded: &[Rules]) -> Result<Option<Observation>, Failure> {
-        let watches = self.trace || self.stats || self.why_not.is_some();
+        let (traces, explains, draws) = (self.trace || self.explain, self.explain, self.dump_egraph.is_some());
+        let watches = traces || draws || self.stats || self.why_not.is_some();
         let mut observation =
-            Observation { watches, traces: self.trace, why_not: self.why_not.clone(), ..Observation::default() };
+            Observation { watches, traces, explains, draws, why_not: self.why_not.clone(), ..Observation::default() };
         if let Some(name) = &self.why_not {
             let names = |rules| schema(rules).candidates.iter().map(|candidate| candidate.rule);
             let all = || loaded.iter().chain([Rules::builtin()]).flat_map(names);
@@ -63,6 +74,7 @@ impl Flags {
         let (out, places) = (&mut io::BufWriter::new(io::stderr().lock()), Places::new(name, input));
         let mut write = || {
             trace(out, &observation.record, &places)?;
+            explain(out, &observation.record, &places)?;
             self.why_not.iter().try_for_each(|rule| why_not(out, rule, observation, &places))?;
             if self.stats {
                 stats(out, &observation.record)?;
@@ -75,6 +87,16 @@ impl Flags {
         // If standard error is closed, there is nobody to tell.
         _ = write();
     }
+
+    /// One `digraph` for each e-graph, named by its place in the input.
+    pub fn dump(&self, observation: &Observation, name: &str, input: &[u8]) -> Result<(), Failure> {
+        let Some(path) = &self.dump_egraph else { return Ok(()) };
+        let (places, drawings) = (Places::new(name, input), &observation.record.drawings);
+        let graphs =
+            drawings.iter().map(|(at, graph)| format!("digraph {} {{\n{graph}\n}}\n", quoted(&places.of(*at))));
+        let text: String = if drawings.is_empty() { "digraph {\n}\n".to_owned() } else { graphs.collect() };
+        crate::output::write_text(Some(path), text.as_bytes())
+    }
 }
 
 fn trace(out: &mut impl Write, record: &Record, places: &Places) -> io::Result<()> {
@@ -83,6 +105,17 @@ fn trace(out: &mut impl Write, record: &Record, places: &Places) -> io::Result<(
         rewrite.removed.iter().try_for_each(|op| writeln!(out, "  - {op}"))?;
         rewrite.built.iter().try_for_each(|op| writeln!(out, "  + {op}"))?;
         rewrite.replaced.iter().try_for_each(|(old, new)| writeln!(out, "  {old} is now {new}"))?;
+    }
+    Ok(())
+}
+
+fn explain(out: &mut impl Write, record: &Record, places: &Places) -> io::Result<()> {
+    for explanation in &record.explanations {
+        writeln!(out, "{}: {} was {}", places.of(explanation.at), explanation.value, explanation.old)?;
+        for [rule, before, after] in &explanation.steps {
+            writeln!(out, "  {rule}: {before} => {after}")?;
+        }
+        writeln!(out, "  and is now {}", explanation.new)?;
     }
     Ok(())
 }
@@ -110,7 +143,14 @@ fn stats(out: &mut impl Write, record: &Record) -> io::Result<()> {
     for ((rule, location), count) in counts {
         writeln!(out, "{count:>9}  {rule} ({location})")?;
     }
-    writeln!(out, "{:>9}  in all", record.counts.values().sum::<u64>())
+    writeln!(out, "{:>9}  in all", record.counts.values().sum::<u64>())?;
+    for (reason, count) in &record.stops {
+        writeln!(out, "{count:>9}  e-graphs {reason}")?;
+    }
+    if !record.stops.is_empty() {
+        writeln!(out, "{:>9}  e-graphs gave a cheaper form", record.improved_pieces)?;
+    }
+    Ok(())
 }
 
 /// The parts of a split input go through the same stages, and are added up.

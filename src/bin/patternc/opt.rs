@@ -104,11 +104,15 @@ pub fn run(options: &Options, steps: &[Step]) -> Result<(), Failure> {
     let name = input::name(source);
     let input = input::read(source).map_err(|error| Failure::Io(format!("cannot read `{name}`"), error))?;
     let times = [("load the rules", loading), ("load the input", start.elapsed() - loading)];
+    if let Some(observation) = observation.as_mut().filter(|observation| observation.explains || observation.draws) {
+        observation.source = input.as_slice().into();
+    }
     let write = if output::is_same_file(Some(source), target) { output::write_to } else { output::write_derived };
     let result = write(target, |output: &mut (dyn std::io::Write + Send)| {
         Ok(pipeline.rewrite_observed(&name, &input, output, observation.as_mut())?)
     });
     // Also after a fault, which is when it is most wanted.
-    observation.inspect(|observation| options.observe.report(observation, &times, &name, &input));
-    result
+    let Some(observation) = &observation else { return result };
+    options.observe.report(observation, &times, &name, &input);
+    result.and(options.observe.dump(observation, &name, &input))
 }

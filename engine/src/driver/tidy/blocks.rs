@@ -22,6 +22,11 @@ impl Step {
             Self::Block(_) => None,
         }
     }
+
+    #[cfg(feature = "saturate")]
+    pub fn runnable_op(self) -> Option<Op> {
+        if let Self::Op(op) = self { Some(op) } else { None }
+    }
 }
 
 /// Every op, with each definition before its uses.

@@ -5,14 +5,14 @@ mod constants;
 mod dead;
 mod duplicates;
 
-pub(super) use blocks::{Step, forwarded_arguments, steps};
-pub(super) use constants::Constants;
+pub(crate) use blocks::{Step, forwarded_arguments, steps};
+pub(crate) use constants::Constants;
 
 use crate::ir::Op;
 use crate::machine::Machine;
 
 /// Removes unreachable blocks, joins those that always run together, and removes what has no effect and no use.
-pub(super) fn tidy(machine: &mut Machine) {
+pub(crate) fn tidy(machine: &mut Machine) {
     let mut ops = super::all_ops(machine);
     if blocks::simplify(machine, &ops) {
         ops = super::all_ops(machine);
@@ -22,15 +22,27 @@ pub(super) fn tidy(machine: &mut Machine) {
 }
 
 /// Makes equal computations one, and removes what has no effect and no use.
-pub(super) fn deduplicate(machine: &mut Machine) {
+pub(crate) fn deduplicate(machine: &mut Machine) {
     duplicates::merge(machine);
     let ops = super::all_ops(machine);
     update_operands(machine, &ops);
     dead::remove(machine, &ops);
 }
 
+/// Keeps one of each constant, at the start of its function. The others are only redirected.
+#[cfg(feature = "saturate")]
+pub(crate) fn gather_constants(machine: &mut Machine) {
+    let mut constants = Constants::default();
+    for op in steps(machine).into_iter().filter_map(Step::runnable_op) {
+        if let Some(equal) = Constants::includes(machine, op).then(|| constants.place(machine, op)).flatten() {
+            machine.body.results(op).for_each(|old| machine.redirect(old, equal));
+            machine.body.unlink_op(op);
+        }
+    }
+}
+
 /// Swaps each operand for the value that has taken its place.
-pub(super) fn update_operands(machine: &mut Machine, ops: &[Op]) {
+pub(crate) fn update_operands(machine: &mut Machine, ops: &[Op]) {
     for &op in ops {
         for i in 0..machine.body.operands(op).len() {
             machine.body.operands_mut(op)[i] = machine.latest(machine.body.operands(op)[i]);

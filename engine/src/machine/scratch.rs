@@ -1,0 +1,26 @@
+//! Lets rules run on ops that are in no module.
+
+use std::mem::{swap, take};
+
+use super::Machine;
+use crate::ir::Body;
+
+impl Machine<'_> {
+    /// Empties `scratch`, and has it stand in for the body while `work` runs.
+    pub(crate) fn in_scratch<T>(&mut self, scratch: &mut Body, work: impl FnOnce(&mut Self) -> T) -> T {
+        scratch.copy_from(&Body::default());
+        swap(&mut self.body, scratch);
+        let kept = (take(&mut self.scope), take(&mut self.edits));
+        self.is_in_scratch = true;
+        let result = work(self);
+        self.is_in_scratch = false;
+        (self.scope, self.edits) = kept;
+        swap(&mut self.body, scratch);
+        result
+    }
+
+    /// Whether the last rule passed a limit.
+    pub(crate) fn is_runaway(&self) -> bool {
+        self.is_runaway
+    }
+}
