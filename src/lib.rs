@@ -81,8 +81,23 @@ pub mod __private {
         T::from_word(word)
     }
 
-    /// Gives `return` the type that every other expression has.
-    pub fn leaves(word: Word) -> Word {
-        word
+    #[cold]
+    pub fn fail_with(reason: Word, machine: &mut Machine) -> Outcome {
+        Err(machine.fail_with(from_word(reason)))
+    }
+
+    #[inline(never)]
+    pub fn fail_with_literal(string: u32, machine: &mut Machine) -> Outcome {
+        if machine.wants_reason() { fail_with(machine.string(string), machine) } else { Err(Stop) }
+    }
+
+    #[inline]
+    pub fn list_of(items: &[Word], machine: &mut Machine) -> Outcome {
+        machine.list(items)
+    }
+
+    #[inline(never)]
+    pub fn build_op(op: u32, parts: &[(Role, Word)], machine: &mut Machine) -> Outcome {
+        machine.build(machine.op_kind(op), parts)
     }
 }

@@ -7,7 +7,7 @@ use patternc_dsl::program::{Expr, Program};
 use patternc_dsl::schema::{FunctionId, Schema};
 use patternc_dsl::source::Sources;
 use proc_macro2::{Literal, Span, TokenStream};
-use quote::quote;
+use quote::{format_ident, quote};
 
 use crate::functions::Functions;
 use crate::matchers;
@@ -20,13 +20,20 @@ pub fn rules(program: &Program, sources: &Sources, facade: &syn::Path) -> syn::R
     });
     let functions = Functions { program, externs: externs.collect::<syn::Result<_>>()? };
     let entries = entries(&program.schema);
-    let definitions = reachable(program, &entries).into_iter().map(|id| functions.definition(id));
+    let used = reachable(program, &entries);
+    let rules: BTreeSet<FunctionId> = program.schema.candidates.iter().map(|candidate| candidate.function).collect();
+    let is_entry = |id| rules.contains(&id) || program.schema.ops.iter().any(|op| op.verify == Some(id));
+    let mut items = matchers::select(program);
+    items.push(functions.adapters(used.iter().copied()));
+    items.extend(used.iter().map(|&id| functions.definition(id, is_entry(id))));
+    // The path of a Rust function may only hold where the macro is used.
+    let items = if program.externs.is_empty() { in_modules(&items, facade) } else { items.into_iter().collect() };
     let arms = entries.iter().map(|&id| {
         let (name, number) = (functions.name(id), Literal::u32_unsuffixed(id));
         let arguments = (0..program.functions[id as usize].parameters).map(Literal::u32_unsuffixed);
-        quote!(#number => #name(machine, #(arguments[#arguments]),*),)
+        quote!(#number => #name(#(arguments[#arguments],)* machine),)
     });
-    let (schema, select) = (program.schema.bake(&CrateEnv::default()), matchers::select(program));
+    let (schema, imports) = (program.schema.bake(&CrateEnv::default()), imports(facade));
     // Naming the files makes Cargo rebuild when one changes.
     let paths = sources
         .files
@@ -36,11 +43,10 @@ pub fn rules(program: &Program, sources: &Sources, facade: &syn::Path) -> syn::R
     Ok(quote! {{
         #[allow(warnings, clippy::all, clippy::pedantic)]
         const RULES: #facade::Rules = {
-            use #facade::__private::{self as rt, patternc_dsl, IntoWord as _, Machine, Op, Outcome, Role, Word, from_word};
+            #imports
             #(const _: &[u8] = include_bytes!(#paths);)*
 
-            #select
-            #(#definitions)*
+            #items
 
             fn call(machine: &mut Machine, function: u32, arguments: &[Word]) -> Outcome {
                 match function {
@@ -53,6 +59,26 @@ pub fn rules(program: &Program, sources: &Sources, facade: &syn::Path) -> syn::R
         };
         RULES
     }})
+}
+
+fn imports(facade: &syn::Path) -> TokenStream {
+    quote!(use #facade::__private::{self as rt, patternc_dsl, IntoWord as _, Machine, Op, Outcome, Role, Word, from_word};)
+}
+
+/// rustc optimizes each module on one thread, so a large program is cut into several.
+fn in_modules(items: &[TokenStream], facade: &syn::Path) -> TokenStream {
+    const ITEMS_PER_MODULE: usize = 500;
+    let is_absolute =
+        facade.leading_colon.is_some() || facade.segments.first().is_some_and(|first| first.ident == "crate");
+    if items.len() <= ITEMS_PER_MODULE || !is_absolute {
+        return items.iter().cloned().collect();
+    }
+    let imports = imports(facade);
+    let modules = items.chunks(ITEMS_PER_MODULE).enumerate().map(|(i, items)| {
+        let name = format_ident!("part_{i}");
+        quote!(pub use #name::*; mod #name { use super::*; #(#items)* })
+    });
+    quote!(use parts::*; mod parts { #imports #(#modules)* })
 }
 
 /// The functions that the engine calls by number.

@@ -1,9 +1,14 @@
 //! Writes the program's functions as Rust functions. Every expression is a `Word`.
+//!
+//! There are thousands, so the code is kept easy on rustc: nothing in it is generic, and the machine is each function's
+//! last parameter, which lets an argument use it too.
+
+use std::collections::BTreeSet;
 
 use patternc_dsl::program::{Expr, Function, Local, Memo, Plain, Program, Role};
 use patternc_dsl::schema::FunctionId;
 use proc_macro2::{Ident, Literal, TokenStream};
-use quote::{format_ident, quote};
+use quote::{ToTokens, format_ident, quote};
 
 pub struct Functions<'a> {
     pub program: &'a Program,
@@ -15,7 +20,8 @@ impl Functions<'_> {
         identifier(&self.program.functions[id as usize].name, "function", &format!("f{id}"))
     }
 
-    pub fn definition(&self, id: FunctionId) -> TokenStream {
+    /// An entry point is not inlined, for the function that dispatches to them all would be huge.
+    pub fn definition(&self, id: FunctionId, is_entry: bool) -> TokenStream {
         let function = &self.program.functions[id as usize];
         let (name, writer) = (self.name(id), Writer { functions: self, function });
         let parameters: Vec<Ident> = (0..function.parameters).map(|local| writer.local(local)).collect();
@@ -33,8 +39,39 @@ impl Functions<'_> {
                 _ => quote!({ machine.remembered(#id, [#(#parameters,)* #(#padding),*], #is_list, |machine| #body) }),
             };
         }
-        quote!(fn #name(machine: &mut Machine, #(mut #parameters: Word),*) -> Outcome #body)
+        let attribute = is_entry.then(|| quote!(#[inline(never)]));
+        quote!(#attribute pub fn #name(#(mut #parameters: Word,)* machine: &mut Machine) -> Outcome #body)
     }
+
+    /// What the definitions of these functions call, with words for parameters and results.
+    pub fn adapters(&self, ids: impl Iterator<Item = FunctionId>) -> TokenStream {
+        let mut natives = BTreeSet::new();
+        for id in ids {
+            self.program.functions[id as usize].body.walk(&mut |expr| {
+                if let Expr::Native(name, arguments) = expr {
+                    natives.insert((*name, arguments.len()));
+                }
+            });
+        }
+        let natives = natives.into_iter().map(|(name, count)| {
+            let (adapter, name, words) = (format_ident!("native_{name}"), format_ident!("{name}"), words(count));
+            quote!(pub fn #adapter(#(#words: Word,)* machine: &mut Machine) -> Outcome {
+                Ok(rt::#name(machine, #(from_word(#words)),*)?.into_word())
+            })
+        });
+        let externs = self.program.externs.iter().zip(&self.externs).enumerate().map(|(id, (external, path))| {
+            let (name, words) = (format_ident!("extern_{id}"), words(external.parameters.len()));
+            let (types, result) = (external.parameters.iter().map(rust_type), rust_type(&external.result));
+            quote!(pub fn #name(#(#words: Word,)* machine: &mut Machine) -> Outcome {
+                rt::Returned::<#result>::give(#path(#(<#types as rt::Plain>::get(machine, #words)),*), machine)
+            })
+        });
+        quote!(#(#natives)* #(#externs)*)
+    }
+}
+
+fn words(count: usize) -> Vec<Ident> {
+    (0..count).map(|i| format_ident!("a{i}")).collect()
 }
 
 /// A name from a rule file may hold anything. The suffix makes the result unique, and no keyword.
@@ -69,16 +106,16 @@ impl Writer<'_> {
             Expr::Sequence(steps) => steps.iter().map(|step| self.statement(step)).collect(),
             Expr::If(parts) => {
                 let (condition, then, otherwise) =
-                    (self.expr(&parts[0]), self.statement(&parts[1]), self.statement(&parts[2]));
+                    (self.condition(&parts[0]), self.statement(&parts[1]), self.statement(&parts[2]));
                 match (then.is_empty(), otherwise.is_empty()) {
-                    (true, _) => quote!(if (#condition) == 0 { #otherwise }),
-                    (_, true) => quote!(if (#condition) != 0 { #then }),
-                    _ => quote!(if (#condition) != 0 { #then } else { #otherwise }),
+                    (true, _) => quote!(if !#condition { #otherwise }),
+                    (_, true) => quote!(if #condition { #then }),
+                    _ => quote!(if #condition { #then } else { #otherwise }),
                 }
             }
             Expr::While(parts) => {
-                let (condition, body) = (self.expr(&parts[0]), self.statement(&parts[1]));
-                quote!(while (#condition) != 0 { machine.step()?; #body })
+                let (condition, body) = (self.condition(&parts[0]), self.statement(&parts[1]));
+                quote!(while #condition { machine.step()?; #body })
             }
             Expr::Foreach { position, item, list, body } => {
                 let (item, list, body) = (self.local(*item), self.expr(list), self.statement(body));
@@ -95,7 +132,34 @@ impl Writer<'_> {
             }
             _ => {
                 let value = self.expr(expr);
-                quote!(let _: Word = #value;)
+                quote!(#value;)
+            }
+        }
+    }
+
+    /// A `bool`, in parentheses.
+    fn condition(&self, expr: &Expr) -> TokenStream {
+        match expr {
+            Expr::Word(word) => (*word != 0).to_token_stream(),
+            Expr::Native("not", arguments) => {
+                let inner = self.condition(&arguments[0]);
+                quote!((!#inner))
+            }
+            Expr::Native("equal", arguments) => {
+                let (a, b) = (self.expr(&arguments[0]), self.expr(&arguments[1]));
+                quote!(((#a) as Word == (#b) as Word))
+            }
+            Expr::If(parts) => {
+                let [condition, then, otherwise] = parts.each_ref().map(|part| self.condition(part));
+                match **parts {
+                    [_, _, Expr::Word(0)] => quote!((#condition && #then)),
+                    [_, Expr::Word(1), _] => quote!((#condition || #otherwise)),
+                    _ => quote!((if #condition { #then } else { #otherwise })),
+                }
+            }
+            _ => {
+                let value = self.expr(expr);
+                quote!(((#value) as Word != 0))
             }
         }
     }
@@ -137,68 +201,43 @@ impl Writer<'_> {
                 quote!({ #statement 0u64 })
             }
             Expr::If(parts) => {
-                let [condition, then, otherwise] = parts.each_ref().map(|part| self.expr(part));
-                quote!(if (#condition) != 0 { #then } else { #otherwise })
+                let (condition, then, otherwise) =
+                    (self.condition(&parts[0]), self.expr(&parts[1]), self.expr(&parts[2]));
+                quote!(if #condition { #then } else { #otherwise })
             }
             Expr::Return(value) => {
                 let value = self.expr(value);
-                quote!(rt::leaves(return Ok(#value)))
+                quote!(return Ok(#value))
             }
-            Expr::Fail(reason) => {
-                let reason = self.expr(reason);
-                quote!({
-                    let reason = if machine.wants_reason() { #reason } else { 0 };
-                    rt::leaves(return Err(machine.fail_with(from_word(reason))))
-                })
+            Expr::Fail(reason) => match **reason {
+                Expr::String(id) => quote!(return rt::fail_with_literal(#id, machine)),
+                ref reason => {
+                    let reason = self.expr(reason);
+                    quote!(return rt::fail_with(if machine.wants_reason() { #reason } else { 0 }, machine))
+                }
+            },
+            Expr::List(items) => {
+                let items = items.iter().map(|item| self.expr(item));
+                quote!(rt::list_of(&[#(#items),*], machine)?)
             }
-            Expr::List(items) => self.with(items, |items| quote!(machine.list(&[#(#items),*])?)),
-            Expr::Call(id, arguments, _) => {
-                let name = self.functions.name(*id);
-                self.with(arguments, |arguments| quote!(#name(machine, #(#arguments),*)?))
+            Expr::Native("not" | "equal", _) => {
+                let condition = self.condition(expr);
+                quote!((#condition as Word))
             }
-            Expr::Native(name, arguments) => {
-                let name = format_ident!("{name}");
-                self.with(arguments, |arguments| quote!(rt::#name(machine, #(from_word(#arguments)),*)?.into_word()))
-            }
-            Expr::Extern(id, arguments) => {
-                let (path, external) =
-                    (&self.functions.externs[*id as usize], &self.functions.program.externs[*id as usize]);
-                let (types, result) = (external.parameters.iter().map(rust_type), rust_type(&external.result));
-                self.with(arguments, |arguments| quote!(rt::Returned::<#result>::give(#path(#(<#types as rt::Plain>::get(machine, #arguments)),*), machine)?))
-            }
+            Expr::Call(id, arguments, _) => self.call(self.functions.name(*id), arguments),
+            Expr::Native(name, arguments) => self.call(format_ident!("native_{name}"), arguments),
+            Expr::Extern(id, arguments) => self.call(format_ident!("extern_{id}"), arguments),
             Expr::Build(op, parts, _) => {
-                let (op, roles) = (index(op), parts.iter().map(|part| role(part.0)));
-                self.with(
-                    parts.iter().map(|part| &part.1),
-                    |words| quote!(machine.build(machine.op_kind(#op), &[#((#roles, #words)),*])?),
-                )
+                let (roles, words) =
+                    (parts.iter().map(|part| role(part.0)), parts.iter().map(|part| self.expr(&part.1)));
+                quote!(rt::build_op(#op, &[#((#roles, #words)),*], machine)?)
             }
         }
     }
 
-    /// Evaluates arguments in order before the call that takes them, as both borrow the machine.
-    fn with<'e>(
-        &self,
-        arguments: impl IntoIterator<Item = &'e Expr>,
-        call: impl FnOnce(Vec<TokenStream>) -> TokenStream,
-    ) -> TokenStream {
-        let arguments: Vec<&Expr> = arguments.into_iter().collect();
-        let Some(last) = arguments.iter().rposition(|argument| !matches!(argument, Expr::Word(_) | Expr::Local(_)))
-        else {
-            return call(arguments.into_iter().map(|argument| self.expr(argument)).collect());
-        };
-        let (mut names, mut values) = (Vec::new(), Vec::new());
-        let passed = arguments.into_iter().enumerate().map(|(i, argument)| {
-            if i > last || matches!(argument, Expr::Word(_)) {
-                return self.expr(argument);
-            }
-            let name = format_ident!("a{i}");
-            names.push(name.clone());
-            values.push(self.expr(argument));
-            quote!(#name)
-        });
-        let call = call(passed.collect());
-        quote!({ #(let #names: Word = #values;)* #call })
+    fn call(&self, name: Ident, arguments: &[Expr]) -> TokenStream {
+        let arguments = arguments.iter().map(|argument| self.expr(argument));
+        quote!(#name(#(#arguments,)* machine)?)
     }
 }
 

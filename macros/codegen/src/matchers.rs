@@ -5,19 +5,20 @@ use patternc_dsl::program::Program;
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{format_ident, quote};
 
-pub fn select(program: &Program) -> TokenStream {
+/// The function `select`, and those that it calls.
+pub fn select(program: &Program) -> Vec<TokenStream> {
     let (mut helpers, root) = (Vec::new(), vec![Path::new()]);
     let passes = (0..).map(Literal::u32_unsuffixed);
     let trees: Vec<TokenStream> = program.plans.iter().map(|tree| node(tree, &root, &mut helpers)).collect();
-    quote! {
-        fn select(machine: &Machine, pass: u32, op: Op, candidates: &mut Vec<u32>) {
+    helpers.push(quote! {
+        pub fn select(machine: &Machine, pass: u32, op: Op, candidates: &mut Vec<u32>) {
             match pass {
                 #(#passes => { #trees })*
                 _ => {}
             }
         }
-        #(#helpers)*
-    }
+    });
+    helpers
 }
 
 /// `known` lists the paths whose ops are in variables.
@@ -60,7 +61,8 @@ fn subtree(tree: &Node, known: &[Path], helpers: &mut Vec<TokenStream>) -> Token
     }
     let (name, ops) =
         (format_ident!("select_{}", helpers.len()), known.iter().map(|path| op(path)).collect::<Vec<_>>());
-    helpers.push(quote!(fn #name(machine: &Machine, #(#ops: Op,)* candidates: &mut Vec<u32>) { #body }));
+    let attribute = (known.len() == 1).then(|| quote!(#[inline(never)]));
+    helpers.push(quote!(#attribute pub fn #name(machine: &Machine, #(#ops: Op,)* candidates: &mut Vec<u32>) { #body }));
     quote!(#name(machine, #(#ops,)* candidates);)
 }
 
