@@ -12,9 +12,9 @@ fn a_search_refutes_no_sound_rule() {
         assert!(["proved", "tested"].contains(&report.verdict(&expected).0), "{}: {}", expected.rule, report.errors);
     }
     assert!(report.errors.contains("proved Distribute ("), "{}", report.errors);
-    let line = report.errors.lines().find(|line| line.contains("Absorb")).expect("it is listed");
+    let line = report.errors.lines().find(|line| line.contains("LowBits")).expect("it is listed");
     assert!(
-        line.contains("tested") && line.ends_with("proved at widths 1-5; edge values only at widths 6-64"),
+        line.contains("tested") && line.ends_with("proved at widths 2-8; edge values only at widths 9-64"),
         "{line}"
     );
 }
@@ -51,13 +51,13 @@ fn a_search_refutes_no_built_in_rule() {
 }
 
 #[test]
-#[ignore = "needs z3"]
+#[cfg(feature = "z3")]
 fn z3_proves_the_sound_rules() {
     check("tests/proofs/sound.pdl", true);
 }
 
 #[test]
-#[ignore = "needs z3"]
+#[cfg(feature = "z3")]
 fn z3_refutes_the_unsound_rules_and_owns_up_to_its_limits() {
     for file in ["unsound", "solver", "limits"] {
         check(&format!("tests/proofs/{file}.pdl"), true);
@@ -65,10 +65,13 @@ fn z3_refutes_the_unsound_rules_and_owns_up_to_its_limits() {
 }
 
 #[test]
-#[ignore = "needs z3"]
+#[cfg(feature = "z3")]
 fn z3_proves_the_built_in_integer_rules() {
     let report = prove(&["patterns"], true);
     assert_eq!(report.status, Some(0), "{}", report.errors);
+    let counts = report.errors.lines().find(|line| line.ends_with(" unsound")).expect("it ends with the counts");
+    assert!(include_str!("../docs/proving.md").contains(counts), "docs/proving.md should say `{counts}`");
+    assert!(counts.contains(" 0 tested"), "{}", report.errors);
     for rule in ["arith.addi", "arith.extsi", "FloorDivide", "MultiplyWideSigned", "index.divs", "LeadingZeros"] {
         assert!(report.errors.contains(&format!("proved {rule} (")), "{rule}: {}", report.errors);
     }
@@ -98,7 +101,8 @@ impl Report {
 }
 
 fn prove(paths: &[&str], has_z3: bool) -> Report {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_patternc"));
+    // A release build proves the built-in rules ten times as fast.
+    let mut command = Command::new(std::env::var_os("PATTERNC").unwrap_or(env!("CARGO_BIN_EXE_patternc").into()));
     if !has_z3 {
         command.env_remove("PATH");
     }

@@ -6,7 +6,7 @@ use super::build::Scalar;
 use super::explore::{Explorer, Outcome, Stop, unsupported};
 use super::formula::{Formulas, Id};
 use super::search::{self, Model};
-use super::shortcuts::are_one_polynomial;
+use super::shortcuts::{are_one_polynomial, facts_of_quotients};
 use super::sketch::Op;
 use super::solver::is_product;
 use crate::meaning::{Application, Domain, Exact, Integer, Value, evaluate};
@@ -213,7 +213,9 @@ impl Case {
         let yes = formulas.not(no);
         let applies = self.assumptions.iter().fold(yes, |all, &assumption| formulas.and(all, assumption));
         let wrong = formulas.and(applies, if self.invalid.is_some() { yes } else { differs });
-        let goal = Goal { wrong, premise: formulas.and(applies, is_defined), is_exact: true };
+        let facts = facts_of_quotients(formulas, wrong);
+        let goal =
+            Goal { wrong: formulas.and(wrong, facts), premise: formulas.and(applies, is_defined), is_exact: true };
         Ok(self.for_every_pick(formulas, goal, &values))
     }
 

@@ -158,6 +158,12 @@ impl Formulas {
             (Multiply | And, _) if bits == 0 => b,
             (And, _) if is_ones => a,
             (Or, _) if is_ones => b,
+            (DivideSigned, _) if bits == 1 => a,
+            (RemainderSigned, _) if bits == 1 || is_ones => self.literal(0, width),
+            (Multiply | DivideSigned, _) if is_ones && width > 1 => {
+                let zero = self.literal(0, width);
+                self.binary(Subtract, &zero, &a)
+            }
             (LessUnsigned, _) if bits == 0 => self.literal(0, 1),
             (Multiply, _) if bits.is_power_of_two() => self.with(ShiftLeft, a, logarithm),
             (DivideUnsigned, _) if bits.is_power_of_two() => self.with(ShiftRightUnsigned, a, logarithm),
@@ -179,13 +185,42 @@ impl Formulas {
         })
     }
 
+    /// Whether it only picks one of a few variables, as minima and maxima do.
+    fn is_choice(&self, id: Id, depth: u32) -> bool {
+        let is_side =
+            |side| matches!(self.node(side), Node::Variable(_)) || (depth > 1 && self.is_choice(side, depth - 1));
+        matches!(self.node(id), Node::Select(_, a, b) if is_side(a) && is_side(b))
+    }
+
+    /// Comparing each side of a choice leaves a formula over truth values, which is far easier than one over their bits.
+    fn by_cases(&mut self, comparison: Binary, a: Id, b: Id) -> Option<Id> {
+        let is_left = self.is_choice(a, 2);
+        let Node::Select(condition, then, otherwise) = self.node(if is_left { a } else { b }) else { return None };
+        let [then, otherwise] = [then, otherwise]
+            .map(|side| if is_left { self.binary(comparison, &side, &b) } else { self.binary(comparison, &a, &side) });
+        Some(self.select(&condition, &then, &otherwise))
+    }
+
+    /// Two shifts one way are one, by the sum of the amounts or else by the whole width.
+    fn shifted_once(&mut self, shift: Binary, shifted: Id, second: Id) -> Option<Id> {
+        let Node::Binary(inner, value, first) = self.node(shifted) else { return None };
+        (inner == shift).then(|| {
+            let width = self.width(&value);
+            let [a, b] = [first, second].map(|amount| self.with(Binary::LessUnsigned, amount, width.into()));
+            let (are_small, sum) = (self.and(a, b), self.binary(Binary::Add, &first, &second));
+            let whole = self.literal(width.into(), width);
+            let amount = self.select(&are_small, &sum, &whole);
+            self.binary(shift, &value, &amount)
+        })
+    }
+
     /// Rules compute in 64 bits on constants that may have far fewer, and a solver pays for each bit of a product.
     fn narrowed(&mut self, binary: Binary, a: Id, b: Id) -> Option<Id> {
         let (width, sizes) = (self.width(&a), [a, b].map(|id| self.significant(id)));
         let enough = match binary {
             Binary::Multiply => sizes[0] + sizes[1],
             Binary::DivideSigned | Binary::RemainderSigned => sizes[0].max(sizes[1]) + 1,
-            Binary::Equal | Binary::LessSigned => sizes[0].max(sizes[1]),
+            Binary::Equal | Binary::LessSigned | Binary::LessUnsigned => sizes[0].max(sizes[1]),
             _ => return None,
         };
         (enough < width).then(|| {
@@ -270,9 +305,18 @@ impl Domain for Formulas {
             (Some(a), Some(b)) => Some(self.literal(bits::binary(binary, a, b, width), result_width)),
             (Some(_), None) if commutes => Some(self.binary(binary, &b, &a)),
             (None, None) if commutes && a > b => Some(self.binary(binary, &b, &a)),
+            _ if binary.is_comparison() && (self.is_choice(a, 2) || self.is_choice(b, 2)) => {
+                self.by_cases(binary, a, b)
+            }
             _ if binary == Power => Some(self.power(a, b)),
             (None, Some(bits)) => self.with_constant(binary, a, b, bits),
+            (Some(0), None) if matches!(binary, RemainderSigned | RemainderUnsigned) => Some(a),
+            (Some(0), None) if matches!(binary, DivideSigned | DivideUnsigned) => {
+                let is_zero = self.with(Equal, b, 0);
+                Some(self.resize(&is_zero, width, true))
+            }
             _ => match binary {
+                ShiftLeft | ShiftRightSigned | ShiftRightUnsigned => self.shifted_once(binary, a, b),
                 And | Or if a == b => Some(a),
                 Subtract | Xor | LessSigned | LessUnsigned | RemainderSigned | RemainderUnsigned if a == b => {
                     Some(self.literal(0, result_width))

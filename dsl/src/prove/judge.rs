@@ -6,6 +6,7 @@ use std::io;
 use rustc_hash::FxHashSet;
 
 use super::case::{Case, Goal};
+use super::diagrams::is_false_by_diagrams;
 use super::explore::{Explorer, Stop, Trail, advance};
 use super::formula::Id;
 use super::search::{Model, Searched, search, shrink};
@@ -33,6 +34,8 @@ const MAX_UNSUPPORTED_RUNS: usize = 200;
 const MAX_SOLVER_WORK: u64 = 60_000_000;
 /// After so many goals have been too much for the solver, it is not asked about any as wide.
 const MAX_TIMEOUTS: usize = 2;
+/// After so many goals have been too large for decision diagrams, those are not tried again.
+const MAX_OVERFLOWS: usize = 4;
 
 /// The inputs to try: on each goal before the solver is asked, and shared among the goals that it has not settled.
 const QUICK_SEARCH: u64 = 64;
@@ -65,6 +68,7 @@ struct Judge<'a> {
     unsupported: Option<String>,
     free_widths: usize,
     timeouts: Vec<u32>,
+    overflows: usize,
     /// The inputs that were tried and met the rule's conditions.
     samples: u64,
     is_any_proved: bool,
@@ -72,8 +76,19 @@ struct Judge<'a> {
 
 pub fn judge<'a>(explorer: Explorer<'a>, orders: &'a [Order]) -> io::Result<Verdict> {
     let (seen, widths, widest, open, unsupported, free_widths, timeouts, samples, is_any_proved) = Default::default();
-    let mut judge =
-        Judge { explorer, seen, widths, widest, open, unsupported, free_widths, timeouts, samples, is_any_proved };
+    let mut judge = Judge {
+        explorer,
+        seen,
+        widths,
+        widest,
+        open,
+        unsupported,
+        free_widths,
+        timeouts,
+        overflows: 0,
+        samples,
+        is_any_proved,
+    };
     match judge.examine(orders) {
         Ok(()) => Ok(judge.verdict()),
         Err(Ended::Refuted(verdict)) => Ok(verdict),
@@ -119,9 +134,7 @@ impl<'a> Judge<'a> {
                 self.widths.extend(outcome.iter().flat_map(|found| found.0.widths()));
                 match (outcome, width) {
                     (Ok((_, goal)), _) if !self.seen.insert(goal.wrong) => {}
-                    (Ok((_, goal)), _) if is_false_by_logic(&self.explorer.formulas, goal.wrong) => {
-                        self.is_any_proved = true
-                    }
+                    (Ok((_, goal)), _) if self.is_plainly_false(goal.wrong) => self.is_any_proved = true,
                     (Ok((_, goal)), Some(width)) => {
                         tasks.push(Task { goal, width, order, widths, trail: self.explorer.trail.clone() })
                     }
@@ -140,6 +153,16 @@ impl<'a> Judge<'a> {
             }
         }
         (tasks, true)
+    }
+
+    fn is_plainly_false(&mut self, goal: Id) -> bool {
+        let is_false = is_false_by_logic(&self.explorer.formulas, goal);
+        if is_false || self.overflows == MAX_OVERFLOWS {
+            return is_false;
+        }
+        let verdict = is_false_by_diagrams(&self.explorer.formulas, goal);
+        self.overflows += usize::from(verdict.is_none());
+        verdict == Some(true)
     }
 
     fn run(&mut self, order: &Order) -> Result<(Case, Goal), Stop> {

@@ -6,6 +6,7 @@
 mod bits;
 mod build;
 mod case;
+mod diagrams;
 mod explore;
 mod formula;
 mod judge;

@@ -1,4 +1,4 @@
-//! Two cheap ways to settle a formula at any width. Between them they spare the solver most of algebra.
+//! Cheap ways to settle a formula at any width. Between them they spare the solver most of algebra.
 
 use std::collections::BTreeMap;
 
@@ -26,14 +26,15 @@ pub fn are_one_polynomial(formulas: &Formulas, a: Id, b: Id) -> bool {
             Node::Binary(Binary::Xor, a, b) if formulas.known(b) == Some(ones) => {
                 Some(sum(&number(ones), &known[&a], ones))
             }
-            Node::Binary(Binary::ShiftLeft, a, b) => {
-                formulas.known(b).filter(|&amount| amount < 128).map(|amount| product(&known[&a], &number(1 << amount)))
-            }
+            Node::Binary(Binary::ShiftLeft, a, b) => Some(match formulas.known(b) {
+                Some(amount) => product(&known[&a], &number(if amount < 128 { 1 << amount } else { 0 })),
+                None => product(&known[&a], &[(vec![Factor::TwoToThe(b)], 1)].into()),
+            }),
             _ => None,
         };
         let is_small =
             |terms: &Polynomial| terms.len() <= MAX_TERMS && terms.keys().all(|term| term.len() <= MAX_DEGREE);
-        let mut terms = expanded.filter(is_small).unwrap_or_else(|| [(vec![id], 1)].into());
+        let mut terms = expanded.filter(is_small).unwrap_or_else(|| [(vec![Factor::Whole(id)], 1)].into());
         terms.retain(|_, coefficient| {
             *coefficient &= ones;
             *coefficient != 0
@@ -91,8 +92,39 @@ pub fn is_false_by_logic(formulas: &Formulas, goal: Id) -> bool {
     })
 }
 
+/// Something true of the quotients in a formula, which a solver would not find in time: dividing a product that has not
+/// overflowed by one factor gives the other.
+pub fn facts_of_quotients(formulas: &mut Formulas, root: Id) -> Id {
+    let mut facts = formulas.literal(1, 1);
+    for id in formulas.parts(&[root]) {
+        let width = 2 * formulas.width(&id);
+        if let Node::Binary(binary @ (Binary::DivideSigned | Binary::DivideUnsigned), product, divisor) =
+            formulas.node(id)
+            && let Node::Binary(Binary::Multiply, a, b) = formulas.node(product)
+            && (divisor == a || divisor == b)
+            && width <= Formulas::MAX_WIDTH
+        {
+            let [wide_a, wide_b, wrapped] =
+                [a, b, product].map(|id| formulas.resize(&id, width, binary == Binary::DivideSigned));
+            let exact = formulas.binary(Binary::Multiply, &wide_a, &wide_b);
+            let (fits, is_zero) = (formulas.equal(exact, wrapped), formulas.with(Binary::Equal, divisor, 0));
+            let (overflows, is_other) = (formulas.not(fits), formulas.equal(id, if divisor == a { b } else { a }));
+            let is_excused = formulas.or(overflows, is_zero);
+            let fact = formulas.or(is_excused, is_other);
+            facts = formulas.and(facts, fact);
+        }
+    }
+    facts
+}
+
 /// For each sorted list of factors, its coefficient.
-type Polynomial = BTreeMap<Vec<Id>, u128>;
+type Polynomial = BTreeMap<Vec<Factor>, u128>;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Factor {
+    Whole(Id),
+    TwoToThe(Id),
+}
 
 /// `a + scale * b`.
 fn sum(a: &Polynomial, b: &Polynomial, scale: u128) -> Polynomial {
@@ -111,7 +143,7 @@ fn product(a: &Polynomial, b: &Polynomial) -> Polynomial {
     terms
 }
 
-fn add(terms: &mut Polynomial, factors: Vec<Id>, coefficient: u128) {
+fn add(terms: &mut Polynomial, factors: Vec<Factor>, coefficient: u128) {
     let total = terms.entry(factors).or_default();
     *total = total.wrapping_add(coefficient);
 }

@@ -7,7 +7,7 @@ use super::formula::Id;
 use super::natives::require;
 use super::words::Word;
 use crate::meaning::Domain;
-use crate::plan::{Path, Question, Test};
+use crate::plan::{ANY_CONSTANT, Path, Question, Test};
 use crate::schema::{Arity, AttributeKind, FunctionId, OpDef, Part, Traits, TypeSpec};
 
 /// A function that walks up from a value could ask for ever more of them.
@@ -126,6 +126,8 @@ impl Explorer<'_> {
                     let (a, b) = (at(first)?, at(second)?);
                     require(self.are_same_value(a, b)?)?;
                 }
+                // The rule's body asks this again.
+                Question::Constant(_) if test.answer == ANY_CONSTANT => {}
                 Question::Constant(path) => {
                     let value = self.run.sketch.actual(at(path)?);
                     let bits = self.make_constant(value)?;

@@ -3,10 +3,10 @@
 use num_bigint::BigInt;
 
 use super::bits::mask;
+use super::diagrams::is_false_by_diagrams;
 use super::formula::{Formulas, Id};
 use super::search::{Model, Random, Searched, search, value};
-use super::shortcuts::{are_one_polynomial, is_false_by_logic};
-use super::solver::{Answer, Solver, find_z3};
+use super::shortcuts::{are_one_polynomial, facts_of_quotients, is_false_by_logic};
 use crate::meaning::tests::built_in_ops;
 use crate::meaning::{Application, Domain, Exact, Integer, Value, evaluate};
 use crate::schema::{AttributeKind, Binary, Count, OpDef, Part, TypeSpec};
@@ -66,8 +66,57 @@ fn the_shortcuts_claim_only_what_trying_every_input_bears_out() {
 }
 
 #[test]
-#[ignore = "needs z3"]
+fn diagrams_agree_with_trying_every_input() {
+    use Binary::*;
+    let operators =
+        [Add, Subtract, And, Or, Xor, ShiftLeft, ShiftRightSigned, ShiftRightUnsigned, LessSigned, LessUnsigned, Equal];
+    let mut verdicts = [0, 0];
+    for seed in 0..600 {
+        let mut trial = Trial::new(seed);
+        // The wider variable has bits beyond those of a shift's amount.
+        let widths = trial.pick(&[[3, 3], [1, 5], [9, 1], [4, 2]]);
+        let mut steps = Vec::from_iter((0..).zip(widths).map(|(key, width)| trial.formulas.variable(key, width)));
+        steps.extend([-1, 2].map(|number| trial.formulas.constant(number, widths[0])));
+        for _ in 0..10 {
+            let (width, binary) = (trial.pick(&widths), trial.pick(&operators));
+            let [a, b, condition] = [width, width, 1].map(|width| {
+                let (step, is_signed) = (trial.pick(&steps), trial.pick(&[true, false]));
+                trial.formulas.resize(&step, width, is_signed)
+            });
+            let is_select = trial.random.below(8) == 0;
+            steps.push(if is_select {
+                trial.formulas.select(&condition, &a, &b)
+            } else {
+                trial.formulas.binary(binary, &a, &b)
+            });
+            let (last, number) = (steps[steps.len() - 1], trial.random.below(8) as i64 - 3);
+            let goal = trial.formulas.with(Equal, last, number);
+            let is_false = matches!(search(&trial.formulas, goal, goal, 1024), Searched::Exhausted);
+            assert_eq!(is_false_by_diagrams(&trial.formulas, goal), Some(is_false), "seed {seed}");
+            verdicts[usize::from(is_false)] += usize::from(trial.formulas.known(goal).is_none());
+        }
+    }
+    assert!(verdicts.iter().all(|&count| count > 100), "{verdicts:?}");
+}
+
+#[test]
+fn the_facts_of_quotients_hold_for_every_input() {
+    for (width, divide) in (2..=6).flat_map(|width| [(width, Binary::DivideSigned), (width, Binary::DivideUnsigned)]) {
+        let formulas = &mut Formulas::default();
+        let [a, b] = [0, 1].map(|key| formulas.variable(key, width));
+        let product = formulas.binary(Binary::Multiply, &a, &b);
+        let [by_a, by_b] = [a, b].map(|divisor| formulas.binary(divide, &product, &divisor));
+        let both = formulas.equal(by_a, by_b);
+        let facts = facts_of_quotients(formulas, both);
+        let fails = formulas.not(facts);
+        assert!(formulas.known(facts).is_none() && matches!(search(formulas, fails, fails, 4096), Searched::Exhausted));
+    }
+}
+
+#[test]
+#[cfg(feature = "z3")]
 fn z3_reads_formulas_as_they_are_meant() {
+    use super::solver::{Answer, Solver, find_z3};
     let z3 = find_z3().expect("z3 is on PATH");
     let (mut solver, mut unanswered) = (Solver::new(&z3), 0);
     let ops = built_in_ops().iter().cycle().take(3 * built_in_ops().len()).map(Some);
