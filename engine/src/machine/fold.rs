@@ -10,7 +10,7 @@ use crate::ir::{Attr, Context, List, Op, Str, TermKind, Type, Word};
 use crate::text::{dense_elements, dense_of, dense_splat, shape_and_element};
 
 /// A constant with more elements than this is only folded if it is a splat.
-const MAX_LANES: usize = 1024;
+pub(crate) const MAX_LANES: usize = 1024;
 /// Division takes time in the square of the width.
 const MAX_WIDTH: u64 = 1 << 16;
 

@@ -23,7 +23,8 @@ use rustc_hash::FxHashMap;
 
 pub(crate) use effects::Effect;
 #[cfg(feature = "saturate")]
-pub(crate) use fold::{INDEX_WIDTHS, number_in, width_on};
+pub(crate) use fold::{INDEX_WIDTHS, width_on};
+pub(crate) use fold::{MAX_LANES, number_in};
 pub use lists::Items;
 pub(crate) use parts::fits;
 pub use plain::{Plain, Returned};

@@ -41,6 +41,26 @@ impl Uses {
         self.entries[first as usize].op
     }
 
+    /// The op of each use. The entries of erased ops are dropped on the way, so that none is passed twice.
+    pub fn users(&mut self, value: Value) -> Vec<Op> {
+        let (mut users, mut kept) = (Vec::new(), 0);
+        let Some(head) = self.values.get(value.index()) else { return users };
+        let mut next = head.first;
+        while next != 0 {
+            let (link, entry) = (next, self.entries[next as usize]);
+            next = entry.next;
+            if self.knows(entry.op) {
+                users.push(entry.op);
+                kept = link;
+            } else if kept == 0 {
+                self.values[value.index()].first = next;
+            } else {
+                self.entries[kept as usize].next = next;
+            }
+        }
+        users
+    }
+
     /// The op of each edge into a block.
     pub fn branches_to(&self, block: Block) -> impl Iterator<Item = Op> {
         let entry = |link: u32| self.entries.get(link as usize).filter(|_| link != 0);

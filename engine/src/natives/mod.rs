@@ -4,6 +4,7 @@
 //! The checker has made sure of each argument's type, but any of them may be `?`.
 
 mod edits;
+mod floats;
 mod lists;
 mod numbers;
 mod ops;
@@ -11,6 +12,7 @@ mod strings;
 mod terms;
 
 pub use edits::*;
+pub use floats::*;
 pub use lists::*;
 pub use numbers::*;
 pub use ops::*;
@@ -26,8 +28,9 @@ macro_rules! for_all_natives {
             list_size item range list_slice zip join_lists equal_lists position begin_gather gather end_gather freeze
             string_size string_slice find bytes parse_int join_strings show_int show_term show_list
             term is_kind parameter same_type splat splat_value integers entry
+            float_arithmetic float_negation float_relation convert_number same_bits is_float
             type_of types defining_op sole_definer constant constant_number is_constant evaluate use_count pointee reinterpret
-            is_op op_name has_trait case_number operands results regions successors attributes block_of parent
+            is_op op_name has_trait case_number operands results regions successors attributes block_of parent previous users
             operand operand_group result result_group sole_result attribute region_at regions_from successor_at
             successors_from arguments ops terminator region_of blocks entry_block lookup enclosing_module
             convert_type can_convert convert_value convert_block must_convert expected_type expected_types fresh_symbol

@@ -64,6 +64,13 @@ pub fn use_count(machine: &mut Machine, value: Value) -> Outcome<i64> {
     }
 }
 
+pub fn users(machine: &mut Machine, value: Value) -> Outcome<Items> {
+    match machine.uses.as_mut().map(|uses| uses.users(value)) {
+        Some(users) => Ok(machine.list_of(users.into_iter().map(Op::word))),
+        None => Err(machine.fail(|_| "uses are only known in a greedy pass".to_owned())),
+    }
+}
+
 #[inline]
 pub fn pointee(_: &mut Machine, pointer: Word) -> Outcome {
     Ok(pointer >> 32)
@@ -131,6 +138,10 @@ pub fn block_of(machine: &mut Machine, op: Op) -> Outcome<Block> {
 pub fn parent(machine: &mut Machine, op: Op) -> Outcome<Op> {
     machine.edits.has_looked_around = true;
     Ok(machine.parent(op))
+}
+
+pub fn previous(machine: &mut Machine, op: Op) -> Outcome<Op> {
+    Ok(machine.body.previous(op))
 }
 
 #[inline]
