@@ -45,11 +45,10 @@ impl<'a> Machine<'a> {
         Ok(machine)
     }
 
-    pub fn run_main(mut self) -> Result<i64> {
-        let result = self.call(self.symbol("main")?, Vec::new())?.ok_or("@main returns nothing")?;
-        let result = result.defined("the result of @main")?;
+    pub fn run_function(mut self, name: &str, arguments: Vec<Value>) -> Result<Value> {
+        let result = self.call(self.symbol(name)?, arguments)?.ok_or_else(|| format!("@{name} returns nothing"))?;
         self.memory.check_leaks()?;
-        Ok(result as i64)
+        Ok(result)
     }
 
     fn declare(&mut self, op: &'a Op<'a>) -> Result<()> {

@@ -16,13 +16,26 @@ mod syntax;
 mod types;
 mod value;
 
+pub use value::Value;
+
 /// A failure is a message: its first line says what went wrong, and the rest lists the ops that were running.
 pub type Result<T> = std::result::Result<T, String>;
 
 /// Runs `@main() -> i64` of a module in MLIR's generic form.
 pub fn evaluate(text: &str) -> Result<i64> {
     let module = reader::read(text)?;
-    machine::Machine::new(&module)?.run_main()
+    let result = machine::Machine::new(&module)?.run_function("main", Vec::new())?;
+    Ok(result.defined("the result of @main")? as i64)
+}
+
+/// Runs each of some functions on its arguments, from a fresh start.
+#[allow(dead_code, reason = "each test binary uses its own part")]
+pub fn call_each(text: &str, calls: &[(String, Vec<Value>)]) -> Result<Vec<Result<Value>>> {
+    let module = reader::read(text)?;
+    Ok(calls
+        .iter()
+        .map(|(name, arguments)| machine::Machine::new(&module)?.run_function(name, arguments.clone()))
+        .collect())
 }
 
 /// The first line of the failure that `abort` causes, given what the program had printed.
