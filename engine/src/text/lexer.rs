@@ -102,6 +102,13 @@ impl<'a> Lexer<'a> {
         }
     }
 
+    /// [`Lexer::advance_to`], where it is known that only blanks and comments lie before `next`.
+    #[inline(always)]
+    pub fn advance_over(&mut self, end: usize, next: usize) {
+        self.advance_to(next);
+        self.previous_end = end;
+    }
+
     #[inline(always)]
     pub fn advance(&mut self, length: usize) {
         self.advance_to(self.position + length);
@@ -330,6 +337,7 @@ pub fn sigil_name_end(source: &[u8], position: usize) -> usize {
 }
 
 /// Skips white space and comments.
+#[inline]
 pub fn skip_trivia(source: &[u8], mut position: usize) -> usize {
     loop {
         position = span(source, position, SPACE);

@@ -12,6 +12,7 @@ mod fragments;
 mod locations;
 mod names;
 mod ops;
+mod repeats;
 mod skim;
 mod text_map;
 mod types;
@@ -27,6 +28,7 @@ pub use foreign::recognize;
 pub use fragments::{LoneOp, OLD};
 pub use locations::Location;
 pub use names::{Argument, Use};
+pub use skim::braces_end;
 
 use super::lexer::Lexer;
 use super::{Result, custom};
@@ -44,6 +46,7 @@ pub struct Reader<'a> {
 
     names: names::Names<'a>,
     place: ops::Place,
+    repeats: repeats::Repeats,
     #[allow(clippy::vec_box, reason = "a draft is large, and is taken and put back for each op")]
     spare_drafts: Vec<Box<Draft>>,
 
@@ -88,6 +91,7 @@ impl<'a> Reader<'a> {
             custom: custom::ReadState::new(context),
             names: names::Names::default(),
             place: ops::Place::TOP,
+            repeats: Default::default(),
             spare_drafts: Vec::new(),
             aliases: Cow::default(),
             types: Default::default(),

@@ -2,6 +2,8 @@
 //!
 //! Each spelling gets a number once, which indexes what it means now. A log restores that when a region ends.
 
+use std::ops::Range;
+
 use rustc_hash::FxHashMap;
 
 use super::locations::Owner;
@@ -9,7 +11,7 @@ use super::text_map::TextMap;
 use super::types::decimal;
 use super::{Location, Reader};
 use crate::fault::Fault;
-use crate::ir::{Attr, Block, Loc, Op, Type, Value};
+use crate::ir::{Attr, Block, Body, Loc, Op, Type, Value};
 use crate::text::Result;
 use crate::text::lexer::{lossy, sigil_name_end};
 
@@ -90,9 +92,7 @@ impl<'a> Reader<'a> {
     /// The value that is used, if it has been defined.
     #[inline]
     pub fn defined_value(&self, operand: Use) -> Option<Value> {
-        let binding = self.names.bindings[operand.name as usize];
-        (binding.scope == self.names.scope.values && operand.number < binding.count)
-            .then(|| Value(binding.id + operand.number))
+        self.names.value(operand.name, operand.number)
     }
 
     /// Reads `%name: type`, a dictionary if it may have one, and a location.
@@ -107,13 +107,13 @@ impl<'a> Reader<'a> {
     /// Reads `^name`.
     pub fn successor(&mut self) -> Result<Block> {
         let name = self.name(b'^', "a block such as `^bb1`")?;
-        Ok(self.block_named(name))
+        Ok(self.names.block(name.name, name.at, &mut self.body))
     }
 
     /// Reads the `^name` that starts a block.
     pub(super) fn block_label(&mut self) -> Result<Block> {
         let name = self.name(b'^', "a block such as `^bb1`")?;
-        let block = self.block_named(name);
+        let block = self.names.block(name.name, name.at, &mut self.body);
         let first = self.names.bindings[name.name as usize];
         if first.count > 0 {
             return Err(self.defined_twice(name.at, first.at));
@@ -191,22 +191,9 @@ impl<'a> Reader<'a> {
         if self.peek() != sigil || text.len() < 2 {
             return Err(self.expected(what));
         }
-        let (rest, names) = (self.rest(), &mut self.names);
-        let name = names.numbers.get(rest, text.len()).unwrap_or_else(|| {
-            names.numbers.insert(rest, text.len(), names.bindings.len() as u32);
-            names.bindings.push(Binding::default());
-            names.bindings.len() as u32 - 1
-        });
+        let name = self.names.number(self.lexer.rest(), text.len());
         self.advance(text.len());
         Ok(Use { at, name, number: 0 })
-    }
-
-    fn block_named(&mut self, name: Use) -> Block {
-        let scope = self.names.scope.blocks;
-        if self.names.bindings[name.name as usize].scope != scope {
-            self.names.bind(name.name, Binding { scope, id: self.body.new_block().0, count: 0, at: name.at });
-        }
-        Block(self.names.bindings[name.name as usize].id)
     }
 
     #[cold]
@@ -259,7 +246,33 @@ impl<'a> Reader<'a> {
     }
 }
 
-impl Names<'_> {
+impl<'a> Names<'a> {
+    /// The value that `%name` or `%name#1` at this place means, if it has been defined.
+    #[inline(always)]
+    pub fn value_at(&self, source: &'a [u8], name: &Range<u32>) -> Option<Value> {
+        let (rest, length) = (&source[name.start as usize..], name.len());
+        match self.numbers.get(rest, length) {
+            Some(name) => self.value(name, 0),
+            None => {
+                let hash = rest[..length].iter().position(|&byte| byte == b'#')?;
+                self.value(self.numbers.get(rest, hash)?, decimal(&rest[hash + 1..length]).try_into().ok()?)
+            }
+        }
+    }
+
+    /// The block that `^name` at this place means.
+    #[inline]
+    pub fn block_at(&mut self, source: &'a [u8], name: &Range<u32>, body: &mut Body) -> Block {
+        let number = self.number(&source[name.start as usize..], name.len());
+        self.block(number, Loc(name.start), body)
+    }
+
+    /// [`Names::block_at`], if the block has been named before.
+    pub fn known_block_at(&self, source: &'a [u8], name: &Range<u32>) -> Option<Block> {
+        let binding = self.bindings[self.numbers.get(&source[name.start as usize..], name.len())? as usize];
+        (binding.scope == self.scope.blocks).then_some(Block(binding.id))
+    }
+
     /// Gives up on the values that are not defined, and lists their placeholders in the order of their first uses.
     pub fn take_awaited(&mut self) -> Vec<(Value, Loc)> {
         let mut awaited: Vec<_> = self.awaited.drain().map(|entry| entry.1).collect();
@@ -273,6 +286,30 @@ impl Names<'_> {
             self.numbers.clear();
             self.bindings.clear();
         }
+    }
+
+    /// The number of the spelling that is the first `length` bytes of `rest`.
+    #[inline(always)]
+    fn number(&mut self, rest: &'a [u8], length: usize) -> u32 {
+        self.numbers.get(rest, length).unwrap_or_else(|| {
+            self.numbers.insert(rest, length, self.bindings.len() as u32);
+            self.bindings.push(Binding::default());
+            self.bindings.len() as u32 - 1
+        })
+    }
+
+    #[inline(always)]
+    fn value(&self, name: u32, number: u32) -> Option<Value> {
+        let binding = self.bindings[name as usize];
+        (binding.scope == self.scope.values && number < binding.count).then(|| Value(binding.id + number))
+    }
+
+    fn block(&mut self, name: u32, at: Loc, body: &mut Body) -> Block {
+        let scope = self.scope.blocks;
+        if self.bindings[name as usize].scope != scope {
+            self.bind(name, Binding { scope, id: body.new_block().0, count: 0, at });
+        }
+        Block(self.bindings[name as usize].id)
     }
 
     #[inline]

@@ -4,9 +4,9 @@ use patternc_dsl::schema::Traits;
 use smallvec::SmallVec;
 
 use super::locations::Owner;
-use super::{Argument, Draft, MAX_NESTING, Reader};
+use super::{Argument, Draft, Location, MAX_NESTING, Reader};
 use crate::fault::Fault;
-use crate::ir::{Block, List, OpKind, Region, TermKind, Type, Value};
+use crate::ir::{Block, List, Op, OpKind, Region, TermKind, Type, Value};
 use crate::text::lexer::END;
 use crate::text::{Result, custom};
 
@@ -39,21 +39,20 @@ impl Reader<'_> {
             return Ok(());
         }
         let mut draft = self.spare_drafts.pop().unwrap_or_default();
-        draft.clear_parts();
         draft.result_names.clear();
         if self.peek() == b'%' {
             self.result_names(&mut draft)?;
         }
         draft.loc = self.loc();
-        if self.peek() == b'"' { self.generic_op(&mut draft) } else { self.custom_op(&mut draft) }?;
-        let location = self.trailing_location()?;
-        self.note_location(Owner::Op(draft.loc), location);
-
-        let op = self.create(&mut draft)?;
+        let op = match self.repeat(&draft) {
+            Some(op) => op,
+            None => self.new_op(&mut draft)?,
+        };
         self.body.append_op(block, op);
         if let Some(&(first_name, _)) = draft.result_names.first() {
-            let (named, results) = (draft.named_results(), draft.result_types.len());
+            let (named, results) = (draft.named_results(), self.body.results(op).len());
             if named != results {
+                draft.kind = self.body.kind(op);
                 let message = format!("has {}, but is given names for {named}", counted(results, "result"));
                 return Err(self.op_fault(&draft, first_name.at, message));
             }
@@ -65,6 +64,19 @@ impl Reader<'_> {
         }
         self.spare_drafts.push(draft);
         Ok(())
+    }
+
+    /// Reads an op from its name on.
+    fn new_op(&mut self, draft: &mut Draft) -> Result<Op> {
+        draft.clear_parts();
+        if self.peek() == b'"' { self.generic_op(draft) } else { self.custom_op(draft) }?;
+        let location = self.trailing_location()?;
+        self.note_location(Owner::Op(draft.loc), location);
+        let op = self.create(draft)?;
+        if location == Location::Absent {
+            self.note_repeat(draft, op);
+        }
+        Ok(op)
     }
 
     /// The declared op that a bare name means here.

@@ -112,7 +112,7 @@ impl Reader<'_> {
 }
 
 /// Where the `{` at `position` is closed.
-pub(super) fn braces_end(source: &[u8], mut position: usize) -> Option<usize> {
+pub fn braces_end(source: &[u8], mut position: usize) -> Option<usize> {
     let mut depth = 0usize;
     let mut stop = position;
     loop {

@@ -105,14 +105,14 @@ impl<'a> Reader<'a> {
 
     #[inline(never)]
     fn new_type(&mut self, likely_text: &'a [u8]) -> Result<Type> {
-        let (at, start) = (self.loc(), self.position());
+        let (from, start) = (if self.reads_fragments { Loc(0) } else { self.loc() }, self.position());
         let ty = match self.peek() {
             b'!' => self.dialect_term(true, Type::NONE)?.into(),
             b'(' => self.nested(Self::function_type)?,
             _ => self.keyword_type()?,
         };
         if self.previous_end() == start + likely_text.len() {
-            self.types.insert(&self.lexer.source[start..], likely_text.len(), (ty, at));
+            self.types.insert(&self.lexer.source[start..], likely_text.len(), (ty, from));
         }
         Ok(ty)
     }
