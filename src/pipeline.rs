@@ -226,10 +226,9 @@ impl Pipeline {
         let passes = (0..).zip(self.all_libraries()).flat_map(|(library, rules)| {
             (0..).zip(rules.library.schema.passes).map(move |(index, pass)| (library, index, pass))
         });
-        let found = passes.filter(|(_, _, pass)| pass.flag == flag && !flag.is_empty()).last();
+        let found = passes.filter(|(_, _, pass)| pass.flag == flag && pass.has_flag()).last();
         found.map(|(library, index, _)| (library, index)).ok_or_else(|| {
-            let near =
-                nearest(flag, self.all_libraries().flat_map(|rules| rules.library.schema.passes).map(|pass| pass.flag));
+            let near = nearest(flag, self.all_libraries().flat_map(Rules::passes).map(|pass| pass.flag()));
             let help = near.map_or("`patternc opt --help` lists the passes".to_owned(), |near| {
                 format!("did you mean `--{near}`?")
             });

@@ -55,7 +55,7 @@ impl Rules {
 
     /// The passes that have a flag, those of included files too.
     pub fn passes(&self) -> impl Iterator<Item = Pass> {
-        self.library.schema.passes.iter().filter(|pass| !pass.flag.is_empty()).map(Pass)
+        self.library.schema.passes.iter().filter(|pass| pass.has_flag()).map(Pass)
     }
 
     pub(crate) const fn new(library: Library) -> Self {

@@ -12,6 +12,9 @@ pub const UNSET_INT: i64 = i64::MIN;
 /// An op's attributes are flagged in one word.
 pub const MAX_ATTRIBUTES: usize = 64;
 
+/// The flag of the pass that holds the rules of `patternc migrate`.
+pub const MIGRATION: &str = "migrate";
+
 macro_rules! data {
     ($($item:item)*) => {$(
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -397,6 +400,13 @@ impl Traits {
     #[inline]
     pub fn has(self, other: Self) -> bool {
         self.0 & other.0 != 0
+    }
+}
+
+impl PassDef {
+    /// Whether its flag runs it on a module. A migration works on text.
+    pub fn has_flag(&self) -> bool {
+        !self.flag.is_empty() && self.flag != MIGRATION
     }
 }
 

@@ -43,7 +43,7 @@ impl Machine<'_> {
 
     pub(super) fn check_replacement(&mut self, old: Value, new: Value) -> Outcome<()> {
         let (old, new) = (self.body.type_of(old), self.body.type_of(new));
-        if self.context.same_type(old, new) {
+        if self.context.same_type(old, new) || self.is_lenient {
             return Ok(());
         }
         let (wanted, found) = (self.convert_type(old)?, self.convert_type(new)?);

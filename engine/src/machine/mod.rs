@@ -16,6 +16,7 @@ mod signature;
 mod uses;
 mod word;
 
+use std::cell::Cell;
 use std::sync::Arc;
 
 use patternc_dsl::schema::{Formula, FunctionId, Part};
@@ -72,6 +73,8 @@ pub struct Machine<'c> {
     pub(crate) explains: bool,
     /// Whether a built op may have types that its declaration does not allow. A migration keeps what it is given.
     pub(crate) is_lenient: bool,
+    /// Whether a rule has asked for a value's defining op since this was cleared.
+    pub(crate) has_traced: Cell<bool>,
     reason: String,
     /// A limit was passed. That is a fault in the rule, so no other rule is tried.
     is_runaway: bool,
@@ -114,6 +117,7 @@ impl<'c> Machine<'c> {
             steps: 0,
             explains: false,
             is_lenient: false,
+            has_traced: Cell::new(false),
             reason: String::new(),
             is_runaway: false,
             strings: vec![0; registry.schemas().map(|schema| schema.strings.len()).sum()],

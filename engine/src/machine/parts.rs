@@ -16,10 +16,17 @@ impl Machine<'_> {
         def.and_then(|def| self.body.operand_group(op, def, group).first().copied()).unwrap_or_default()
     }
 
+    /// All that a rule learns of where a value comes from, it learns here.
+    #[inline]
+    pub(crate) fn defining_op(&self, value: Value) -> Op {
+        self.has_traced.set(true);
+        self.body.defining_op(value)
+    }
+
     /// The op of which the value is the only result.
     #[inline]
     pub fn sole_definer(&self, value: Value) -> Op {
-        let op = self.body.defining_op(value);
+        let op = self.defining_op(value);
         if self.body.results(op).len() == 1 { op } else { Op::NONE }
     }
 
@@ -52,7 +59,7 @@ impl Machine<'_> {
     }
 
     pub(crate) fn constant_attribute(&self, value: Value) -> Attr {
-        let op = self.body.defining_op(value);
+        let op = self.defining_op(value);
         match (self.context.op_def(self.body.kind(op)), self.body.slots(op).get(0)) {
             (Some(def), Some(word)) if def.traits.has(patternc_dsl::schema::Traits::CONSTANT) => {
                 match &def.attributes[0].kind {

@@ -81,8 +81,9 @@ impl<'c> Machine<'c> {
         work: impl FnOnce(&mut Self) -> T,
     ) -> (T, Additions) {
         // Rules make an arena several times larger. Grown in place, each would leave its smaller buffers behind.
-        let is_copied =
-            self.stage.is_some_and(|stage| stage.kind == PassKind::Conversion) && body.op_count() < MAX_COPIED_OPS;
+        let is_copied = unit.is_some()
+            && self.stage.is_some_and(|stage| stage.kind == PassKind::Conversion)
+            && body.op_count() < MAX_COPIED_OPS;
         if is_copied {
             self.workspace.copy_from(body);
         }

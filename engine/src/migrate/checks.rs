@@ -6,8 +6,11 @@ use memchr::memmem;
 
 use super::mask::{Mask, STEM, captured, replaced};
 use super::outline::Outline;
+use super::scanner::Extent;
+use super::session::Store;
 use super::tokens::{Kind, Splice, comments, tokens};
-use super::{Session, Why};
+use super::write::write;
+use super::{Migration, Session, Why};
 use crate::fault::Fault;
 use crate::ir::Loc;
 
@@ -30,17 +33,31 @@ enum Change {
     Removal(Vec<u8>, Vec<u8>),
 }
 
+/// Whether a text may have FileCheck lines.
+pub fn are_possible(text: &[u8]) -> bool {
+    ["CHECK", "RUN:"].iter().any(|word| memmem::find(text, word.as_bytes()).is_some())
+}
+
+/// Migrates the FileCheck lines of `text`, which is the file of `outline` with its code migrated.
+/// The warnings are for the lines that were left alone, and have their places in the original.
+pub fn migrate(rules: &Migration, text: &[u8], outline: &Outline) -> (Option<Vec<u8>>, Vec<Fault>) {
+    let store = Store::new(rules);
+    Session::new(rules, outline.text, &store).check_lines(text, outline)
+}
+
 impl<'a> Session<'a> {
-    /// Migrates the FileCheck lines of `text`, which is the file of `outline` with its code migrated.
-    /// The warnings are for the lines that were left alone, and have their places in the original.
-    pub(super) fn check_lines(&mut self, text: &[u8], outline: &'a Outline<'a>) -> (Option<Vec<u8>>, Vec<Fault>) {
+    fn check_lines(&mut self, text: &[u8], outline: &'a Outline<'a>) -> (Option<Vec<u8>>, Vec<Fault>) {
         let (lines, originals) = (lines(text), lines(outline.text));
+        self.is_in_check_line = true;
         let (mut splice, mut warnings) = (Splice::new(text), Vec::new());
         let (mut renames, mut follows_old_op) = (Vec::<(&[u8], Vec<u8>, Vec<u8>)>::new(), false);
+        let parts: Vec<_> =
+            (0..outline.regions.len()).filter(|&region| outline.regions[region].owner.is_none()).collect();
         for (i, (line, original)) in lines.iter().zip(&originals).enumerate() {
-            let parts = outline.regions.iter().enumerate().filter(|(_, region)| region.owner.is_none());
-            let part = parts.take_while(|(_, region)| region.range.start <= original.comment.start).last();
-            self.file = Some((outline, part.map_or(0, |part| part.0)));
+            let part = parts
+                [parts.partition_point(|&part| outline.regions[part].range.start <= original.comment.start).max(1) - 1];
+            self.reach(outline, original.comment.start);
+            self.file = Some((outline, part));
             let mut body = text[line.body.clone()].to_vec();
             for (_, old, new) in renames.iter().filter(|rename| rename.0 == line.prefix) {
                 body = replaced(&body, old, new);
@@ -58,7 +75,7 @@ impl<'a> Session<'a> {
                 Ok(Change::Body(new)) => splice.replace(line.body.clone(), &new),
                 Ok(Change::Removal(old, new)) => {
                     renames.extend((!old.is_empty()).then_some((line.prefix, old, new)));
-                    super::splice::remove(text, line.comment.clone(), &[], &mut splice);
+                    super::write::remove(text, line.comment.clone(), &[], &mut splice);
                 }
                 Err(why) => {
                     splice.replace(line.body.clone(), &body);
@@ -67,7 +84,6 @@ impl<'a> Session<'a> {
                 }
             }
         }
-        self.file = None;
         (splice.changed(), warnings)
     }
 
@@ -82,12 +98,13 @@ impl<'a> Session<'a> {
         if cut.is_some_and(|cut| self.names_old_type(&masked[cut.start..])) {
             return Err("it has only a part of an old type".into());
         }
-        let spliced = self.splice(&outline);
+        let spliced = self.decide(&outline);
+        let new = write(&outline, &spliced, |_, _| {});
         let continues_old_op = std::mem::replace(follows_old_op, *follows_old_op || spliced.has_unread_op);
-        if let Some(error) = spliced.errors.first().filter(|_| spliced.text.is_some() || self.names_old_type(masked)) {
+        if let Some(error) = spliced.reports.errors.first().filter(|_| new.is_some() || self.names_old_type(masked)) {
             return Err(error.message.clone());
         }
-        let Some(mut new) = spliced.text else { return Ok(Change::Body(body.to_vec())) };
+        let Some(mut new) = new else { return Ok(Change::Body(body.to_vec())) };
         if let Some((&index, names)) = spliced.removed.iter().next() {
             let statement = &outline.statements[index];
             let result = tokens(&masked[..statement.name.start], statement.start).next();
@@ -124,16 +141,16 @@ impl<'a> Session<'a> {
         attempts.chain([tail]).find_map(|(at, filling)| {
             let text = self.keep([&masked[..at], filling.as_bytes(), &masked[at..]].concat());
             let outline = self.outline_of(text).ok()?;
-            let spliced = self.splice(&outline);
-            let new = spliced
-                .text
-                .filter(|_| !spliced.has_unread_op && spliced.errors.is_empty() && spliced.removed.is_empty())?;
+            let spliced = self.decide(&outline);
+            let new = write(&outline, &spliced, |_, _| {}).filter(|_| {
+                !spliced.has_unread_op && spliced.reports.errors.is_empty() && spliced.removed.is_empty()
+            })?;
             (memmem::find_iter(&new, &filling).count() == 1).then(|| replaced(&new, filling.as_bytes(), b""))
         })
     }
 
     fn outline_of(&mut self, line: &'a [u8]) -> Result<Outline<'a>, Why> {
-        Outline::new(line, 0, true, &mut |word| self.is_op(word)).map_err(|fault| fault.message)
+        self.outline(line, 0, Extent::Fragment, self.file).map_err(|fault| fault.message)
     }
 
     /// Whether a text that may be cut short opens a type that has an old declaration.

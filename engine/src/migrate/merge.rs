@@ -1,7 +1,7 @@
 //! Gives an op's newly printed text the look of what was written: its spacing, comments, aliases and order of entries.
 
 use super::Session;
-use super::dictionary::Dictionary;
+use super::dictionary::{Dictionary, Entry};
 use super::tokens::{Kind, Token, bare_token, bracket_end, token};
 
 /// Longer ops are not compared token by token, for that takes quadratic time.
@@ -99,8 +99,13 @@ impl<'a> Session<'a> {
         let entries: Vec<_> = new.iter().flat_map(|it| Dictionary::new(&printed[it.range()]).entries).collect();
         let kept: Vec<_> =
             old.iter().map(|it| (is_properties(written, *it), Dictionary::new(&written[it.range()]))).collect();
-        let added = entries.iter().filter(|entry| kept.iter().all(|(_, it)| it.find(entry.name).is_none()));
-        let mut added: Vec<&[u8]> = added.map(|entry| entry.text).collect();
+        // In the generic form an entry whose value has changed is taken for a new one, which tells it from the old.
+        let mut stays = |new: &Entry<'a>| {
+            let old = kept.iter().find_map(|(is_properties, it)| Some((*is_properties, it.find(new.name)?)));
+            old.is_some_and(|(is_properties, old)| !is_generic || is_properties || self.value(old) == self.value(new))
+        };
+        let (entries, added): (Vec<_>, Vec<_>) = entries.into_iter().partition(|entry| stays(entry));
+        let mut added: Vec<&[u8]> = added.iter().map(|entry| entry.text).collect();
         let mut parts = Vec::new();
         if is_generic && !kept[0].0 && !added.is_empty() {
             parts.push([b"<{", &std::mem::take(&mut added).join(&b", "[..])[..], b"}>"].concat());
@@ -136,10 +141,14 @@ pub fn pieces(text: &[u8]) -> impl Iterator<Item = Token> {
 
 fn dictionaries(text: &[u8]) -> Vec<Token> {
     if text.contains(&b'{') {
-        pieces(text).filter(|piece| piece.is(b'{') && piece.end > piece.start + 1).collect()
+        pieces(text).filter(|piece| piece.is(b'{') && piece.end > piece.start + 2).collect()
     } else {
         Vec::new()
     }
+}
+
+pub fn has_properties(text: &[u8]) -> bool {
+    dictionaries(text).into_iter().any(|dictionary| is_properties(text, dictionary))
 }
 
 fn is_properties(text: &[u8], dictionary: Token) -> bool {

@@ -1,7 +1,9 @@
-//! What an op is called today, and which declarations read it.
+//! What ops and dialects are called today, and which declarations read an op.
+
+use patternc_dsl::schema::Traits;
 
 use super::outline::{Outline, Role};
-use super::tokens::{token, unquoted};
+use super::tokens::{Kind, Splice, bare_token, token, unquoted};
 use super::{Session, Why};
 use crate::ir::{OpKind, Str};
 
@@ -12,28 +14,52 @@ pub struct Named<'a> {
     pub today: Option<OpKind>,
     /// Its old forms, by the name that it is written with or else by today's.
     pub old: &'a [OpKind],
-    pub has_rules: bool,
+    /// What the rules have to say wherever it is used. It is empty for most.
+    pub warning: &'a [u8],
 }
 
 impl<'a> Session<'a> {
     pub(super) fn named(&mut self, outline: &Outline<'a>, index: usize) -> Result<Named<'a>, Why> {
         let (text, statement) = (outline.text, &outline.statements[index]);
         let name = unquoted(&text[statement.name.clone()]);
-        if statement.role != Role::Op {
+        if !matches!(statement.role, Role::Op | Role::Function) {
             return Ok(Named::default());
         } else if name.contains(&b'.') || text[statement.name.start] == b'"' {
             return self.op_named(name, b"", b'"');
         }
         // An op in the generic form brings no default dialect.
-        let owners = outline.enclosing(statement.region).filter_map(|region| outline.regions[region].owner);
-        let mut parents = owners.map(|owner| &text[outline.statements[owner].name.clone()]);
-        let parent = parents.find(|name| !name.starts_with(b"\"")).unwrap_or(b"module");
+        let parent = outline.parents(statement.region).find(|name| !name.starts_with(b"\"")).unwrap_or(b"module");
         self.op_named(name, parent, token(text, statement.name.end).map_or(b' ', |next| text[next.start]))
     }
 
-    /// Whether a word without a dot can be the name of an op.
-    pub(super) fn is_op(&mut self, word: &'a [u8]) -> bool {
-        self.op_named(word, b"", b'%').is_ok_and(|it| it.name != word || it.today.is_some() || !it.old.is_empty())
+    /// The traits of an op with this name wherever it stands, or `None` if no rule or declaration knows the name.
+    pub(super) fn known_op(&mut self, written: &'a [u8]) -> Option<Traits> {
+        let Named { name, today, old, .. } = self.op_named(written, b"", b'%').ok()?;
+        let declared = today.iter().chain(old).map(|&kind| self.context.traits(kind));
+        declared.reduce(|a, b| Traits(a.0 | b.0)).or((name != written).then_some(Traits::NONE))
+    }
+
+    /// A text with today's name for the dialect of each op, type, attribute and dictionary entry.
+    pub(super) fn with_new_dialects(&mut self, text: &'a [u8]) -> Result<&'a [u8], Why> {
+        let (mut splice, mut position) = (Splice::new(text), 0);
+        while let Some(next) = bare_token(text, position) {
+            let start = next.start + usize::from(next.kind == Kind::Term);
+            if matches!(next.kind, Kind::Word | Kind::Term)
+                && let Some(length) = text[start..next.end].iter().position(|&byte| byte == b'.')
+            {
+                splice.replace(start..start + length, self.dialect_named(&text[start..start + length])?);
+            }
+            position = next.end;
+        }
+        Ok(splice.changed().map_or(text, |new| self.keep(new)))
+    }
+
+    fn dialect_named(&mut self, written: &'a [u8]) -> Result<&'a [u8], Why> {
+        if let Some(&known) = self.dialect_names.get(written) {
+            return Ok(known);
+        }
+        let new = self.ask(self.rules.dialect_name, &[self.context.string(written).word()])?;
+        Ok(self.dialect_names.entry(written).or_insert(self.context.text(Str::from_word(new[0]))))
     }
 
     /// The declared op with this name, which may lack the prefix of a default dialect.
@@ -47,12 +73,14 @@ impl<'a> Session<'a> {
             return Ok(known);
         }
         let (context, rules) = (self.context, self.rules);
-        let words = [written, parent, &[follower]].map(|text| context.string(text).word());
-        let name = context.text(Str::from_word(self.ask(rules.op_name, &words)?[0]));
+        let renamed = self.with_new_dialects(written)?;
+        let [name, parent_word, follower_word] = [renamed, parent, &[follower]].map(|text| context.string(text).word());
+        let new = self.ask(rules.op_name, &[name, parent_word, follower_word, 0])?;
+        let text = |word| Str::from_word(word).some().map_or(&b""[..], |text| context.text(text));
+        let (name, warning) = (text(new[0]), text(new[3]));
         let old = rules.old_ops.get(written).or_else(|| rules.old_ops.get(name)).map_or(&[][..], Vec::as_slice);
         let today = self.today_kind(name);
-        let named =
-            Named { name, today, old, has_rules: old.iter().chain(&today).any(|kind| rules.roots.contains(kind)) };
+        let named = Named { name, today, old, warning };
         self.op_names.insert((written, parent, follower), named);
         Ok(named)
     }

@@ -1,15 +1,13 @@
 //! Running the rules on one op. It is read alone, beside the constants that it uses and the symbols that it names.
 
 use patternc_dsl::schema::Traits;
-use rustc_hash::FxHashMap;
 
-use super::dictionary::Dictionary;
 use super::merge::pieces;
 use super::names::Named;
-use super::outline::{Definition, Outline, Role};
-use super::tokens::{Kind, Splice, Token, token, tokens, unquoted};
+use super::outline::{Definition, Outline};
+use super::tokens::{Kind, Splice, token, tokens, unquoted};
 use super::{Session, Why};
-use crate::ir::{Block, Body, NewOp, Op, OpKind, Type, Value};
+use crate::ir::{Attr, Block, Body, NewOp, Op, OpKind, Type, Value};
 use crate::machine::{Attempt, Machine};
 use crate::text::{LoneOp, print_lone_op};
 
@@ -20,7 +18,13 @@ const REFUSAL: &str = "cannot ";
 const TRACED: &[u8] = b"traced";
 const MAX_TRACED: usize = 64;
 
-#[derive(Clone)]
+/// Goes before the name of an op that rules build, but whose dialect is not declared.
+const NEW: &[u8] = b"new.";
+
+/// What stands for a region in an op's text: here, and as the printer leaves it.
+pub const NO_REGION: &[u8] = b"{}";
+const ELIDED_REGION: &[u8] = b"{...}";
+
 pub enum Outcome<'a> {
     /// It is not in an old form that is declared.
     Unread,
@@ -40,20 +44,20 @@ struct Rewrite {
 }
 
 impl<'a> Session<'a> {
-    /// `text` is from [`Session::own_text`].
-    pub(super) fn migrate_op(
-        &mut self,
-        outline: &Outline<'a>,
-        index: usize,
-        text: &'a [u8],
-        kind: OpKind,
-    ) -> Result<Outcome<'a>, Why> {
+    /// Reads a statement as an op of this kind, and tries the rules on it.
+    pub(super) fn migrate_op(&mut self, outline: &Outline<'a>, index: usize, kind: OpKind) -> Result<Outcome<'a>, Why> {
         let statement = &outline.statements[index];
-        // One arena serves many ops, and is dropped before it outgrows the processor's cache.
-        if self.old.body.value_count() > 1 << 10 {
-            self.old.body = Body::default();
+        let has_format = self.context.op_def(kind).is_some_and(|def| def.format.is_some());
+        if !has_format && outline.text[statement.name.start] != b'"' {
+            return Ok(Outcome::Unread);
         }
-        let Some(lone) = self.read_old(text, kind) else { return Ok(Outcome::Unread) };
+        let text = self.own_text(outline, index)?;
+        // One arena serves many ops, and is emptied before it outgrows the processor's cache.
+        if self.old.body.value_count() > 1 << 10 {
+            self.old.body.copy_from(&Body::default());
+        }
+        let facts = self.facts(outline, index, kind, text);
+        let Some(lone) = self.read_old(text, kind, &facts) else { return Ok(Outcome::Unread) };
         let (text, rest) = text.split_at(lone.end);
         let table = self.symbol_table(text, outline, statement.region);
         let mut names = Vec::new();
@@ -80,8 +84,8 @@ impl<'a> Session<'a> {
             let names = results.into_iter().map(name).collect::<Option<_>>();
             return names.map(Outcome::Removed).ok_or_else(|| "a rule gives a value that has no name here".into());
         };
-        if statement.inner.is_some() || !body.results(main).eq(results) {
-            return Err("a rule can only replace an op without regions, and by the last op that it builds".into());
+        if !results.is_empty() && !body.results(main).eq(results) {
+            return Err("a rule can only replace an op by the last op that it builds".into());
         }
         let mut blocks: Vec<_> =
             tokens(text, 0).filter(|it| it.kind == Kind::Block).map(|it| &text[it.range()]).collect();
@@ -92,7 +96,7 @@ impl<'a> Session<'a> {
             let mut line = Vec::new();
             for result in self.old.body.results(op) {
                 line.extend_from_slice(if line.is_empty() { b"" } else { b", " });
-                names.push((result, self.fresh_name(outline.text)));
+                names.push((result, self.fresh_name()));
                 line.extend_from_slice(names[names.len() - 1].1);
             }
             line.extend_from_slice(if line.is_empty() { b"" } else { b" = " });
@@ -106,6 +110,10 @@ impl<'a> Session<'a> {
         }
         let mut merged = self.merge(text, written, printed);
         merged.extend_from_slice(self.respell_pieces(rest)?);
+        let regions = |text| pieces(text).filter(|piece| text[piece.range()] == *NO_REGION).count();
+        if statement.has_regions && (is_generic || regions(&merged) != outline.regions_of(index).count()) {
+            return Err("a rule can only replace an op with regions in the custom form, and must keep them".into());
+        }
         Ok(Outcome::Changed(before, merged))
     }
 
@@ -118,17 +126,15 @@ impl<'a> Session<'a> {
         if !text.contains(&b'@') {
             return block;
         }
-        // A fragment speaks of the file that it is in.
-        let (outline, region) = self.file.unwrap_or((outline, region));
-        let mut wanted: Vec<_> = paths(text).into_iter().map(|path| (path, region, false)).collect();
+        let mut wanted: Vec<_> = paths(text).into_iter().map(|path| (path, (outline, region), false)).collect();
         let mut seen = Vec::new();
-        while let Some((path, region, is_indirect)) = wanted.pop() {
-            let Some(index) =
-                self.find_symbol(outline, region, &path).filter(|&index| !seen.contains(&(index, path.len())))
-            else {
+        while let Some((path, (outline, region), is_indirect)) = wanted.pop() {
+            let Some((outline, index)) = outline.symbol(region, &path) else { continue };
+            let statement = &outline.statements[index];
+            if seen.contains(&(statement.start, path.len())) {
                 continue;
-            };
-            seen.push((index, path.len()));
+            }
+            seen.push((statement.start, path.len()));
             let Some((LoneOp { op, .. }, header)) = self.read_statement(outline, index) else { continue };
             let body = &mut self.old.body;
             let slot = self.context.op_def(body.kind(op)).and_then(|def| def.attribute(b"sym_name"));
@@ -138,18 +144,18 @@ impl<'a> Session<'a> {
             }
             body.append_op(block, op);
             if is_indirect || path.len() > 1 {
-                wanted.extend(paths(header).into_iter().map(|path| (path, outline.statements[index].region, true)));
+                wanted.extend(paths(header).into_iter().map(|path| (path, (outline, statement.region), true)));
             }
         }
         block
     }
 
-    /// An op's text from its name on, with today's name, its dictionaries migrated, and its regions emptied.
-    pub(super) fn own_text(&mut self, outline: &Outline<'a>, index: usize) -> Result<&'a [u8], Why> {
+    /// An op's text from its name on, with today's dialects, its dictionaries migrated, and its regions emptied.
+    fn own_text(&mut self, outline: &Outline<'a>, index: usize) -> Result<&'a [u8], Why> {
         let statement = &outline.statements[index];
         let (start, text) = (statement.name.start, &outline.text[statement.name.start..statement.end]);
         if !text.contains(&b'{') {
-            return Ok(text);
+            return self.with_new_dialects(text);
         }
         let (name, mut splice, mut position) = (self.named(outline, index)?.name, Splice::new(text), 0);
         let mut previous = &text[..0];
@@ -158,7 +164,7 @@ impl<'a> Session<'a> {
             if next.is(b'{') {
                 if let Some(end) = outline.region_end(start + next.start) {
                     position = (end - start).min(text.len());
-                    splice.replace(next.start..position, b"{}");
+                    splice.replace(next.start..position, NO_REGION);
                 } else if let Some(end) = super::tokens::bracket_end(text, next.start) {
                     position = end;
                     let new = self.dictionary(&text[next.start..end], name, previous, (outline, statement.region))?;
@@ -167,12 +173,12 @@ impl<'a> Session<'a> {
             }
             previous = if next.kind == Kind::Term { &text[next.range()] } else { &text[..0] };
         }
-        Ok(splice.changed().map_or(text, |new| self.keep(new)))
+        self.with_new_dialects(splice.changed().map_or(text, |new| self.keep(new)))
     }
 
     /// An old form may be the beginning of today's, so more of the same op must not follow.
-    fn read_old(&mut self, text: &'a [u8], kind: OpKind) -> Option<LoneOp> {
-        let lone = self.old.lone_op(text, kind).ok()?;
+    fn read_old(&mut self, text: &'a [u8], kind: OpKind, facts: &[(&[u8], Attr)]) -> Option<LoneOp> {
+        let lone = self.old.lone_op(text, kind, facts).ok()?;
         token(text, lone.end).is_none_or(|next| next.kind == Kind::Word).then_some(lone)
     }
 
@@ -180,23 +186,19 @@ impl<'a> Session<'a> {
     fn read_statement(&mut self, outline: &Outline<'a>, index: usize) -> Option<(LoneOp, &'a [u8])> {
         let (text, Named { name, today, old, .. }) =
             (self.own_text(outline, index).ok()?, self.named(outline, index).ok()?);
-        let old = old.iter().find_map(|&kind| self.read_old(text, kind));
-        let lone = old.or_else(|| self.old.lone_op(text, today.unwrap_or(self.context.op_kind(name))).ok())?;
+        let old = old.iter().find_map(|&kind| self.read_old(text, kind, &[]));
+        let lone = old.or_else(|| self.old.lone_op(text, today.unwrap_or(self.context.op_kind(name)), &[]).ok())?;
         Some((lone, text))
     }
 
     /// A value that tells more than the placeholder for an operand: a constant, or one whose type the op does not write.
     fn operand(&mut self, outline: &Outline<'a>, region: usize, name: &[u8], written: Type) -> Option<Value> {
         let is_unwritten = self.context.kind(written) == self.rules.unwritten;
-        self.has_asked_for_type |= is_unwritten;
+        self.has_looked_around |= is_unwritten;
         let (name, number) = split_number(name);
         let ty = match outline.definition(region, name)? {
             Definition::Result(index, first) => {
-                let is_constant = self
-                    .named(outline, index)
-                    .ok()?
-                    .today
-                    .is_some_and(|kind| self.context.traits(kind).has(Traits::CONSTANT));
+                let is_constant = outline.statements[index].traits.has(Traits::CONSTANT);
                 if !is_constant && !is_unwritten {
                     return None;
                 }
@@ -224,7 +226,7 @@ impl<'a> Session<'a> {
         name: &'a [u8],
         names: &mut Vec<(Value, &'a [u8])>,
     ) -> Option<Value> {
-        self.has_asked_for_type = true;
+        self.has_looked_around = true;
         let (base, number) = split_number(name);
         let Definition::Result(index, first) = outline.definition(region, base).filter(|_| names.len() < MAX_TRACED)?
         else {
@@ -242,36 +244,6 @@ impl<'a> Session<'a> {
         Some(result)
     }
 
-    pub(super) fn find_symbol(&mut self, outline: &Outline<'a>, region: usize, path: &[&'a [u8]]) -> Option<usize> {
-        if self.symbols.is_none() {
-            self.symbols = Some(self.all_symbols(outline));
-        }
-        let symbols = self.symbols.as_ref()?;
-        let find = |region, name| symbols.get(&(region, name)).copied();
-        let first = outline.enclosing(region).chain([ANYWHERE]).find_map(|region| find(region, path[0]))?;
-        path[1..].iter().try_fold(first, |outer, &name| find(outline.statements[outer].inner?, name))
-    }
-
-    fn all_symbols(&mut self, outline: &Outline<'a>) -> FxHashMap<(usize, &'a [u8]), usize> {
-        let mut symbols = FxHashMap::default();
-        for (index, statement) in outline.statements.iter().enumerate() {
-            if statement.role != Role::Op || statement.start != statement.name.start {
-                continue;
-            }
-            let Ok(Named { today, old, .. }) = self.named(outline, index) else { continue };
-            if !today.iter().chain(old).any(|&kind| self.context.traits(kind).has(Traits::SYMBOL)) {
-                continue;
-            }
-            if let Some(name) = symbol_name(outline, index) {
-                symbols.insert((statement.region, name), index);
-                // A name that several tables have says nothing outside them.
-                symbols.entry((ANYWHERE, name)).and_modify(|known| *known = NOWHERE).or_insert(index);
-            }
-        }
-        symbols.retain(|_, index| *index != NOWHERE);
-        symbols
-    }
-
     /// An op's text from its name on, with the names that its operands and successors have in the file.
     fn print(
         &mut self,
@@ -284,15 +256,20 @@ impl<'a> Session<'a> {
         let start = if text.starts_with(b"%") { memchr::memchr(b'=', text).map_or(0, |at| at + 2) } else { 0 };
         let text = &text[start..];
         let mut splice = Splice::new(text);
-        for next in tokens(text, 0) {
+        let name = usize::from(text.starts_with(b"\""));
+        if text[name..].starts_with(NEW) {
+            splice.replace(name..name + NEW.len(), b"");
+        }
+        for next in pieces(text) {
             let written = &text[next.range()];
             let new = match next.kind {
+                Kind::Punctuation(b'{') if written == ELIDED_REGION => Some(NO_REGION),
                 Kind::Value => {
                     let (name, offset) = split_number(written);
                     values.iter().find(|it| it.0.index() == number(&name[1..]) + offset).map(|it| it.1)
                 }
                 Kind::Block => blocks.iter().find(|it| it.0.index() == number(&written[3..])).map(|it| it.1),
-                Kind::Term => Some(self.respell(written)?.text),
+                Kind::Term | Kind::Punctuation(b'{') => Some(self.respell(written)?.text),
                 _ => continue,
             };
             splice.replace(next.range(), new.ok_or("a rule uses a value or a block that has no name here")?);
@@ -310,7 +287,7 @@ impl<'a> Session<'a> {
         if self.today_kind(name) != Some(kind) {
             return false;
         }
-        let Some(lone) = self.read_old(written, kind) else { return false };
+        let Some(lone) = self.read_old(written, kind, &[]) else { return false };
         let names: Vec<_> = lone
             .operands
             .iter()
@@ -330,20 +307,19 @@ impl<'a> Session<'a> {
         Ok(splice.changed().map_or(text, |new| self.keep(new)))
     }
 
-    fn fresh_name(&mut self, text: &[u8]) -> &'a [u8] {
+    /// A name that no value of the file has.
+    fn fresh_name(&mut self) -> &'a [u8] {
         const STEM: &str = "%added";
-        let next = self.next_name.get_or_insert_with(|| {
-            let numbers = memchr::memmem::find_iter(text, STEM).map(|at| number(&text[at + STEM.len()..]));
+        let first = self.first_free_number.get_or_insert_with(|| {
+            let numbers =
+                memchr::memmem::find_iter(self.source, STEM).map(|at| number(&self.source[at + STEM.len()..]));
             numbers.max().map_or(0, |most| most.saturating_add(1))
         });
-        let name = format!("{STEM}{next}");
-        *next = next.wrapping_add(1);
+        let name = format!("{STEM}{}", first.wrapping_add(self.added_values));
+        self.added_values += 1;
         self.keep(name.into_bytes())
     }
 }
-
-const ANYWHERE: usize = usize::MAX;
-const NOWHERE: usize = usize::MAX;
 
 /// Tries the rules in order. `names` gains the values that have come to stand for the named ones.
 fn run(
@@ -399,25 +375,4 @@ pub fn paths(text: &[u8]) -> Vec<Vec<&[u8]>> {
         }
     }
     paths
-}
-
-/// The name that a symbol op defines: its first `@name`, or in the generic form its `sym_name`.
-fn symbol_name<'a>(outline: &Outline<'a>, index: usize) -> Option<&'a [u8]> {
-    let statement = &outline.statements[index];
-    let (text, is_generic) = (&outline.text[..statement.end], outline.text[statement.name.start] == b'"');
-    let mut position = statement.name.end;
-    loop {
-        let next: Token = token(text, position)?;
-        position = next.end;
-        if next.kind == Kind::Symbol && !is_generic {
-            return Some(unquoted(&text[next.range()]));
-        } else if let Some(end) = outline.region_end(next.start) {
-            position = end.min(text.len());
-        } else if next.is(b'{') {
-            position = super::tokens::bracket_end(text, next.start)?;
-            if let Some(entry) = Dictionary::new(&text[next.start..position]).find(b"sym_name") {
-                return Some(unquoted(entry.value));
-            }
-        }
-    }
 }

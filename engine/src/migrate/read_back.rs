@@ -2,8 +2,11 @@
 
 use std::ops::Range;
 
+use patternc_dsl::schema::Traits;
+
 use super::Migration;
-use super::outline::{Outline, Role};
+use super::outline::Role;
+use super::scanner::{Extent, scan};
 use super::tokens::unquoted;
 use crate::fault::Fault;
 use crate::ir::{Context, Loc};
@@ -18,7 +21,8 @@ impl Migration {
     pub fn read_back(&self, text: &[u8]) -> Checked {
         let Err(fault) = self.verified(text, 0..text.len()) else { return Ok(()) };
         let start = super::after_byte_order_mark(text);
-        let outline = Outline::new(text, start, false, &mut |word| self.short_names.contains_key(word))?;
+        let outline =
+            scan(text, start, Extent::Whole, &mut |word| self.short_names.get(word).map(|_| Traits::NONE), None)?;
         let mut starts: Vec<usize> =
             outline.regions.iter().filter(|it| it.owner.is_none()).map(|it| it.range.start).collect();
         starts.push(text.len());
@@ -35,7 +39,7 @@ impl Migration {
                 let read = match (statement.role, kind) {
                     // An alias may be written in a dialect's own way, and a location may name a later one.
                     (Role::Alias, _) => reader.lone_alias(&text[start..]).or(Ok(())),
-                    (Role::Op, Some(kind)) => reader.lone_op(&text[start..], kind).map(drop),
+                    (Role::Op, Some(kind)) => reader.lone_op(&text[start..], kind, &[]).map(drop),
                     (role, _) => {
                         is_all_declared &= role != Role::Op || written.starts_with(b"\"") || !name.contains(&b'.');
                         Ok(())

@@ -3,17 +3,18 @@
 //! Type rules decide. What is not a type reaches them wrapped in one of the types that `migration.pdl` declares.
 
 use super::dictionary::{Dictionary, Entry};
-use super::outline::Outline;
+use super::outline::Place;
 use super::tokens::{Kind, Splice, bare_token, token};
 use super::{Session, Why};
 use crate::ir::{Attr, List, Str, Term, TermKind, Type, Word};
 use crate::machine::Machine;
+use crate::text::lexer::lossy;
 use crate::text::{MAX_NESTING, OLD};
 
 /// The builtin types that hold others. Words inside them belong to no dialect.
 const CONTAINERS: [&[u8]; 4] = [b"memref", b"tensor", b"vector", b"tuple"];
 
-/// A dictionary, its op and its subject, and the statements that define the nested symbols in it.
+/// A dictionary, its op and its subject, and where the nested symbols in it are defined.
 pub type DictionaryKey<'a> = ([&'a [u8]; 3], Vec<Option<usize>>);
 
 #[derive(Clone, Copy)]
@@ -29,9 +30,10 @@ impl<'a> Session<'a> {
         if let Some(&known) = self.respelled.get(text) {
             return Ok(known);
         }
-        let (mut splice, mut is_lossy) = (Splice::new(text), false);
-        self.respell_within(text, 0, (b"", 0), &mut splice, &mut is_lossy)?;
-        let result = Respelled { text: splice.changed().map_or(text, |new| self.keep(new)), is_lossy };
+        let renamed = self.with_new_dialects(text)?;
+        let (mut splice, mut is_lossy) = (Splice::new(renamed), false);
+        self.respell_within(renamed, 0, (b"", 0), &mut splice, &mut is_lossy)?;
+        let result = Respelled { text: splice.changed().map_or(renamed, |new| self.keep(new)), is_lossy };
         self.respelled.insert(text, result);
         Ok(result)
     }
@@ -42,18 +44,20 @@ impl<'a> Session<'a> {
         text: &'a [u8],
         op: &'a [u8],
         subject: &'a [u8],
-        place: (&Outline<'a>, usize),
+        place: Place<'_, 'a>,
     ) -> Result<Respelled<'a>, Why> {
         let has_paths = memchr::memmem::find(text, b"::").is_some();
-        if has_paths && self.file.is_some() {
+        if has_paths && self.is_in_check_line {
             return Err("it names nested symbols, which may be printed otherwise".into());
         }
         let nested = if has_paths { super::ops::paths(text) } else { Vec::new() };
-        let key = ([text, op, subject], nested.iter().map(|path| self.find_symbol(place.0, place.1, path)).collect());
+        let start =
+            |path: &Vec<_>| place.0.symbol(place.1, path).map(|(outline, index)| outline.statements[index].start);
+        let key = ([text, op, subject], nested.iter().map(start).collect());
         if let Some(&known) = self.dictionaries.get(&key) {
             return Ok(known);
         }
-        let (context, dictionary) = (self.context, Dictionary::new(text));
+        let (context, dictionary) = (self.context, Dictionary::new(self.with_new_dialects(text)?));
         let values: Vec<Attr> = dictionary.entries.iter().map(|entry| self.value(entry).unwrap_or_default()).collect();
         let names = dictionary.entries.iter().map(|entry| context.string(entry.name));
         let all = context.dictionary(&mut names.zip(values.iter().copied()).collect());
@@ -74,7 +78,7 @@ impl<'a> Session<'a> {
                 Some(_) => self.ask(self.rules.entry, &words)?,
             };
             for &line in context.words(List::from_word(new[5])) {
-                self.define(context.text(Str::from_word(line)), place.0.enclosing(place.1).last().unwrap_or(0))?;
+                self.define(context.text(Str::from_word(line)), place.0.part(place.1))?;
             }
             let (name, new_value) = (context.text(Str::from_word(new[0])), Attr::from_word(new[1]));
             let written = if new_value == value { entry.value } else { context.text(new_value) };
@@ -94,22 +98,14 @@ impl<'a> Session<'a> {
         Ok(result)
     }
 
-    /// Adds `#name = ...` to the top of a part of the file, unless it is there.
+    /// Asks for `#name = ...` at the top of a part of the file.
     fn define(&mut self, line: &'a [u8], part: usize) -> Result<(), Why> {
-        let name = bare_token(line, 0).map_or(line, |name| &line[name.range()]);
-        match self.added_aliases.insert((part, name), line) {
-            None if !self.aliases.contains(name) => {
-                self.old.lone_alias(line).map_err(|fault| fault.message)?;
-                self.definitions.entry(part).or_default().push(line);
-            }
-            Some(earlier) if earlier == line => {}
-            _ => {
-                return Err(format!(
-                    "cannot define `{}`, for it means something else",
-                    crate::text::lexer::lossy(name)
-                ));
-            }
+        let name = alias_name(line);
+        if self.aliases.contains(name) {
+            return Err(cannot_define(name));
         }
+        self.old.lone_alias(line).map_err(|fault| fault.message)?;
+        self.definitions.push((part, line));
         Ok(())
     }
 
@@ -186,7 +182,7 @@ impl<'a> Session<'a> {
             {
                 self.require_readable(&name, &text[head.end..end])?;
             } else if written[0] == b'#'
-                && name.contains(&b'.')
+                && (name.contains(&b'.') || end > head.end)
                 && let Some(new) = self.undeclared_attribute(&name, &text[head.end..end])?
             {
                 splice.replace(head.start..end, new);
@@ -223,7 +219,7 @@ impl<'a> Session<'a> {
         let is_declared = self.context.registry.term_named(true, name).is_some();
         match self.old.point_at(text).ty() {
             Ok(_) if is_declared => Ok(()),
-            _ => Err(format!("cannot read the type `{}`", crate::text::lexer::lossy(text))),
+            _ => Err(format!("cannot read the type `{}`", lossy(text))),
         }
     }
 
@@ -256,12 +252,7 @@ impl<'a> Session<'a> {
     }
 
     /// [`Session::ask`] about an entry whose rule may look up the symbols that it names.
-    fn ask_among_symbols(
-        &mut self,
-        words: &[Word],
-        value: &'a [u8],
-        place: (&Outline<'a>, usize),
-    ) -> Result<&'a [Word], Why> {
+    fn ask_among_symbols(&mut self, words: &[Word], value: &'a [u8], place: Place<'_, 'a>) -> Result<&'a [Word], Why> {
         let ty = self.context.intern(self.rules.entry, words).into();
         // What a machine remembers of one symbol table does not hold in another.
         let mut machine = self.rules.machine(self.context);
@@ -293,6 +284,15 @@ impl<'a> Session<'a> {
             self.context.registry.term(self.context.kind(term)).map_or(&[][..], |info| info.def.parameters);
         parameters.iter().any(|parameter| parameter.kind == patternc_dsl::schema::ParameterKind::Type)
     }
+}
+
+/// The name that `#name = ...` defines.
+pub fn alias_name(line: &[u8]) -> &[u8] {
+    bare_token(line, 0).map_or(line, |name| &line[name.range()])
+}
+
+pub fn cannot_define(alias: &[u8]) -> Why {
+    format!("cannot define `{}`, for it means something else", lossy(alias))
 }
 
 fn convert(machine: &mut Machine, ty: Type) -> Result<Type, Why> {

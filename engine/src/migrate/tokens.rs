@@ -5,6 +5,7 @@ use std::ops::Range;
 use smallvec::SmallVec;
 
 use crate::text::lexer::{DIGIT, WORD, WORD_START, is, line_end, sigil_name_end, skip_trivia, span, string_end};
+use crate::text::line_key::name_end;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -49,8 +50,8 @@ impl Token {
     }
 }
 
-pub fn tokens(text: &[u8], from: usize) -> impl Iterator<Item = Token> {
-    std::iter::successors(token(text, from), |last| token(text, last.end))
+pub fn tokens(text: &[u8], mut from: usize) -> impl Iterator<Item = Token> {
+    std::iter::from_fn(move || token(text, from).inspect(|next| from = next.end))
 }
 
 /// The first token at or after a position.
@@ -72,11 +73,7 @@ pub fn bare_token(text: &[u8], from: usize) -> Option<Token> {
     let start = skip_trivia(text, from);
     let (kind, end) = match text[start..] {
         [] => return None,
-        [b'%', ..] => {
-            let end = sigil_name_end(text, start);
-            let is_numbered = matches!(text[end..], [b'#', b'0'..=b'9', ..]);
-            (Kind::Value, if is_numbered { span(text, end + 1, DIGIT) } else { end })
-        }
+        [b'%', ..] => (Kind::Value, name_end(text, start)),
         [b'^', ..] => (Kind::Block, sigil_name_end(text, start)),
         [b'!' | b'#', ..] => (Kind::Term, sigil_name_end(text, start)),
         [b'@', b'"', ..] => string_end(text, start + 1).map_or((Kind::Unclosed, start + 2), |end| (Kind::Symbol, end)),
@@ -144,14 +141,20 @@ pub fn comments(text: &[u8]) -> impl Iterator<Item = Range<usize>> {
 
 /// Copies a text with some of its parts replaced, from left to right.
 pub struct Splice<'t> {
-    text: &'t [u8],
+    pub text: &'t [u8],
     out: Vec<u8>,
     copied: usize,
+    is_changed: bool,
 }
 
 impl<'t> Splice<'t> {
     pub fn new(text: &'t [u8]) -> Self {
-        Self { text, out: Vec::new(), copied: 0 }
+        Self::starting_at(text, 0)
+    }
+
+    /// What comes before `start` is left out.
+    pub fn starting_at(text: &'t [u8], start: usize) -> Self {
+        Self { text, out: Vec::new(), copied: start, is_changed: false }
     }
 
     /// Where the last replaced part ended.
@@ -161,16 +164,24 @@ impl<'t> Splice<'t> {
 
     pub fn replace(&mut self, range: Range<usize>, new: &[u8]) {
         if self.text[range.clone()] != *new {
-            self.out.reserve(if self.copied == 0 { self.text.len() } else { 0 });
-            self.out.extend_from_slice(&self.text[self.copied.min(range.start)..range.start]);
-            self.out.extend_from_slice(new);
-            self.copied = range.end;
+            self.cut(range).extend_from_slice(new);
         }
+    }
+
+    /// Leaves a part out, and gives the new text so far, for what takes its place.
+    #[inline]
+    pub fn cut(&mut self, range: Range<usize>) -> &mut Vec<u8> {
+        if !std::mem::replace(&mut self.is_changed, true) {
+            self.out.reserve(self.text.len() - self.copied);
+        }
+        self.out.extend_from_slice(&self.text[self.copied.min(range.start)..range.start]);
+        self.copied = range.end;
+        &mut self.out
     }
 
     /// The new text, unless it is the old one.
     pub fn changed(mut self) -> Option<Vec<u8>> {
-        (self.copied > 0 || !self.out.is_empty()).then(|| {
+        self.is_changed.then(|| {
             self.out.extend_from_slice(&self.text[self.copied..]);
             self.out
         })

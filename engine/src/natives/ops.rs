@@ -26,7 +26,7 @@ pub fn types(machine: &mut Machine, values: Items) -> Outcome<Items> {
 
 #[inline]
 pub fn defining_op(machine: &mut Machine, value: Value) -> Outcome<Op> {
-    Ok(machine.body.defining_op(value))
+    Ok(machine.defining_op(value))
 }
 
 #[inline]
@@ -105,6 +105,16 @@ pub fn case_number(machine: &mut Machine, op: Op, name: Str) -> Outcome<i64> {
         Some(slot) => Ok(machine.body.slots(op).get(slot).map_or(UNSET_INT, |word| word as i64)),
         None => Err(machine.fail(|machine| format!("`{}` has no enum `{}`", def.name, machine.context.show(name)))),
     }
+}
+
+pub fn case_attribute(machine: &mut Machine, op: Str, name: Str, number: i64) -> Outcome<Attr> {
+    let context = machine.context;
+    let def = machine.registry.op_named(context.text(op)).and_then(|kind| context.op_def(kind));
+    let kind = def.and_then(|def| Some(&def.attributes[def.attribute(context.text(name))?].kind));
+    let Some(kind @ AttributeKind::Enum(cases)) = kind else { return Ok(Attr::NONE) };
+    let all_flags = cases.cases.iter().fold(0, |all, case| all | case.1);
+    let is_known = if cases.flags { number & !all_flags == 0 } else { cases.name_of(number).is_some() };
+    Ok(if is_known { crate::text::encode_attribute(context, kind, number as u64) } else { Attr::NONE })
 }
 
 #[inline]

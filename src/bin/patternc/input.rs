@@ -2,8 +2,10 @@
 
 use std::collections::HashSet;
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::{self, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
 
 use crate::failure::Failure;
 
@@ -28,6 +30,19 @@ pub fn read(path: &Path) -> io::Result<Vec<u8>> {
         file.take(MAX_BYTES + 1).read_to_end(&mut text)?;
     }
     if text.len() as u64 > MAX_BYTES { Err(too_large()) } else { Ok(text) }
+}
+
+/// [`read`] on rayon's threads. Most of the time for a large file goes into touching new memory, which they share.
+pub fn read_in_parallel(path: &Path) -> io::Result<Vec<u8>> {
+    const PIECE: u64 = 1 << 20;
+    let size = path.metadata().ok().filter(|it| it.is_file() && path != Path::new("-")).map(|it| it.len());
+    let Some(size) = size.filter(|size| (2 * PIECE..1 << 30).contains(size)) else { return read(path) };
+    let mut text = vec![0; size as usize];
+    let filled = text.par_chunks_mut(PIECE as usize).enumerate().try_for_each(|(index, piece)| {
+        let mut file = File::open(path)?;
+        file.seek(SeekFrom::Start(index as u64 * PIECE)).and_then(|_| file.read_exact(piece))
+    });
+    if filled.is_ok() && path.metadata()?.len() == size { Ok(text) } else { read(path) }
 }
 
 /// The files that are named, and the `.pdl` files under the folders that are, in a fixed order and each once.

@@ -12,6 +12,9 @@ use patternc_dsl::schema::{Arity, OpDef, PassDef, Schema, TermDef};
 use crate::failure::Failure;
 use crate::output;
 
+/// What migrations declare for their own use. No file has these.
+const MIGRATION_DIALECTS: [&str; 3] = ["old", "new", "migration"];
+
 /// List the passes with their options, and the dialects
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -53,11 +56,12 @@ pub fn run(options: &Options) -> Result<(), Failure> {
         };
         dialect.terms.iter().map(|term| term_line(term)).chain(dialect.ops.iter().map(|op| op_line(op))).collect()
     } else {
+        dialects.retain(|name, _| !MIGRATION_DIALECTS.contains(name));
         dialects.retain(|name, dialect| {
             let size = |dialect: &Dialect| dialect.ops.len() + dialect.terms.len();
             !is_loaded || builtin_dialects.get(name).is_none_or(|builtin| size(dialect) > size(builtin))
         });
-        let passes = listed.passes.iter().filter(|pass| !is_loaded || pass.own);
+        let passes = listed.passes.iter().filter(|pass| if is_loaded { pass.own } else { pass.has_flag() });
         let passes = passes.flat_map(|pass| pass_rows(listed, pass)).collect();
         let dialects = dialects.iter().map(|(name, dialect)| (name.to_string(), dialect.summary())).collect();
         [table("Passes:", passes), table("Dialects:", dialects)].join(&String::new())

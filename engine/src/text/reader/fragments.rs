@@ -2,7 +2,7 @@
 
 use super::skim::braces_end;
 use super::{Draft, Reader};
-use crate::ir::{Context, Loc, Op, OpKind, Region, Term, Value};
+use crate::ir::{Attr, Context, Loc, Op, OpKind, Region, Term, Value};
 use crate::text::lexer::Lexer;
 use crate::text::{Result, custom};
 
@@ -39,14 +39,18 @@ impl<'a> Reader<'a> {
         self.define_alias().map(drop)
     }
 
-    /// Reads the op whose name starts the text as one of this kind, whatever that name is.
-    pub fn lone_op(&mut self, text: &'a [u8], kind: OpKind) -> Result<LoneOp> {
+    /// Reads the op whose name starts the text as one of this kind, whatever that name is. It is given the `more`
+    /// attributes too.
+    pub fn lone_op(&mut self, text: &'a [u8], kind: OpKind, more: &[(&[u8], Attr)]) -> Result<LoneOp> {
         let mut draft = self.point_at(text).spare_drafts.pop().unwrap_or_default();
         draft.clear_parts();
         draft.result_names.clear();
         (draft.kind, draft.loc) = (kind, Loc(0));
         let outer = self.open_scope(true);
-        let op = self.lone_parts(&mut draft).and_then(|()| self.create(&mut draft));
+        let op = self.lone_parts(&mut draft).and_then(|()| {
+            more.iter().try_for_each(|&(name, value)| self.add_attribute(&mut draft, name, value, Loc(0)))?;
+            self.create(&mut draft)
+        });
         let operands = self.names.take_awaited();
         // Its successors are defined elsewhere.
         _ = self.close_scope(outer);

@@ -9,7 +9,7 @@ use patternc_engine::fault::Fault;
 use patternc_engine::migrate::Migration;
 
 use crate::failure::Failure;
-use crate::input::read;
+use crate::input::{read, read_in_parallel};
 use crate::output;
 
 /// More errors than this in one file are counted, not shown.
@@ -46,7 +46,7 @@ pub struct Outcome {
 
 pub fn migrate(migration: &Migration, path: &Path, action: Action) -> Outcome {
     let name = if path == Path::new("-") { "<stdin>".to_owned() } else { path.display().to_string() };
-    let source = match read(path) {
+    let source = match read_in_parallel(path) {
         Ok(source) => source,
         Err(error) => return Outcome::failed(&format!("cannot read `{name}`: {error}")),
     };
@@ -62,9 +62,20 @@ pub fn migrate(migration: &Migration, path: &Path, action: Action) -> Outcome {
         }
     };
     outcome.list(&name, &source, &migrated.warnings);
-    if let Some(text) = &migrated.text {
+    let text = migrated.text.as_deref();
+    let save = |target, text: &[u8]| match output::is_same_file(Some(path), target) {
+        true => output::write_text(target, text),
+        false => output::write_derived(target, |file| file.write_all(text).map_err(Failure::output)),
+    };
+    // Only `--write` waits for the verdict.
+    let print = || match action {
+        Action::Print(Some(target)) => save(Some(target), text.unwrap_or(&source)),
+        _ => Ok(()),
+    };
+    let (mut saved, fault) = rayon::join(print, || migration.read_back(text?).err());
+    if let Some(text) = text {
         outcome.state = State::Changed;
-        if let Err(fault) = migration.read_back(text) {
+        if let Some(fault) = fault {
             let is_written = action == Action::Write;
             let result =
                 if is_written { "the file is left as it was" } else { "`--write` would leave the file as it is" };
@@ -72,21 +83,18 @@ pub fn migrate(migration: &Migration, path: &Path, action: Action) -> Outcome {
             outcome.show(&format!("{name} (migrated)"), text, &fault, !is_written);
         }
     }
-    let save = |target, text: &[u8]| match output::is_same_file(Some(path), target) {
-        true => output::write_text(target, text),
-        false => output::write_derived(target, |file| file.write_all(text).map_err(Failure::output)),
-    };
-    let saved = match (action, migrated.text) {
-        (Action::Print(None), text) => return Outcome { output: text.unwrap_or(source), ..outcome },
-        (Action::Print(target), text) => save(target, text.as_ref().unwrap_or(&source)),
-        (Action::Write, Some(text)) if outcome.state == State::Changed => match read(path) {
-            Ok(now) if now == source => save(Some(path), &text),
-            _ => Err(Failure::Message(format!("`{name}` changed while it was being migrated"))),
-        },
-        (Action::Diff, Some(text)) => return Outcome { output: diff(&name, &source, &text), ..outcome },
-        (Action::Check, Some(_)) => return Outcome { output: format!("{name}\n").into_bytes(), ..outcome },
-        _ => Ok(()),
-    };
+    match (action, migrated.text) {
+        (Action::Print(None), text) => outcome.output = text.unwrap_or(source),
+        (Action::Write, Some(text)) if outcome.state == State::Changed => {
+            saved = match read(path) {
+                Ok(now) if now == source => save(Some(path), &text),
+                _ => Err(Failure::Message(format!("`{name}` changed while it was being migrated"))),
+            };
+        }
+        (Action::Diff, Some(text)) => outcome.output = diff(&name, &source, &text),
+        (Action::Check, Some(_)) => outcome.output = format!("{name}\n").into_bytes(),
+        _ => {}
+    }
     match saved {
         Ok(()) => outcome,
         Err(Failure::Io(what, error)) => Outcome::failed(&format!("{what}: {error}")),

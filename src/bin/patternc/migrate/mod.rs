@@ -116,8 +116,16 @@ fn action(options: &Options) -> Result<Action<'_>, Failure> {
     }
 }
 
-/// The rules are interpreted: few ops reach them, and a user's own must join the same pass.
+/// A user's rules must join the built-in pass, so with any of those that pass is loaded and interpreted too.
 fn load(options: &Options) -> Result<Migration, Failure> {
+    let mut libraries = vec![patternc::__private::library(Rules::builtin()).clone()];
+    if !options.rules.is_empty() {
+        libraries.push(with_own_rules(options)?);
+    }
+    Registry::new(libraries).and_then(Migration::new).map_err(Failure::Message)
+}
+
+fn with_own_rules(options: &Options) -> Result<Library, Failure> {
     let resolver = Resolver { folders: &options.folders, builtin: patternc_patterns::FILES };
     let mut sources: Vec<SourceFile> = resolver.builtin_file(BUILTIN_RULES).into_iter().collect();
     for path in &options.rules {
@@ -130,8 +138,7 @@ fn load(options: &Options) -> Result<Migration, Failure> {
         }
         return Err(Failure::Reported);
     };
-    let libraries = [patternc::__private::library(Rules::builtin()).clone(), Library::loaded(program)];
-    Registry::new(libraries).and_then(Migration::new).map_err(Failure::Message)
+    Ok(Library::loaded(program))
 }
 
 fn counted(count: usize, noun: &str) -> String {

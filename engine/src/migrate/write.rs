@@ -1,0 +1,125 @@
+//! Applies edits to a text, and renames the uses of the values that are gone.
+
+use std::ops::Range;
+
+use super::edits::{Edit, Edits, Mark};
+use super::ops::split_number;
+use super::outline::{Definition, Outline};
+use super::tokens::{Kind, Splice, comments, tokens};
+use crate::text::lexer::line_end;
+
+/// The outline's text with the edits made, or `None` if they change nothing. At each [`Edit::Mark`], `mark` is told how
+/// long the new text is so far.
+pub fn write<'a>(outline: &Outline<'a>, edits: &Edits<'a>, mut mark: impl FnMut(Mark, usize)) -> Option<Vec<u8>> {
+    let (text, renames) = (outline.text, Renames::new(outline, edits));
+    let mut splice =
+        Splice::starting_at(text, if outline.outer.is_some() { outline.regions[0].range.start } else { 0 });
+    for (range, edit) in &edits.list {
+        let range = range.clone();
+        match *edit {
+            Edit::Text(new) => splice.replace(range, new),
+            Edit::Mark(which) => mark(which, splice.cut(range).len()),
+            Edit::Use(index) => renames.apply(index, range, &mut splice),
+            Edit::Line(index, None) => {
+                for name in outline.names_of(&outline.statements[index]) {
+                    renames.apply(index, name.start as usize..name.end as usize, &mut splice);
+                }
+            }
+            Edit::Line(index, Some(template)) => {
+                let names = outline.names_of(&outline.statements[index]);
+                template.fill(splice.cut(range), |position| {
+                    let name = outline.name(&names[position]);
+                    renames.find(index, name).unwrap_or(name)
+                });
+            }
+            Edit::Removal => {
+                let op = &text[range.clone()];
+                let kept: Vec<u8> =
+                    comments(op).flat_map(|it| [&op[it], &line_break(text, range.start)].concat()).collect();
+                remove(text, range, &kept, &mut splice);
+            }
+            Edit::Op(index, new) => {
+                let mut uses = Splice::new(new);
+                for value in tokens(new, 0).filter(|token| token.kind == Kind::Value) {
+                    renames.apply(index, value.range(), &mut uses);
+                }
+                splice.replace(range, uses.changed().as_deref().unwrap_or(new));
+            }
+        }
+    }
+    splice.changed()
+}
+
+struct Renames<'e, 'a> {
+    outline: &'e Outline<'a>,
+    edits: &'e Edits<'a>,
+    /// By [`digest`]: whether a removed op's result may have that name.
+    may_be_gone: [bool; 256],
+}
+
+impl<'e, 'a> Renames<'e, 'a> {
+    fn new(outline: &'e Outline<'a>, edits: &'e Edits<'a>) -> Self {
+        let (text, removed) = (outline.text, edits.removed.keys().map(|&index| &outline.statements[index]));
+        let results = removed.flat_map(|statement| tokens(&text[..statement.name.start], statement.start));
+        let mut may_be_gone = [false; 256];
+        results.for_each(|name| may_be_gone[digest(&text[name.range()])] = true);
+        Self { outline, edits, may_be_gone }
+    }
+
+    /// What a statement must use in the place of a name, if its value is gone.
+    #[inline]
+    fn find(&self, statement: usize, name: &[u8]) -> Option<&'a [u8]> {
+        if self.may_be_gone[digest(name)] { self.follow(statement, name) } else { None }
+    }
+
+    fn follow(&self, statement: usize, name: &[u8]) -> Option<&'a [u8]> {
+        let (mut region, mut new) = (self.outline.statements[statement].region, None);
+        // Ops that nothing reaches may use each other in a ring.
+        for _ in 0..self.edits.removed.len() {
+            let (name, number) = split_number(new.unwrap_or(name));
+            let Some(Definition::Result(index, first)) = self.outline.definition(region, name) else { break };
+            let names = self.edits.removed.get(&index);
+            let Some(&name) = names.and_then(|names| names.get(first.saturating_add(number))) else { break };
+            (region, new) = (self.outline.statements[index].region, Some(name));
+        }
+        new
+    }
+
+    #[inline]
+    fn apply(&self, statement: usize, name: Range<usize>, splice: &mut Splice) {
+        if let Some(new) = self.find(statement, &splice.text[name.clone()]) {
+            splice.replace(name, new);
+        }
+    }
+}
+
+/// A number below 256 that is the same for `%name` and `%name#1`.
+#[inline]
+fn digest(name: &[u8]) -> usize {
+    let bytes = name.iter().skip(1).take_while(|&&byte| byte != b'#');
+    bytes.fold(0u8, |digest, &byte| digest.wrapping_mul(11).wrapping_add(byte)).into()
+}
+
+/// Takes a text out, with its line if nothing else is on it. `kept` has the comments that were in it.
+pub fn remove(text: &[u8], range: Range<usize>, kept: &[u8], splice: &mut Splice) {
+    let (start, end) = (range.start - indentation(text, range.start).len(), line_end(text, range.end));
+    let rest = text[range.end..end].trim_ascii_start();
+    if !rest.is_empty() || (start > 0 && text[start - 1] != b'\n') {
+        return splice.replace(range.start..end - rest.len(), kept);
+    } else if !kept.is_empty() {
+        return splice.replace(range.start..end, kept.trim_ascii_end());
+    }
+    let ending =
+        [&b"\r\n"[..], b"\n"].into_iter().find(|ending| text[end..].starts_with(ending)).map_or(0, <[u8]>::len);
+    splice.replace(start.max(splice.position())..end + ending, b"");
+}
+
+/// The file's line ending, and the indentation of what starts at a position.
+pub fn line_break(text: &[u8], position: usize) -> Vec<u8> {
+    let is_crlf = memchr::memchr(b'\n', text).is_some_and(|at| text[..at].ends_with(b"\r"));
+    [if is_crlf { &b"\r\n"[..] } else { b"\n" }, indentation(text, position)].concat()
+}
+
+fn indentation(text: &[u8], position: usize) -> &[u8] {
+    &text[position - text[..position].iter().rev().take_while(|byte| matches!(byte, b' ' | b'\t')).count()..position]
+}
