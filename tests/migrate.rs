@@ -1,6 +1,8 @@
 //! `patternc migrate`. Each `tests/migrate/NAME.mlir` must become `NAME.out`, with the messages in `NAME.err`.
 
 mod support;
+#[path = "workloads/typed.rs"]
+mod typed;
 
 use std::fs;
 use std::path::Path;
@@ -23,6 +25,46 @@ fn files_become_what_is_expected_and_then_stay() {
         assert_eq!(first.errors, if messages.exists() { read(&messages) } else { String::new() }, "{input:?}");
         assert_eq!(run(&expected).output, expected, "{input:?}, the second time");
     }
+}
+
+/// With `--rules`, the built-in migrations are interpreted.
+#[test]
+fn a_large_file_is_the_same_on_any_threads_and_with_loaded_rules() {
+    let samples =
+        ["memory", "metadata", "standard", "memrefs"].map(|name| read(format!("tests/migrate/{name}.mlir").as_ref()));
+    let parts = samples.iter().cloned().cycle().take(12).flat_map(|sample| [typed::generate(25), sample]);
+    let input = parts.collect::<Vec<_>>().join("// -----\n");
+    let run = |flags: &[&str]| {
+        let outcome = patternc(&[&["migrate", "-"], flags].concat(), input.as_bytes());
+        assert_eq!((outcome.status, outcome.errors.as_str()), (Some(0), ""), "{flags:?}");
+        outcome.output
+    };
+    let expected = run(&["-j1"]);
+    assert!(!expected.contains("ptr<i") && expected.matches("vararg(").count() >= 12 * 25);
+    for flags in [&["-j2"][..], &["-j7"], &["-j3", "--rules", "tests/migrate/own-rules.pdl"]] {
+        assert!(run(flags) == expected, "{flags:?}");
+    }
+}
+
+/// What became of one line is used for others like it, but only if they are alike in all that a rule sees.
+#[test]
+fn like_lines_keep_their_own_constants_callees_and_aliases() {
+    let module = |field: usize, dots: &str, pointee: &str| {
+        format!(
+            "!p = !llvm.ptr<struct<({pointee}, {pointee})>>\nllvm.func @g(i32{dots})\nllvm.func @f(%p: !p) {{\n  \
+             %c = llvm.mlir.constant({field} : i32) : i32\n  \
+             %q = llvm.getelementptr %p[0, %c] : (!p, i32) -> !llvm.ptr<i8>\n  \
+             llvm.call @g(%c) : (i32) -> ()\n  llvm.return\n}}\n"
+        )
+    };
+    let migrated = |text: &str| patternc(&["migrate", "-j1", "-"], text.as_bytes()).output;
+    let parts = [module(0, "", "i8"), module(1, ", ...", "i8"), module(1, "", "f32")];
+    assert_eq!(migrated(&parts.join("// -----\n")), parts.each_ref().map(|part| migrated(part)).join("// -----\n"));
+
+    let [first, second] = [(0, ""), (1, ", ...")].map(|(field, dots)| module(field, dots, "i8"));
+    let (alias, first) = first.split_once('\n').unwrap();
+    let both = migrated(&format!("{alias}\nmodule {{\n{first}}}\nmodule {{\n{}}}\n", &second[alias.len() + 1..]));
+    assert_eq!(["[0, 0]", "[0, 1]", "vararg("].map(|part| both.matches(part).count()), [1, 1, 1], "{both}");
 }
 
 #[test]

@@ -86,3 +86,34 @@ fn fused_passes_give_what_piped_ones_do() {
     let reconciled = |text: &str| sorted(&opt(&["--split-input-file", LOWER[2]], text));
     assert_same("fused and piped", &reconciled(&piped), &reconciled(&fused));
 }
+
+/// The reader copies an op whose line it has seen before, once it is well into a file.
+#[test]
+fn a_line_reads_the_same_whether_it_is_new_or_not() {
+    let function = |i: usize, odd_one: &str| {
+        let ([x, y], [first, second]) = [(["%a", "%b"], ["^l", "^r"]), (["%pair#1", "%a"], ["^r", "^l"])][i % 2];
+        let twice = if i.is_multiple_of(3) { x } else { y };
+        format!(
+            "func.func @f{i}(%a: i32, %b: i32, %c: i1, %wide: i64) {{\n  %pair:2 = \"a.b\"() {{text = \"%{i}\"}} : () -> (i32, i32)\n  \
+             %d = arith.subi {x}, {twice} : i32\n  {odd_one}\n  cf.cond_br %c, {first}({x} : i32), {second}(%d : i32)\n\
+             ^l(%e: i32):\n  return\n^r(%f: i32):\n  return // {i}\n}}\n"
+        )
+    };
+    let run = |text: &str| support::patternc(&["opt", "-j1"], text.as_bytes());
+    let many: String = (0..120).map(|i| function(i, "")).collect();
+    let continued = "%g = \"a.b\"() : () -> i32\n  %h = arith.subi %a, %g\n : i32";
+    for last in [function(120, continued), function(121, ""), function(123, "")] {
+        let (alone, after) = (run(&last).output, run(&(many.clone() + &last)).output);
+        assert!(after.ends_with(alone.strip_prefix("module {\n").unwrap()), "{alone}");
+    }
+    for (odd_one, message) in [
+        ("%g = arith.subi %a, %wide : i32", "`%wide` is used as `i32`"),
+        ("%g = arith.subi %a, %none : i32", "`%none` is not defined"),
+        ("%g = arith.subi %a, %pair#2 : i32", "has no result #2"),
+        ("%d = arith.subi %a, %b : i32", "defined twice"),
+        ("%g:2 = arith.subi %a, %b : i32", "`arith.subi` has 1 result"),
+    ] {
+        let errors = run(&(many.clone() + &function(120, odd_one))).errors;
+        assert!(errors.contains(message), "{odd_one}: {errors}");
+    }
+}

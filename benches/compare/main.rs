@@ -1,11 +1,14 @@
 //! Times patternc beside `mlir-opt` and `fir-opt` on generated programs, and prints a Markdown table for each.
 //!
 //! `cargo bench` runs every job, and `cargo bench --bench compare -- TEXT` those whose name contains the text. The
-//! peer is `$MLIR_OPT`, or else `mlir-opt-22` or `mlir-opt` on the `PATH`, and likewise `$FIR_OPT`.
+//! peer is `$MLIR_OPT`, or else `mlir-opt-22` or `mlir-opt` on the `PATH`, and likewise `$FIR_OPT`. Migration
+//! is timed beside `$MLIR_OPT_16` or `mlir-opt-16`, which only reads and prints.
 
 #[path = "../../tests/workloads/fir.rs"]
 mod fir_workload;
 mod tool;
+#[path = "../../tests/workloads/typed.rs"]
+mod typed_workload;
 #[path = "../../tests/workloads/kernels.rs"]
 mod workload;
 
@@ -27,6 +30,8 @@ struct Job {
     rounds: usize,
 }
 
+const OLD_PEER: &str = "mlir-opt-16";
+
 const LOWER: &[&str] = &["--convert-scf-to-cf", "--convert-to-llvm", "--reconcile-unrealized-casts"];
 const LOADED: &[&str] = &["--rules=benches/compare/lowering.pdl", LOWER[0], LOWER[1], LOWER[2]];
 const FIR: &[&str] = &["--fir-to-llvm-ir"];
@@ -39,6 +44,7 @@ const JOBS: &[Job] = &[
     Job { name: "a small file, rules loaded", peer: "mlir-opt", input: || kernels(3), passes: LOADED, rounds: 21 },
     Job { name: "read and print", peer: "mlir-opt", input: || kernels(2000), passes: &[], rounds: 5 },
     Job { name: "lower FIR", peer: "fir-opt", input: || fir_workload::generate(1000), passes: FIR, rounds: 5 },
+    Job { name: "migrate", peer: OLD_PEER, input: || typed_workload::generate(4000), passes: &[], rounds: 5 },
 ];
 
 const SEED: u64 = 1;
@@ -79,7 +85,8 @@ fn compare(arguments: &[String]) -> Result<()> {
 
 /// The jobs have one peer.
 fn print_table(jobs: &[&Job], cores: usize) -> Result<()> {
-    let (name, mut tools) = (jobs[0].peer, vec![Tool::patternc()]);
+    let name = jobs[0].peer;
+    let mut tools = vec![Tool::patternc(if name == OLD_PEER { &["migrate"] } else { &["opt"] })];
     if let Some((peer, version)) = Tool::peer(name)? {
         tools.push(peer);
         println!("\nThe peer is {name} {version}.\n");

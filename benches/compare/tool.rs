@@ -30,13 +30,8 @@ pub struct Cost {
 }
 
 impl Tool {
-    pub fn patternc() -> Self {
-        Self {
-            program: env!("CARGO_BIN_EXE_patternc").into(),
-            arguments: &["opt"],
-            one_thread: "-j1",
-            loads_rules: true,
-        }
+    pub fn patternc(arguments: &'static [&'static str]) -> Self {
+        Self { program: env!("CARGO_BIN_EXE_patternc").into(), arguments, one_thread: "-j1", loads_rules: true }
     }
 
     /// Finds a peer, and returns it with its version. One that its variable names and that does not run is an error.

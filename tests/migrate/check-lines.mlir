@@ -23,3 +23,7 @@ llvm.func @f(%p: !llvm.ptr<i32>) {
 // CHECK-NOT: llvm.store {{.*}} !llvm.ptr<i8>
 // CHECK-NOT: store i32 1, i32* %
 // CHECK-NOT: #llvm.di_compile_unit<file = #[[FILE]]>
+// CHECK-NOT: llvm.func @g(%[[A:.+]]: !llvm.ptr<struct<"named", {{.+}}>>)
+// CHECK-NOT: llvm.load %[[A]] : !llvm.ptr<struct<"named", {{.+}}>>
+// CHECK-NOT: llvm.intr.dbg.addr #[[VARIABLE]] = %[[A]]
+// CHECK-NOT: "llvm.intr.memcpy"(%[[A]], %[[A]], %[[N]], %[[FALSE]])

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use memchr::memmem;
 
-use super::mask::{Mask, STEM, captured, replaced};
+use super::mask::{Mask, STEM, blurred_types, captured, replaced};
 use super::outline::Outline;
 use super::scanner::Extent;
 use super::session::Store;
@@ -40,13 +40,23 @@ pub fn are_possible(text: &[u8]) -> bool {
 
 /// Migrates the FileCheck lines of `text`, which is the file of `outline` with its code migrated.
 /// The warnings are for the lines that were left alone, and have their places in the original.
-pub fn migrate(rules: &Migration, text: &[u8], outline: &Outline) -> (Option<Vec<u8>>, Vec<Fault>) {
+pub fn migrate(
+    rules: &Migration,
+    text: &[u8],
+    outline: &Outline,
+    has_lost_values: bool,
+) -> (Option<Vec<u8>>, Vec<Fault>) {
     let store = Store::new(rules);
-    Session::new(rules, outline.text, &store).check_lines(text, outline)
+    Session::new(rules, outline.text, &store).check_lines(text, outline, has_lost_values)
 }
 
 impl<'a> Session<'a> {
-    fn check_lines(&mut self, text: &[u8], outline: &'a Outline<'a>) -> (Option<Vec<u8>>, Vec<Fault>) {
+    fn check_lines(
+        &mut self,
+        text: &[u8],
+        outline: &'a Outline<'a>,
+        has_lost_values: bool,
+    ) -> (Option<Vec<u8>>, Vec<Fault>) {
         let (lines, originals) = (lines(text), lines(outline.text));
         self.is_in_check_line = true;
         let (mut splice, mut warnings) = (Splice::new(text), Vec::new());
@@ -65,7 +75,14 @@ impl<'a> Session<'a> {
             renames.retain(|(prefix, old, _)| *prefix != line.prefix || !defines(&body, old));
             follows_old_op &= line.suffix == b"-SAME";
             let next = lines[i + 1..].iter().find(|next| next.prefix == line.prefix);
-            let change = self.check_line(&body, &mut follows_old_op).and_then(|change| match change {
+            let change = self.check_line(&body, &[], &mut follows_old_op).or_else(|why| {
+                let blurred = blurred_types(&body, &self.rules.old_type_words);
+                if blurred.is_empty() { Err(why) } else { self.check_line(&body, &blurred, &mut follows_old_op) }
+            });
+            let change = change.and_then(|change| match change {
+                Change::Removal(..) if !has_lost_values => {
+                    Err("its op would be removed from the code, but comes from a pass, which may still make it".into())
+                }
                 Change::Removal(..) if !can_go(line, next) => {
                     Err("its op is removed, and the next line depends on it".into())
                 }
@@ -87,9 +104,10 @@ impl<'a> Session<'a> {
         (splice.changed(), warnings)
     }
 
-    fn check_line(&mut self, body: &[u8], follows_old_op: &mut bool) -> Result<Change, Why> {
-        let mask = Mask::new(body);
-        let masked = self.keep(mask.text.clone());
+    /// The `opaque` parts of the line are taken for patterns.
+    fn check_line(&mut self, body: &[u8], opaque: &[Range<usize>], follows_old_op: &mut bool) -> Result<Change, Why> {
+        let mask = Mask::new(body, opaque);
+        let masked = self.with_new_dialects(self.keep(mask.text.clone()))?;
         if has_starred_type(masked) {
             return Err("it expects LLVM IR with typed pointers".into());
         }
@@ -98,14 +116,19 @@ impl<'a> Session<'a> {
         if cut.is_some_and(|cut| self.names_old_type(&masked[cut.start..])) {
             return Err("it has only a part of an old type".into());
         }
-        let spliced = self.decide(&outline);
-        let new = write(&outline, &spliced, |_, _| {});
-        let continues_old_op = std::mem::replace(follows_old_op, *follows_old_op || spliced.has_unread_op);
-        if let Some(error) = spliced.reports.errors.first().filter(|_| new.is_some() || self.names_old_type(masked)) {
+        let edits = self.decide(&outline);
+        let new = write(&outline, &edits, |_, _| {});
+        let continues_old_op = std::mem::replace(follows_old_op, *follows_old_op || edits.has_unread_op);
+        if let Some(error) = edits.reports.errors.first().filter(|_| new.is_some() || self.names_old_type(masked)) {
             return Err(error.message.clone());
         }
-        let Some(mut new) = new else { return Ok(Change::Body(body.to_vec())) };
-        if let Some((&index, names)) = spliced.removed.iter().next() {
+        let is_cut_short = new.is_none() && edits.has_unread_op;
+        let new = if is_cut_short { self.with_types(masked)? } else { new };
+        let is_settled = is_cut_short || new.is_none();
+        let Some(mut new) = new.or_else(|| (masked != mask.text).then(|| masked.to_vec())) else {
+            return Ok(Change::Body(body.to_vec()));
+        };
+        if let Some((&index, names)) = edits.removed.iter().next() {
             let statement = &outline.statements[index];
             let result = tokens(&masked[..statement.name.start], statement.start).next();
             let [result, operand] = [result.map(|it| &masked[it.range()]), names.first().copied()];
@@ -115,7 +138,7 @@ impl<'a> Session<'a> {
                 &new,
             );
         }
-        if continues_old_op || spliced.has_unread_op {
+        if (continues_old_op || edits.has_unread_op) && !is_settled {
             let completed = if continues_old_op { None } else { self.completed(masked) };
             new = completed.ok_or("it has only a part of an op whose syntax has changed")?;
         }
@@ -138,15 +161,34 @@ impl<'a> Session<'a> {
         let fillings = fillings.chain(["[0]", ", %filled[0]"].map(String::from));
         let attempts = fillings.flat_map(|filling| ends.iter().rev().take(2).map(move |&end| (end, filling.clone())));
         let tail = (masked.trim_ascii_end().len(), " : (!check.filled) -> !check.filled".to_owned());
-        attempts.chain([tail]).find_map(|(at, filling)| {
-            let text = self.keep([&masked[..at], filling.as_bytes(), &masked[at..]].concat());
-            let outline = self.outline_of(text).ok()?;
-            let spliced = self.decide(&outline);
-            let new = write(&outline, &spliced, |_, _| {}).filter(|_| {
-                !spliced.has_unread_op && spliced.reports.errors.is_empty() && spliced.removed.is_empty()
-            })?;
-            (memmem::find_iter(&new, &filling).count() == 1).then(|| replaced(&new, filling.as_bytes(), b""))
-        })
+        attempts.chain([tail]).find_map(|(at, filling)| self.filled(masked, at, &filling).ok()?)
+    }
+
+    /// Migrates a line that has no old type, but may be an old op without its types.
+    fn with_types(&mut self, masked: &[u8]) -> Result<Option<Vec<u8>>, Why> {
+        let end = masked.trim_ascii_end().len();
+        let Some(name) = tokens(masked, 0).find(|token| matches!(token.kind, Kind::Word | Kind::String)) else {
+            return Ok(None);
+        };
+        if name.kind == Kind::Word {
+            return Ok(self.filled(masked, end, " : !check.filled").unwrap_or_default());
+        }
+        let operands = tokens(masked, name.end).filter(|token| token.kind == Kind::Value);
+        let inputs = operands.map(|_| "!check.filled").collect::<Vec<_>>().join(", ");
+        let result = if tokens(&masked[..name.start], 0).any(|token| token.is(b'=')) { "!check.filled" } else { "()" };
+        self.filled(masked, end, &format!(" : ({inputs}) -> {result}"))
+    }
+
+    /// What becomes of a line with a filling put into it, if it then is an op that changes and keeps the filling.
+    fn filled(&mut self, masked: &[u8], at: usize, filling: &str) -> Result<Option<Vec<u8>>, Why> {
+        let outline = self.outline_of(self.keep([&masked[..at], filling.as_bytes(), &masked[at..]].concat()))?;
+        let mut edits = self.decide(&outline);
+        if let Some(error) = edits.reports.errors.pop() {
+            return Err(error.message);
+        }
+        let new = write(&outline, &edits, |_, _| {}).filter(|_| !edits.has_unread_op && edits.removed.is_empty());
+        let new = new.filter(|new| memmem::find_iter(new, filling).count() == 1);
+        Ok(new.map(|new| replaced(&new, filling.as_bytes(), b"")))
     }
 
     fn outline_of(&mut self, line: &'a [u8]) -> Result<Outline<'a>, Why> {

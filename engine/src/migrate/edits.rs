@@ -43,6 +43,8 @@ pub struct Reports {
     pub aliases: Vec<NewAlias>,
     pub errors: Vec<Fault>,
     pub warnings: Vec<Fault>,
+    /// Whether a rule has removed an op that had a result.
+    pub has_lost_values: bool,
 }
 
 /// Each `usize` is the index of the statement that the edit is in.
@@ -76,6 +78,7 @@ pub struct NewAlias {
 
 impl<'a> Edits<'a> {
     pub fn remove(&mut self, index: usize, statement: &Statement, results: Vec<&'a [u8]>) {
+        self.reports.has_lost_values |= !results.is_empty();
         self.removed.insert(index, results);
         self.removed_until = statement.end;
         self.list.push((statement.start..statement.end, Edit::Removal));

@@ -55,13 +55,13 @@ pub fn migrate(rules: &Migration, source: &[u8], start: usize) -> Result<Migrate
     migrate_runs(rules, &outline, &edits.runs, session.added_values, &mut output);
     output.add_aliases();
 
-    let Output { mut text, reports: Reports { mut errors, mut warnings, .. }, .. } = output;
+    let Output { mut text, reports: Reports { mut errors, mut warnings, has_lost_values, .. }, .. } = output;
     if !errors.is_empty() {
         errors.sort_by_key(|error| error.at);
         return Err(errors);
     }
     if has_checks {
-        let (new, unmigrated) = checks::migrate(rules, &text, &outline);
+        let (new, unmigrated) = checks::migrate(rules, &text, &outline, has_lost_values);
         text = new.unwrap_or(text);
         warnings.extend(unmigrated);
     }
@@ -105,11 +105,13 @@ fn migrate_runs(
 impl Output {
     fn add_run(&mut self, index: usize, run: (Vec<u8>, Reports)) {
         self.waiting.insert(index, run);
-        while let Some((text, Reports { aliases, errors, warnings })) = self.waiting.remove(&self.due) {
+        while let Some((text, Reports { aliases, errors, warnings, has_lost_values })) = self.waiting.remove(&self.due)
+        {
             self.text.extend(text);
             self.reports.aliases.extend(aliases);
             self.reports.errors.extend(errors);
             self.reports.warnings.extend(warnings);
+            self.reports.has_lost_values |= has_lost_values;
             self.due += 1;
             self.reach_next_run();
         }

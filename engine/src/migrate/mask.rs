@@ -1,13 +1,15 @@
 //! Puts a name in the place of each of FileCheck's `{{...}}` and `[[...]]`, so that a line reads as code, and back.
 
+use std::ops::Range;
+
 use memchr::{memchr_iter, memmem};
 
 use super::Why;
-use super::tokens::Splice;
+use super::tokens::{Kind, Splice, token};
 
-/// What a pattern is called while its line is migrated: as a type, as a value, and as part of a name.
+/// What a pattern is called while its line is migrated: as a type, as a value, as an alias, and as part of a name.
 pub const STEM: &str = "__pattern";
-const FORMS: [&str; 3] = ["!check.type", "%value", ""];
+const FORMS: [&str; 4] = ["!check.type", "%value", "check.alias", ""];
 
 pub struct Mask<'t> {
     pub text: Vec<u8>,
@@ -17,11 +19,14 @@ pub struct Mask<'t> {
 }
 
 impl<'t> Mask<'t> {
-    pub fn new(line: &'t [u8]) -> Self {
+    /// Each of the `opaque` parts of the line is taken for one pattern.
+    pub fn new(line: &'t [u8], opaque: &[Range<usize>]) -> Self {
         let mut mask = Self { text: Vec::new(), patterns: Vec::new(), brackets: Vec::new() };
         let (mut position, mut angles, mut is_among_types) = (0, 0, false);
         while position < line.len() {
-            let (end, last) = (pattern_end(line, position).unwrap_or(position + 1), mask.text.last().copied());
+            let end = opaque.iter().find(|part| part.start == position).map(|part| part.end);
+            let (end, last) =
+                (end.or_else(|| pattern_end(line, position)).unwrap_or(position + 1), mask.text.last().copied());
             match &line[std::mem::replace(&mut position, end)..end] {
                 bracket @ (b"[" | br"{{\[}}") => {
                     mask.text.push(b'[');
@@ -37,7 +42,11 @@ impl<'t> Mask<'t> {
                     let touches = last.is_some_and(|byte| byte.is_ascii_alphanumeric() || b"%^@#!_.".contains(&byte));
                     let is_named = line[end..].trim_ascii_start().starts_with(b":") && angles == 0;
                     let is_type = (angles > 0 || is_among_types) && !is_named;
-                    let form = FORMS[if touches { 2 } else { usize::from(!is_type) }];
+                    let form = FORMS[match last {
+                        Some(b'#' | b'!') => 2,
+                        _ if touches => 3,
+                        _ => usize::from(!is_type),
+                    }];
                     mask.text.extend(format!("{form}{STEM}{}_", mask.patterns.len()).bytes());
                     mask.patterns.push(pattern);
                 }
@@ -54,9 +63,14 @@ impl<'t> Mask<'t> {
             let is_all_inside = memmem::find(&self.text, format!("<{}{name}>", FORMS[0]).as_bytes()).is_some();
             if count != 1 && captured(pattern).is_some() {
                 return Err(format!("the capture `{}` would not be defined once", String::from_utf8_lossy(pattern)));
+            } else if count > 0 && !pattern.starts_with(b"{{") && !pattern.starts_with(b"[[") {
+                return Err("a pattern hides a part of a type that the op must now state".into());
             } else if count == 0 && pattern.starts_with(b"{{") && is_all_inside {
                 return Err("a pattern hides what an old type holds".into());
             }
+        }
+        if memchr_iter(b'[', new).count() != self.brackets.len() && self.brackets.iter().any(|it| it.len() > 1) {
+            return Err("it is not clear which of its new brackets must be escaped".into());
         }
         let mut splice = Splice::new(new);
         memchr_iter(b'[', new).zip(&self.brackets).for_each(|(at, written)| splice.replace(at..at + 1, written));
@@ -68,6 +82,15 @@ impl<'t> Mask<'t> {
             (0..).zip(&self.patterns).flat_map(|(i, pattern)| FORMS.map(|form| (format!("{form}{STEM}{i}_"), pattern)));
         names.fold(text.to_vec(), |text, (name, pattern)| replaced(&text, name.as_bytes(), pattern))
     }
+}
+
+/// What the types with these names hold, wherever that is a type with a `{{...}}` inside it and no capture.
+pub fn blurred_types(line: &[u8], holders: &[&[u8]]) -> Vec<Range<usize>> {
+    let ends = holders.iter().flat_map(|name| memmem::find_iter(line, name).map(|at| at + name.len()));
+    let held = ends.filter(|&end| line.get(end) == Some(&b'<')).filter_map(|end| token(line, end + 1));
+    let has = |part: &Range<usize>, text: &[u8]| memmem::find(&line[part.clone()], text).is_some();
+    let types = held.filter(|it| it.kind == Kind::Term).map(|it| it.range());
+    types.filter(|part| has(part, b"{{") && !has(part, b"[[")).collect()
 }
 
 /// The name that `[[NAME:...]]` defines.

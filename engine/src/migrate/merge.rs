@@ -64,7 +64,9 @@ impl<'a> Session<'a> {
         let mut end = 0;
         let atom = |token: Token| {
             let (gap, text) = (&text[std::mem::replace(&mut end, token.end)..token.start], &text[token.range()]);
-            Atom { gap, text, key: if token.kind == Kind::Term { self.canonical(text) } else { text } }
+            let has_spellings =
+                matches!(token.kind, Kind::Term | Kind::String) || (token.kind == Kind::Number && text.contains(&b'.'));
+            Atom { gap, text, key: if has_spellings { self.canonical(text) } else { text } }
         };
         pieces(text).map(atom).collect()
     }

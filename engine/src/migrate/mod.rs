@@ -39,6 +39,9 @@ use crate::symbols::Symbols;
 use crate::text::{self, OLD};
 use session::Session;
 
+/// Goes before the name of an op to declare a syntax of today that its dialect's declarations lack.
+const NEW: &[u8] = b"new.";
+
 /// An op with several old forms has this and a word after its name in all but one.
 const VARIANT: &[u8] = b"__";
 

@@ -6,7 +6,7 @@ use super::merge::pieces;
 use super::names::Named;
 use super::outline::{Definition, Outline};
 use super::tokens::{Kind, Splice, token, tokens, unquoted};
-use super::{Session, Why};
+use super::{NEW, Session, Why};
 use crate::ir::{Attr, Block, Body, NewOp, Op, OpKind, Type, Value};
 use crate::machine::{Attempt, Machine};
 use crate::text::{LoneOp, print_lone_op};
@@ -17,9 +17,6 @@ const REFUSAL: &str = "cannot ";
 /// An old op that declares this attribute shows its rules the ops that its operands come from, up to so many.
 const TRACED: &[u8] = b"traced";
 const MAX_TRACED: usize = 64;
-
-/// Goes before the name of an op that rules build, but whose dialect is not declared.
-const NEW: &[u8] = b"new.";
 
 /// What stands for a region in an op's text: here, and as the printer leaves it.
 pub const NO_REGION: &[u8] = b"{}";

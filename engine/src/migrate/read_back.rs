@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use patternc_dsl::schema::Traits;
 
-use super::Migration;
 use super::outline::Role;
 use super::scanner::{Extent, scan};
 use super::tokens::unquoted;
+use super::{Migration, NEW};
 use crate::fault::Fault;
 use crate::ir::{Context, Loc};
 use crate::text::{self, Reader};
@@ -36,6 +36,9 @@ impl Migration {
                 let (start, written) = (statement.name.start, &text[statement.name.clone()]);
                 let name = unquoted(written);
                 let kind = self.registry.op_named(name).or_else(|| self.short_names.get(name).copied());
+                let beyond = self.registry.op_named(&[NEW, name].concat()).filter(|_| !written.starts_with(b"\""));
+                let kind =
+                    kind.filter(|_| beyond.is_none_or(|kind| reader.lone_op(&text[start..], kind, &[]).is_err()));
                 let read = match (statement.role, kind) {
                     // An alias may be written in a dialect's own way, and a location may name a later one.
                     (Role::Alias, _) => reader.lone_alias(&text[start..]).or(Ok(())),

@@ -83,12 +83,19 @@ pub fn bare_token(text: &[u8], from: usize) -> Option<Token> {
         [b'0'..=b'9', ..] => {
             // The `x` of a dimension goes with its number, so that the element type is a token of its own.
             let digits = span(text, start, DIGIT);
-            (Kind::Number, if text.get(digits) == Some(&b'x') { digits + 1 } else { span(text, digits, WORD) })
+            (Kind::Number, if text.get(digits) == Some(&b'x') { digits + 1 } else { number_end(text, digits) })
         }
         [byte, ..] if is(byte, WORD_START) => (Kind::Word, span(text, start, WORD)),
         [byte, ..] => (Kind::Punctuation(byte), start + 1),
     };
     Some(Token { kind, start, end })
+}
+
+fn number_end(text: &[u8], digits_end: usize) -> usize {
+    let end = span(text, digits_end, WORD);
+    let has_exponent =
+        text[digits_end..end].starts_with(b".") && matches!(text[end - 1..], [b'e' | b'E', b'+' | b'-', ..]);
+    if has_exponent { span(text, end + 1, DIGIT) } else { end }
 }
 
 /// Where the bracket at `open` is closed. A `<` or `>` that has no partner is taken for a comparison.
