@@ -107,7 +107,7 @@ fn a_line_reads_the_same_whether_it_is_new_or_not() {
         assert!(after.ends_with(alone.strip_prefix("module {\n").unwrap()), "{alone}");
     }
     for (odd_one, message) in [
-        ("%g = arith.subi %a, %wide : i32", "`%wide` is used as `i32`"),
+        ("%g = arith.subi %a, %wide : i32", "to be `i32`, not `i64`"),
         ("%g = arith.subi %a, %none : i32", "`%none` is not defined"),
         ("%g = arith.subi %a, %pair#2 : i32", "has no result #2"),
         ("%d = arith.subi %a, %b : i32", "defined twice"),

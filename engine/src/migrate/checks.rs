@@ -39,7 +39,8 @@ pub fn are_possible(text: &[u8]) -> bool {
 }
 
 /// Migrates the FileCheck lines of `text`, which is the file of `outline` with its code migrated.
-/// The warnings are for the lines that were left alone, and have their places in the original.
+/// `has_lost_values` says whether that removed a value. The warnings are for the lines that were left alone, and have
+/// their places in the original.
 pub fn migrate(
     rules: &Migration,
     text: &[u8],
@@ -64,8 +65,8 @@ impl<'a> Session<'a> {
         let parts: Vec<_> =
             (0..outline.regions.len()).filter(|&region| outline.regions[region].owner.is_none()).collect();
         for (i, (line, original)) in lines.iter().zip(&originals).enumerate() {
-            let part = parts
-                [parts.partition_point(|&part| outline.regions[part].range.start <= original.comment.start).max(1) - 1];
+            let begun = parts.partition_point(|&part| outline.regions[part].range.start <= original.comment.start);
+            let part = parts[begun.saturating_sub(1)];
             self.reach(outline, original.comment.start);
             self.file = Some((outline, part));
             let mut body = text[line.body.clone()].to_vec();
@@ -75,9 +76,10 @@ impl<'a> Session<'a> {
             renames.retain(|(prefix, old, _)| *prefix != line.prefix || !defines(&body, old));
             follows_old_op &= line.suffix == b"-SAME";
             let next = lines[i + 1..].iter().find(|next| next.prefix == line.prefix);
+            let followed_old_op = follows_old_op;
             let change = self.check_line(&body, &[], &mut follows_old_op).or_else(|why| {
                 let blurred = blurred_types(&body, &self.rules.old_type_words);
-                if blurred.is_empty() { Err(why) } else { self.check_line(&body, &blurred, &mut follows_old_op) }
+                if blurred.is_empty() { Err(why) } else { self.check_line(&body, &blurred, &mut { followed_old_op }) }
             });
             let change = change.and_then(|change| match change {
                 Change::Removal(..) if !has_lost_values => {

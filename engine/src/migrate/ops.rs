@@ -1,6 +1,6 @@
 //! Running the rules on one op. It is read alone, beside the constants that it uses and the symbols that it names.
 
-use patternc_dsl::schema::Traits;
+use patternc_dsl::schema::{Arity, Traits};
 
 use super::merge::pieces;
 use super::names::Named;
@@ -176,7 +176,11 @@ impl<'a> Session<'a> {
     /// An old form may be the beginning of today's, so more of the same op must not follow.
     fn read_old(&mut self, text: &'a [u8], kind: OpKind, facts: &[(&[u8], Attr)]) -> Option<LoneOp> {
         let lone = self.old.lone_op(text, kind, facts).ok()?;
-        token(text, lone.end).is_none_or(|next| next.kind == Kind::Word).then_some(lone)
+        let (body, def) = (&self.old.body, self.context.op_def(kind)?);
+        // The generic form reads as any op.
+        let has_its_parts = fits(body.operands(lone.op).len(), def.operands.iter().map(|group| group.arity))
+            && fits(body.results(lone.op).len(), def.results.iter().map(|group| group.arity));
+        (has_its_parts && token(text, lone.end).is_none_or(|next| next.kind == Kind::Word)).then_some(lone)
     }
 
     /// Reads an op in an old form or today's, and gives its text too.
@@ -346,6 +350,12 @@ fn run(
         }
     }
     Ok(None)
+}
+
+/// Whether so many values can fill groups with these arities.
+fn fits(count: usize, arities: impl Iterator<Item = Arity> + Clone) -> bool {
+    let single = arities.clone().filter(|&arity| arity == Arity::One).count();
+    count == single || (count > single && arities.count() > single)
 }
 
 /// `%name#1` as `%name` and 1.

@@ -208,7 +208,7 @@ impl<'a> Session<'a> {
         let prefix = [OLD.as_bytes(), name.split_inclusive(|&byte| byte == b'.').next()?].concat();
         let mut terms = registry.schemas().flat_map(|schema| schema.terms);
         let is_tight = text.get(size.end).is_some_and(u8::is_ascii_alphabetic)
-            && terms.any(|def| def.name.as_bytes().starts_with(&prefix));
+            && terms.any(|def| def.is_type && def.name.as_bytes().starts_with(&prefix));
         (is_tight && registry.term(registry.term_named(true, name)?)?.def.format.contains("`x`"))
             .then_some(size.end - 1)
     }
