@@ -144,7 +144,7 @@ impl Pipeline {
         let pool = pool.map_err(|error| Error::io("cannot start a thread", std::io::Error::other(error)))?;
         let options = PrintOptions { generic: self.is_generic, debug_info: self.has_debug_info, source_name: name };
         let parts = if self.splits_input { split::parts(input) } else { std::iter::once(0..input.len()).collect() };
-        let mut faults = Vec::new();
+        let (source, mut faults) = (text::Source::new(input), Vec::new());
         let written = pool.install(|| {
             let last = parts.len() - 1;
             for (i, part) in parts.into_iter().enumerate() {
@@ -153,7 +153,7 @@ impl Pipeline {
                 }
                 match rewritten(registry, stages, input, part, &mut observation) {
                     Ok(module) => {
-                        timed(&mut observation, "print", |_| text::print(&module, options, input, output))?;
+                        timed(&mut observation, "print", |_| text::print(&module, options, &source, output))?;
                         // Freeing it takes milliseconds, for which the caller need not wait.
                         if i == last {
                             rayon::spawn(move || drop(module));

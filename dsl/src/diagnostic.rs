@@ -25,6 +25,8 @@ pub enum Code {
     Loop,
     NoRule,
     Unsound,
+    Limit,
+    HidesBuiltin,
 }
 
 impl Code {
@@ -49,11 +51,20 @@ impl Code {
             Self::Loop => "loop",
             Self::NoRule => "no-rule",
             Self::Unsound => "unsound",
+            Self::Limit => "limit",
+            Self::HidesBuiltin => "hides-builtin",
         }
     }
 
+    /// The list of errors is closed: a new one would stop a file that compiles today.
+    #[rustfmt::skip]
     pub fn is_warning(self) -> bool {
-        matches!(self, Self::Unused | Self::NoRule)
+        use Code::*;
+        !matches!(
+            self,
+            Unreadable | Syntax | Include | Declaration | UnknownName | UnknownField | Count | Unbound | DefinedTwice
+                | TypeMismatch | Position | Pointee | ErasedUse | Overlap | Shadowed | Loop | Unsound | Limit
+        )
     }
 }
 
@@ -135,7 +146,9 @@ impl Diagnostic {
 /// The name that is the fewest edits away, if it is close enough to be a slip.
 pub fn nearest<S: AsRef<str>>(wrong: &str, names: impl IntoIterator<Item = S>) -> Option<String> {
     let limit = (wrong.rsplit('.').next().unwrap_or(wrong).len() / 3).max(1);
-    let scored = names.into_iter().filter(|name| name.as_ref() != wrong).map(|name| {
+    // The distance takes quadratic time.
+    let may_be_near = |name: &S| name.as_ref().len().abs_diff(wrong.len()) <= limit && wrong.len() <= 200;
+    let scored = names.into_iter().filter(|name| may_be_near(name) && name.as_ref() != wrong).map(|name| {
         let name = name.as_ref();
         let distance = strsim::damerau_levenshtein(&wrong.to_lowercase(), &name.to_lowercase());
         // Of two that are as near, a slip is likelier to be late in the name.

@@ -1,5 +1,6 @@
 //! TableGen's reuse: expands classes, multiclasses, `foreach` and `let` into flat records.
 
+use std::rc::Rc;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
@@ -10,7 +11,15 @@ use crate::source::Span;
 use crate::syntax::ast::*;
 
 const MAX_DEPTH: usize = 50;
-const MAX_RECORDS: usize = 100_000;
+
+// Templates can double their text at each level, so what they make is measured, in parts: names, numbers and operators.
+const MAX_PARTS: usize = 5_000_000;
+const MAX_DEFINITION_PARTS: usize = 100_000;
+/// This also bounds how much deeper a template can make a tree.
+const MAX_ARGUMENT_PARTS: usize = 5_000;
+/// What a definition or the turn of a loop counts as, beside its text.
+const ITEM_PARTS: usize = 10;
+const BYTES_A_PART: usize = 256;
 
 /// The classes that the language provides, and the fields that each has.
 pub(crate) const BASES: [(&str, &[&str]); 27] = [
@@ -82,8 +91,17 @@ impl Record {
     }
 }
 
-pub(crate) fn expand(files: &Files, diagnostics: &mut Vec<Diagnostic>) -> Vec<Record> {
-    let mut expander = Expander { files, diagnostics, templates: FxHashMap::default(), records: Vec::new(), depth: 0 };
+/// `None` if the text is past a limit.
+pub(crate) fn expand(files: &Files, diagnostics: &mut Vec<Diagnostic>) -> Option<Vec<Record>> {
+    let mut expander = Expander {
+        files,
+        diagnostics,
+        templates: FxHashMap::default(),
+        records: Vec::new(),
+        depth: 0,
+        parts: 0,
+        is_too_large: false,
+    };
     for item in files.items.iter().flat_map(|(_, items)| items) {
         if let Item::Class(Def { name: Some(name), .. }) | Item::Multiclass(name, ..) | Item::Defvar(name, _) = item {
             let same_name = expander.templates.entry(&name.text).or_default();
@@ -101,7 +119,7 @@ pub(crate) fn expand(files: &Files, diagnostics: &mut Vec<Diagnostic>) -> Vec<Re
     for (_, items) in &files.items {
         expander.items(items, Scope::default());
     }
-    expander.records
+    (!expander.is_too_large).then_some(expander.records)
 }
 
 struct Expander<'a> {
@@ -110,14 +128,23 @@ struct Expander<'a> {
     templates: FxHashMap<&'a str, Vec<(Span, &'a Item)>>,
     records: Vec<Record>,
     depth: usize,
+    parts: usize,
+    is_too_large: bool,
 }
 
-type Bindings = Vec<(Arc<str>, Expr)>;
+#[derive(Clone)]
+struct Binding {
+    name: Arc<str>,
+    value: Rc<Expr>,
+    parts: usize,
+}
+
+type Bindings = Vec<Binding>;
 
 #[derive(Clone, Default)]
 struct Scope {
     bindings: Bindings,
-    settings: Vec<Setting>,
+    settings: Rc<Vec<Setting>>,
     /// The name of the enclosing `defm`, which goes before the names that it defines.
     prefix: String,
     /// The outermost `defm`. Its file is the one that defines the records.
@@ -126,22 +153,95 @@ struct Scope {
 
 impl<'a> Expander<'a> {
     fn error(&mut self, code: Code, span: Span, message: impl Into<String>) -> &mut Diagnostic {
+        // A mistake in a template is found again in each copy, and the copies are not free.
+        self.parts += 10 * ITEM_PARTS;
         self.diagnostics.push(Diagnostic::new(code, span, message));
         self.diagnostics.last_mut().expect("one was just pushed")
+    }
+
+    fn refuse_size(&mut self, span: Span, what: &str, limit: usize) {
+        if !std::mem::replace(&mut self.is_too_large, true) {
+            self.error(Code::Limit, span, format!("{what} more than {limit} names, numbers and operators"));
+        }
+    }
+
+    /// Counts some text as made, and says whether to go on.
+    fn spend(&mut self, parts: usize, span: Span) -> bool {
+        self.parts += parts;
+        if self.parts > MAX_PARTS {
+            self.refuse_size(span, "the rules expand to", MAX_PARTS);
+        }
+        !self.is_too_large
+    }
+
+    /// Adds a record, which was begun when the count of parts stood at `start`.
+    fn add(&mut self, record: Record, start: usize) {
+        if self.parts - start > MAX_DEFINITION_PARTS {
+            self.refuse_size(record.span, "this definition has", MAX_DEFINITION_PARTS);
+        }
+        self.spend(ITEM_PARTS, record.span);
+        self.records.push(record);
+    }
+
+    fn binding(&mut self, name: &Arc<str>, mut value: Expr) -> Binding {
+        let parts = all_parts(&mut value);
+        if parts > MAX_ARGUMENT_PARTS {
+            self.refuse_size(value.span, "this argument has", MAX_ARGUMENT_PARTS);
+        }
+        Binding { name: name.clone(), value: Rc::new(value), parts }
+    }
+
+    fn substituted(&mut self, expr: &Expr, bindings: &Bindings) -> Expr {
+        let mut expr = expr.clone();
+        expr.walk(&mut |expr| self.substitute(expr, bindings));
+        expr
+    }
+
+    /// Returns whether to go on inside: an argument has been expanded already, in its own scope.
+    fn substitute(&mut self, expr: &mut Expr, bindings: &Bindings) -> bool {
+        let argument = if let ExprKind::Var(name) = &expr.kind { bound(name, bindings) } else { None };
+        if !self.spend(argument.map_or_else(|| own_parts(expr), |argument| argument.parts), expr.span) {
+            return false;
+        }
+        match &mut expr.kind {
+            ExprKind::Var(_) => {
+                argument.inspect(|argument| *expr = Expr::clone(&argument.value));
+                return false;
+            }
+            ExprKind::Name(name) | ExprKind::Generic(Ident { text: name, .. }, _) if name.contains('$') => {
+                *name = pasted(name, bindings).into()
+            }
+            ExprKind::Bind(_, name) => match bound(&name.text, bindings).map(|argument| &*argument.value) {
+                Some(Expr { kind: ExprKind::Var(text), span }) => *name = Ident { text: text.clone(), span: *span },
+                Some(value) => name.text = literal_text(value).map_or(name.text.clone(), Into::into),
+                None => {}
+            },
+            // `($x)` builds an op only if `$x` stands for an op's name.
+            ExprKind::Dag(dag) if dag.arguments.is_empty() && dag.results.is_empty() && dag.binder.is_none() => {
+                if let ExprKind::Var(name) = &dag.operator.kind
+                    && !bound(name, bindings).and_then(|it| it.value.name()).is_some_and(|name| name.contains('.'))
+                {
+                    *expr = self.substituted(&dag.operator, bindings);
+                    return false;
+                }
+            }
+            _ => {}
+        }
+        true
     }
 
     fn items(&mut self, items: &[Item], mut scope: Scope) {
         for item in items {
             match item {
-                _ if self.records.len() > MAX_RECORDS => return,
+                _ if self.is_too_large => return,
                 Item::Include(..) | Item::Class(_) | Item::Multiclass(..) => {}
                 Item::Def(def) => self.def(def, &scope),
                 Item::Defm(name, parents) => parents.iter().for_each(|parent| self.defm(name.as_ref(), parent, &scope)),
                 Item::Foreach(head, items) => self.foreach(head, items, &scope),
                 Item::Defvar(name, value) => {
-                    let mut record = self.record(Some(name), name.span, &scope);
-                    (record.base, record.arguments) = ("defvar", vec![substituted(value, &scope.bindings)]);
-                    self.records.push(record);
+                    let (mut record, start) = (self.record(Some(name), name.span, &scope), self.parts);
+                    (record.base, record.arguments) = ("defvar", vec![self.substituted(value, &scope.bindings)]);
+                    self.add(record, start);
                 }
                 Item::Let(settings, items) => {
                     let mut inner = scope.clone();
@@ -155,7 +255,13 @@ impl<'a> Expander<'a> {
                             )
                             .suggest(&name.text, known);
                         }
-                        inner.settings.push(Setting { name: name.clone(), value: substituted(value, &scope.bindings) });
+                        let mut value = self.substituted(value, &scope.bindings);
+                        if all_parts(&mut value) > MAX_ARGUMENT_PARTS {
+                            self.refuse_size(value.span, "this setting has", MAX_ARGUMENT_PARTS);
+                        }
+                        let settings = Rc::make_mut(&mut inner.settings);
+                        settings.retain(|setting| setting.name.text != name.text);
+                        settings.push(Setting { name: name.clone(), value });
                     }
                     match items {
                         Some(items) => self.items(items, inner),
@@ -185,19 +291,19 @@ impl<'a> Expander<'a> {
 
     fn def(&mut self, def: &Def, scope: &Scope) {
         let head = def.parents[0].applied().map_or(def.span, |(name, _)| name.span);
-        let mut record = self.record(def.name.as_ref(), head, scope);
+        let (mut record, start) = (self.record(def.name.as_ref(), head, scope), self.parts);
         record.parameters = def.parameters.clone();
         for parameter in &mut record.parameters {
             parameter
                 .ty
                 .iter_mut()
                 .chain(&mut parameter.default)
-                .for_each(|expr| *expr = substituted(expr, &scope.bindings));
+                .for_each(|expr| *expr = self.substituted(expr, &scope.bindings));
         }
         let errors = self.diagnostics.len();
         self.inherit(&mut record, def, &scope.bindings, &scope.settings);
         let Some(&(base, fields)) = BASES.iter().find(|base| base.0 == record.base) else {
-            if self.diagnostics.len() == errors {
+            if self.diagnostics.len() == errors && !self.is_too_large {
                 self.error(Code::Declaration, head, "this definition does not say what it is")
                     .help("derive it from `Op`, `Pat`, `Rule`, `Fn` or the like");
             }
@@ -209,26 +315,24 @@ impl<'a> Expander<'a> {
                     .suggest(&name.text, fields);
             }
         }
-        if self.records.len() == MAX_RECORDS {
-            self.error(
-                Code::Declaration,
-                record.span,
-                format!("the rules expand to more than {MAX_RECORDS} definitions"),
-            );
-        }
-        self.records.push(record);
+        self.add(record, start);
     }
 
     /// Adds a definition's or class's parents, then the enclosing `let`s, then its own body.
     fn inherit(&mut self, record: &mut Record, def: &Def, bindings: &Bindings, settings: &[Setting]) {
         for parent in &def.parents {
-            self.parent(record, &substituted(parent, bindings));
+            let parent = self.substituted(parent, bindings);
+            self.parent(record, &parent);
         }
         let fields = BASES.iter().find(|base| base.0 == record.base).map_or(&[][..], |base| base.1);
-        record.fields.extend(settings.iter().filter(|setting| fields.contains(&&*setting.name.text)).cloned());
+        for mut setting in settings.iter().filter(|setting| fields.contains(&&*setting.name.text)).cloned() {
+            self.parts += all_parts(&mut setting.value);
+            record.fields.push(setting);
+        }
         for statement in &def.body {
             let mut statement = statement.clone();
-            statement.walk(&mut |expr| substitute(expr, bindings));
+            self.parts += 1;
+            statement.walk(&mut |expr| self.substitute(expr, bindings));
             match statement.kind {
                 StatementKind::Setting(setting) => record.fields.push(setting),
                 _ => record.body.push(statement),
@@ -260,7 +364,7 @@ impl<'a> Expander<'a> {
     }
 
     fn defm(&mut self, name: Option<&Ident>, parent: &Expr, scope: &Scope) {
-        let parent = substituted(parent, &scope.bindings);
+        let parent = self.substituted(parent, &scope.bindings);
         let Some((class, arguments)) = parent.applied() else {
             self.error(Code::Syntax, parent.span, "expected a multiclass, with its arguments in `<...>`");
             return;
@@ -277,7 +381,7 @@ impl<'a> Expander<'a> {
     }
 
     fn foreach(&mut self, head: &LoopHead, items: &[Item], scope: &Scope) {
-        let mut list = substituted(&head.list, &scope.bindings);
+        let mut list = self.substituted(&head.list, &scope.bindings);
         if let Some(Item::Defvar(_, value)) = list.applied().and_then(|(name, _)| self.template(&name)) {
             list = value.clone();
         }
@@ -290,6 +394,9 @@ impl<'a> Expander<'a> {
             return;
         };
         for (position, value) in values.into_iter().enumerate() {
+            if !self.spend(ITEM_PARTS, head.list.span) {
+                return;
+            }
             let mut inner = scope.clone();
             if let Some(binder) = &head.position {
                 self.destructure(
@@ -305,7 +412,7 @@ impl<'a> Expander<'a> {
 
     fn destructure(&mut self, binder: &Expr, value: Expr, bindings: &mut Bindings) {
         match (&binder.kind, value.kind) {
-            (ExprKind::Var(name), kind) => bindings.push((name.clone(), Expr { kind, span: value.span })),
+            (ExprKind::Var(name), kind) => bindings.push(self.binding(name, Expr { kind, span: value.span })),
             (ExprKind::Tuple(binders), ExprKind::Tuple(values)) if binders.len() == values.len() => {
                 binders.iter().zip(values).for_each(|(binder, value)| self.destructure(binder, value, bindings));
             }
@@ -344,12 +451,12 @@ impl<'a> Expander<'a> {
             let given = labelled.or(arguments.get(position).filter(|argument| argument.label.is_none()));
             let value = given
                 .map(|argument| argument.value.clone())
-                .or(default.as_ref().map(|default| substituted(default, &bindings)));
+                .or_else(|| default.as_ref().map(|default| self.substituted(default, &bindings)));
             let Some(value) = value else {
                 self.error(Code::Count, class.span, format!("`{}` needs an argument for `${}`", class.text, name.text));
                 return None;
             };
-            bindings.push((name.text.clone(), value));
+            bindings.push(self.binding(&name.text, value));
         }
         Some(bindings)
     }
@@ -366,9 +473,16 @@ impl<'a> Expander<'a> {
 
     fn nested(&mut self, span: Span, expand: impl FnOnce(&mut Self)) {
         if self.depth >= MAX_DEPTH {
-            self.error(Code::Declaration, span, "this class derives from itself");
+            self.error(
+                Code::Declaration,
+                span,
+                format!("this class derives from itself, or from more than {MAX_DEPTH} in a row"),
+            );
             // Stays high, so that a class with two such parents does not take exponential time.
             self.depth = usize::MAX / 2;
+            return;
+        }
+        if !self.spend(ITEM_PARTS, span) {
             return;
         }
         self.depth += 1;
@@ -402,53 +516,34 @@ fn literal_text(expr: &Expr) -> Option<String> {
     }
 }
 
-fn substituted(expr: &Expr, bindings: &Bindings) -> Expr {
-    let mut expr = expr.clone();
-    expr.walk(&mut |expr| substitute(expr, bindings));
-    expr
-}
-
-fn bound<'b>(name: &str, bindings: &'b Bindings) -> Option<&'b Expr> {
-    bindings.iter().rfind(|binding| &*binding.0 == name).map(|binding| &binding.1)
-}
-
-/// Returns whether to go on inside: an argument has been expanded already, in its own scope.
-fn substitute(expr: &mut Expr, bindings: &Bindings) -> bool {
-    match &mut expr.kind {
-        ExprKind::Var(name) => {
-            if let Some(value) = bound(name, bindings) {
-                *expr = value.clone();
-            }
-            return false;
-        }
-        ExprKind::Name(name) | ExprKind::Generic(Ident { text: name, .. }, _) if name.contains('$') => {
-            *name = pasted(name, bindings).into()
-        }
-        ExprKind::Bind(_, name) => match bound(&name.text, bindings) {
-            Some(Expr { kind: ExprKind::Var(text), span }) => *name = Ident { text: text.clone(), span: *span },
-            Some(value) => name.text = literal_text(value).map_or(name.text.clone(), Into::into),
-            None => {}
-        },
-        // `($x)` builds an op only if `$x` stands for an op's name.
-        ExprKind::Dag(dag) if dag.arguments.is_empty() && dag.results.is_empty() && dag.binder.is_none() => {
-            if let ExprKind::Var(name) = &dag.operator.kind
-                && !bound(name, bindings).and_then(Expr::name).is_some_and(|name| name.contains('.'))
-            {
-                *expr = substituted(&dag.operator, bindings);
-                return false;
-            }
-        }
-        _ => {}
+fn own_parts(expr: &Expr) -> usize {
+    match &expr.kind {
+        ExprKind::String(bytes) => 1 + bytes.len() / BYTES_A_PART,
+        ExprKind::Name(name) => 1 + name.len() / BYTES_A_PART,
+        _ => 1,
     }
-    true
+}
+
+fn all_parts(expr: &mut Expr) -> usize {
+    let mut parts = 0;
+    expr.walk(&mut |expr| {
+        parts += own_parts(expr);
+        true
+    });
+    parts
+}
+
+fn bound<'b>(name: &str, bindings: &'b Bindings) -> Option<&'b Binding> {
+    bindings.iter().rfind(|binding| &*binding.name == name)
 }
 
 /// Fills in a name such as `arith.#$name`. A part that cannot be is left, and makes the name unknown.
 fn pasted(name: &str, bindings: &Bindings) -> String {
     let part = |part: &str| {
         let (variable, tail) = part.split_at(part.find('.').unwrap_or(part.len()));
-        let value = variable.strip_prefix('$').and_then(|variable| literal_text(&folded(bound(variable, bindings)?)));
-        value.map_or_else(|| part.to_owned(), |value| value + tail)
+        let value =
+            variable.strip_prefix('$').and_then(|variable| literal_text(&folded(&bound(variable, bindings)?.value)));
+        value.filter(|value| value.len() <= BYTES_A_PART).map_or_else(|| part.to_owned(), |value| value + tail)
     };
     name.split('#').map(part).collect()
 }

@@ -96,10 +96,13 @@ fn run_stages(roots: Vec<SourceFile>, resolver: Resolver, lints: bool) -> Compil
     let files = load::load(roots, resolver, &mut diagnostics);
     // A definition that is missing or does not parse would make its name unknown everywhere. A rule's is hardly used.
     let lost: Vec<String> = diagnostics.iter().flat_map(|fault| fault.rules.clone()).collect();
-    let program = (lost.len() == diagnostics.len()).then(|| {
-        let records = expand::expand(&files, &mut diagnostics);
-        check::check(&files, &records, &mut diagnostics)
-    });
+    let records = (lost.len() == diagnostics.len()).then(|| expand::expand(&files, &mut diagnostics)).flatten();
+    let mut program = records.map(|records| check::check(&files, &records, &mut diagnostics));
+    // What was given up on is missing, which can look like any other mistake.
+    if diagnostics.iter().any(|fault| fault.code == Code::Limit) {
+        diagnostics.retain(|fault| matches!(fault.code, Code::Limit | Code::Syntax));
+        program = None;
+    }
     diagnostics.retain(|fault| {
         fault.code != Code::UnknownName || !lost.iter().any(|name| name == files.sources.text(fault.span))
     });

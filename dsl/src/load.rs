@@ -5,7 +5,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use crate::diagnostic::{Code, Diagnostic};
-use crate::source::{SourceFile, Sources, Span};
+use crate::source::{SourceFile, Sources, Span, ends_line};
 use crate::syntax::{self, ast};
 
 const PRELUDE: &str = "prelude.pdl";
@@ -32,7 +32,13 @@ impl SourceFile {
         if bytes.starts_with(b"\xff\xfe") || bytes.starts_with(b"\xfe\xff") || bytes.contains(&0) {
             return Err(format!("`{name}` is UTF-16 or binary; save it as UTF-8"));
         }
-        // Bytes that are not UTF-8 do no harm in a comment. Anywhere else, `Loader` refuses their replacement.
+        // Otherwise a comment in a file from the old Mac OS would run to its end.
+        for i in 0..bytes.len() {
+            if ends_line(&bytes, i) {
+                bytes[i] = b'\n';
+            }
+        }
+        // Bytes that are not UTF-8 do no harm in a comment. Anywhere else, the parser refuses their replacement.
         let text = String::from_utf8_lossy(bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(&bytes)).into_owned();
         Ok(Self { name, path: Some(path.to_owned()), text, is_builtin: false })
     }
@@ -85,6 +91,7 @@ pub(crate) struct Visibility {
     includes: Vec<Vec<bool>>,
     /// The files of the prelude are the first ones.
     prelude: u32,
+    is_builtin: Vec<bool>,
 }
 
 impl Visibility {
@@ -96,9 +103,12 @@ impl Visibility {
         file < self.prelude
     }
 
-    /// Whether a definition in `file` hides one of the same name in `other`.
+    /// Whether a definition in `file` hides one of the same name in `other`. Any user's hides a built-in one, so
+    /// that a new built-in name changes nothing.
     pub fn hides(&self, file: u32, other: u32) -> bool {
-        self.includes(file, other) || (other < self.prelude && file >= self.prelude)
+        self.includes(file, other)
+            || (other < self.prelude && file >= self.prelude)
+            || (self.is_builtin[other as usize] && !self.is_builtin[file as usize])
     }
 
     /// The definitions that `file` sees and that no other hides.
@@ -175,11 +185,11 @@ impl Loader<'_> {
         source.is_builtin |= twin.is_some() && !is_named;
         let file = self.identities.len() as u32;
         let items = (self.parse)(file, &source.text, self.diagnostics);
-        self.refuse_bad_encoding(file, &source.text);
         if self.open.is_empty() {
             self.root_only_includes = items.iter().all(|item| matches!(item, ast::Item::Include(..)));
         }
         self.identities.push(identity);
+        self.files.visibility.is_builtin.push(source.is_builtin);
         self.files.sources.files.push(source);
         self.files.visibility.includes.push(Vec::new());
         self.open.push(file);
@@ -222,19 +232,5 @@ impl Loader<'_> {
         own.resize(self.identities.len(), false);
         own[included as usize] = true;
         own.iter_mut().zip(inherited).for_each(|(own, inherited)| *own |= inherited);
-    }
-
-    fn refuse_bad_encoding(&mut self, file: u32, text: &str) {
-        for (offset, bad) in text.match_indices(char::REPLACEMENT_CHARACTER) {
-            let line = text[..offset].rsplit('\n').next().unwrap_or_default();
-            if line.matches('"').count() % 2 == 1 && !line.trim_start().starts_with("//") {
-                let span = Span { file, start: offset as u32, end: (offset + bad.len()) as u32 };
-                return self.diagnostics.push(Diagnostic::new(
-                    Code::Syntax,
-                    span,
-                    "this string is not UTF-8; save the file as UTF-8",
-                ));
-            }
-        }
     }
 }

@@ -33,8 +33,9 @@ pub struct Function {
     pub body: Expr,
     /// Its result depends on its arguments alone, and is worth remembering.
     pub memo: Option<Memo>,
-    /// Its calls count against the limits on depth and work.
     pub is_recursive: bool,
+    /// If it is recursive or does much, the steps that a call counts as. Only such calls count towards the depth.
+    pub steps: Option<u32>,
     /// For a rule with its operands in another order, the function of the order that was written.
     pub first_order: Option<FunctionId>,
     /// An error was found in it, so its body means nothing.
@@ -226,6 +227,11 @@ impl Expr {
     /// Calls `visit` on this and every expression inside it.
     pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Self)) {
         visit(self);
+        self.for_each_inner(|inner| inner.walk(visit));
+    }
+
+    /// Calls `visit` on the expressions directly inside this.
+    pub fn for_each_inner<'a>(&'a self, mut visit: impl FnMut(&'a Self)) {
         let inner: &[Self] = match self {
             Self::Word(_) | Self::String(_) | Self::OpKind(_) | Self::TermKind(_) | Self::Local(_) => &[],
             Self::Set(_, inner) | Self::Return(inner) | Self::Fail(inner) => std::slice::from_ref(inner),
@@ -236,9 +242,9 @@ impl Expr {
             | Self::Extern(_, all) => all,
             Self::If(all) => &all[..],
             Self::While(all) => &all[..],
-            Self::Foreach { list, body, .. } => return [list, body].iter().for_each(|inner| inner.walk(visit)),
-            Self::Build(_, parts, _) => return parts.iter().for_each(|part| part.1.walk(visit)),
+            Self::Foreach { list, body, .. } => return [&**list, body].into_iter().for_each(visit),
+            Self::Build(_, parts, _) => return parts.iter().for_each(|part| visit(&part.1)),
         };
-        inner.iter().for_each(|inner| inner.walk(visit));
+        inner.iter().for_each(visit);
     }
 }

@@ -69,7 +69,7 @@ impl Window {
         let text = excerpt.text;
         let start = excerpt.range.start.min(text.len());
         let earliest = start.saturating_sub(CONTEXT);
-        let newline = text[earliest..start].iter().rposition(|&byte| byte == b'\n');
+        let newline = text[earliest..start].iter().rposition(|&byte| byte == b'\n' || byte == b'\r');
         let from = newline.map_or(earliest, |newline| earliest + newline + 1);
         let rest = text[start..].iter().take(CONTEXT).take_while(|&&byte| byte != b'\n' && byte != b'\r');
         let to = start + rest.count();

@@ -2,6 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use rustc_hash::FxHashMap;
+
 /// A range of bytes in one file.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Span {
@@ -57,10 +59,48 @@ impl Sources {
     }
 }
 
+/// [`Sources::location`] for many places, which does not count a file's lines again for each.
+#[derive(Default)]
+pub(crate) struct Places {
+    line_starts: FxHashMap<u32, Vec<usize>>,
+}
+
+impl Places {
+    pub fn location(&mut self, sources: &Sources, span: Span) -> String {
+        let SourceFile { name, text, .. } = sources.file(span);
+        let find = || std::iter::once(0).chain(text.match_indices('\n').map(|(newline, _)| newline + 1)).collect();
+        let starts = self.line_starts.entry(span.file).or_insert_with(find);
+        let line = starts.partition_point(|&start| start <= span.start as usize);
+        let start = starts[line - 1];
+        format!("{name}:{line}:{}", line_and_column(&text.as_bytes()[start..], span.start as usize - start).1)
+    }
+}
+
 /// Both count from 1, and the column counts characters.
 pub fn line_and_column(text: &[u8], offset: usize) -> (usize, usize) {
     let before = &text[..offset.min(text.len())];
-    let line_start = before.iter().rposition(|&byte| byte == b'\n').map_or(0, |newline| newline + 1);
-    let line = before.iter().filter(|&&byte| byte == b'\n').count() + 1;
+    let line_start = (0..before.len()).rfind(|&i| ends_line(text, i)).map_or(0, |end| end + 1);
+    let line = (0..line_start).filter(|&i| ends_line(text, i)).count() + 1;
     (line, String::from_utf8_lossy(&before[line_start..]).chars().count() + 1)
+}
+
+/// Whether this byte is the last of a line: a line feed, or a carriage return that stands alone.
+#[inline]
+pub fn ends_line(text: &[u8], position: usize) -> bool {
+    text[position] == b'\n' || (text[position] == b'\r' && text.get(position + 1) != Some(&b'\n'))
+}
+
+/// Names a character that word processors and web pages put in, and that is hard to tell from the one that was meant.
+pub fn look_alike(text: &[u8]) -> Option<String> {
+    let character = text[..text.len().min(4)].utf8_chunks().next()?.valid().chars().next()?;
+    let name = match character {
+        '\u{a0}' | '\u{202f}' => "a no-break space",
+        '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{ad}' => "an invisible character",
+        '\u{feff}' => "a byte-order mark",
+        '\u{2018}'..='\u{201f}' => "a curly quote",
+        '\u{2010}'..='\u{2015}' | '\u{2212}' => "a typographic dash",
+        _ if character.is_whitespace() && !character.is_ascii() => "a typographic space",
+        _ => return None,
+    };
+    Some(format!("{name} (U+{:04X})", u32::from(character)))
 }

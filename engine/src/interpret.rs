@@ -69,9 +69,9 @@ impl Interpreter {
 
     pub fn call(&self, machine: &mut Machine, id: FunctionId, arguments: &[Word]) -> Outcome {
         let function = &self.program.functions[id as usize];
-        let run = |machine: &mut Machine| match function.is_recursive {
-            true => machine.nested(&function.name, |machine| self.run(machine, id, function, arguments)),
-            false => self.run(machine, id, function, arguments),
+        let run = |machine: &mut Machine| match function.steps {
+            Some(steps) => machine.nested(&function.name, steps, |machine| self.run(machine, id, function, arguments)),
+            None => self.run(machine, id, function, arguments),
         };
         match (function.memo, arguments) {
             (None, _) => run(machine),

@@ -63,7 +63,7 @@ impl Registry {
             let schema = library.schema;
             let op_kinds: Vec<OpKind> =
                 schema.ops.iter().map(|def| registry.add_op(def, index)).collect::<Result<_, _>>()?;
-            let term_kinds = schema.terms.iter().map(|def| registry.add_term(def)).collect::<Result<_, _>>()?;
+            let term_kinds = schema.terms.iter().map(|def| registry.add_term(def, index)).collect::<Result<_, _>>()?;
             let mut own_ops = vec![NOT_DECLARED; registry.ops().len()];
             (0..).zip(&op_kinds).for_each(|(own, kind)| own_ops[kind.0 as usize] = own);
             registry.libraries.push(Linked { library, index, op_kinds, term_kinds, own_ops, first_string });

@@ -28,32 +28,56 @@ pub struct OpInfo {
 
 pub struct TermInfo {
     pub def: &'static TermDef,
+    library: u32,
     pub syntax: OnceLock<Box<TermSyntax>>,
 }
 
 impl Registry {
     /// Declares an op, or finds it if another library has declared the same one.
+    ///
+    /// A later release may build in what a user has declared. So a different declaration takes the name from one of the
+    /// first library, or from a built-in file in its own, and the rules for that one no longer meet it.
     pub fn add_op(&mut self, def: &'static OpDef, library: u32) -> Result<OpKind, String> {
-        let kind = *self.op_names.entry(def.name.as_bytes()).or_insert_with(|| {
-            self.ops.push(OpInfo { def, library, syntax: OnceLock::new() });
-            OpKind(self.ops.len() as u32 - 1)
-        });
-        agree(def.name, self.ops[kind.0 as usize].def.fingerprint, def.fingerprint).map(|()| kind)
+        let new = OpKind(self.ops.len() as u32);
+        let named = self.op_names.entry(def.name.as_bytes()).or_insert(new);
+        if let Some(known) = self.ops.get(named.0 as usize) {
+            if known.def.fingerprint == def.fingerprint {
+                return Ok(*named);
+            }
+            let is_same = |op: &OpInfo| op.def.fingerprint == def.fingerprint && op.def.name == def.name;
+            if let Some(hidden) = self.ops.iter().position(is_same) {
+                return Ok(OpKind(hidden as u32));
+            }
+            may_hide(def.name, known.library == 0 || known.library == library)?;
+            *named = new;
+        }
+        self.ops.push(OpInfo { def, library, syntax: OnceLock::new() });
+        Ok(new)
     }
 
-    /// Declares a type or attribute, or finds it if another library has declared the same one.
-    pub fn add_term(&mut self, def: &'static TermDef) -> Result<TermKind, String> {
+    /// [`Registry::add_op`] for a type or attribute.
+    pub fn add_term(&mut self, def: &'static TermDef, library: u32) -> Result<TermKind, String> {
         let builtin = TermKind::BUILTIN_NAMES;
         self.terms.resize_with(self.terms.len().max(builtin.len()), || None);
-        let kind = *self.term_names.entry((def.is_type, def.name.as_bytes())).or_insert_with(|| {
-            let index = builtin.iter().position(|&name| name == def.name).unwrap_or_else(|| {
-                self.terms.push(None);
-                self.terms.len() - 1
-            });
-            TermKind(index as u32)
-        });
-        let info = self.terms[kind.0 as usize].get_or_insert_with(|| TermInfo { def, syntax: OnceLock::new() });
-        agree(def.name, info.def.fingerprint, def.fingerprint).map(|()| kind)
+        let new = TermKind(self.terms.len() as u32);
+        let fixed = || builtin.iter().position(|&name| name == def.name).map(|index| TermKind(index as u32));
+        let named = self.term_names.entry((def.is_type, def.name.as_bytes())).or_insert_with(|| fixed().unwrap_or(new));
+        if let Some(Some(known)) = self.terms.get(named.0 as usize) {
+            let is_same = |other: &TermDef| {
+                (other.fingerprint, other.is_type, other.name) == (def.fingerprint, def.is_type, def.name)
+            };
+            if is_same(known.def) {
+                return Ok(*named);
+            }
+            if let Some(hidden) = self.terms.iter().position(|term| term.as_ref().is_some_and(|it| is_same(it.def))) {
+                return Ok(TermKind(hidden as u32));
+            }
+            may_hide(def.name, (known.library == 0 || known.library == library) && fixed().is_none())?;
+            *named = new;
+        }
+        self.terms.resize_with(self.terms.len().max(named.0 as usize + 1), || None);
+        self.terms[named.0 as usize] = Some(TermInfo { def, library, syntax: OnceLock::new() });
+        Ok(*named)
     }
 
     #[inline]
@@ -83,8 +107,9 @@ impl Registry {
     }
 }
 
-fn agree(name: &str, first: u64, second: u64) -> Result<(), String> {
-    if first == second {
+/// The engine itself relies on the `builtin` dialect.
+fn may_hide(name: &str, is_built_in: bool) -> Result<(), String> {
+    if is_built_in && !name.starts_with("builtin.") {
         return Ok(());
     }
     Err(format!("`{name}` is declared twice, in different ways; include the file that declares it instead"))

@@ -7,6 +7,11 @@ use crate::types::Ty;
 /// The most arguments that a remembered call can have.
 const MAX_MEMO_ARGUMENTS: usize = 3;
 
+/// How much code a call may run through before it counts against a rule's limits. Without this, functions that each
+/// call the next twice would take exponential time unseen.
+const MAX_UNCOUNTED_SIZE: u32 = 10_000;
+const SIZE_OF_A_STEP: u32 = 8;
+
 /// The natives through which a function of types and numbers alone could reach the IR.
 const REACH_THE_IR: [&str; 9] = [
     "lookup",
@@ -67,11 +72,14 @@ struct Facts {
     is_local: bool,
     /// It does more than a lookup in a table would.
     is_costly: bool,
+    /// How many expressions it has.
+    size: u32,
 }
 
 impl Facts {
     fn of(function: &Function) -> Self {
-        let mut facts = Self { callees: Vec::new(), is_pure: true, is_local: true, is_costly: false };
+        let mut facts = Self { callees: Vec::new(), is_pure: true, is_local: true, is_costly: false, size: 0 };
+        function.body.walk(&mut |_| facts.size += 1);
         function.body.walk(&mut |expr| match expr {
             Expr::Call(callee, ..) => facts.callees.push(*callee as usize),
             Expr::Build(..) | Expr::Extern(..) => facts.is_pure = false,
@@ -93,18 +101,27 @@ impl Facts {
 enum Visit {
     New,
     Open,
-    Done,
+    /// With the size that it adds to its callers.
+    Done(u32),
 }
 
 /// Every cycle of calls has an edge back to a function that is still open, so marking those bounds all recursion.
-fn mark_recursion(function: usize, facts: &[Facts], visits: &mut [Visit], functions: &mut [Function]) {
+fn mark_recursion(function: usize, facts: &[Facts], visits: &mut [Visit], functions: &mut [Function]) -> u32 {
     match visits[function] {
-        Visit::Done => {}
-        Visit::Open => functions[function].is_recursive = true,
+        Visit::Done(size) => size,
+        Visit::Open => {
+            functions[function].is_recursive = true;
+            0
+        }
         Visit::New => {
             visits[function] = Visit::Open;
-            facts[function].callees.iter().for_each(|&callee| mark_recursion(callee, facts, visits, functions));
-            visits[function] = Visit::Done;
+            let callees =
+                facts[function].callees.iter().map(|&callee| mark_recursion(callee, facts, visits, functions));
+            let size = callees.fold(facts[function].size, u32::saturating_add);
+            let is_counted = functions[function].is_recursive || size > MAX_UNCOUNTED_SIZE;
+            functions[function].steps = is_counted.then_some(1 + size.min(MAX_UNCOUNTED_SIZE) / SIZE_OF_A_STEP);
+            visits[function] = Visit::Done(if is_counted { 0 } else { size });
+            mark_recursion(function, facts, visits, functions)
         }
     }
 }
@@ -119,7 +136,7 @@ fn is_local(native: &str, arguments: &[Expr]) -> bool {
         | "result" | "result_group" | "attribute" | "list_size" | "term" | "same_type" | "join_strings" | "show_int"
         | "show_term" | "show_list" | "add" | "subtract" | "multiply" | "divide" | "remainder" | "bit_and"
         | "bit_or" | "less" | "greater" | "range" | "list_slice" | "zip" | "join_lists" | "begin_gather" | "gather"
-        | "end_gather" | "string_size" | "find" | "operands" | "results" | "sole_result" => true,
+        | "end_gather" | "first_repeat" | "string_size" | "find" | "operands" | "results" | "sole_result" => true,
         _ => false,
     }
 }

@@ -33,6 +33,10 @@ const ARITHMETIC: [(&str, &str); 10] = [
 
 impl Checker<'_> {
     pub(super) fn expr(&mut self, expr: &ast::Expr) -> Typed {
+        self.limited(expr.span, |checker| checker.expr_by_kind(expr))
+    }
+
+    fn expr_by_kind(&mut self, expr: &ast::Expr) -> Typed {
         let span = expr.span;
         let (code, ty) = match &expr.kind {
             ExprKind::Int(number) => (Expr::Word(*number), Ty::Int),

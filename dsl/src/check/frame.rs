@@ -33,6 +33,8 @@ pub(super) struct RuleFrame {
     /// The root op's declaration. The op itself is local 0.
     pub root: Option<u32>,
     pub converts_types: bool,
+    /// The pattern only matches an op without results.
+    pub has_no_results: bool,
 }
 
 #[derive(Clone)]
@@ -70,6 +72,7 @@ impl Checker<'_> {
         let outer = std::mem::replace(&mut self.frame, frame);
         let faults = self.diagnostics.len();
         let (body, result) = self.scoped(body);
+        let body = self.limited_code(body, span);
         let is_faulty = result == Ty::Error
             || parameters.contains(&Ty::Error)
             || self.diagnostics[faults..].iter().any(|fault| fault.is_error());

@@ -12,6 +12,7 @@ mod expr;
 mod field;
 mod frame;
 mod layout;
+mod limits;
 mod meaning;
 mod names;
 mod ops;
@@ -31,7 +32,7 @@ use crate::expand::{Record, folded};
 use crate::load::Files;
 use crate::program::{Expr, Extern, Function, Program};
 use crate::schema::{EnumDef, FunctionId, OptionDef, Schema};
-use crate::source::Span;
+use crate::source::{Places, Span};
 use crate::syntax::ast::{self, ExprKind};
 use crate::types::{Shape, Ty};
 use names::{Item, Names};
@@ -102,6 +103,8 @@ struct Checker<'a> {
 
     /// The function being checked.
     frame: frame::Frame,
+    work: limits::Work,
+    places: Places,
 }
 
 #[derive(PartialEq, Eq, Hash)]
@@ -169,6 +172,8 @@ impl<'a> Checker<'a> {
             strings: Vec::new(),
             string_ids: FxHashMap::default(),
             frame: frame::Frame::default(),
+            work: limits::Work::default(),
+            places: Places::default(),
         }
     }
 

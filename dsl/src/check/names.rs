@@ -59,19 +59,31 @@ impl<'a> Checker<'a> {
         let Some(name) = &record.name else { return };
         let table = if item == Item::Rule { &mut self.names.rules } else { &mut self.names.items };
         let same_name = table.entry(&name.text).or_default();
-        // An op's name is also its name in MLIR, so no file may hide another's.
+        // An op's name is also its name in MLIR, so files cannot each have their own.
         let first =
-            same_name.iter().find(|other| other.0.file == name.span.file || matches!(item, Item::Op(_))).copied();
+            same_name.iter().rfind(|other| other.0.file == name.span.file || matches!(item, Item::Op(_))).copied();
         same_name.push((name.span, item));
         if let Some((first, _)) = first {
-            self.defined_twice(&name.text, name.span, first);
+            self.defined_again(&name.text, name.span, first);
         }
     }
 
     pub(super) fn declare_dialect(&mut self, record: &'a Record) {
         if let Some(first) = self.names.dialects.insert(record.name(), record) {
-            self.defined_twice(record.name(), record.span, first.span);
+            self.defined_again(record.name(), record.span, first.span);
         }
+    }
+
+    /// For a name that there can be only one of. A later release may build in what a user has declared, so theirs wins.
+    pub(super) fn defined_again(&mut self, name: &str, span: Span, first: Span) {
+        let is_builtin = |span: Span| self.files.sources.file(span).is_builtin;
+        let (own, builtin) = if is_builtin(first) { (span, first) } else { (first, span) };
+        if is_builtin(own) || !is_builtin(builtin) || self.files.visibility.is_prelude(builtin.file) {
+            return self.defined_twice(name, span, first);
+        }
+        self.error(Code::HidesBuiltin, own, format!("`{name}` is also built in, and this one takes its place"))
+            .related(builtin, "built in here")
+            .help("remove it, so that the built-in rules apply");
     }
 
     pub(super) fn defined_twice(&mut self, name: &str, span: Span, first: Span) {

@@ -172,8 +172,8 @@ impl Checker<'_> {
                 "a pass's flag is made of letters, digits and dashes, and has none in front",
             );
         }
-        if let Some(first) = earlier.iter().position(|pass| pass.flag == flag) {
-            self.defined_twice(&format!("--{flag}"), record.span, self.passes[first].span);
+        if let Some(first) = earlier.iter().rposition(|pass| pass.flag == flag) {
+            self.defined_again(&format!("--{flag}"), record.span, self.passes[first].span);
         }
         let kind = match record.base {
             "Pass" => PassKind::Greedy,
@@ -193,6 +193,10 @@ impl Checker<'_> {
                 }
                 Some(pass)
             }))),
+        };
+        let kind = match kind {
+            PassKind::Pipeline(members) => PassKind::Pipeline(self.limited_passes(members, earlier, record.span)),
+            _ => kind,
         };
         let mut options = self.literal_list(record.field("options"));
         options.extend(["nodes", "iterations"].into_iter().filter_map(|limit| record.field(limit).cloned()));
@@ -255,7 +259,7 @@ impl Checker<'_> {
                 }),
             }
             tests.push((passes.candidates.len() as u32, [candidate.tests, candidate.filters].concat()));
-            let location = leak_str(&self.files.sources.location(candidate.span));
+            let location = leak_str(&self.places.location(&self.files.sources, candidate.span));
             passes.candidates.push(CandidateDef {
                 rule: leak_str(&candidate.name),
                 location,

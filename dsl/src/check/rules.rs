@@ -40,14 +40,14 @@ impl Checker<'_> {
     ) -> Vec<Candidate> {
         let Some(pattern) = record.arguments.first() else { return Vec::new() };
         let name = self.rule_name(record);
-        let benefit = self.benefit(record);
+        let (benefit, has_no_results) = (self.benefit(record), has_no_results(pattern));
         let mut candidates: Vec<Candidate> = Vec::new();
         for order in self.orders(pattern, wants_all_orders || !record.body.is_empty()) {
             let (mut tests, mut specificity, mut root, mut pattern_steps) = (Vec::new(), 0, None, 0);
             let mut filters = Vec::new();
             let function = self.new_function(&name, record.span, &[Ty::Op(None)], |checker| {
                 checker.find_assigned(&record.body);
-                checker.frame.rule = Some(RuleFrame { name: name.clone(), root: None, converts_types });
+                checker.frame.rule = Some(RuleFrame { name: name.clone(), root: None, converts_types, has_no_results });
                 let mut matcher = Matcher::default();
                 let found = checker.pattern(
                     &order,
@@ -96,7 +96,9 @@ impl Checker<'_> {
 
     /// Replaces the rule's root op by a value, a list of them, or nothing.
     pub(super) fn replacement(&mut self, written: Option<&ast::Expr>, span: Span) -> Expr {
-        let Some(RuleFrame { root: Some(root), converts_types, .. }) = self.frame.rule else { return Expr::NOTHING };
+        let Some(RuleFrame { root: Some(root), converts_types, has_no_results, .. }) = self.frame.rule else {
+            return Expr::NOTHING;
+        };
         let def = self.ops[root as usize].def;
         self.frame.replacements.push(written.map_or(span, |written| written.span));
         let required = def.results.iter().filter(|group| group.arity == Arity::One).count();
@@ -105,7 +107,7 @@ impl Checker<'_> {
         let Some(written) =
             written.filter(|written| !matches!(&written.kind, ExprKind::List(items) if items.is_empty()))
         else {
-            if !def.results.is_empty() {
+            if !def.results.is_empty() && !has_no_results {
                 let error = self.error(
                     Code::ErasedUse,
                     span,
@@ -241,5 +243,18 @@ impl Checker<'_> {
                 .replacement(replacement, replacement.map_or(record.span, |replacement| replacement.span))
                 .after(vec![body]),
         }
+    }
+}
+
+/// Whether a pattern says, by `-> []` or `-> ?`, that its op has no results.
+fn has_no_results(pattern: &ast::Expr) -> bool {
+    let is_empty = |group: &ast::Expr| match &group.kind {
+        ExprKind::List(items) => items.is_empty(),
+        kind => matches!(kind, ExprKind::Unset),
+    };
+    match &pattern.kind {
+        ExprKind::Bind(inner, _) | ExprKind::Binary("where", inner, _) => has_no_results(inner),
+        ExprKind::Dag(dag) => !dag.results.is_empty() && dag.results.iter().all(is_empty),
+        _ => false,
     }
 }

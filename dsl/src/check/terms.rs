@@ -60,8 +60,8 @@ impl<'a> Checker<'a> {
                 "the name begins with its dialect, as in \"acme.slice\"",
             );
         }
-        if let Some(first) = self.terms.iter().find(|term| term.def.name == name && term.def.is_type == is_type) {
-            self.defined_twice(name, record.span, first.record.span);
+        if let Some(first) = self.terms.iter().rfind(|term| term.def.name == name && term.def.is_type == is_type) {
+            self.defined_again(name, record.span, first.record.span);
         }
         let entries = self.entries(record, "parameters");
         let parameters = leak(entries.iter().map(|entry| self.parameter_def(entry)));

@@ -1,13 +1,14 @@
 //! Words a syntax error as an author would: what was expected, and what was found.
 
 use std::collections::BTreeSet;
+use std::sync::Mutex;
 
 use pest::Parser as _;
 use pest::error::InputLocation;
 
 use super::parse::{Grammar, Rule};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::source::Span;
+use crate::source::{Span, look_alike};
 
 const DEFINITIONS: [&str; 7] = ["def", "defm", "defvar", "class", "multiclass", "include", "foreach"];
 const NOTHING_KNOWN: &str = "something else";
@@ -31,7 +32,7 @@ pub(super) fn explain(file: u32, text: &str) -> (Diagnostic, usize) {
     let found = match &rest[..length] {
         "" => "the end of the file".to_owned(),
         "\n" | "\r" => "the end of the line".to_owned(),
-        token => format!("`{token}`"),
+        token => look_alike(token.as_bytes()).unwrap_or_else(|| format!("`{token}`")),
     };
     let expected = describe(&tokens);
     // What is missing at the end of a line is shown there, not at the next line's first word.
@@ -47,8 +48,13 @@ pub(super) fn explain(file: u32, text: &str) -> (Diagnostic, usize) {
 
 /// How far the text parses, and the tokens that could come next.
 fn furthest(text: &str) -> (usize, BTreeSet<String>) {
+    // The setting holds for the whole process, and slows every parser in it.
+    static SETTING: Mutex<()> = Mutex::new(());
+    let turn = SETTING.lock();
     pest::set_error_detail(true);
     let error = Grammar::parse(Rule::file, text).err();
+    pest::set_error_detail(false);
+    drop(turn);
     match error.as_ref().and_then(|error| error.parse_attempts()) {
         Some(tried) => (tried.max_position, tried.expected_tokens().iter().map(ToString::to_string).collect()),
         None => match error.map(|error| error.location) {
@@ -86,7 +92,8 @@ fn advise(fault: &mut Diagnostic, before: &str, rest: &str, tokens: &BTreeSet<St
         fault.help("put a `,` between the two");
     } else if let Some((opened, closer)) = unclosed(before).filter(|(_, closer)| has(closer)) {
         let span = Span { start: opened as u32, end: opened as u32 + 1, ..fault.span };
-        fault.related(span, "this is still open").help(format!("close it with `{closer}`"));
+        let comparison = if closer == ">" { "; to compare instead, put a space before the `<`" } else { "" };
+        fault.related(span, "this is still open").help(format!("close it with `{closer}`{comparison}"));
     }
 }
 

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::iter::Peekable;
 
 use pest::Parser as _;
+use pest::error::{Error, ErrorVariant, InputLocation};
 
 use super::ast::*;
 use super::{expected, recover};
@@ -19,7 +20,8 @@ type Pairs<'a> = Peekable<pest::iterators::Pairs<'a, Rule>>;
 
 /// Every later stage recurses over the tree, so its depth is bounded here.
 const MAX_NESTING: usize = 100;
-const MAX_OPERATORS: usize = 500;
+/// Chains need no brackets, but nest all the same: each operator, `else`, arm and clause is one level.
+const MAX_LEVELS: usize = 2000;
 
 /// The file is parsed anew after each syntax error.
 const MAX_ERRORS: usize = 30;
@@ -43,13 +45,19 @@ const PRECEDENCE: [&[&str]; 12] = [
 pub fn parse(file: u32, text: &str, diagnostics: &mut Vec<Diagnostic>) -> Vec<Item> {
     if let (_, Some(offset)) = open_brackets(text) {
         let span = Span { file, start: offset as u32, end: offset as u32 + 1 };
-        diagnostics.push(Diagnostic::new(Code::Syntax, span, format!("this is nested more than {MAX_NESTING} deep")));
+        diagnostics.push(Diagnostic::new(Code::Limit, span, format!("this is nested more than {MAX_NESTING} deep")));
         return Vec::new();
     }
     let mut text = Cow::Borrowed(text);
     for round in 0..MAX_ERRORS {
-        if let Ok(pairs) = Grammar::parse(Rule::file, &text) {
-            return Builder { file, diagnostics }.items(pairs);
+        match Grammar::parse(Rule::file, &text) {
+            Ok(pairs) => return Builder { file, diagnostics, levels: 0, is_too_deep: false }.items(pairs),
+            // The parser watches its own stack.
+            Err(Error { variant: ErrorVariant::CustomError { .. }, location: InputLocation::Pos(offset), .. }) => {
+                diagnostics.push(too_deep(Span { file, start: offset as u32, end: offset as u32 }));
+                return Vec::new();
+            }
+            Err(_) => {}
         }
         let (mut fault, offset) = expected::explain(file, &text);
         let broken = recover::definition_at(&text, offset);
@@ -99,6 +107,13 @@ pub(super) fn open_brackets(text: &str) -> (Vec<(usize, u8)>, Option<usize>) {
 struct Builder<'d> {
     file: u32,
     diagnostics: &'d mut Vec<Diagnostic>,
+    levels: usize,
+    is_too_deep: bool,
+}
+
+fn too_deep(span: Span) -> Diagnostic {
+    let message = format!("this has more than {MAX_LEVELS} operators, arms, clauses or branches inside one another");
+    Diagnostic::new(Code::Limit, span, message)
 }
 
 fn children(pair: Pair) -> Pairs {
@@ -132,13 +147,35 @@ impl Builder<'_> {
         self.diagnostics.push(Diagnostic::new(Code::Syntax, span, message));
     }
 
+    /// Builds a part of the tree, unless it would lie too deep.
+    fn deeper<T>(&mut self, pair: Pair, build: impl FnOnce(&mut Self, Pair) -> T) -> Option<T> {
+        let parts = || pair.clone().into_inner();
+        let levels = match pair.as_rule() {
+            Rule::expr | Rule::angle_expr => parts().filter(|part| part.as_rule() != Rule::operand).count(),
+            Rule::operand => parts().len() - 1,
+            Rule::match_expr => parts().len(),
+            Rule::list => parts().filter(|part| part.as_rule() != Rule::expr).count() + 1,
+            _ => 1,
+        };
+        if self.levels + levels > MAX_LEVELS {
+            if !std::mem::replace(&mut self.is_too_deep, true) {
+                self.diagnostics.push(too_deep(self.span(&pair)));
+            }
+            return None;
+        }
+        self.levels += levels;
+        let built = build(self, pair);
+        self.levels -= levels;
+        Some(built)
+    }
+
     fn ident(&self, pair: Pair) -> Ident {
         let text = if pair.as_rule() == Rule::var { &pair.as_str()[1..] } else { pair.as_str() };
         Ident { text: text.into(), span: self.span(&pair) }
     }
 
     fn items<'a>(&mut self, pairs: impl Iterator<Item = Pair<'a>>) -> Vec<Item> {
-        pairs.filter(|pair| pair.as_rule() != Rule::EOI).map(|pair| self.item(pair)).collect()
+        pairs.filter(|pair| pair.as_rule() != Rule::EOI).filter_map(|pair| self.deeper(pair, Self::item)).collect()
     }
 
     fn item(&mut self, pair: Pair) -> Item {
@@ -200,8 +237,8 @@ impl Builder<'_> {
 
     fn block(&mut self, pair: Pair) -> Vec<Statement> {
         match pair.as_rule() {
-            Rule::block => pair.into_inner().map(|pair| self.statement(pair)).collect(),
-            _ => vec![self.statement(pair)],
+            Rule::block => pair.into_inner().filter_map(|pair| self.deeper(pair, Self::statement)).collect(),
+            _ => Vec::from_iter(self.deeper(pair, Self::statement)),
         }
     }
 
@@ -217,7 +254,12 @@ impl Builder<'_> {
                 }
             },
             Rule::if_statement => {
-                let (condition, then) = (self.expr(next(parts)), self.block(next(parts)));
+                let condition = self.expr(next(parts));
+                if let Some(then) = take(parts, Rule::expr) {
+                    let choice = ExprKind::If(Box::new(condition), Box::new(self.expr(then)), self.boxed(parts));
+                    return Statement { kind: StatementKind::Expr(Expr { kind: choice, span }), span };
+                }
+                let then = self.block(next(parts));
                 StatementKind::If(condition, then, parts.next().map(|block| self.block(block)).unwrap_or_default())
             }
             Rule::foreach => StatementKind::Foreach(self.loop_head(next(parts)), self.block(next(parts))),
@@ -257,11 +299,11 @@ impl Builder<'_> {
 
     fn expr(&mut self, pair: Pair) -> Expr {
         let span = self.span(&pair);
+        self.deeper(pair, |builder, pair| builder.expr_at(pair, span)).unwrap_or(Expr { kind: ExprKind::Unset, span })
+    }
+
+    fn expr_at(&mut self, pair: Pair, span: Span) -> Expr {
         let kind = match pair.as_rule() {
-            Rule::expr | Rule::angle_expr | Rule::operand if pair.clone().into_inner().len() > 2 * MAX_OPERATORS => {
-                self.error(span, format!("an expression may have at most {MAX_OPERATORS} operators"));
-                ExprKind::Unset
-            }
             Rule::expr | Rule::angle_expr => return self.binary(&mut children(pair), 0),
             Rule::operand => return self.operand(&mut children(pair)),
             Rule::named => return self.named(&mut children(pair), span),
@@ -403,6 +445,9 @@ impl Builder<'_> {
 
     fn string(&mut self, pair: Pair) -> Vec<u8> {
         let text = pair.as_str();
+        if text.contains(char::REPLACEMENT_CHARACTER) {
+            self.error(self.span(&pair), "this string is not UTF-8; save the file as UTF-8");
+        }
         if pair.as_rule() == Rule::raw_string {
             return text[2..text.len() - 2].replace("\r\n", "\n").into_bytes();
         }

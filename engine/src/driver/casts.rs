@@ -39,14 +39,15 @@ impl Casts {
     /// A branch that was not converted may lead to a block that was.
     fn follow_blocks(&mut self, machine: &mut Machine, op: Op) -> Result<(), Box<Fault>> {
         let def = machine.context.op_def(machine.body.kind(op));
+        let mut operands = None;
         for successor in 0..machine.body.successors(op).len() {
+            operands =
+                def.and_then(|def| successor_operands(machine.context, &machine.body, op, def, successor, operands));
             let block = machine.body.successors(op)[successor];
             if !machine.edits.retyped.contains(&block) {
                 continue;
             }
-            let Some(range) =
-                def.and_then(|def| successor_operands(machine.context, &machine.body, op, def, successor))
-            else {
+            let Some(range) = operands.clone() else {
                 let fault = Fault::new(
                     machine.body.loc(op),
                     format!("`{}` leads to a block whose argument types were converted", op_name(machine, op)),

@@ -10,6 +10,9 @@ use super::lists::is_scratch;
 use super::{FromWord, Items, Machine, Outcome, Signature, SignatureCache, Stop};
 use crate::ir::{Attr, Block, NewOp, Op, OpKind, Region, Slots, Type, Value, Word};
 
+/// What an op with regions counts as. The verifier refuses deep nesting, but the walks before it must get through.
+const NESTING_STEPS: usize = 500;
+
 /// The op being built, whose buffers are reused, and what was worked out for those before it.
 #[derive(Default)]
 pub(super) struct Draft {
@@ -143,6 +146,10 @@ impl Machine<'_> {
     #[inline(always)]
     fn insert(&mut self, new: NewOp) -> Outcome<Op> {
         let (block, before) = self.place()?;
+        self.spend_kept(size_of_val(new.operands) + size_of_val(new.result_types))?;
+        if !new.regions.is_empty() {
+            self.spend(NESTING_STEPS)?;
+        }
         let mut regions: SmallVec<[Region; 2]> = SmallVec::new();
         for &source in new.regions {
             let region = self.body.new_region();

@@ -75,7 +75,8 @@ impl Machine<'_> {
         let mut converted = ty;
         for &(library, function) in self.stage.into_iter().flat_map(|stage| stage.type_rules.iter().flatten()) {
             if let Some(result) =
-                Type::from_word(self.nested("convert", |machine| machine.call(library, function, &[ty.word()]))?).some()
+                Type::from_word(self.nested("convert", 1, |machine| machine.call(library, function, &[ty.word()]))?)
+                    .some()
             {
                 converted = result;
                 break;

@@ -15,7 +15,13 @@ pub(super) struct Lists {
     buffer: Vec<Word>,
     /// The items of the lists that are still being gathered, the innermost last.
     gathered: Vec<Word>,
+    /// The long lists that were last joined, each with where the free room after it ends.
+    growing: Vec<(Word, usize)>,
 }
+
+/// A shorter list is copied each time that something is added to it.
+const MIN_GROWING: usize = 64;
+const MAX_GROWING: usize = 8;
 
 const SCRATCH: Word = 1 << 63;
 
@@ -29,6 +35,7 @@ impl Lists {
     pub fn clear(&mut self) {
         self.buffer.clear();
         self.gathered.clear();
+        self.growing.clear();
     }
 
     /// The list of all that was added since the buffer had this length.
@@ -69,6 +76,8 @@ impl Machine<'_> {
     pub(crate) fn list_from(&mut self, fill: impl FnOnce(&crate::ir::Body, &mut Vec<Word>)) -> Items {
         let start = self.lists.buffer.len();
         fill(&self.body, &mut self.lists.buffer);
+        // If that was too much, the rule's next step fails.
+        self.work.steps += (self.lists.buffer.len() - start) / 2;
         self.lists.since(start)
     }
 
@@ -77,7 +86,16 @@ impl Machine<'_> {
         if is_scratch(first.0) && is_scratch(second.0) && first.range().end == second.range().start {
             return Ok(Items(first.0 + second.range().len() as Word));
         }
-        self.reserve(self.items(first).len() + self.items(second).len())?;
+        let (size, added) = (self.items(first).len(), self.items(second).len());
+        let has_room = |&(list, end): &(Word, usize)| list == first.0 && first.range().end + added <= end;
+        if let Some(place) = self.lists.growing.iter().position(has_room) {
+            self.spend(added)?;
+            (0..added).for_each(|i| self.lists.buffer[first.range().end + i] = self.items(second)[i]);
+            self.lists.growing[place].0 += added as Word;
+            return Ok(Items(self.lists.growing[place].0));
+        }
+        let room = if size >= MIN_GROWING && added < size / 2 { size } else { 0 };
+        self.reserve(size + added + room)?;
         let start = self.lists.buffer.len();
         for list in [first, second] {
             match is_scratch(list.0) {
@@ -85,7 +103,13 @@ impl Machine<'_> {
                 false => self.lists.buffer.extend_from_slice(self.context.words(List::from_word(list.0))),
             }
         }
-        Ok(self.lists.since(start))
+        let joined = self.lists.since(start);
+        if room > 0 {
+            self.lists.buffer.resize(start + size + added + room, 0);
+            self.lists.growing.truncate(MAX_GROWING - 1);
+            self.lists.growing.insert(0, (joined.0, self.lists.buffer.len()));
+        }
+        Ok(joined)
     }
 
     /// The range must lie within the list.

@@ -5,6 +5,7 @@ mod convert;
 mod effects;
 mod fold;
 mod infer;
+mod limits;
 mod lists;
 mod parts;
 mod plain;
@@ -41,11 +42,6 @@ use crate::ir::{Body, Context, List, Op, OpKind, Str, Term, Type, Word};
 use crate::library::{Code, Linked, NOT_DECLARED};
 use crate::registry::Registry;
 
-/// How deep a rule's functions may call themselves.
-pub const MAX_CALL_DEPTH: u32 = 10_000;
-/// How many turns of a loop and recursive calls one rule may take on one op.
-pub const MAX_STEPS: u32 = 50_000_000;
-
 /// A rule has failed. The machine knows why, if anyone asked.
 #[derive(Debug)]
 pub struct Stop;
@@ -66,8 +62,7 @@ pub struct Machine<'c> {
     /// The interpreter's locals.
     pub(crate) stack: Vec<Word>,
     lists: lists::Lists,
-    depth: u32,
-    steps: u32,
+    work: limits::Work,
 
     /// Whether to word the reason for a failure. Most failures are never shown, and wording is slow.
     pub(crate) explains: bool,
@@ -113,8 +108,7 @@ impl<'c> Machine<'c> {
             observer: None,
             stack: Vec::new(),
             lists: lists::Lists::default(),
-            depth: 0,
-            steps: 0,
+            work: limits::Work::default(),
             explains: false,
             is_lenient: false,
             has_traced: Cell::new(false),
@@ -176,26 +170,6 @@ impl<'c> Machine<'c> {
     #[inline]
     pub fn wants_reason(&self) -> bool {
         self.explains || self.edits.is_changed
-    }
-
-    /// Counts a turn of a loop.
-    #[inline]
-    pub fn step(&mut self) -> Outcome<()> {
-        self.steps += 1;
-        if self.steps > MAX_STEPS { Err(self.runaway(format!("it took more than {MAX_STEPS} steps"))) } else { Ok(()) }
-    }
-
-    /// Runs the body of a recursive function.
-    #[inline]
-    pub fn nested(&mut self, name: &str, body: impl FnOnce(&mut Self) -> Outcome) -> Outcome {
-        self.step()?;
-        if self.depth == MAX_CALL_DEPTH {
-            return Err(self.runaway(format!("calls of `{name}` are nested more than {MAX_CALL_DEPTH} deep")));
-        }
-        self.depth += 1;
-        let result = body(self);
-        self.depth -= 1;
-        result
     }
 
     /// Runs the body of a pure function, unless it has been run on these arguments before.
@@ -269,7 +243,7 @@ impl<'c> Machine<'c> {
     #[inline]
     pub(crate) fn begin(&mut self) {
         self.lists.clear();
-        (self.steps, self.is_runaway) = (0, false);
+        (self.work.steps, self.is_runaway) = (0, false);
     }
 
     #[inline]

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use patternc_dsl::program::Comparison;
 use patternc_dsl::schema::UNSET_INT;
+use rustc_hash::FxHashSet;
 
 use super::numbers::shown;
 use crate::ir::{Type, Word};
@@ -55,12 +56,35 @@ pub fn join_lists(machine: &mut Machine, first: Items, second: Items) -> Outcome
 /// `depth` counts the levels of lists, and `leaves` is a [`Comparison`].
 #[inline]
 pub fn equal_lists(machine: &mut Machine, a: Word, b: Word, depth: usize, leaves: usize) -> Outcome<bool> {
-    Ok(are_equal(machine, a, b, depth, leaves))
+    if a == b || depth == 0 {
+        return Ok(are_equal(machine, a, b, leaves));
+    }
+    let (a, b) = (Items(a), Items(b));
+    let size = machine.items(a).len();
+    if size != machine.items(b).len() {
+        return Ok(false);
+    }
+    machine.spend(size)?;
+    for i in 0..size {
+        let (a, b) = (machine.items(a)[i], machine.items(b)[i]);
+        if a != b && !equal_lists(machine, a, b, depth - 1, leaves)? {
+            return Ok(false);
+        }
+    }
+    Ok(true)
 }
 
 #[inline]
 pub fn position(machine: &mut Machine, list: Items, wanted: Word, leaves: usize) -> Outcome<i64> {
-    let position = machine.items(list).iter().position(|&item| are_equal(machine, item, wanted, 0, leaves));
+    let position = machine.items(list).iter().position(|&item| are_equal(machine, item, wanted, leaves));
+    machine.spend_bytes(position.unwrap_or(machine.items(list).len()) * size_of::<Word>())?;
+    Ok(position.map_or(UNSET_INT, |position| position as i64))
+}
+
+pub fn first_repeat(machine: &mut Machine, numbers: Items) -> Outcome<i64> {
+    machine.spend(machine.items(numbers).len())?;
+    let mut seen = FxHashSet::default();
+    let position = machine.items(numbers).iter().position(|&number| !seen.insert(number));
     Ok(position.map_or(UNSET_INT, |position| position as i64))
 }
 
@@ -82,6 +106,7 @@ pub fn end_gather(machine: &mut Machine, mark: usize) -> Outcome<Items> {
 
 #[inline]
 pub fn freeze(machine: &mut Machine, list: Items) -> Outcome {
+    machine.spend_kept(size_of_val(machine.items(list)))?;
     Ok(machine.freeze(list))
 }
 
@@ -93,12 +118,9 @@ pub(super) fn bounds(machine: &mut Machine, size: usize, from: i64, to: i64) -> 
 }
 
 #[inline]
-fn are_equal(machine: &Machine, a: Word, b: Word, depth: usize, leaves: usize) -> bool {
+fn are_equal(machine: &Machine, a: Word, b: Word, leaves: usize) -> bool {
     if a == b {
         true
-    } else if depth > 0 {
-        let (a, b) = (machine.items(Items(a)), machine.items(Items(b)));
-        a.len() == b.len() && a.iter().zip(b).all(|(&a, &b)| a == b || are_equal(machine, a, b, depth - 1, leaves))
     } else if leaves == Comparison::Type as usize {
         machine.context.same_type(Type::from_word(a), Type::from_word(b))
     } else {

@@ -26,6 +26,7 @@ macro_rules! for_all_natives {
             add subtract multiply divide remainder shift_left shift_right bit_and bit_or bit_xor
             not equal same_id less greater option within present
             list_size item range list_slice zip join_lists equal_lists position begin_gather gather end_gather freeze
+            first_repeat
             string_size string_slice find bytes parse_int join_strings show_int show_term show_list
             term is_kind parameter same_type splat splat_value integers entry
             float_arithmetic float_negation float_relation convert_number same_bits is_float

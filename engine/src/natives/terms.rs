@@ -20,10 +20,12 @@ pub fn term(machine: &mut Machine, kind: TermKind, parameters: Items) -> Outcome
             return Err(machine.fail(|_| format!("`{}` is given `?` for its `{}`", def.name, parameter.name)));
         }
         if parameter.list {
+            machine.spend_kept(size_of_val(machine.items(Items(*word))))?;
             *word = if *word == 0 { List::EMPTY.word() } else { machine.freeze(Items(*word)) };
         }
     }
-    Ok(machine.context.term(kind, &words))
+    machine.spend_kept(size_of_val(&*words))?;
+    machine.limit_size(machine.context.term(kind, &words))
 }
 
 #[inline]
@@ -53,6 +55,7 @@ pub fn splat(machine: &mut Machine, number: i64, ty: Type) -> Outcome<Attr> {
         return Err(machine
             .fail(|_| format!("{} is no constant of type `{}`", super::numbers::shown(number), context.show(ty))));
     }
+    machine.spend_kept(0)?;
     let attribute = context.integer_attr(scalar, number);
     Ok(if scalar == ty { attribute } else { crate::text::dense_of(context, ty, &[attribute]) })
 }

@@ -21,7 +21,7 @@ pub(crate) use elements::bit_width;
 pub(crate) use elements::{dense_elements, dense_of, shape_and_element};
 pub use elements::{dense_integers, dense_splat};
 pub(crate) use printer::print_lone_op;
-pub use printer::{PrintOptions, print, print_op_line, print_value_name};
+pub use printer::{PrintOptions, Source, print, print_op_line, print_value_name};
 pub(crate) use reader::{LoneOp, OLD, Reader, braces_end, recognize};
 pub use reader::{MAX_NESTING, read};
 pub use slots::{decode_attribute, encode_attribute};

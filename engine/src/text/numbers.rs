@@ -9,6 +9,9 @@ use super::lexer::{DIGIT, HEX_DIGIT, Lexer, is, lossy, span};
 use crate::fault::Fault;
 use crate::ir::{Attr, Context, Loc, Str, TermKind, Type};
 
+/// Converting an integer takes quadratic time.
+const MAX_DIGITS: usize = 100_000;
+
 /// A number as it is written, before its type is known.
 #[derive(Clone, Copy)]
 pub struct Number<'a> {
@@ -113,6 +116,9 @@ impl Number<'_> {
             Some(value) => {
                 let bits = 64 - (if value < 0 { !value } else { value }).leading_zeros();
                 fits(bits.into(), value < 0).then_some(Integer::Small(value))
+            }
+            None if self.digits.len() > MAX_DIGITS => {
+                return Err(self.refusal(context, ty, &format!("has more than {MAX_DIGITS} digits, the limit for")));
             }
             None => self.magnitude(width).and_then(|magnitude| {
                 let bits = if self.is_negative { (&magnitude - 1u8).bits() } else { magnitude.bits() };

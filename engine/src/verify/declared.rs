@@ -10,13 +10,15 @@ use crate::fault::Fault;
 use crate::ir::{Block, Body, Context, List, Op, Region, Term, Type, Value, group_range};
 use crate::machine::{Items, Machine, Signature, Stop};
 
-/// Which operands go to one of an op's successors, if its declaration says.
+/// Which operands go to one of an op's successors, if its declaration says. `previous` is the answer for the successor
+/// before, which saves adding up a switch's cases again.
 pub(crate) fn successor_operands(
     context: &Context,
     body: &Body,
     op: Op,
     def: &OpDef,
     successor: usize,
+    previous: Option<Range<usize>>,
 ) -> Option<Range<usize>> {
     let declared = def.successors.get(successor).or(def.successors.last())?;
     let Some(group) = declared.operands else { return Some(0..0) };
@@ -24,7 +26,7 @@ pub(crate) fn successor_operands(
     let Some(slot) = declared.sizes else { return Some(all) };
     let (sizes, position) =
         (context.words(List::from_word(body.slots(op).get(slot.into())?)), successor + 1 - def.successors.len());
-    let start = sizes.get(..position)?.iter().try_fold(all.start, |start, &size| start.checked_add(size as usize))?;
+    let start = if position == 0 { all.start } else { previous?.end };
     let end = start.checked_add(*sizes.get(position)? as usize)?;
     (end <= all.end && (end == all.end || position + 1 < sizes.len())).then_some(start..end)
 }
@@ -272,8 +274,10 @@ fn check_region(machine: &mut Machine, op: Op, def: &RegionDef, region: Region) 
 
 fn check_successors(machine: &Machine, op: Op, def: &OpDef) -> Checked {
     let body = &machine.body;
+    let mut operands = None;
     for (i, &block) in body.successors(op).iter().enumerate() {
-        let Some(range) = successor_operands(machine.context, body, op, def, i) else {
+        operands = successor_operands(machine.context, body, op, def, i, operands);
+        let Some(range) = operands.clone() else {
             return Err(fault(machine, op, "does not share its operands out among its successors"));
         };
         if let Some((passed, taken)) =

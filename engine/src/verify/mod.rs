@@ -13,6 +13,9 @@ use crate::ir::{Block, Body, Definition, Module, Op, OpKind, Region, Value};
 use crate::machine::Machine;
 use crate::symbols::Symbols;
 
+/// Rules may nest regions deeper than the reader would.
+const MAX_DEPTH: u32 = 2 * crate::text::MAX_NESTING;
+
 type Checked = Result<(), Box<Fault>>;
 
 /// Finds the fault that comes first in the file. The module is only changed in ways that cannot be seen.
@@ -34,6 +37,7 @@ struct Verifier {
     dominators: Dominators,
     /// How many isolated ops the walk is in.
     isolation: u32,
+    depth: u32,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -51,6 +55,7 @@ impl Verifier {
             visits: vec![Visit::default(); body.region_count()],
             dominators: Dominators::new(body),
             isolation: 0,
+            depth: 0,
         }
     }
 
@@ -125,7 +130,12 @@ impl Verifier {
         let isolates = u32::from(traits.has(Traits::ISOLATED));
         self.isolation += isolates;
         for i in 0..machine.body.regions(op).len() {
+            if self.depth == MAX_DEPTH {
+                return Err(fault(machine, op, &format!("lies inside more than {MAX_DEPTH} regions")));
+            }
+            self.depth += 1;
             self.region(machine, op, machine.body.regions(op)[i])?;
+            self.depth -= 1;
         }
         self.isolation -= isolates;
         machine.body.results(op).for_each(|result| self.is_defined[result.index()] = true);

@@ -27,7 +27,7 @@ pub fn read(source: &str) -> Module {
 pub fn print(module: &Module, source: &str, debug_info: bool) -> String {
     let mut out = Vec::new();
     let options = PrintOptions { generic: true, debug_info, source_name: "in.mlir" };
-    text::print(module, options, source.as_bytes(), &mut out).unwrap();
+    text::print(module, options, &text::Source::new(source.as_bytes()), &mut out).unwrap();
     String::from_utf8(out).unwrap()
 }
 

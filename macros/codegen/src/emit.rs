@@ -8,6 +8,7 @@ use patternc_dsl::schema::{FunctionId, Schema};
 use patternc_dsl::source::Sources;
 use proc_macro2::{Literal, Span, TokenStream};
 use quote::{format_ident, quote};
+use syn::parse::Parser;
 
 use crate::functions::Functions;
 use crate::matchers;
@@ -16,7 +17,8 @@ use crate::matchers;
 pub fn rules(program: &Program, sources: &Sources, facade: &syn::Path) -> syn::Result<TokenStream> {
     let externs = program.externs.iter().map(|external| {
         let message = format!("{}: `{}` is not a Rust path", sources.location(external.span), external.path);
-        syn::parse_str(&external.path).map_err(|_| syn::Error::new(Span::call_site(), message))
+        // Generic arguments could hold any code.
+        syn::Path::parse_mod_style.parse_str(&external.path).map_err(|_| syn::Error::new(Span::call_site(), message))
     });
     let functions = Functions { program, externs: externs.collect::<syn::Result<_>>()? };
     let entries = entries(&program.schema);

@@ -28,9 +28,9 @@ impl Functions<'_> {
         let locals = (function.parameters..function.locals.len() as Local).map(|local| writer.local(local));
         let value = writer.expr(&function.body);
         let mut body = quote!({ #(let mut #locals: Word = 0;)* Ok(#value) });
-        if function.is_recursive {
+        if let Some(steps) = function.steps {
             let name = &function.name;
-            body = quote!({ machine.nested(#name, |machine| #body) });
+            body = quote!({ machine.nested(#name, #steps, |machine| #body) });
         }
         if let Some(memo) = function.memo {
             let (is_list, padding) = (memo == Memo::List, (parameters.len()..3).map(|_| quote!(0)));

@@ -1,5 +1,7 @@
 //! The `loc(...)` of ops and arguments.
 
+use std::sync::OnceLock;
+
 use crate::ir::{Attr, Body, Definition, Loc, Module, Value};
 use crate::text::spell::{write_integer, write_location, write_string};
 
@@ -7,14 +9,28 @@ pub struct DebugInfo<'a> {
     module: &'a Module,
     /// In quotes.
     source_name: Vec<u8>,
-    line_starts: Vec<u32>,
+    line_starts: &'a [u32],
+}
+
+/// The text that modules were read from. Its lines are found once, and only if they are needed.
+pub struct Source<'a> {
+    text: &'a [u8],
+    line_starts: OnceLock<Vec<u32>>,
+}
+
+impl<'a> Source<'a> {
+    pub fn new(text: &'a [u8]) -> Self {
+        Self { text, line_starts: OnceLock::new() }
+    }
 }
 
 impl<'a> DebugInfo<'a> {
-    pub fn new(module: &'a Module, name: &str, source: &[u8]) -> Self {
+    pub fn new(module: &'a Module, name: &str, source: &'a Source) -> Self {
         let mut source_name = Vec::new();
         write_string(name.as_bytes(), &mut source_name);
-        let line_starts = [0].into_iter().chain(memchr::memchr_iter(b'\n', source).map(|end| end as u32 + 1)).collect();
+        let ends = memchr::memchr_iter(b'\n', source.text);
+        let line_starts =
+            source.line_starts.get_or_init(|| [0].into_iter().chain(ends.map(|end| end as u32 + 1)).collect());
         Self { module, source_name, line_starts }
     }
 

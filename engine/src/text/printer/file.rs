@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use rayon::prelude::*;
 
 use super::Printer;
-use super::debug_info::DebugInfo;
+use super::debug_info::{DebugInfo, Source};
 use super::names::{Counters, unit_index};
 use super::ops::Lines;
 use crate::ir::{Block, Body, Module, Op, OpKind};
@@ -30,7 +30,7 @@ pub struct PrintOptions<'a> {
 }
 
 /// Prints a module that was read from `source`. The text ends with one line break.
-pub fn print(module: &Module, options: PrintOptions, source: &[u8], out: &mut (dyn Write + Send)) -> io::Result<()> {
+pub fn print(module: &Module, options: PrintOptions, source: &Source, out: &mut (dyn Write + Send)) -> io::Result<()> {
     let debug_info = options.debug_info.then(|| DebugInfo::new(module, options.source_name, source));
     let mut printer = Printer::new(&module.context, &module.root);
     (printer.is_generic, printer.debug_info) = (options.generic, debug_info.as_ref());

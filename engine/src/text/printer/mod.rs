@@ -7,6 +7,7 @@ mod ops;
 
 use std::sync::Arc;
 
+pub use debug_info::Source;
 pub use file::{PrintOptions, print};
 pub use ops::RegionStyle;
 
