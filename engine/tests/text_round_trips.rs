@@ -253,7 +253,12 @@ fn a_range_is_read_alone_and_keeps_its_offsets() {
 #[test]
 fn a_failed_write_is_reported() {
     let source = functions();
-    let result = text::print(&read(&source), Default::default(), source.as_bytes(), &mut &mut [0; 50_000][..]);
+    let result = text::print(
+        &read(&source),
+        Default::default(),
+        &text::Source::new(source.as_bytes()),
+        &mut &mut [0; 50_000][..],
+    );
     assert_eq!(result.unwrap_err().kind(), std::io::ErrorKind::WriteZero);
 }
 

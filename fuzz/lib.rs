@@ -1,0 +1,35 @@
+//! What the targets share.
+
+use std::sync::{Arc, LazyLock};
+
+use patternc_dsl::Resolver;
+use patternc_engine::fault::Fault;
+use patternc_engine::ir::Module;
+use patternc_engine::library::Library;
+use patternc_engine::registry::Registry;
+use patternc_engine::text::{self, PrintOptions, Source};
+
+pub const RESOLVER: Resolver = Resolver { folders: &[], builtin: patternc_patterns::FILES };
+
+/// Runs `work` on one thread, with the stack that the library gives its own.
+pub fn run(work: impl FnOnce() + Send) {
+    static POOL: LazyLock<rayon::ThreadPool> = LazyLock::new(|| {
+        rayon::ThreadPoolBuilder::new().num_threads(1).stack_size(patternc_dsl::STACK_SIZE).build().unwrap()
+    });
+    POOL.install(work);
+}
+
+pub fn built_in(file: &str) -> Library {
+    Library::loaded(patternc_dsl::compile(vec![RESOLVER.builtin_file(file).unwrap()], RESOLVER).program.unwrap())
+}
+
+pub fn read(registry: &Arc<Registry>, source: &[u8]) -> Result<Module, Box<Fault>> {
+    let mut module = text::read(registry.clone(), source, 0..source.len())?;
+    patternc_engine::verify::verify(&mut module).map(|()| module)
+}
+
+pub fn print(module: &Module, generic: bool) -> Vec<u8> {
+    let (options, mut out) = (PrintOptions { generic, debug_info: false, source_name: "" }, Vec::new());
+    text::print(module, options, &Source::new(b""), &mut out).unwrap();
+    out
+}

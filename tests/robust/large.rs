@@ -1,0 +1,75 @@
+//! MLIR that is large or deep.
+
+use crate::extremes::{CURRENT, OLD};
+use crate::support::{LOWER, patternc};
+use crate::{assert_refused, each, passes, rewrite};
+
+/// Of the benchmark's sizes.
+const SHARE: usize = 400;
+
+const SIMPLIFY: [&str; 3] = ["--canonicalize", "--cse", "--saturate"];
+
+#[test]
+fn extreme_inputs_are_printed_lowered_and_simplified() {
+    for extreme in CURRENT {
+        let (name, input) = (extreme.name, (extreme.generate)(extreme.size / SHARE));
+        let run = |flags: &[&str], input: &str| rewrite(passes(flags).split_input(true), input).expect(name);
+        let (printed, lowered) = (run(&[], &input), run(&LOWER, &input));
+        assert_eq!(run(&[], &printed), printed, "{name}");
+        assert!(!["arith.", "cf.", "func.", "memref."].iter().any(|dialect| lowered.contains(dialect)), "{name}");
+        for output in [lowered, run(&SIMPLIFY, &input)] {
+            assert_eq!(output.matches("test.use").count(), input.matches("test.use").count(), "{name}");
+        }
+    }
+}
+
+#[test]
+fn extreme_inputs_are_migrated() {
+    for extreme in OLD {
+        let input = (extreme.generate)(extreme.size / SHARE);
+        let outcome = patternc(&["migrate", "-"], input.as_bytes());
+        assert_eq!((outcome.status, &*outcome.errors), (Some(0), ""), "{}", extreme.name);
+        assert!(!outcome.output.contains("ptr<") && outcome.output.lines().count() == input.lines().count());
+    }
+}
+
+#[test]
+fn a_list_that_a_rule_builds_item_by_item_is_not_copied_each_time() {
+    // Copying would pass the limit on list items.
+    let count = 12_000;
+    let input = format!("func.func @f(%x: i8{}) {{ return }}", each(count, |i| format!(", %m{i}: memref<f32>")));
+    assert_eq!(rewrite(&passes(&LOWER), input).unwrap().matches("llvm.insertvalue").count(), 3 * count);
+}
+
+#[test]
+fn the_deepest_input_needs_none_of_the_callers_stack() {
+    let nest = |name: &str, depth: usize| {
+        let ty = format!("{}i8{}", "!llvm.array<1 x ".repeat(depth), ">".repeat(depth));
+        let inner = format!("%v = arith.addi %x, %x : i32\n\"test.use\"(%v, %t) : (i32, {ty}) -> ()\n");
+        let body = format!("{}{inner}{}", "scf.if %c {\n".repeat(depth), "}\n".repeat(depth));
+        format!("func.func @{name}(%x: i32, %c: i1, %t: {ty}) {{\n{body}return\n}}\n")
+    };
+    // Two are enough text for a second thread.
+    let deepest = nest("f", 990) + &nest("g", 990);
+    for flags in [&[][..], &LOWER, &SIMPLIFY] {
+        assert_eq!(rewrite(passes(flags).threads(2), &deepest).unwrap().matches("test.use").count(), 2);
+    }
+    assert_eq!(patternc(&["migrate", "-"], deepest.as_bytes()).output, deepest);
+    assert_refused(rewrite(&passes(&[]), nest("f", 100_000)), "nested more than 1000 deep");
+    assert!(patternc(&["migrate", "-"], nest("f", 100_000).as_bytes()).errors.contains("nested more than 1000 deep"));
+}
+
+#[test]
+fn aliases_that_double_are_never_written_out() {
+    let aliases = each(200, |i| format!("!a{} = !llvm.struct<(!a{i}, !a{i})>\n", i + 1));
+    let input = format!("!a0 = i32\n{aliases}func.func private @f(!a200)");
+    let output = rewrite(&passes(&LOWER), &input).unwrap();
+    assert!(output.contains("llvm.func @f(") && output.len() < 10 * input.len());
+}
+
+#[test]
+fn an_integer_of_very_many_digits_is_refused() {
+    let input = |digits| format!("\"test.op\"() {{a = {} : i16000000}} : () -> ()", "7".repeat(digits));
+    assert!(rewrite(&passes(&[]), input(2000)).unwrap().contains(&"7".repeat(2000)));
+    assert_refused(rewrite(&passes(&[]), input(4_000_000)), "more than 100000 digits");
+}

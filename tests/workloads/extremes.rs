@@ -1,0 +1,123 @@
+//! Inputs that are large in one way only. Work that is more than linear in that way shows at once.
+
+pub struct Extreme {
+    pub name: &'static str,
+    /// The size at which the benchmark runs it. The tests take a small share of this.
+    pub size: usize,
+    pub generate: fn(usize) -> String,
+}
+
+const fn extreme(name: &'static str, size: usize, generate: fn(usize) -> String) -> Extreme {
+    Extreme { name, size, generate }
+}
+
+/// In today's syntax.
+pub const CURRENT: &[Extreme] = &[
+    extreme("uses of one value", 1_000_000, |n| {
+        function(each(n / 2, |i| format!("%v{i} = arith.muli %x, %x : i32\n{}", used(&format!("v{i}")))))
+    }),
+    extreme("chain of ops", 1_000_000, |n| {
+        function(each(n, |i| format!("%v{} = arith.muli %{}, %x : i32\n", i + 1, link(i))) + &used(&link(n)))
+    }),
+    extreme("chain of dead ops", 1_000_000, |n| {
+        function(each(n, |i| format!("%v{} = arith.muli %{}, %x : i32\n", i + 1, link(i))))
+    }),
+    extreme("chain of ops that fold", 400_000, |n| {
+        let op = |i| format!("%v{} = arith.addi %{}, %zero : i32\n{}", i + 1, link(i), used(&link(i + 1)));
+        function("%zero = arith.constant 0 : i32\n".to_owned() + &each(n, op))
+    }),
+    extreme("chain of casts", 40_000, |n| {
+        let cast = |i| format!("%v{} = unrealized_conversion_cast %{} : i{} to i{}\n", i + 1, link(i), 32 + i, 33 + i);
+        function(each(n, cast) + &format!("\"test.use\"(%v{n}) : (i{}) -> ()\n", 32 + n))
+    }),
+    extreme("chain of blocks", 100_000, |n| {
+        let block = |i| format!("cf.br ^b{i}(%{} : i32)\n^b{i}(%v{}: i32):\n", link(i), i + 1);
+        function(each(n, block) + &used(&link(n)))
+    }),
+    extreme("blocks that branch back", 100_000, |n| {
+        function(
+            "cf.br ^b0\n^b0:\n".to_owned()
+                + &each(n, |i| format!("cf.cond_br %c, ^b{0}, ^b{1}\n^b{0}:\n", i + 1, i / 2)),
+        )
+    }),
+    extreme("cases of cf.switch", 100_000, |n| {
+        let cases = each(n, |i| format!(",\n{i}: ^b{i}(%x : i32)"));
+        let blocks = each(n, |i| format!("^b{i}(%v{i}: i32):\n{}return\n", used(&format!("v{i}"))));
+        function(format!("cf.switch %x : i32, [default: ^end{cases}]\n{blocks}^end:\n"))
+    }),
+    extreme("cases of scf.index_switch", 100_000, |n| {
+        let cases = each(n, |i| format!("case {} {{\n{}scf.yield\n}}\n", n - i, used("x")));
+        function(format!("scf.index_switch %i\n{cases}default {{ }}\n"))
+    }),
+    extreme("regions in a row", 100_000, |n| function(each(n, |_| format!("scf.if %c {{ {} }}\n", used("x"))))),
+    extreme("arguments", 100_000, |n| {
+        format!("func.func @f(%x: i32{}) {{ return }}\n", each(n, |i| format!(", %m{i}: memref<f32>")))
+    }),
+    extreme("symbols", 200_000, |n| {
+        each(n, |i| format!("func.func @f{i}() {{\ncall @f{}() : () -> ()\nreturn\n}}\n", i * 7 % n))
+    }),
+    extreme("symbols that rules add", 100_000, |n| function(each(n, |i| format!("cf.assert %c, \"message {i}\"\n")))),
+    extreme("aliases", 200_000, |n| {
+        each(n, |i| format!("#a{i} = affine_map<(d) -> (d + {i})>\n"))
+            + &each(n, |i| format!("func.func private @f{i}() attributes {{map = #a{i}}}\n"))
+    }),
+    extreme("chain of aliases", 200_000, |n| {
+        let alias = |i| format!("#a{} = #test.wrap<#a{i}>\n", i + 1);
+        format!("#a0 = 0\n{}\"test.op\"() {{a = #a{n}}} : () -> ()\n", each(n, alias))
+    }),
+    extreme("parts of a split file", 40_000, |n| each(n, |_| "func.func private @f()\n// -----\n".to_owned())),
+    extreme("bytes of a constant", 100_000_000, |n| {
+        format!("memref.global @g : memref<{}xi32> = dense<\"0x{}\">\n", n / 8, "0123abcd".repeat(n / 8))
+    }),
+    extreme("elements of a constant", 4_000_000, |n| {
+        format!("memref.global @g : memref<{}xf32> = dense<[0.5{}]>\n", n + 1, each(n, |i| format!(", {i}.5")))
+    }),
+];
+
+/// With typed pointers.
+pub const OLD: &[Extreme] = &[
+    extreme("uses of one pointer", 1_000_000, |n| old(each(n, |i| format!("%v{i} = llvm.load %x : {POINTER}\n")))),
+    extreme("chain of pointers", 400_000, |n| {
+        old(each(n, |i| format!("%v{} = llvm.getelementptr %{}[%i] : ({POINTER}, i64) -> {POINTER}\n", i + 1, link(i))))
+    }),
+    extreme("blocks with pointers", 100_000, |n| {
+        old(each(n, |i| format!("llvm.br ^b{i}(%{} : {POINTER})\n^b{i}(%v{}: {POINTER}):\n", link(i), i + 1)))
+    }),
+    extreme("pointers in one call", 100_000, |n| {
+        let (names, types) = (each(n, |i| format!(", %v{i}")), each(n, |_| format!(", {POINTER}")));
+        let parameters = each(n, |i| format!(", %v{i}: {POINTER}"));
+        format!("llvm.func @f(%x: i8{parameters}) {{\nllvm.call @f(%x{names}) : (i8{types}) -> ()\nllvm.return\n}}\n")
+    }),
+    extreme("aliases of pointers", 100_000, |n| {
+        each(n, |i| format!("!t{i} = !llvm.ptr<array<{i} x i8>>\nllvm.func @f{i}(!t{i})\n"))
+    }),
+    extreme("check lines", 100_000, |n| {
+        old(each(n, |i| format!("// CHECK: llvm.load %{{{{.*}}}} : {POINTER}\n%v{i} = llvm.load %x : {POINTER}\n")))
+    }),
+    extreme("bytes of a string", 100_000_000, |n| {
+        format!("llvm.mlir.global @g(\"{}\")\n{}", "abcde\\0A".repeat(n / 8), old(String::new()))
+    }),
+];
+
+const POINTER: &str = "!llvm.ptr<i32>";
+
+fn each(count: usize, text: impl Fn(usize) -> String) -> String {
+    (0..count).map(text).collect()
+}
+
+/// The name of a chain's value.
+fn link(i: usize) -> String {
+    if i == 0 { "x".to_owned() } else { format!("v{i}") }
+}
+
+fn used(name: &str) -> String {
+    format!("\"test.use\"(%{name}) : (i32) -> ()\n")
+}
+
+fn function(body: String) -> String {
+    format!("func.func @f(%x: i32, %i: index, %c: i1) {{\n{body}return\n}}\n")
+}
+
+fn old(body: String) -> String {
+    format!("llvm.func @f(%x: {POINTER}, %i: i64) {{\n{body}llvm.return\n}}\n")
+}
