@@ -8,11 +8,11 @@ use std::ops::ControlFlow::Break;
 use super::attempt::{Applied, Extent};
 use super::machine::{Flow, Machine, Mode, Setting, Stop, search};
 use super::show::Pattern;
-use super::symbols::{Id, Node, ROOT};
+use super::symbols::{Id, Node, ROOT, UNSET};
 use super::{Order, Pass, Rule};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::program::Expr;
-use crate::schema::{FunctionId, Traits};
+use crate::schema::{FunctionId, PassKind, Traits};
 
 /// A chain of rewrites is a loop once its end has come round three times, over at least this many steps. Each step is
 /// compared by its rule and by the op with its constants and types, so a rule that counts down does not come round.
@@ -127,7 +127,7 @@ fn try_input(
         let Ok(ops) = machine.input_ops(ROOT) else { return Ok(Break(None)) };
         // The driver would have rewritten the ops before the root first.
         for &op in ops.iter().rev().skip(1).filter(|_| setting.pass.kind.is_greedy()) {
-            if machine.attempt_all(op, &pass.rules)?.is_some() {
+            if may_fold(machine, op)? || machine.attempt_all(op, &pass.rules)?.is_some() {
                 return Ok(Break(None));
             }
         }
@@ -146,6 +146,9 @@ fn try_input(
 
 /// Rewrites an op, then each op that this builds, and so on.
 fn rewrite(machine: &mut Machine, pass: &Pass, op: Id, chain: &mut Vec<Step>) -> Flow<Option<Vec<usize>>> {
+    if may_fold(machine, op)? {
+        return Err(Stop::Exhausted);
+    }
     let Some((rule, applied)) = machine.attempt_all(op, &pass.rules)? else { return Ok(None) };
     if machine.is_in_doubt || chain.len() == MAX_CHAIN {
         return Err(Stop::Exhausted);
@@ -167,6 +170,23 @@ fn rewrite(machine: &mut Machine, pass: &Pass, op: Id, chain: &mut Vec<Step>) ->
     }
     chain.pop();
     Ok(None)
+}
+
+/// Whether the pass would first try to make a constant of the op, and which one that is cannot be followed.
+fn may_fold(machine: &mut Machine, op: Id) -> Flow<bool> {
+    if !matches!(machine.setting.pass.kind, PassKind::Canonicalization(Some(_))) {
+        return Ok(false);
+    }
+    let operands = machine.values(op, false);
+    let operands = machine.symbols.items(operands).map_or(Vec::new(), |items| items.to_vec());
+    for &operand in &operands {
+        let number = machine.constant_number(operand)?;
+        let is_unknown = machine.symbols.equal(number, UNSET);
+        if machine.decide(is_unknown)? != Some(false) {
+            return Ok(false);
+        }
+    }
+    Ok(!operands.is_empty())
 }
 
 fn period(chain: &[Step]) -> Option<usize> {

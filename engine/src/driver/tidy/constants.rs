@@ -71,3 +71,18 @@ impl Constants {
         home
     }
 }
+
+/// Swaps the operands of a commutative op if only the first is a constant.
+#[inline]
+pub fn move_right(machine: &mut Machine, op: Op) {
+    let has = |op, wanted| machine.context.traits(machine.body.kind(op)).has(wanted);
+    let is_constant = |value| has(machine.body.defining_op(value), Traits::CONSTANT);
+    if let [a, b] = *machine.body.operands(op)
+        && has(op, Traits::COMMUTATIVE)
+        && is_constant(a)
+        && !is_constant(b)
+        && machine.body.type_of(a) == machine.body.type_of(b)
+    {
+        machine.body.operands_mut(op).swap(0, 1);
+    }
+}

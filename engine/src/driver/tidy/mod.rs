@@ -11,13 +11,15 @@ pub(crate) use constants::Constants;
 use crate::ir::Op;
 use crate::machine::Machine;
 
-/// Removes unreachable blocks, joins those that always run together, and removes what has no effect and no use.
+/// Removes unreachable blocks, joins those that always run together, puts constants on the right, and removes what has
+/// no effect and no use.
 pub(crate) fn tidy(machine: &mut Machine) {
     let mut ops = super::all_ops(machine);
     if blocks::simplify(machine, &ops) {
         ops = super::all_ops(machine);
         update_operands(machine, &ops);
     }
+    ops.iter().for_each(|&op| constants::move_right(machine, op));
     dead::remove(machine, &ops);
 }
 
