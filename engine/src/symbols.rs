@@ -18,7 +18,6 @@ pub(crate) struct Symbols {
     owners: FxHashMap<Block, (Op, bool)>,
     /// The table that each header is in.
     header_tables: Vec<Block>,
-    members: Vec<Op>,
 }
 
 /// The name that an op defines, or `NONE`.
@@ -39,29 +38,14 @@ pub(crate) fn unit_index(root: &Body, op: Op) -> Option<usize> {
     (root.kind(op) == OpKind::UNIT).then(|| root.slots(op).get(0).unwrap_or(0) as usize)
 }
 
-/// The ops that may be or hold symbols, with `NONE` after each body's.
-fn members(module: &Module) -> impl Iterator<Item = Op> {
-    let root = module.root.all_ops().filter(|&op| module.root.block_of(op).is_some());
-    module.units.iter().flat_map(|unit| unit.ops(Body::TOP).chain([Op::NONE])).chain(root)
-}
-
 impl Symbols {
     /// The tables that the last step left with the module, or else new ones.
     pub fn take(module: &mut Module) -> Result<Self, Box<Fault>> {
         module.symbols.take().map_or_else(|| Self::new(module), Ok)
     }
 
-    /// An op is never changed, only replaced, so the tables hold as long as the same ops are in them.
-    pub fn are_current(&self, module: &Module) -> bool {
-        members(module).eq(self.members.iter().copied())
-    }
-
     fn new(module: &Module) -> Result<Self, Box<Fault>> {
-        let mut symbols = Self {
-            unit_blocks: vec![Block::NONE; module.units.len()],
-            members: members(module).collect(),
-            ..Self::default()
-        };
+        let mut symbols = Self { unit_blocks: vec![Block::NONE; module.units.len()], ..Self::default() };
         for op in module.root.ops(Body::TOP) {
             symbols.add_tables(module, op, Block::NONE)?;
         }

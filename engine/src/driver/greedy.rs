@@ -48,7 +48,7 @@ struct State {
 
 pub(super) fn run(machine: &mut Machine, stage: &Stage) -> Done {
     let tidies = matches!(stage.kind, PassKind::Canonicalization(_));
-    if !tidies && machine.body.all_ops().all(|op| stage.op(machine.context, machine.body.kind(op)).has_rules == 0) {
+    if !stage.may_change(machine.context, &machine.body) {
         return Ok(());
     }
     let mut greedy = Greedy {

@@ -69,9 +69,9 @@ pub fn run_observed(
         faults.sort_by_key(|fault| fault.at);
         return Err(faults);
     }
-    let has_additions = additions.iter().any(|additions| !additions.blocks.is_empty());
+    let is_stale = additions.iter().any(|additions| additions.changes_symbols || !additions.blocks.is_empty());
     merge::merge(module, &symbols, additions);
-    if !has_additions && symbols.are_current(module) {
+    if !is_stale {
         module.symbols = Some(symbols);
     }
     Ok(())

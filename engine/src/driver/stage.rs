@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use patternc_dsl::diagnostic::nearest;
 use patternc_dsl::schema::{FunctionId, OptionDef, ParameterKind, PassDef, PassKind};
 
-use crate::ir::{Context, Op, OpKind};
+use crate::ir::{Body, Context, Op, OpKind};
 use crate::machine::Machine;
 use crate::registry::Registry;
 
@@ -115,6 +115,15 @@ impl Stage {
             None if kind.is_undeclared() => self.undeclared_op(context.op_name(kind)),
             None => OpStatus::default(),
         }
+    }
+
+    /// False if the stage has nothing to do in a body.
+    pub(crate) fn may_change(&self, context: &Context, body: &Body) -> bool {
+        let has_work = |op| {
+            let status = self.op(context, body.kind(op));
+            status.has_rules | status.illegal != 0
+        };
+        !matches!(self.kind, PassKind::Greedy | PassKind::Conversion) || body.all_ops().any(has_work)
     }
 
     /// Whether the op is in a place that the stage works on.

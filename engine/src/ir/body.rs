@@ -1,6 +1,6 @@
 //! An arena of ops, values, blocks and regions, and how to read and add to it.
 //!
-//! Nothing is ever freed: an op that a rule replaced stays readable. Entry zero of each table is a blank that stands
+//! Nothing is freed during a pass: an op that a rule replaced stays readable. Entry zero of each table is a blank that stands
 //! for "none", so reading through a `NONE` id gives `NONE` or nothing.
 
 use std::iter::successors;
@@ -103,12 +103,12 @@ pub struct Body {
     pub(super) labels: Vec<Block>,
     pub(super) extras: Vec<Extra>,
     pub(super) value_pool: Vec<Value>,
-    slot_pool: Vec<Word>,
-    segment_pool: Vec<u32>,
-    block_pool: Vec<Block>,
-    region_pool: Vec<Region>,
+    pub(super) slot_pool: Vec<Word>,
+    pub(super) segment_pool: Vec<u32>,
+    pub(super) block_pool: Vec<Block>,
+    pub(super) region_pool: Vec<Region>,
     /// Where block arguments were written, in the order of their ids.
-    argument_locs: Vec<(Value, Loc)>,
+    pub(super) argument_locs: Vec<(Value, Loc)>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -119,15 +119,15 @@ pub(super) struct Span {
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct OpData {
-    kind: OpKind,
-    loc: Loc,
+    pub kind: OpKind,
+    pub loc: Loc,
     /// Zero while the op is in no block.
     pub label: u32,
     pub previous: Op,
     pub next: Op,
     pub operands: Span,
-    results: Span,
-    slots: u32,
+    pub results: Span,
+    pub slots: u32,
     pub extra: u32,
 }
 
@@ -143,12 +143,12 @@ pub(super) struct Extra {
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct ValueData {
-    ty: Type,
+    pub ty: Type,
     /// An op, or a block with `ARGUMENT` set.
-    owner: u32,
+    pub owner: u32,
 }
 
-const ARGUMENT: u32 = 1 << 31;
+pub(super) const ARGUMENT: u32 = 1 << 31;
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct BlockData {
@@ -175,7 +175,7 @@ impl Span {
     }
 
     #[inline]
-    fn append<T: Copy>(pool: &mut Vec<T>, items: &[T]) -> Self {
+    pub fn append<T: Copy>(pool: &mut Vec<T>, items: &[T]) -> Self {
         let span = Self { start: pool.len() as u32, len: items.len() as u32 };
         // A loop beats a call to `memcpy` on the two or three items that are usual.
         pool.extend(items.iter().copied());

@@ -2,6 +2,7 @@
 
 mod body;
 mod builtin;
+mod compact;
 mod context;
 mod copy;
 mod edges;

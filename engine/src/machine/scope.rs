@@ -1,6 +1,6 @@
 //! What a rule sees of the module around its function, and what it adds there.
 
-use patternc_dsl::schema::{PassKind, Traits};
+use patternc_dsl::schema::Traits;
 use rustc_hash::FxHashMap;
 
 use super::{Machine, Point};
@@ -28,6 +28,8 @@ pub(crate) struct Scope<'c> {
 pub(crate) struct Additions {
     pub blocks: Vec<AddedBlock>,
     pub names: Vec<FreshName>,
+    /// A symbol that was there may have been replaced or removed.
+    pub changes_symbols: bool,
 }
 
 pub(crate) struct AddedBlock {
@@ -81,9 +83,16 @@ impl<'c> Machine<'c> {
         work: impl FnOnce(&mut Self) -> T,
     ) -> (T, Additions) {
         // Rules make an arena several times larger. Grown in place, each would leave its smaller buffers behind.
-        let is_copied = unit.is_some()
-            && self.stage.is_some_and(|stage| stage.kind == PassKind::Conversion)
-            && body.op_count() < MAX_COPIED_OPS;
+        let is_rewritten = self.stage.is_some_and(|stage| stage.may_change(self.context, body));
+        let is_copied = is_rewritten && unit.is_some() && body.op_count() < MAX_COPIED_OPS;
+        let members = |body: &Body| -> Vec<Op> {
+            if unit.is_some() {
+                body.ops(Body::TOP).collect()
+            } else {
+                body.all_ops().filter(|&op| body.block_of(op).is_some()).collect()
+            }
+        };
+        let old_members = is_rewritten.then(|| members(body));
         if is_copied {
             self.workspace.copy_from(body);
         }
@@ -92,9 +101,13 @@ impl<'c> Machine<'c> {
             (Some(symbols), unit.map_or(Block::NONE, |unit| symbols.unit_blocks[unit]));
         self.enter_table(self.scope.unit_block);
         let result = work(self);
+        // An op is never changed, only replaced, so the tables hold as long as the same ops are in them.
+        self.scope.additions.changes_symbols = old_members.is_some_and(|old| old != members(&self.body));
         std::mem::swap(&mut self.body, if is_copied { &mut self.workspace } else { body });
         if is_copied {
-            *body = self.workspace.clone();
+            // Freed first, so that the new one can take its place.
+            *body = Body::default();
+            *body = self.workspace.compacted();
         }
         self.scope.copies.clear();
         self.scope.originals.clear();

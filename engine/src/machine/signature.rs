@@ -2,7 +2,7 @@
 //!
 //! A module has many ops but few such signatures, so checking and inferring once for each saves most of that work.
 
-use crate::ir::Word;
+use crate::ir::{Body, Op, Value, Word};
 
 const MAX_WORDS: usize = 14;
 const SLOTS: usize = 1 << 11;
@@ -38,6 +38,23 @@ impl Signature {
         self.hash = (self.hash.rotate_left(23) ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15);
     }
 
+    /// Adds an op's kind, types and declared attributes, and how many of each part it has.
+    #[inline]
+    pub fn describe(&mut self, body: &Body, op: Op) {
+        let (operands, results, slots) = (body.operands(op), body.results(op), body.slots(op));
+        self.push(u64::from(body.kind(op).0) | (operands.len() as u64) << 32);
+        let types = |pair: &[Value]| pair.iter().fold(0, |both, &value| both << 32 | body.type_of(value).word());
+        operands.chunks(2).for_each(|pair| self.push(types(pair)));
+        self.push(slots.mask);
+        slots.words.iter().for_each(|&word| self.push(word));
+        // Types are never zero and have no high half, so the counts after them cannot be taken for one.
+        results.for_each(|result| self.push(body.type_of(result).word()));
+        if !body.is_plain(op) {
+            self.push(1 << 63 | (body.regions(op).len() as u64) << 32 | body.successors(op).len() as u64);
+            body.segments(op).iter().for_each(|&size| self.push(size.into()));
+        }
+    }
+
     /// For an op whose answer depends on more than its signature.
     #[inline]
     pub fn spoil(&mut self) {
@@ -67,10 +84,14 @@ impl<T: Copy + Default> SignatureCache<T> {
         is_same.then_some(answer)
     }
 
+    /// Counts a miss, and says whether its answer would be kept.
+    pub fn wants(&mut self, signature: &Signature) -> bool {
+        self.misses = MISSES_BEFORE_USE.min(self.misses + 1);
+        self.misses == MISSES_BEFORE_USE && signature.length <= MAX_WORDS
+    }
+
     pub fn insert(&mut self, signature: &Signature, answer: T) {
-        if self.misses < MISSES_BEFORE_USE {
-            self.misses += 1;
-        } else if signature.length <= MAX_WORDS {
+        if self.wants(signature) {
             self.entries.resize(SLOTS, Default::default());
             self.entries[signature.slot()] = (*signature, answer);
         }

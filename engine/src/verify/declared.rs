@@ -36,7 +36,7 @@ pub(super) fn check(machine: &mut Machine, op: Op) -> Checked {
     let Some(info) = machine.registry.op(machine.body.kind(op)) else { return Ok(()) };
     let (def, library) = (info.def, info.library);
     let mut signature = Signature::default();
-    write_signature(&machine.body, op, &mut signature);
+    signature.describe(&machine.body, op);
     let is_known = machine.verified.get(&signature).is_some();
     if is_known
         && def.has_local_verifier
@@ -59,23 +59,6 @@ pub(super) fn check(machine: &mut Machine, op: Op) -> Checked {
         machine.verified.insert(&signature, ());
     }
     Ok(())
-}
-
-/// All that [`check_parts`] and a local verifier read.
-#[inline]
-fn write_signature(body: &Body, op: Op, signature: &mut Signature) {
-    let (operands, results, slots) = (body.operands(op), body.results(op), body.slots(op));
-    signature.push(u64::from(body.kind(op).0) | (operands.len() as u64) << 32);
-    let types = |pair: &[Value]| pair.iter().fold(0, |both, &value| both << 32 | body.type_of(value).word());
-    operands.chunks(2).for_each(|pair| signature.push(types(pair)));
-    signature.push(slots.mask);
-    slots.words.iter().for_each(|&word| signature.push(word));
-    // Types are never zero and have no high half, so the counts after them cannot be taken for one.
-    results.for_each(|result| signature.push(body.type_of(result).word()));
-    if !body.is_plain(op) {
-        signature.push(1 << 63 | (body.regions(op).len() as u64) << 32 | body.successors(op).len() as u64);
-        body.segments(op).iter().for_each(|&size| signature.push(size.into()));
-    }
 }
 
 #[inline(never)]

@@ -4,6 +4,7 @@ mod debug_info;
 mod file;
 mod names;
 mod ops;
+mod templates;
 
 use std::sync::Arc;
 
@@ -22,6 +23,7 @@ pub struct Printer<'a> {
     pub(super) custom: custom::PrintState<'a>,
 
     names: Arc<names::Names>,
+    templates: templates::Templates,
     indent: usize,
     /// The dialect whose prefix is left out here, and the one for the regions of the op being printed.
     default_dialect: Option<&'static str>,
@@ -69,6 +71,7 @@ impl<'a> Printer<'a> {
             out: Vec::new(),
             custom: custom::PrintState::new(context),
             names: Arc::default(),
+            templates: templates::Templates::default(),
             indent: 0,
             default_dialect: Some("builtin"),
             inner_dialect: None,

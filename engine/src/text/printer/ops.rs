@@ -153,8 +153,19 @@ impl<'a> Printer<'a> {
 
     #[inline]
     pub(super) fn op(&mut self, op: Op) {
-        let (context, body) = (self.context, self.body);
         self.result_names(op);
+        if self.body.is_plain(op) {
+            self.by_template(op, |this| this.name_and_parts(op))
+        } else {
+            self.name_and_parts(op)
+        }
+        if let Some(debug_info) = self.debug_info {
+            debug_info.write_op(self.body.loc(op), &mut self.out);
+        }
+    }
+
+    fn name_and_parts(&mut self, op: Op) {
+        let (context, body) = (self.context, self.body);
         let info = context.registry.op(body.kind(op));
         let start = self.out.len();
         match info.filter(|info| !self.is_generic && info.def.format.is_some() && body.properties(op).is_none()) {
@@ -167,9 +178,6 @@ impl<'a> Printer<'a> {
                 }
             }
             None => self.generic_op(op),
-        }
-        if let Some(debug_info) = self.debug_info {
-            debug_info.write_op(body.loc(op), &mut self.out);
         }
     }
 
