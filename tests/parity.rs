@@ -41,6 +41,19 @@ fn any_number_of_threads_gives_the_same_bytes() {
 }
 
 #[test]
+fn simplifying_gives_the_same_bytes_however_it_is_run_or_watched() {
+    let input = workload::generate(workload::Shape::Algebra, 25, 3);
+    let saturate = "--saturate=max-nodes=200";
+    let alone = opt(&[saturate, "-j1"], &input);
+    assert!(alone.len() < opt(&["--canonicalize", "--cse"], &input).len());
+    assert_same("one thread and three", &opt(&[saturate, "-j3"], &input), &alone);
+    assert_same("many lines and one", &opt(&[saturate], &input.replace('\n', " ")), &alone);
+    let explained = support::patternc(&["opt", saturate, "--explain"], input.as_bytes());
+    assert!(explained.errors.contains("and is now"));
+    assert_same("with explanations and without", &explained.output, &alone);
+}
+
+#[test]
 fn how_a_file_is_cut_into_units_does_not_show() {
     let input = large_module();
     assert_same("many lines and one", &opt(&LOWER, &input.replace('\n', " ")), &opt(&LOWER, &input));

@@ -7,6 +7,7 @@ mod evaluator;
 #[path = "workloads/fir.rs"]
 mod fir_workload;
 #[path = "workloads/kernels.rs"]
+#[allow(dead_code, reason = "the benchmark uses the rest")]
 mod workload;
 
 use std::fs;

@@ -10,17 +10,11 @@ use wait4::Wait4;
 
 use crate::Result;
 
+/// A command that takes `INPUT -o OUTPUT` after its arguments.
+#[derive(Clone)]
 pub struct Tool {
     program: OsString,
-    arguments: &'static [&'static str],
-    one_thread: &'static str,
-    loads_rules: bool,
-}
-
-#[derive(Clone, Copy)]
-pub enum Threads {
-    One,
-    All,
+    arguments: Vec<String>,
 }
 
 #[derive(Clone, Copy)]
@@ -30,61 +24,89 @@ pub struct Cost {
 }
 
 impl Tool {
-    pub fn patternc(arguments: &'static [&'static str]) -> Self {
-        Self { program: env!("CARGO_BIN_EXE_patternc").into(), arguments, one_thread: "-j1", loads_rules: true }
+    pub fn patternc() -> Self {
+        Self { program: env!("CARGO_BIN_EXE_patternc").into(), arguments: Vec::new() }
+    }
+
+    pub fn this_program() -> Result<Self> {
+        Ok(Self { program: env::current_exe()?.into(), arguments: Vec::new() })
     }
 
     /// Finds a peer, and returns it with its version. One that its variable names and that does not run is an error.
     pub fn peer(name: &str) -> Result<Option<(Self, String)>> {
-        // The peer skips what checks it can, so that no ratio is owed to them.
-        let arguments = &["--verify-each=false", "--mlir-print-assume-verified"];
         let found = |program: OsString| {
             let version = version(&program)?;
-            Some((Self { program, arguments, one_thread: "--mlir-disable-threading", loads_rules: false }, version))
+            // The peer skips what checks it can, so that no ratio is owed to them.
+            let tool = Self { program, arguments: Vec::new() };
+            Some((tool.with(&["--verify-each=false", "--mlir-print-assume-verified"]), version))
         };
-        match env::var_os(variable(name)) {
-            Some(program) => {
-                Ok(Some(found(program).ok_or(format!("${} does not name a working {name}", variable(name)))?))
-            }
-            None => Ok([format!("{name}-22"), name.to_owned()].into_iter().find_map(|name| found(name.into()))),
+        let variable = name.to_uppercase().replace('-', "_");
+        if let Some(program) = env::var_os(&variable) {
+            return Ok(Some(found(program).ok_or(format!("${variable} does not name a working {name}"))?));
         }
+        let peer = [format!("{name}-22"), name.to_owned()].into_iter().find_map(|name| found(name.into()));
+        if peer.is_none() {
+            eprintln!("No {name} was found, so patternc is timed alone. Set {variable} to compare them.");
+        }
+        Ok(peer)
     }
 
-    pub fn measure(&self, threads: Threads, passes: &[&str], input: &Path, output: &Path) -> Result<Cost> {
-        let mut command = Command::new(&self.program);
-        // A peer has the same passes built in.
-        let passes = passes.iter().filter(|pass| self.loads_rules || !pass.starts_with("--rules"));
-        command.args(self.arguments).args(passes).arg(input).arg("-o").arg(output).stdin(Stdio::null());
-        if let Threads::One = threads {
-            command.arg(self.one_thread);
-        }
+    pub fn with(&self, arguments: &[&str]) -> Self {
+        let all = self.arguments.iter().cloned().chain(arguments.iter().map(|&argument| argument.to_owned()));
+        Self { program: self.program.clone(), arguments: all.collect() }
+    }
+
+    pub fn succeeds(&self) -> Result<bool> {
+        Ok(Command::new(&self.program).args(&self.arguments).status()?.success())
+    }
+
+    /// Leaves the output beside the input, with the extension `out`.
+    pub fn run(&self, input: &Path) -> Result<Cost> {
+        let (mut command, output) = (Command::new(&self.program), input.with_extension("out"));
+        command.args(&self.arguments).arg(input).arg("-o").arg(&output).stdin(Stdio::null());
+        // No run has the cost of replacing a large file.
+        _ = std::fs::remove_file(&output);
         let start = Instant::now();
         let usage = command.spawn()?.wait4()?;
         let seconds = start.elapsed().as_secs_f64();
-        if !usage.status.success() {
-            return Err(format!("{command:?} failed ({})", usage.status).into());
+        if !usage.status.success() || !output.exists() {
+            return Err(format!("{command:?} failed ({}), or left no output", usage.status).into());
         }
-        // This fails if nothing was written, and spares the next run the cost of replacing a large file.
-        std::fs::remove_file(output).map_err(|error| format!("{command:?} left no output: {error}"))?;
         Ok(Cost { seconds, peak_bytes: usage.rusage.maxrss as f64 })
     }
 }
 
-impl Cost {
-    /// Time and memory each have their own median. There must be at least one sample.
-    pub fn median(samples: &[Self]) -> Self {
-        let median = |figure: fn(&Self) -> f64| {
-            let mut figures: Vec<_> = samples.iter().map(figure).collect();
-            figures.sort_by(f64::total_cmp);
-            figures[figures.len() / 2]
-        };
-        Self { seconds: median(|cost| cost.seconds), peak_bytes: median(|cost| cost.peak_bytes) }
+/// The median cost of each tool on its input. Every round runs them all, so a busy spell hits them alike.
+/// With an odd number of rounds, the median is a run that happened.
+pub fn measure(runs: &[(Tool, &Path)], rounds: usize) -> Result<Vec<Cost>> {
+    let mut samples = vec![Vec::new(); runs.len()];
+    for _ in 0..rounds {
+        for ((tool, input), samples) in runs.iter().zip(&mut samples) {
+            samples.push(tool.run(input)?);
+        }
     }
+    let median = |samples: &[Cost], figure: fn(&Cost) -> f64| {
+        let mut figures: Vec<_> = samples.iter().map(figure).collect();
+        figures.sort_by(f64::total_cmp);
+        figures[figures.len() / 2]
+    };
+    let cost = |samples: &Vec<Cost>| Cost {
+        seconds: median(samples, |cost| cost.seconds),
+        peak_bytes: median(samples, |cost| cost.peak_bytes),
+    };
+    Ok(samples.iter().map(cost).collect())
 }
 
-/// `MLIR_OPT` for `mlir-opt`.
-pub fn variable(peer: &str) -> String {
-    peer.to_uppercase().replace('-', "_")
+pub fn time(seconds: f64) -> String {
+    format!("{:.*} ms", usize::from(seconds < 0.02), seconds * 1e3)
+}
+
+pub fn bytes(count: f64) -> String {
+    if count < 1e6 {
+        format!("{:.0} kB", count / 1e3)
+    } else {
+        format!("{:.*} MB", usize::from(count < 2e7), count / 1e6)
+    }
 }
 
 fn version(program: &OsString) -> Option<String> {

@@ -11,6 +11,7 @@ use crate::source::Span;
 use crate::syntax::ast::*;
 
 const MAX_DEPTH: usize = 50;
+const MAX_RANGE: i64 = 10_000;
 
 // Templates can double their text at each level, so what they make is measured, in parts: names, numbers and operators.
 const MAX_PARTS: usize = 5_000_000;
@@ -385,11 +386,11 @@ impl<'a> Expander<'a> {
         if let Some(Item::Defvar(_, value)) = list.applied().and_then(|(name, _)| self.template(&name)) {
             list = value.clone();
         }
-        let ExprKind::List(values) = folded(&list).kind else {
+        let ExprKind::List(values) = numbers_in_range(&list).unwrap_or_else(|| folded(&list).kind) else {
             self.error(
                 Code::TypeMismatch,
                 head.list.span,
-                "outside a function, `foreach` needs a list that is written out",
+                format!("outside a function, `foreach` needs a list that is written out, or a `range` of up to {MAX_RANGE} numbers"),
             );
             return;
         };
@@ -505,6 +506,20 @@ pub(crate) fn folded(expr: &Expr) -> Expr {
         _ => return expr.clone(),
     };
     Expr { kind, span: expr.span }
+}
+
+/// The list for `range(count)` or `range(from, to)`.
+fn numbers_in_range(expr: &Expr) -> Option<ExprKind> {
+    let ExprKind::Call(callee, arguments) = &expr.kind else { return None };
+    let number =
+        |argument: &Argument| if let ExprKind::Int(number) = argument.value.kind { Some(number) } else { None };
+    let numbers = match (callee.name()?, &arguments.iter().map(number).collect::<Option<Vec<_>>>()?[..]) {
+        ("range", &[count]) => 0..count,
+        ("range", &[from, to]) => from..to,
+        _ => return None,
+    };
+    let items = numbers.clone().map(|number| Expr { kind: ExprKind::Int(number), span: expr.span });
+    (numbers.end.saturating_sub(numbers.start) <= MAX_RANGE).then(|| ExprKind::List(items.collect()))
 }
 
 fn literal_text(expr: &Expr) -> Option<String> {

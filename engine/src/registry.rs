@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use patternc_dsl::schema::{OpDef, TermDef};
+use patternc_dsl::schema::{Arity, OpDef, TermDef, Traits};
 use rustc_hash::FxHashMap;
 
 use crate::ir::{OpKind, TermKind};
@@ -22,6 +22,11 @@ pub struct OpInfo {
     pub def: &'static OpDef,
     /// The library whose functions the declaration refers to.
     pub library: u32,
+    /// These three repeat what is most asked of `def`, which is large.
+    pub traits: Traits,
+    pub has_meaning: bool,
+    /// How many operand groups from the first are one value each.
+    pub single_operands: u8,
     /// Made on first use, so that start-up does not pay for ops that a file does not have.
     pub syntax: OnceLock<Box<OpSyntax>>,
 }
@@ -51,7 +56,9 @@ impl Registry {
             may_hide(def.name, known.library == 0 || known.library == library)?;
             *named = new;
         }
-        self.ops.push(OpInfo { def, library, syntax: OnceLock::new() });
+        let single_operands = def.operands.iter().take_while(|group| group.arity == Arity::One).count() as u8;
+        let (traits, has_meaning) = (def.traits, def.meaning.is_some());
+        self.ops.push(OpInfo { def, library, traits, has_meaning, single_operands, syntax: OnceLock::new() });
         Ok(new)
     }
 

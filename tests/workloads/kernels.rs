@@ -3,12 +3,17 @@
 //! Each is well defined, and its `@main` returns an `i64` checksum of all that it stored and loaded. The same shape,
 //! size and seed give the same text on every machine.
 
+#[path = "algebra.rs"]
+mod algebra;
+
 #[derive(Clone, Copy, Debug)]
 pub enum Shape {
     /// One function for each kernel, which `@main` calls in turn.
     Kernels,
     /// Every kernel inside `@main`.
     Giant,
+    /// As `Kernels`, but each is an integer expression that can be simplified.
+    Algebra,
 }
 
 /// Writes a program of `size` kernels.
@@ -19,9 +24,14 @@ pub fn generate(shape: Shape, size: usize, seed: u64) -> String {
     for id in 0..size {
         sum = match shape {
             Shape::Giant => module.kernel(&mut main, sum, id),
-            Shape::Kernels => {
+            Shape::Kernels | Shape::Algebra => {
                 let mut work = Function::default();
-                let result = module.kernel(&mut work, "%sum".into(), id);
+                let result = if let Shape::Algebra = shape {
+                    let value = algebra::expression(&mut work, &mut module.random, "%sum");
+                    module.mix(&mut work, "%sum", &value)
+                } else {
+                    module.kernel(&mut work, "%sum".into(), id)
+                };
                 module.define(&format!("@work{id}(%sum: i64)"), &work, &result);
                 main.op(&format!("func.call @work{id}({sum}) : (i64) -> i64"))
             }

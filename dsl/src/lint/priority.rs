@@ -95,10 +95,18 @@ fn may_cover(general: &Rule, special: &Rule) -> bool {
     };
     // What is known of one of two values that are the same holds for both.
     let has_repeats = special.orders[0].tests.iter().any(|test| matches!(test.question, Question::Same(..)));
-    general
-        .orders
-        .iter()
-        .any(|order| order.tests.iter().all(is_implied) || (has_repeats && can_meet(order, &special.orders[0])))
+    let is_somewhere = |test: &Test| {
+        special.orders[0].tests.iter().any(|other| match (&test.question, &other.question) {
+            (Question::Op(_), Question::Op(_)) | (Question::Constant(_), Question::Constant(_)) => {
+                test.answer == other.answer
+            }
+            (question, _) => matches!(question, Question::Same(..)),
+        })
+    };
+    general.orders.iter().any(|order| {
+        order.tests.iter().all(is_implied)
+            || (has_repeats && order.tests.iter().all(is_somewhere) && can_meet(order, &special.orders[0]))
+    })
 }
 
 fn overlap(setting: Setting, earlier: &[Rule], first: &Rule, second: &Rule) -> Option<Diagnostic> {

@@ -177,7 +177,7 @@ impl Context {
 
     #[inline]
     pub fn traits(&self, kind: OpKind) -> Traits {
-        self.op_def(kind).map_or(Traits::NONE, |def| def.traits)
+        self.registry.op(kind).map_or(Traits::NONE, |op| op.traits)
     }
 
     #[inline]

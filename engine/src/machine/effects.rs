@@ -21,7 +21,7 @@ impl Machine<'_> {
     #[inline]
     pub(crate) fn effect(&mut self, op: Op) -> Effect {
         let Some(info) = self.registry.op(self.body.kind(op)) else { return Effect::Unknown };
-        let traits = info.def.traits;
+        let traits = info.traits;
         let effect = if traits.has(Traits::WRITES) || traits.has(Traits::SYMBOL) {
             return Effect::Unknown;
         } else if traits.has(Traits::ALLOCATES) {

@@ -21,7 +21,7 @@ impl Machine<'_> {
     /// Whether the op has a meaning, and only constants for operands.
     #[inline]
     pub(crate) fn may_fold(&self, op: Op) -> bool {
-        self.context.op_def(self.body.kind(op)).is_some_and(|def| def.meaning.is_some())
+        self.registry.op(self.body.kind(op)).is_some_and(|info| info.has_meaning)
             && self.body.operands(op).iter().all(|&operand| self.constant_attribute(operand).is_some())
     }
 

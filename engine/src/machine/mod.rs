@@ -78,6 +78,8 @@ pub struct Machine<'c> {
     constants: Vec<Vec<Option<Word>>>,
     memo: FxHashMap<(u64, [Word; 3]), Word>,
     converted_types: Vec<Type>,
+    /// The constants that were last asked about.
+    numbers: [std::cell::Cell<parts::Numbers>; 32],
     /// By an op's kind, attributes, operands and result types.
     folds: FxHashMap<Box<[Word]>, Option<List>>,
     /// Whether a term passed a library's test.
@@ -118,6 +120,7 @@ impl<'c> Machine<'c> {
             constants: vec![Vec::new(); registry.libraries.len()],
             memo: FxHashMap::default(),
             converted_types: Vec::new(),
+            numbers: Default::default(),
             folds: FxHashMap::default(),
             verdicts: FxHashMap::default(),
             verified: SignatureCache::default(),

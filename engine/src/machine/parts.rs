@@ -1,18 +1,30 @@
 //! Reading a declared op's parts as rules see them, and checking them against the declaration.
 
 use patternc_dsl::schema::{
-    Arity, AttributeDef, AttributeKind, EnumDef, Formula, FunctionId, OpDef, Part, Scalar, UNSET_INT,
+    Arity, AttributeDef, AttributeKind, EnumDef, Formula, FunctionId, OpDef, Part, Scalar, Traits, UNSET_INT,
 };
 use smallvec::SmallVec;
 
 use super::{Items, Machine, Outcome, Stop};
 use crate::ir::{Attr, Body, List, Op, OpKind, Str, Term, TermKind, Type, Value, Word};
 
+/// A constant's attribute and type, and the numbers that it is.
+pub(super) type Numbers = (Attr, Type, [Option<i64>; 2]);
+
 impl Machine<'_> {
     /// The value of a single operand group. The decision trees walk these.
     #[inline]
     pub fn operand(&self, op: Op, group: usize) -> Value {
-        let def = self.context.op_def(self.body.kind(op));
+        match self.registry.op(self.body.kind(op)) {
+            Some(info) if group < info.single_operands.into() => {
+                self.body.operands(op).get(group).copied().unwrap_or_default()
+            }
+            info => self.later_operand(op, info.map(|info| info.def), group),
+        }
+    }
+
+    #[inline(never)]
+    fn later_operand(&self, op: Op, def: Option<&OpDef>, group: usize) -> Value {
         def.and_then(|def| self.body.operand_group(op, def, group).first().copied()).unwrap_or_default()
     }
 
@@ -41,12 +53,26 @@ impl Machine<'_> {
     /// The numbers that an integer or splat constant is: with its sign, and without if that is another.
     #[inline]
     pub fn constant_numbers(&self, value: Value) -> [Option<i64>; 2] {
-        let attribute = self.constant_attribute(value);
+        match self.constant_attribute(value).some() {
+            Some(attribute) => self.recent_numbers(attribute, self.body.type_of(value)),
+            None => [None; 2],
+        }
+    }
+
+    #[inline(never)]
+    fn recent_numbers(&self, attribute: Attr, ty: Type) -> [Option<i64>; 2] {
+        let recent = &self.numbers[attribute.index() % self.numbers.len()];
+        if (recent.get().0, recent.get().1) != (attribute, ty) {
+            recent.set((attribute, ty, self.numbers_in(attribute, ty)));
+        }
+        recent.get().2
+    }
+
+    fn numbers_in(&self, attribute: Attr, ty: Type) -> [Option<i64>; 2] {
         let parameters = |attribute: Attr| self.context.parameters::<3>(attribute, TermKind::INTEGER_ATTR);
         let scalar =
             parameters(attribute).or_else(|| parameters(crate::text::dense_splat(self.context, attribute.some()?)?));
-        let (Some([number, _, 0]), Some((width @ 1.., _))) =
-            (scalar, self.context.integer_width(self.scalar_of(self.body.type_of(value))))
+        let (Some([number, _, 0]), Some((width @ 1.., _))) = (scalar, self.context.integer_width(self.scalar_of(ty)))
         else {
             return [None; 2];
         };
@@ -58,15 +84,19 @@ impl Machine<'_> {
         [Some(signed), (signed != unsigned).then_some(unsigned)]
     }
 
+    #[inline]
     pub(crate) fn constant_attribute(&self, value: Value) -> Attr {
         let op = self.defining_op(value);
+        let is_constant = self.registry.op(self.body.kind(op)).is_some_and(|info| info.traits.has(Traits::CONSTANT));
+        if is_constant { self.first_attribute(op) } else { Attr::NONE }
+    }
+
+    fn first_attribute(&self, op: Op) -> Attr {
         match (self.context.op_def(self.body.kind(op)), self.body.slots(op).get(0)) {
-            (Some(def), Some(word)) if def.traits.has(patternc_dsl::schema::Traits::CONSTANT) => {
-                match &def.attributes[0].kind {
-                    AttributeKind::Attr { .. } => Attr::from_word(word),
-                    kind => crate::text::encode_attribute(self.context, kind, word),
-                }
-            }
+            (Some(def), Some(word)) => match &def.attributes[0].kind {
+                AttributeKind::Attr { .. } => Attr::from_word(word),
+                kind => crate::text::encode_attribute(self.context, kind, word),
+            },
             _ => Attr::NONE,
         }
     }

@@ -156,8 +156,10 @@ pub fn previous(machine: &mut Machine, op: Op) -> Outcome<Op> {
 
 #[inline]
 pub fn operand(machine: &mut Machine, op: Op, group: usize) -> Outcome<Value> {
-    let def = declaration(machine, op)?;
-    Ok(machine.body.operand_group(op, def, group).first().copied().unwrap_or_default())
+    match machine.operand(op, group).some() {
+        Some(value) => Ok(value),
+        None => declaration(machine, op).map(|_| Value::NONE),
+    }
 }
 
 #[inline]

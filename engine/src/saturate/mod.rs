@@ -169,6 +169,9 @@ fn saturate(machine: &mut Machine, work: &mut Work, graph: &mut Graph) -> Result
         if iteration == setup.max_iterations {
             return Ok((view, limit.unwrap_or(Stop::Iterations)));
         }
+        if graph.size() >= setup.max_nodes {
+            return Ok((view, limit.unwrap_or(Stop::Nodes)));
+        }
         let [steps, most] = [STEPS_PER_NODE, MATCHES_PER_NODE].map(|each| setup.max_nodes.saturating_mul(each));
         if !matches.find(graph, &view, limit.is_none(), steps, most) {
             limit = limit.or(Some(Stop::Matches));

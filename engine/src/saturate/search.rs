@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use patternc_dsl::plan::{self, ANY_CONSTANT, Path};
 
-use super::graph::Graph;
-use super::view::View;
+use super::graph::{Graph, MAX_OPERANDS};
+use super::view::{View, kind_bit};
 
 /// A decision tree whose paths have become places.
 #[derive(Default)]
@@ -18,6 +18,8 @@ pub struct Tree {
 
 struct Switch {
     question: Question,
+    /// For a question about an op: its answers, as [`kind_bit`] gives them.
+    kinds: u64,
     /// Sorted by answer.
     arms: Vec<(i64, Tree)>,
 }
@@ -74,7 +76,8 @@ impl Tree {
             let arms =
                 switch.arms.iter().map(|(answer, next)| (*answer, Self::below(next, first_identity, chosen))).collect();
             chosen.truncate(depth);
-            Some(Switch { question, arms })
+            let kinds = switch.arms.iter().fold(0, |kinds, arm| kinds | kind_bit(arm.0 as u32));
+            Some(Switch { question, kinds, arms })
         });
         let switches: Vec<Switch> = switches.collect();
         let simplifies = plan.accept.iter().any(|&candidate| candidate < first_identity)
@@ -96,10 +99,19 @@ impl Matches {
         self.found.iter_mut().for_each(Vec::clear);
         self.choices.clear();
         let (setup, trail) = (graph.setup, Vec::new());
-        let mut search =
-            Search { matches: self, view, first_identity: setup.first_identity, wants_identities, steps, most, trail };
+        let mut search = Search {
+            matches: self,
+            view,
+            first_identity: setup.first_identity,
+            wants_identities,
+            steps,
+            most,
+            trail,
+            operands: Vec::new(),
+        };
         for (position, node) in (0..).zip(&view.nodes) {
             search.trail.push(Choice { place: Place::default(), node: position });
+            search.operands.push(node.operands);
             let is_known = |&operand: &u32| view.classes[operand as usize].constant.is_some();
             if node.is_fresh && node.operands().iter().all(is_known) && graph.operator(node.operator).has_meaning {
                 setup.fold.into_iter().for_each(|fold| search.accept(fold, 0));
@@ -107,6 +119,7 @@ impl Matches {
                 search.walk(&setup.tree, node.is_fresh);
             }
             search.trail.clear();
+            search.operands.clear();
         }
         search.steps > 0 && self.found.iter().all(|found| found.len() < most)
     }
@@ -126,6 +139,8 @@ struct Search<'a> {
     steps: usize,
     most: usize,
     trail: Vec<Choice>,
+    /// The operands of each node of the trail.
+    operands: Vec<[u32; MAX_OPERANDS]>,
 }
 
 impl Search<'_> {
@@ -140,9 +155,11 @@ impl Search<'_> {
         for switch in &tree.switches {
             match switch.question {
                 Question::Root => self.follow(switch, view.nodes[self.trail[0].node as usize].index.into(), is_fresh),
-                Question::Same(first, second) => {
-                    self.follow(switch, (self.class(first) == self.class(second)).into(), is_fresh)
+                Question::Same(first, second) if self.class(first) == self.class(second) => {
+                    self.follow(switch, 1, is_fresh)
                 }
+                // No rule asks for two values to differ.
+                Question::Same(..) => {}
                 Question::Constant(place) => {
                     if let [Some(signed), unsigned] = view.classes[self.class(place) as usize].numbers {
                         [ANY_CONSTANT, signed]
@@ -151,23 +168,30 @@ impl Search<'_> {
                             .for_each(|answer| self.follow(switch, answer, is_fresh));
                     }
                 }
-                Question::Op(place) => self.choose(switch, place, is_fresh),
+                Question::Op(place) => {
+                    let class = self.class(place);
+                    if view.classes[class as usize].kinds & switch.kinds != 0 {
+                        self.choose(switch, place, class, is_fresh);
+                    }
+                }
             }
         }
     }
 
-    fn choose(&mut self, switch: &Switch, place: Place, is_fresh: bool) {
+    fn choose(&mut self, switch: &Switch, place: Place, class: u32, is_fresh: bool) {
         // A class's nodes are sorted by kind.
         let (view, mut last) = (self.view, (u32::MAX, None));
-        for (position, node) in view.nodes_of(self.class(place)) {
+        for (position, node) in view.nodes_of(class) {
             if node.index != last.0 {
                 last = (node.index, switch.arm(node.index.into()));
             }
             if let (Some(next), 1..) = (last.1, self.steps) {
                 self.steps -= 1;
                 self.trail.push(Choice { place, node: position });
+                self.operands.push(node.operands);
                 self.walk(next, is_fresh || node.is_fresh);
                 self.trail.pop();
+                self.operands.pop();
             }
         }
     }
@@ -181,7 +205,7 @@ impl Search<'_> {
 
     #[inline]
     fn class(&self, place: Place) -> u32 {
-        self.view.nodes[self.trail[usize::from(place.chosen)].node as usize].operands()[usize::from(place.operand)]
+        self.operands[usize::from(place.chosen)][usize::from(place.operand)]
     }
 
     fn accept(&mut self, candidate: u32, list: usize) {

@@ -27,6 +27,8 @@ pub struct Class {
     /// An operator. If there is one, it is the class's only node here.
     pub constant: Option<u32>,
     pub numbers: [Option<i64>; 2],
+    /// The [`kind_bit`]s of its nodes.
+    pub kinds: u64,
 }
 
 #[derive(Clone, Copy)]
@@ -39,7 +41,8 @@ pub struct ViewNode {
     /// It was not so in any earlier view, so it may be in matches that have not been tried.
     pub is_fresh: bool,
     count: u8,
-    operands: [u32; MAX_OPERANDS],
+    /// Zero past the last.
+    pub operands: [u32; MAX_OPERANDS],
 }
 
 /// The nodes of earlier views, by their operators and the marks of their operands: their class's mark, and the node.
@@ -126,7 +129,15 @@ impl View {
                 .and_then(|constant| graph.operator(constant).constant)
                 .map_or([None; 2], |constant| constant.1);
             let id = class.data.constant.map_or(class.id, |constant| constant.1);
-            view.classes.push(Class { id, ty: class.data.ty, nodes: start as u32..end as u32, constant, numbers });
+            let kinds = view.nodes[start..].iter().fold(0, |kinds, node| kinds | kind_bit(node.index));
+            view.classes.push(Class {
+                id,
+                kinds,
+                ty: class.data.ty,
+                nodes: start as u32..end as u32,
+                constant,
+                numbers,
+            });
         }
         for (a, b) in commuted {
             if graph.egraph.lookup(a) != graph.egraph.lookup(b) {
@@ -154,6 +165,12 @@ impl View {
         let is_it = |node: &ViewNode| node.operator == operator && in_order(graph, operator, node.operands) == wanted;
         self.nodes_of(class).find(|entry| is_it(entry.1)).map(|entry| entry.0)
     }
+}
+
+/// Lets a search pass over a class that has no node of the kinds that it wants.
+#[inline]
+pub fn kind_bit(index: u32) -> u64 {
+    1 << (index % 64)
 }
 
 #[inline]
