@@ -68,6 +68,20 @@ fn like_lines_keep_their_own_constants_callees_and_aliases() {
 }
 
 #[test]
+fn a_use_skips_a_whole_chain_of_casts_in_any_order() {
+    let cast = |to: &str, from: &str| format!("%{to} = llvm.bitcast %{from} : !llvm.ptr<i8> to !llvm.ptr<i8>\n");
+    let function = |pointer: &str, [late, early, ring]: [String; 3], used: &str| {
+        format!(
+            "llvm.func @f(%p: {pointer}) -> {pointer} {{\nllvm.br ^early\n^late:\n{late}llvm.return %{used} : {pointer}\n\
+             ^early:\n{early}llvm.br ^late\n^dead:\n{ring}llvm.unreachable\n}}\n"
+        )
+    };
+    let casts = [cast("c", "b") + &cast("d", "c"), cast("a", "p") + &cast("b", "a"), cast("x", "y") + &cast("y", "x")];
+    let outcome = patternc(&["migrate", "-"], function("!llvm.ptr<i8>", casts, "d").as_bytes());
+    assert_eq!(outcome.output, function("!llvm.ptr", Default::default(), "p"));
+}
+
+#[test]
 fn line_ends_and_the_byte_order_mark_stay() {
     let saved = |name: &str| format!("\u{feff}{}", read(Path::new(name)).replace('\n', "\r\n"));
     for name in ["memory", "standard"] {

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use memchr::memmem;
+use rustc_hash::FxHashMap;
 
 use super::mask::{Mask, STEM, blurred_types, captured, replaced};
 use super::outline::Outline;
@@ -26,6 +27,9 @@ struct Line<'a> {
     /// What follows the colon.
     body: Range<usize>,
 }
+
+/// What to look for in the place of each `[[NAME]]` or `%[[NAME]]` whose line has gone.
+type Renames = FxHashMap<Vec<u8>, Vec<u8>>;
 
 enum Change {
     Body(Vec<u8>),
@@ -59,9 +63,9 @@ impl<'a> Session<'a> {
         has_lost_values: bool,
     ) -> (Option<Vec<u8>>, Vec<Fault>) {
         let (lines, originals) = (lines(text), lines(outline.text));
-        self.is_in_check_line = true;
+
         let (mut splice, mut warnings) = (Splice::new(text), Vec::new());
-        let (mut renames, mut follows_old_op) = (Vec::<(&[u8], Vec<u8>, Vec<u8>)>::new(), false);
+        let (mut renames, mut follows_old_op) = (FxHashMap::<_, Renames>::default(), false);
         let parts: Vec<_> =
             (0..outline.regions.len()).filter(|&region| outline.regions[region].owner.is_none()).collect();
         for (i, (line, original)) in lines.iter().zip(&originals).enumerate() {
@@ -69,11 +73,8 @@ impl<'a> Session<'a> {
             let part = parts[begun.saturating_sub(1)];
             self.reach(outline, original.comment.start);
             self.file = Some((outline, part));
-            let mut body = text[line.body.clone()].to_vec();
-            for (_, old, new) in renames.iter().filter(|rename| rename.0 == line.prefix) {
-                body = replaced(&body, old, new);
-            }
-            renames.retain(|(prefix, old, _)| *prefix != line.prefix || !defines(&body, old));
+            let renames = renames.entry(line.prefix).or_default();
+            let body = with_renames(&text[line.body.clone()], renames);
             follows_old_op &= line.suffix == b"-SAME";
             let next = lines[i + 1..].iter().find(|next| next.prefix == line.prefix);
             let followed_old_op = follows_old_op;
@@ -93,7 +94,7 @@ impl<'a> Session<'a> {
             match change {
                 Ok(Change::Body(new)) => splice.replace(line.body.clone(), &new),
                 Ok(Change::Removal(old, new)) => {
-                    renames.extend((!old.is_empty()).then_some((line.prefix, old, new)));
+                    renames.extend((!old.is_empty()).then_some((old, new)));
                     super::write::remove(text, line.comment.clone(), &[], &mut splice);
                 }
                 Err(why) => {
@@ -242,10 +243,24 @@ fn can_go(line: &Line, next: Option<&Line>) -> bool {
     }
 }
 
-/// Whether a line defines the capture that `usage` uses.
-fn defines(body: &[u8], usage: &[u8]) -> bool {
-    let usage = usage.strip_prefix(b"%").unwrap_or(usage);
-    memmem::find(body, &[&usage[..usage.len() - 2], b":"].concat()).is_some()
+/// A line with its uses of captures renamed. A capture that it defines anew is not renamed any more.
+fn with_renames(body: &[u8], renames: &mut Renames) -> Vec<u8> {
+    let (mut splice, mut defined) = (Splice::new(body), Vec::new());
+    for start in (0..body.len()).filter(|&at| !renames.is_empty() && body[at..].starts_with(b"[[")) {
+        let Some(end) = memchr::memchr2(b']', b':', &body[start..]).map(|length| start + length) else { break };
+        if body[end] == b':' {
+            defined.push([&body[start..end], b"]]"].concat());
+        }
+        let mut uses = [start.saturating_sub(1), start].into_iter().map(|start| start..end + 2);
+        if let Some((range, new)) = uses.find_map(|range| Some((range.clone(), renames.get(body.get(range)?)?))) {
+            splice.replace(range, new);
+        }
+    }
+    for usage in defined {
+        renames.remove(&[b"%", &usage[..]].concat());
+        renames.remove(&usage);
+    }
+    splice.changed().unwrap_or_else(|| body.to_vec())
 }
 
 fn has_starred_type(masked: &[u8]) -> bool {

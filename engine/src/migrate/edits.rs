@@ -1,8 +1,9 @@
 //! One walk over an outline, which decides what becomes of each statement.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::merge::pieces;
 use super::names::Named;
@@ -25,7 +26,7 @@ pub struct Edits<'a> {
     /// In source order.
     pub list: Vec<(Range<usize>, Edit<'a>)>,
     /// What stands for the results of each op that was removed.
-    pub removed: FxHashMap<usize, Vec<&'a [u8]>>,
+    pub removed: BTreeMap<usize, Vec<&'a [u8]>>,
     /// The functions that are left for later, and the region that they are in.
     pub runs: Vec<(Range<usize>, usize)>,
     pub reports: Reports,
@@ -161,7 +162,7 @@ impl<'a> Session<'a> {
         let (text, statement) = (outline.text, &outline.statements[index]);
         let (written, Named { name, today, old, warning }) =
             (&text[statement.name.clone()], self.named(outline, index)?);
-        if !warning.is_empty() && !self.is_in_check_line {
+        if !warning.is_empty() && !self.is_in_check_line() {
             edits
                 .reports
                 .warnings
@@ -197,7 +198,7 @@ impl<'a> Session<'a> {
         }
         edits.has_unread_op |= is_read == Some(false);
         // A line that looks for `addi` also finds `arith.addi`.
-        if name != unquoted(written) && !(self.is_in_check_line && name.ends_with(written)) {
+        if name != unquoted(written) && !(self.is_in_check_line() && name.ends_with(written)) {
             let new = if written.starts_with(b"\"") { self.keep([b"\"", name, b"\""].concat()) } else { name };
             edits.list.push((statement.name.clone(), Edit::Text(new)));
         }

@@ -13,6 +13,9 @@ use crate::ir::{Context, Loc};
 use crate::text::{self, Reader};
 use crate::verify::verify;
 
+/// A module with more takes long to free, and nothing need wait for that.
+const MANY_UNITS: usize = 100;
+
 type Checked = Result<(), Box<Fault>>;
 
 impl Migration {
@@ -63,6 +66,11 @@ impl Migration {
     }
 
     fn verified(&self, text: &[u8], range: Range<usize>) -> Checked {
-        verify(&mut text::read(self.registry.clone(), text, range)?)
+        let mut module = text::read(self.registry.clone(), text, range)?;
+        verify(&mut module)?;
+        if module.units.len() > MANY_UNITS {
+            rayon::spawn(move || drop(module));
+        }
+        Ok(())
     }
 }

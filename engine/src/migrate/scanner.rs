@@ -399,28 +399,31 @@ fn shape_of<'a>(
     known: KnownOps<'a, '_>,
 ) -> Option<Shape> {
     let outline = scan(text, start, Extent::Whole, known, None).ok()?;
-    let [Statement { role, traits, has_regions: false, ref name, .. }] = outline.statements[..] else { return None };
-    let all: SmallVec<[Token; 32]> = tokens(text, start).collect();
-    let (last, written) = (all.last()?, all.iter().filter(|it| matches!(it.kind, Kind::Value | Kind::Block)));
-    let results = names.iter().take_while(|it| (it.start as usize) < name.start).count();
-    let is_certain = match role {
-        // Other words start an op only where nothing comes before them.
-        Role::Op => {
-            results == 1 || results == 0 && (text[name.clone()].contains(&b'.') || known(&text[name.clone()]).is_some())
-        }
-        Role::Label => last.is(b':'),
-        _ => false,
+    let [Statement { role, traits, has_regions: false, start: first, ref name, .. }] = outline.statements[..] else {
+        return None;
     };
-    let name_offset = name.start - if results == 1 { names[0].end as usize } else { start };
-    (is_certain
-        && outline.statements[0].start == start
-        && written.map(|it| it.start as u32..it.end as u32).eq(names.iter().cloned()))
-    .then(|| Shape {
+    let (mut expected, mut last) = (names.iter(), None);
+    for next in tokens(text, start) {
+        if matches!(next.kind, Kind::Value | Kind::Block) && *expected.next()? != (next.start as u32..next.end as u32) {
+            return None;
+        }
+        last = Some(next);
+    }
+    let (last, written) = (last.filter(|_| expected.len() == 0 && first == start)?, &text[name.clone()]);
+    let results = &names[..names.partition_point(|it| (it.start as usize) < name.start)];
+    let before_name = match (role, results) {
+        (Role::Op, [results]) => results.end as usize,
+        // Any other word starts an op only where nothing comes before it.
+        (Role::Op, []) if written.contains(&b'.') || known(written).is_some() => start,
+        (Role::Label, _) if last.is(b':') => start,
+        _ => return None,
+    };
+    Some(Shape {
         id,
         role,
         traits,
-        has_results: results == 1,
-        name_offset: name_offset as u16,
+        has_results: !results.is_empty(),
+        name_offset: (name.start - before_name) as u16,
         name_length: name.len() as u16,
         // A label's colon leads to nothing more.
         last: if role == Role::Label { Kind::Block } else { last.kind },

@@ -32,9 +32,10 @@ pub struct Session<'a> {
     pub machine: Machine<'a>,
     /// Reads old forms as well as today's.
     pub old: Reader<'a>,
-    pub is_in_check_line: bool,
+    /// While FileCheck lines are migrated: the file, and the part of it that the line at hand is in.
     pub file: Option<Place<'a, 'a>>,
 
+    /// The aliases that have been defined so far, and those of them that have lost a pointee.
     pub aliases: FxHashSet<&'a [u8]>,
     pub lossy_aliases: FxHashSet<&'a [u8]>,
     /// How many statements of the file have been searched for aliases.
@@ -46,6 +47,7 @@ pub struct Session<'a> {
     pub first_free_number: Option<usize>,
     pub added_values: usize,
 
+    /// What has been worked out before.
     shapes: Shapes,
     pub plans: Plans<'a>,
     pub dialect_names: FxHashMap<&'a [u8], &'a [u8]>,
@@ -73,7 +75,6 @@ impl<'a> Session<'a> {
             context: &store.context,
             machine: rules.machine(&store.context),
             old: Reader::for_fragments(&store.context, true),
-            is_in_check_line: false,
             file: None,
             aliases: FxHashSet::default(),
             lossy_aliases: FxHashSet::default(),
@@ -90,6 +91,10 @@ impl<'a> Session<'a> {
             dictionaries: FxHashMap::default(),
             has_looked_around: false,
         }
+    }
+
+    pub fn is_in_check_line(&self) -> bool {
+        self.file.is_some()
     }
 
     pub fn keep(&self, text: Vec<u8>) -> &'a [u8] {

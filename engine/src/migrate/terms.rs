@@ -47,7 +47,7 @@ impl<'a> Session<'a> {
         place: Place<'_, 'a>,
     ) -> Result<Respelled<'a>, Why> {
         let has_paths = memchr::memmem::find(text, b"::").is_some();
-        if has_paths && self.is_in_check_line {
+        if has_paths && self.is_in_check_line() {
             return Err("it names nested symbols, which may be printed otherwise".into());
         }
         let nested = if has_paths { super::ops::paths(text) } else { Vec::new() };

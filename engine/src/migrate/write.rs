@@ -2,11 +2,12 @@
 
 use std::ops::Range;
 
+use rustc_hash::FxHashMap;
+
 use super::edits::{Edit, Edits, Mark};
 use super::ops::split_number;
 use super::outline::{Definition, Outline};
 use super::tokens::{Kind, Splice, comments, tokens};
-use crate::text::lexer::line_end;
 
 /// The outline's text with the edits made, or `None` if they change nothing. At each [`Edit::Mark`], `mark` is told how
 /// long the new text is so far.
@@ -52,37 +53,60 @@ pub fn write<'a>(outline: &Outline<'a>, edits: &Edits<'a>, mut mark: impl FnMut(
 
 struct Renames<'e, 'a> {
     outline: &'e Outline<'a>,
-    edits: &'e Edits<'a>,
-    /// By [`digest`]: whether a removed op's result may have that name.
+    /// What stands in the end for each result that is gone.
+    replacements: FxHashMap<ResultOf, &'a [u8]>,
+    /// By [`digest`]: whether such a result may have that name.
     may_be_gone: [bool; 256],
 }
 
+/// A statement, and a position among its results.
+type ResultOf = (usize, usize);
+
 impl<'e, 'a> Renames<'e, 'a> {
-    fn new(outline: &'e Outline<'a>, edits: &'e Edits<'a>) -> Self {
-        let (text, removed) = (outline.text, edits.removed.keys().map(|&index| &outline.statements[index]));
-        let results = removed.flat_map(|statement| tokens(&text[..statement.name.start], statement.start));
-        let mut may_be_gone = [false; 256];
-        results.for_each(|name| may_be_gone[digest(&text[name.range()])] = true);
-        Self { outline, edits, may_be_gone }
+    fn new(outline: &'e Outline<'a>, edits: &Edits<'a>) -> Self {
+        let mut renames = Self { outline, replacements: FxHashMap::default(), may_be_gone: [false; 256] };
+        for (&index, names) in &edits.removed {
+            let statement = &outline.statements[index];
+            for name in tokens(&outline.text[..statement.name.start], statement.start) {
+                renames.may_be_gone[digest(&outline.text[name.range()])] = true;
+            }
+            (0..names.len()).for_each(|position| renames.follow((index, position), edits));
+        }
+        renames
+    }
+
+    /// Settles a result, and all those that it leads to. Ops that nothing reaches may use each other in a ring.
+    fn follow(&mut self, first: ResultOf, edits: &Edits<'a>) {
+        let (mut next, mut chain, mut last) = (Some(first), Vec::new(), &b""[..]);
+        while let Some(result) = next {
+            if let Some(known) = self.replacements.get(&result) {
+                last = known;
+                break;
+            }
+            let Some(&name) = edits.removed.get(&result.0).and_then(|names| names.get(result.1)) else { break };
+            self.replacements.insert(result, name);
+            chain.push(result);
+            (last, next) = (name, self.result(result.0, name));
+        }
+        self.replacements.extend(chain.into_iter().map(|result| (result, last)));
+    }
+
+    /// The result that a name means in a statement.
+    fn result(&self, statement: usize, name: &[u8]) -> Option<ResultOf> {
+        let (name, number) = split_number(name);
+        match self.outline.definition(self.outline.statements[statement].region, name)? {
+            Definition::Result(index, first) => Some((index, first.saturating_add(number))),
+            Definition::Argument(_) => None,
+        }
     }
 
     /// What a statement must use in the place of a name, if its value is gone.
     #[inline]
     fn find(&self, statement: usize, name: &[u8]) -> Option<&'a [u8]> {
-        if self.may_be_gone[digest(name)] { self.follow(statement, name) } else { None }
-    }
-
-    fn follow(&self, statement: usize, name: &[u8]) -> Option<&'a [u8]> {
-        let (mut region, mut new) = (self.outline.statements[statement].region, None);
-        // Ops that nothing reaches may use each other in a ring.
-        for _ in 0..self.edits.removed.len() {
-            let (name, number) = split_number(new.unwrap_or(name));
-            let Some(Definition::Result(index, first)) = self.outline.definition(region, name) else { break };
-            let names = self.edits.removed.get(&index);
-            let Some(&name) = names.and_then(|names| names.get(first.saturating_add(number))) else { break };
-            (region, new) = (self.outline.statements[index].region, Some(name));
+        if !self.may_be_gone[digest(name)] {
+            return None;
         }
-        new
+        self.replacements.get(&self.result(statement, name)?).copied()
     }
 
     #[inline]
@@ -102,10 +126,10 @@ fn digest(name: &[u8]) -> usize {
 
 /// Takes a text out, with its line if nothing else is on it. `kept` has the comments that were in it.
 pub fn remove(text: &[u8], range: Range<usize>, kept: &[u8], splice: &mut Splice) {
-    let (start, end) = (range.start - indentation(text, range.start).len(), line_end(text, range.end));
-    let rest = text[range.end..end].trim_ascii_start();
-    if !rest.is_empty() || (start > 0 && text[start - 1] != b'\n') {
-        return splice.replace(range.start..end - rest.len(), kept);
+    let blanks = text[range.end..].iter().take_while(|byte| matches!(byte, b' ' | b'\t')).count();
+    let (start, end) = (range.start - indentation(text, range.start).len(), range.end + blanks);
+    if !matches!(text.get(end), None | Some(b'\r' | b'\n')) || (start > 0 && text[start - 1] != b'\n') {
+        return splice.replace(range.start..end, kept);
     } else if !kept.is_empty() {
         return splice.replace(range.start..end, kept.trim_ascii_end());
     }

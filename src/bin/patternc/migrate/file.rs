@@ -2,6 +2,7 @@
 
 use std::fmt::Write as _;
 use std::path::Path;
+use std::sync::Once;
 use std::time::Duration;
 
 use patternc_dsl::report::{Excerpt, Report};
@@ -14,6 +15,8 @@ use crate::output;
 
 /// More errors than this in one file are counted, not shown.
 const MAX_SHOWN: usize = 20;
+
+const LARGE: usize = 1 << 20;
 
 /// After this long a diff is still right, but may not be the shortest.
 const DIFF_TIME: Duration = Duration::from_secs(5);
@@ -50,6 +53,9 @@ pub fn migrate(migration: &Migration, path: &Path, action: Action) -> Outcome {
         Ok(source) => source,
         Err(error) => return Outcome::failed(&format!("cannot read `{name}`: {error}")),
     };
+    if source.len() > LARGE {
+        widen_heaps();
+    }
     let mut outcome = Outcome::default();
     let migrated = match migration.migrate(&source) {
         Ok(migrated) => migrated,
@@ -134,6 +140,22 @@ impl Outcome {
         }
         self.warnings += warnings.len();
     }
+}
+
+/// glibc grows a thread's heap a page at a time, by a system call that holds up the other threads. One large block makes
+/// it grow at once. The first is mapped apart and only raises the limit for that; neither is touched.
+fn widen_heaps() {
+    static DONE: Once = Once::new();
+    let allocate = || {
+        let mut block = Vec::<u8>::new();
+        _ = block.try_reserve_exact(24 << 20);
+        std::hint::black_box(block);
+    };
+    DONE.call_once(|| {
+        allocate();
+        allocate();
+        rayon::spawn_broadcast(move |_| allocate());
+    });
 }
 
 /// A unified diff of the bytes, so that `patch` can apply it whatever the encoding.
