@@ -66,15 +66,37 @@ fn z3_refutes_the_unsound_rules_and_owns_up_to_its_limits() {
 
 #[test]
 #[cfg(feature = "z3")]
-fn z3_proves_the_built_in_integer_rules() {
-    let report = prove(&["patterns"], true);
-    assert_eq!(report.status, Some(0), "{}", report.errors);
-    let counts = report.errors.lines().find(|line| line.ends_with(" unsound")).expect("it ends with the counts");
-    assert!(include_str!("../docs/proving.md").contains(counts), "docs/proving.md should say `{counts}`");
-    assert!(counts.contains(" 0 tested"), "{}", report.errors);
+fn z3_proves_the_integer_rules_of_canonicalization() {
+    let report = prove_built_in(&["patterns/canonical"], |counts| counts);
+    // What the prover cannot see needs examples.
+    for line in report.errors.lines().filter(|line| line.starts_with("out of scope ")) {
+        let file = line.split(['(', ':']).nth(1).expect("a verdict has a place");
+        assert!(std::fs::exists(file.replace(".pdl", ".test.pdl")).unwrap(), "{line}");
+    }
+}
+
+#[test]
+#[cfg(feature = "z3")]
+fn z3_proves_the_integer_rules_of_the_lowerings() {
+    let report = prove_built_in(
+        &["patterns/dialects", "patterns/library", "patterns/lowerings", "patterns/migrations"],
+        |counts| &counts[counts.find(": ").unwrap() + 2..counts.find(" tested").unwrap()],
+    );
     for rule in ["arith.addi", "arith.extsi", "FloorDivide", "MultiplyWideSigned", "index.divs", "LeadingZeros"] {
         assert!(report.errors.contains(&format!("proved {rule} (")), "{rule}: {}", report.errors);
     }
+}
+
+/// No rule may be unsound or only tested, and the manual must have the `stated` part of the counts.
+#[cfg(feature = "z3")]
+fn prove_built_in(folders: &[&str], stated: fn(&str) -> &str) -> Report {
+    let report = prove(folders, true);
+    assert_eq!(report.status, Some(0), "{}", report.errors);
+    let counts = report.errors.lines().find(|line| line.ends_with(" unsound")).expect("it ends with the counts");
+    assert!(counts.contains(" 0 tested"), "{}", report.errors);
+    let cell = format!("| {}", stated(counts));
+    assert!(include_str!("../docs/proving.md").contains(&cell), "docs/proving.md should have `{cell}`");
+    report
 }
 
 struct Report {

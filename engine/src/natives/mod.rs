@@ -31,7 +31,7 @@ macro_rules! for_all_natives {
             term is_kind parameter same_type splat splat_value integers entry
             float_arithmetic float_negation float_relation convert_number same_bits is_float
             type_of types defining_op sole_definer constant constant_number is_constant evaluate use_count pointee reinterpret
-            is_op op_name has_trait case_number case_attribute operands results regions successors attributes block_of parent previous users
+            is_op op_name has_trait case_number case_attribute operands results regions successors attributes block_of parent previous users branches_to
             operand operand_group result result_group sole_result attribute region_at regions_from successor_at
             successors_from arguments ops terminator region_of blocks entry_block lookup enclosing_module
             convert_type can_convert convert_value convert_block must_convert expected_type expected_types fresh_symbol

@@ -3,6 +3,7 @@
 //! The high half of a value's word is the type that it is known to point to. So is that of an op that was just built.
 
 use patternc_dsl::schema::{AttributeKind, OpDef, Traits, UNSET_INT};
+use smallvec::SmallVec;
 
 use crate::ir::{Attr, Block, Op, OpKind, Region, Str, Type, Value, Word};
 use crate::machine::{Items, Machine, Outcome};
@@ -230,6 +231,13 @@ pub fn ops(machine: &mut Machine, block: Block) -> Outcome<Items> {
 
 pub fn terminator(machine: &mut Machine, block: Block) -> Outcome<Op> {
     Ok(Some(machine.body.last_op(block)).filter(|&op| machine.body.kind(op) != OpKind::UNIT).unwrap_or_default())
+}
+
+pub fn branches_to(machine: &mut Machine, block: Block) -> Outcome<Items> {
+    match machine.uses.as_ref().map(|uses| uses.branches_to(block).map(Op::word).collect::<SmallVec<[Word; 4]>>()) {
+        Some(branches) => Ok(machine.list_of(branches.into_iter())),
+        None => Err(machine.fail(|_| "branches are only known in a greedy pass".to_owned())),
+    }
 }
 
 pub fn region_of(machine: &mut Machine, block: Block) -> Outcome<Region> {
