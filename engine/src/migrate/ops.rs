@@ -1,6 +1,7 @@
 //! Running the rules on one op. It is read alone, beside the constants that it uses and the symbols that it names.
 
 use patternc_dsl::schema::{Arity, Traits};
+use rustc_hash::FxHashMap;
 
 use super::merge::pieces;
 use super::names::Named;
@@ -57,7 +58,7 @@ impl<'a> Session<'a> {
         let Some(lone) = self.read_old(text, kind, &facts) else { return Ok(Outcome::Unread) };
         let (text, rest) = text.split_at(lone.end);
         let table = self.symbol_table(text, outline, statement.region);
-        let mut names = Vec::new();
+        let (mut names, mut stand_ins) = (Vec::new(), FxHashMap::default());
         for &(value, at) in &lone.operands {
             let name = token(text, at.0 as usize).map_or(&text[..0], |name| &text[name.range()]);
             let known = match self.context.op_def(kind).is_some_and(|def| def.attribute(TRACED).is_some()) {
@@ -65,8 +66,11 @@ impl<'a> Session<'a> {
                 false => self.operand(outline, statement.region, name, self.old.body.type_of(value)),
             };
             let known = known.unwrap_or(value);
-            self.old.body.operands_mut(lone.op).iter_mut().filter(|it| **it == value).for_each(|it| *it = known);
+            stand_ins.insert(value, known);
             names.push((known, name));
+        }
+        for operand in self.old.body.operands_mut(lone.op) {
+            *operand = stand_ins.get(operand).copied().unwrap_or(*operand);
         }
         self.old.body.append_op(table, lone.op);
         let (rules, body) = (self.rules, &mut self.old.body);
@@ -261,15 +265,18 @@ impl<'a> Session<'a> {
         if text[name..].starts_with(NEW) {
             splice.replace(name..name + NEW.len(), b"");
         }
+        // Backwards, so that the first name wins.
+        let values: FxHashMap<usize, &[u8]> = values.iter().rev().map(|it| (it.0.index(), it.1)).collect();
+        let blocks: FxHashMap<usize, &[u8]> = blocks.iter().rev().map(|it| (it.0.index(), it.1)).collect();
         for next in pieces(text) {
             let written = &text[next.range()];
             let new = match next.kind {
                 Kind::Punctuation(b'{') if written == ELIDED_REGION => Some(NO_REGION),
                 Kind::Value => {
                     let (name, offset) = split_number(written);
-                    values.iter().find(|it| it.0.index() == number(&name[1..]) + offset).map(|it| it.1)
+                    values.get(&(number(&name[1..]) + offset)).copied()
                 }
-                Kind::Block => blocks.iter().find(|it| it.0.index() == number(&written[3..])).map(|it| it.1),
+                Kind::Block => blocks.get(&number(&written[3..])).copied(),
                 Kind::Term | Kind::Punctuation(b'{') => Some(self.respell(written)?.text),
                 _ => continue,
             };
@@ -341,9 +348,9 @@ fn run(
             let built = machine.edits.built.clone();
             for operand in built.iter().flat_map(|&op| machine.body.operands(op)).copied().collect::<Vec<_>>() {
                 let source = machine.latest(operand);
-                names.extend(
-                    names.iter().find(|named| named.0 == source && source != operand).map(|named| (operand, named.1)),
-                );
+                if source != operand {
+                    names.extend(names.iter().find(|named| named.0 == source).map(|named| (operand, named.1)));
+                }
             }
             let results = machine.body.results(op).map(|result| machine.latest(result)).collect();
             return Ok(Some(Rewrite { built, results }));

@@ -127,7 +127,9 @@ impl<'a> Session<'a> {
     /// What the edits from `first` on do to a statement, if that can be said without its names.
     fn plan(&self, outline: &Outline<'a>, index: usize, edits: &Edits<'a>, first: usize) -> Option<Plan<'a>> {
         let statement = &outline.statements[index];
-        let position = |name: &[u8]| outline.names_of(statement).iter().position(|it| outline.name(it) == name);
+        let names = outline.names_of(statement).iter().enumerate().rev();
+        let positions: FxHashMap<&[u8], usize> = names.map(|(position, it)| (outline.name(it), position)).collect();
+        let position = |name: &[u8]| positions.get(name).copied();
         let mut splice = Splice::starting_at(&outline.text[..statement.end], statement.name.start);
         for (range, edit) in &edits.list[first..] {
             match *edit {

@@ -8,8 +8,8 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use patternc::Rules;
-use patternc_dsl::Resolver;
 use patternc_dsl::source::SourceFile;
+use patternc_dsl::{Resolver, STACK_SIZE};
 use patternc_engine::library::Library;
 use patternc_engine::migrate::Migration;
 use patternc_engine::registry::Registry;
@@ -20,9 +20,6 @@ use file::{Action, Outcome, State};
 use progress::Progress;
 
 const BUILTIN_RULES: &str = "migrations/to-mlir-22.pdl";
-
-/// Room for the deepest nesting that the reader allows. It is only reserved.
-const STACK_SIZE: usize = 256 << 20;
 
 /// Move MLIR 13 to 17, with its typed pointers, to MLIR 22, and change nothing else
 #[derive(clap::Args)]
