@@ -136,9 +136,11 @@ impl Pipeline {
         mut observation: Option<&mut Observation>,
     ) -> Result<(), Error> {
         let Plan { registry, stages } = self.plan()?;
-        let wanted = self.threads.or_else(|| std::thread::available_parallelism().ok()).map_or(1, NonZero::get);
+        let useful = 1 + input.len() / BYTES_PER_THREAD;
+        // Counting the cores reads several files, which shows in a small run.
+        let wanted = self.threads.or_else(|| (useful > 1).then(std::thread::available_parallelism)?.ok());
         let pool = rayon::ThreadPoolBuilder::new()
-            .num_threads(wanted.min(1 + input.len() / BYTES_PER_THREAD))
+            .num_threads(wanted.map_or(1, NonZero::get).min(useful))
             .stack_size(STACK_SIZE)
             .build();
         let pool = pool.map_err(|error| Error::io("cannot start a thread", std::io::Error::other(error)))?;

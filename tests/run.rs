@@ -2,6 +2,7 @@
 //!
 //! A program has a function `@main() -> i64`, frees what it allocates, and states its outcome on one line:
 //! `// RESULT: N`, or `// ABORTS: message` if it fails an assertion. A `// PASSES:` line replaces the usual passes.
+//! It must do the same when it is simplified before those and after.
 
 mod evaluator;
 #[path = "workloads/fir.rs"]
@@ -64,12 +65,17 @@ fn check(path: &Path) -> Result<(), Failed> {
         _ => return Err("the program needs either a `// RESULT: N` or an `// ABORTS: message` line".into()),
     };
     let passes = stated("// PASSES: ").unwrap_or(PASSES);
-    let outcome = evaluator::evaluate(&lower(path, passes)?).map_or_else(|failure| failure, returned);
-    if outcome.lines().next() == Some(&expected) {
-        return Ok(());
+    let simplified = format!("--canonicalize {passes} --saturate=max-nodes=100");
+    for passes in [passes, &simplified] {
+        let outcome = evaluator::evaluate(&lower(path, passes)?).map_or_else(|failure| failure, returned);
+        if outcome.lines().next() != Some(&expected) {
+            let command = format!("patternc opt {passes} {}", path.display());
+            return Err(
+                format!("expected: {expected}\n   found: {outcome}\nto see the lowered program: {command}").into()
+            );
+        }
     }
-    let command = format!("patternc opt {passes} {}", path.display());
-    Err(format!("expected: {expected}\n   found: {outcome}\nto see the lowered program: {command}").into())
+    Ok(())
 }
 
 /// The binary form shows which check failed in the programs that return one bit for each.

@@ -47,7 +47,10 @@ impl<'a> Machine<'a> {
 
     pub fn run_function(mut self, name: &str, arguments: Vec<Value>) -> Result<Value> {
         let result = self.call(self.symbol(name)?, arguments)?.ok_or_else(|| format!("@{name} returns nothing"))?;
-        self.memory.check_leaks()?;
+        // Poison is the greater fault, and the caller's to report.
+        if !matches!(result, Value::Poison) {
+            self.memory.check_leaks()?;
+        }
         Ok(result)
     }
 

@@ -66,6 +66,27 @@ func.func @effects(%p: !llvm.ptr, %c: i1) {
   return
 }
 
+// A `while` may never end, so it stays.
+// CHECK: @loops
+// CHECK-NEXT: scf.while
+func.func @loops(%n: index, %x: i32, %c: i1) {
+  %sum = scf.parallel (%i) = (%n) to (%n) step (%n) init (%x) -> i32 {
+    scf.reduce(%x : i32) {
+    ^bb0(%a: i32, %b: i32):
+      %both = arith.addi %a, %b : i32
+      scf.reduce.return %both : i32
+    }
+  }
+  scf.forall (%i) in (%n) {
+  }
+  scf.while : () -> () {
+    scf.condition(%c)
+  } do {
+    scf.yield
+  }
+  return
+}
+
 // An op that nobody declared may be isolated, so no constant leaves it.
 // CHECK: @constants
 // CHECK-NEXT: %0 = arith.constant 5 : i32

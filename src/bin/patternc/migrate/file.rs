@@ -78,7 +78,7 @@ pub fn migrate(migration: &Migration, path: &Path, action: Action) -> Outcome {
         Action::Print(Some(target)) => save(Some(target), text.unwrap_or(&source)),
         _ => Ok(()),
     };
-    let (mut saved, fault) = rayon::join(print, || migration.read_back(text?).err());
+    let (mut saved, fault) = rayon::join(print, || migration.read_back(text.unwrap_or(&source)).err());
     if let Some(text) = text {
         outcome.state = State::Changed;
         if let Some(fault) = fault {
@@ -88,6 +88,9 @@ pub fn migrate(migration: &Migration, path: &Path, action: Action) -> Outcome {
             let fault = fault.note(format!("this is in the migrated text, which is not valid MLIR 22, so {result}"));
             outcome.show(&format!("{name} (migrated)"), text, &fault, !is_written);
         }
+    } else if let Some(fault) = fault {
+        let fault = fault.note("no migration applies to this file, but it is not valid MLIR 22");
+        outcome.show(&name, &source, &fault, true);
     }
     match (action, migrated.text) {
         (Action::Print(None), text) => outcome.output = text.unwrap_or(source),
