@@ -28,7 +28,7 @@ pub(super) fn settle(machine: &mut Machine) -> Result<(), Box<Fault>> {
                 machine.body.operands_mut(op)[position] = casts.as_type(machine, new, machine.body.type_of(old), op);
             }
         }
-        if !machine.body.successors(op).is_empty() && !machine.edits.retyped.is_empty() {
+        if !machine.body.is_plain(op) && !machine.edits.retyped.is_empty() {
             casts.follow_blocks(machine, op)?;
         }
     }

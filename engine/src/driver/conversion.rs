@@ -3,6 +3,7 @@
 //! What a rule builds is converted at once, by the same pass or a later one. Nothing is folded or dropped.
 
 use rustc_hash::FxHashSet;
+use smallvec::SmallVec;
 
 use super::lineage::{Lineage, Origin};
 use super::stage::{Stage, StagePass};
@@ -90,11 +91,14 @@ impl Conversion<'_> {
             if let Some(rule) = apply_first(machine, pass, op, &mut self.candidates)? {
                 let origin = self.lineage.add(origin, rule);
                 // An op with regions is built after the ops inside it, but must be converted before them.
-                let (built, has_regions) =
-                    (machine.edits.built.iter(), |op: &&Op| !machine.body.regions(**op).is_empty());
-                for &built in built.clone().rev().filter(|op| !has_regions(op)).chain(built.filter(has_regions)) {
-                    self.push(machine, built, position, origin);
+                let (body, mut holders) = (&machine.body, SmallVec::<[Op; 2]>::new());
+                for &built in machine.edits.built.iter().rev() {
+                    match body.is_plain(built) || body.regions(built).is_empty() {
+                        true => self.push(machine, built, position, origin),
+                        false => holders.push(built),
+                    }
                 }
+                holders.into_iter().rev().for_each(|holder| self.push(machine, holder, position, origin));
                 return Ok(());
             }
             if status.illegal >> position & 1 == 1 || machine.edits.is_required {

@@ -117,6 +117,11 @@ impl Stage {
         }
     }
 
+    /// Whether it may add many ops.
+    pub(crate) fn builds(&self) -> bool {
+        self.kind != PassKind::Deduplication
+    }
+
     /// False if the stage has nothing to do in a body.
     pub(crate) fn may_change(&self, context: &Context, body: &Body) -> bool {
         let has_work = |op| {

@@ -174,11 +174,16 @@ impl Span {
         self.start as usize..self.start as usize + self.len as usize
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn append<T: Copy>(pool: &mut Vec<T>, items: &[T]) -> Self {
         let span = Self { start: pool.len() as u32, len: items.len() as u32 };
-        // A loop beats a call to `memcpy` on the two or three items that are usual.
-        pool.extend(items.iter().copied());
+        // A copy of a known length beats a call to `memcpy`, on the few items that are usual.
+        match *items {
+            [] => {}
+            [a] => pool.push(a),
+            [a, b] => pool.extend_from_slice(&[a, b]),
+            _ => pool.extend_from_slice(items),
+        }
         span
     }
 }
@@ -244,7 +249,7 @@ impl Body {
     pub fn new_op(&mut self, new: &NewOp) -> Op {
         let op = Op(self.ops.len() as u32);
         let results = Span { start: self.values.len() as u32, len: new.result_types.len() as u32 };
-        self.values.extend(new.result_types.iter().map(|&ty| ValueData { ty, owner: op.0 }));
+        new.result_types.iter().for_each(|&ty| self.values.push(ValueData { ty, owner: op.0 }));
         let mut slots = 0;
         if new.slots.mask != 0 {
             slots = self.slot_pool.len() as u32;

@@ -3,9 +3,12 @@
 use super::body::{ARGUMENT, BlockData, Extra, OpData, RegionData, Span, ValueData};
 use super::{Body, Op};
 
+/// The verifier adds copies of the symbols that it looks up. Without room for them, every table would double.
+const SPARE: usize = 100;
+
 impl Body {
     /// Ops get new ids, in their old order. Values, blocks and regions keep theirs, and nothing defines a result of an op
-    /// that is left out. No buffer has room to spare.
+    /// that is left out.
     pub(crate) fn compacted(&self) -> Self {
         let (mut ids, mut count) = (Vec::with_capacity(self.ops.len()), 0);
         let (mut operands, mut slots, mut extras) = (0, 1, 1);
@@ -24,16 +27,16 @@ impl Body {
         let owner = |owner: u32| if owner & ARGUMENT == 0 { id(Op(owner)).0 } else { owner };
         let mut body = Self {
             ops: starting_with(OpData::default(), count as usize + 1),
-            values: self.values.iter().map(|value| ValueData { owner: owner(value.owner), ..*value }).collect(),
-            blocks: Vec::with_capacity(self.blocks.len()),
-            regions: self.regions.iter().map(|region| RegionData { owner: id(region.owner), ..*region }).collect(),
-            labels: self.labels.clone(),
+            values: with_room(self.values.iter().map(|value| ValueData { owner: owner(value.owner), ..*value })),
+            blocks: Vec::with_capacity(self.blocks.len() + SPARE),
+            regions: with_room(self.regions.iter().map(|region| RegionData { owner: id(region.owner), ..*region })),
+            labels: with_room(self.labels.iter().copied()),
             extras: starting_with(Extra::default(), extras),
             value_pool: Vec::with_capacity(operands + arguments),
-            slot_pool: starting_with(0, slots),
+            slot_pool: starting_with(0, slots + 4 * SPARE),
             segment_pool: self.segment_pool.clone(),
             block_pool: self.block_pool.clone(),
-            region_pool: self.region_pool.clone(),
+            region_pool: with_room(self.region_pool.iter().copied()),
             argument_locs: self.argument_locs.clone(),
         };
         for block in &self.blocks {
@@ -57,7 +60,13 @@ impl Body {
 }
 
 fn starting_with<T>(blank: T, capacity: usize) -> Vec<T> {
-    let mut table = Vec::with_capacity(capacity);
+    let mut table = Vec::with_capacity(capacity + SPARE);
     table.push(blank);
+    table
+}
+
+fn with_room<T>(items: impl ExactSizeIterator<Item = T>) -> Vec<T> {
+    let mut table = Vec::with_capacity(items.len() + SPARE);
+    table.extend(items);
     table
 }

@@ -7,7 +7,7 @@ use patternc_dsl::schema::{Arity, AttributeKind, EnumDef, MAX_ATTRIBUTES, OpDef}
 use smallvec::SmallVec;
 
 use super::lists::is_scratch;
-use super::{FromWord, Items, Machine, Outcome, Signature, SignatureCache, Stop};
+use super::{FromWord, Items, Machine, Outcome, Shape, ShapeCache, Signature, SignatureCache, Stop};
 use crate::ir::{Attr, Block, NewOp, Op, OpKind, Region, Slots, Type, Value, Word};
 
 /// What an op with regions counts as. The verifier refuses deep nesting, but the walks before it must get through.
@@ -18,6 +18,7 @@ const NESTING_STEPS: usize = 500;
 pub(super) struct Draft {
     parts: Option<Box<Parts>>,
     pub known: SignatureCache<Inferred>,
+    pub small: ShapeCache<Inferred>,
 }
 
 /// What is worked out from the arguments of a build, where that is little.
@@ -101,6 +102,9 @@ impl Machine<'_> {
     pub fn build(&mut self, kind: Word, arguments: &[(Role, Word)]) -> Outcome {
         let kind = <OpKind as FromWord>::from_word(kind);
         let def = self.context.op_def(kind).ok_or(Stop)?;
+        if let Some(built) = self.build_known(kind, def, arguments) {
+            return Ok(built);
+        }
         let mut parts = self.draft.parts.take().unwrap_or_else(Parts::new);
         let result = self.build_from(&mut parts, kind, def, arguments);
         self.draft.parts = Some(parts);
@@ -111,6 +115,63 @@ impl Machine<'_> {
                 self.fail(|machine| format!("cannot build `{}`: {}", def.name, machine.reason))
             }
         })
+    }
+
+    /// The usual case in a few steps: a small plain op, like one that has been built before. Otherwise nothing is built.
+    #[inline(always)]
+    fn build_known(&mut self, kind: OpKind, def: &OpDef, arguments: &[(Role, Word)]) -> Option<Word> {
+        let (shape, operands, count) = self.small_shape(kind, def, arguments)?;
+        let Inferred { mask, words, result, pointee, attributes } = self.draft.small.get(&shape)?;
+        let op = self.insert(NewOp {
+            kind,
+            loc: self.body.loc(self.edits.root),
+            operands: &operands[..count],
+            result_types: result.some().as_slice(),
+            slots: Slots { mask, words: &words[..mask.count_ones() as usize] },
+            attributes,
+            ..NewOp::default()
+        });
+        Some(op.ok()?.word() | pointee.word() << 32)
+    }
+
+    /// All that inference depends on, if it fits in a shape, and the operands after conversion.
+    #[inline(always)]
+    fn small_shape(
+        &mut self,
+        kind: OpKind,
+        def: &OpDef,
+        arguments: &[(Role, Word)],
+    ) -> Option<(Shape, [Value; 3], usize)> {
+        if arguments.len() > 5 || !def.has_local_formulas {
+            return None;
+        }
+        let (mut words, mut operands, mut count) = ([0; 6], [Value::NONE; 3], 0);
+        let (converts, mut roles) = (self.converts_operands_of(kind), 0);
+        for (place, &(role, word)) in words.iter_mut().zip(arguments) {
+            let code;
+            (code, *place) = match role {
+                Role::Operand if word as u32 != 0 => {
+                    let source = Value::from_word(word);
+                    let value = if converts { self.converted_as_is(source)? } else { self.current(source) };
+                    *operands.get_mut(count)? = value;
+                    count += 1;
+                    (1, word >> 32 << 32 | self.body.type_of(value).word())
+                }
+                Role::Attribute(slot @ ..32) => match def.attributes[usize::from(slot)].kind {
+                    AttributeKind::Ints(_) | AttributeKind::Enum(EnumDef { flags: true, .. }) if is_scratch(word) => {
+                        (0x40 | slot, packed(self.items(Items(word)))?)
+                    }
+                    _ => (0x20 | slot, word),
+                },
+                Role::Result(0) => (2, word),
+                Role::Attributes => (3, word),
+                Role::Expected => (4, word),
+                _ => return None,
+            };
+            roles = roles << 7 | Word::from(code);
+        }
+        words[5] = roles << 29 | Word::from(kind.0 + 1);
+        Some((Shape(words), operands, count))
     }
 
     /// Builds an op like another, with other operands and result types. It takes the other's regions.
@@ -173,7 +234,10 @@ impl Machine<'_> {
         arguments: &[(Role, Word)],
     ) -> Outcome {
         self.read_arguments(parts, kind, def, arguments)?;
-        if let Some(&Inferred { mask, words, result, pointee, attributes }) = self.draft.known.get(&parts.signature) {
+        if let Some(&inferred @ Inferred { mask, words, result, pointee, attributes }) =
+            self.draft.known.get(&parts.signature)
+        {
+            self.note_small(parts, def, arguments, inferred);
             let slots = Slots { mask, words: &words[..mask.count_ones() as usize] };
             return self.create(parts, def, slots, attributes, result.some().as_slice(), pointee);
         }
@@ -254,6 +318,15 @@ impl Machine<'_> {
         }
     }
 
+    fn note_small(&mut self, parts: &Parts, def: &OpDef, arguments: &[(Role, Word)], inferred: Inferred) {
+        if parts.signature.is_whole()
+            && let Some((shape, ..)) = self.small_shape(parts.kind, def, arguments)
+            && !def.has_segments()
+        {
+            self.draft.small.insert(&shape, inferred);
+        }
+    }
+
     #[inline(never)]
     fn infer_and_create(&mut self, parts: &mut Parts, def: &'static OpDef, arguments: &[(Role, Word)]) -> Outcome {
         self.complete(parts, def, arguments)?;
@@ -269,6 +342,7 @@ impl Machine<'_> {
         if let (Some(room), 0..=1) = (inferred.words.get_mut(..words.len()), parts.result_types.len()) {
             room.copy_from_slice(&words);
             self.draft.known.insert(&parts.signature, inferred);
+            self.note_small(parts, def, arguments, inferred);
         }
         self.create(parts, def, Slots { mask, words: &words }, attributes, &parts.result_types, pointee)
     }
@@ -300,4 +374,11 @@ impl Machine<'_> {
         })?;
         Ok(op.word() | pointee.word() << 32)
     }
+}
+
+/// A list of up to two items that fit 31 bits each, in one word.
+#[inline]
+fn packed(items: &[Word]) -> Option<Word> {
+    let fits = items.len() <= 2 && items.iter().all(|&item| item >> 31 == 0);
+    fits.then(|| items.iter().fold(1, |word, item| word << 31 | item))
 }

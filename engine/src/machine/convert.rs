@@ -28,6 +28,13 @@ impl Machine<'_> {
         Ok(placeholder)
     }
 
+    /// [`Machine::converted`], where that takes no type rule and no placeholder.
+    #[inline]
+    pub(super) fn converted_as_is(&mut self, value: Value) -> Option<Value> {
+        let (latest, ty) = (self.latest(value), self.converted_types.get(self.body.type_of(value).index())?.some()?);
+        (self.body.type_of(latest) == ty).then_some(latest)
+    }
+
     /// The value that stands for this one, with the same type.
     #[inline]
     pub(crate) fn current(&mut self, value: Value) -> Value {
@@ -65,6 +72,7 @@ impl Machine<'_> {
         self.constants.iter_mut().for_each(Vec::clear);
         self.memo.clear();
         self.draft.known.clear();
+        self.draft.small = Default::default();
     }
 
     #[cold]

@@ -13,6 +13,7 @@ mod rewrite;
 mod scope;
 #[cfg(feature = "saturate")]
 mod scratch;
+mod shape_cache;
 mod signature;
 mod uses;
 mod word;
@@ -33,6 +34,7 @@ pub use plain::{Plain, Returned};
 pub use rewrite::Point;
 pub(crate) use rewrite::{Attempt, Edits};
 pub(crate) use scope::{Additions, TablePlace};
+pub(crate) use shape_cache::{Shape, ShapeCache};
 pub(crate) use signature::{Signature, SignatureCache};
 pub(crate) use uses::Uses;
 pub use word::{FromWord, IntoWord};
@@ -87,6 +89,8 @@ pub struct Machine<'c> {
 
     /// The signatures of ops that are known to fit their declarations.
     pub(crate) verified: SignatureCache<()>,
+    /// The shapes of ops that are valid wherever they are.
+    pub(crate) valid_shapes: ShapeCache<()>,
     /// The arena in which a unit is rewritten. It is reused, so that only this one ever grows.
     workspace: Body,
 
@@ -124,6 +128,7 @@ impl<'c> Machine<'c> {
             folds: FxHashMap::default(),
             verdicts: FxHashMap::default(),
             verified: SignatureCache::default(),
+            valid_shapes: ShapeCache::default(),
             workspace: Body::default(),
             edits: Edits::default(),
             scope: scope::Scope::default(),

@@ -4,6 +4,7 @@ use patternc_dsl::schema::Traits;
 use rustc_hash::FxHashMap;
 
 use super::{Machine, Point};
+use crate::driver::Stage;
 use crate::ir::{Block, Body, Op, Str};
 use crate::symbols::{Symbols, symbol_name};
 
@@ -84,7 +85,8 @@ impl<'c> Machine<'c> {
     ) -> (T, Additions) {
         // Rules make an arena several times larger. Grown in place, each would leave its smaller buffers behind.
         let is_rewritten = self.stage.is_some_and(|stage| stage.may_change(self.context, body));
-        let is_copied = is_rewritten && unit.is_some() && body.op_count() < MAX_COPIED_OPS;
+        let is_copied =
+            is_rewritten && self.stage.is_some_and(Stage::builds) && unit.is_some() && body.op_count() < MAX_COPIED_OPS;
         let members = |body: &Body| -> Vec<Op> {
             if unit.is_some() {
                 body.ops(Body::TOP).collect()

@@ -7,7 +7,7 @@ use crate::ir::{Body, Op, Value, Word};
 const MAX_WORDS: usize = 14;
 const SLOTS: usize = 1 << 11;
 /// A small input is done before the table would have paid for its memory.
-const MISSES_BEFORE_USE: u32 = 500;
+pub(super) const MISSES_BEFORE_USE: u32 = 500;
 
 /// All that an answer depends on. One that grows too long is never remembered.
 #[derive(Clone, Copy, Default)]
@@ -62,6 +62,11 @@ impl Signature {
     }
 
     #[inline]
+    pub fn is_whole(&self) -> bool {
+        self.length <= MAX_WORDS
+    }
+
+    #[inline]
     fn slot(&self) -> usize {
         (self.hash >> 40) as usize % SLOTS
     }
@@ -84,14 +89,10 @@ impl<T: Copy + Default> SignatureCache<T> {
         is_same.then_some(answer)
     }
 
-    /// Counts a miss, and says whether its answer would be kept.
-    pub fn wants(&mut self, signature: &Signature) -> bool {
-        self.misses = MISSES_BEFORE_USE.min(self.misses + 1);
-        self.misses == MISSES_BEFORE_USE && signature.length <= MAX_WORDS
-    }
-
     pub fn insert(&mut self, signature: &Signature, answer: T) {
-        if self.wants(signature) {
+        if self.misses < MISSES_BEFORE_USE {
+            self.misses += 1;
+        } else if signature.is_whole() {
             self.entries.resize(SLOTS, Default::default());
             self.entries[signature.slot()] = (*signature, answer);
         }

@@ -8,7 +8,7 @@ use patternc_dsl::schema::{Arity, AttributeKind, Formula, OpDef, Part, RegionDef
 use super::{Checked, fault};
 use crate::fault::Fault;
 use crate::ir::{Block, Body, Context, List, Op, Region, Term, Type, Value, group_range};
-use crate::machine::{Items, Machine, Signature, Stop};
+use crate::machine::{Items, Machine, Shape, Signature, Stop};
 
 /// Which operands go to one of an op's successors, if its declaration says. `previous` is the answer for the successor
 /// before, which saves adding up a switch's cases again.
@@ -31,19 +31,28 @@ pub(crate) fn successor_operands(
     (end <= all.end && (end == all.end || position + 1 < sizes.len())).then_some(start..end)
 }
 
-#[inline]
+#[inline(always)]
 pub(super) fn check(machine: &mut Machine, op: Op) -> Checked {
+    let shape = Shape::of(&machine.body, op);
+    match shape {
+        Some(shape) if machine.valid_shapes.get(&shape).is_some() => Ok(()),
+        _ => check_anew(machine, op, shape),
+    }
+}
+
+#[inline(never)]
+fn check_anew(machine: &mut Machine, op: Op, shape: Option<Shape>) -> Checked {
     let Some(info) = machine.registry.op(machine.body.kind(op)) else { return Ok(()) };
     let (def, library) = (info.def, info.library);
-    let mut signature = Signature::default();
-    signature.describe(&machine.body, op);
+    let is_local =
+        def.has_local_verifier && def.parents.is_empty() && def.regions.is_empty() && def.successors.is_empty();
+    let (shape, mut signature) = (shape.filter(|_| is_local && def.has_local_formulas), Signature::default());
+    match shape {
+        Some(_) => signature.spoil(),
+        None => signature.describe(&machine.body, op),
+    }
     let is_known = machine.verified.get(&signature).is_some();
-    if is_known
-        && def.has_local_verifier
-        && def.parents.is_empty()
-        && def.regions.is_empty()
-        && def.successors.is_empty()
-    {
+    if is_known && is_local {
         return Ok(());
     }
     machine.begin();
@@ -55,8 +64,10 @@ pub(super) fn check(machine: &mut Machine, op: Op) -> Checked {
     if let Some(verify) = def.verify.filter(|_| !is_known || !def.has_local_verifier) {
         machine.call(library, verify, &[op.word()]).map_err(|Stop| refusal(machine, op))?;
     }
-    if !is_known && def.has_local_formulas {
-        machine.verified.insert(&signature, ());
+    match shape {
+        Some(shape) => machine.valid_shapes.insert(&shape, ()),
+        None if !is_known && def.has_local_formulas => machine.verified.insert(&signature, ()),
+        None => {}
     }
     Ok(())
 }

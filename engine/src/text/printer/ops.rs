@@ -154,11 +154,7 @@ impl<'a> Printer<'a> {
     #[inline]
     pub(super) fn op(&mut self, op: Op) {
         self.result_names(op);
-        if self.body.is_plain(op) {
-            self.by_template(op, |this| this.name_and_parts(op))
-        } else {
-            self.name_and_parts(op)
-        }
+        self.by_template(op, |this| this.name_and_parts(op));
         if let Some(debug_info) = self.debug_info {
             debug_info.write_op(self.body.loc(op), &mut self.out);
         }

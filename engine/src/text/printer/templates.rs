@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::Printer;
 use crate::ir::{Op, Value};
-use crate::machine::{Signature, SignatureCache};
+use crate::machine::{Shape, ShapeCache};
 
 /// A longer op is seldom there twice.
 const MAX_LENGTH: usize = 500;
@@ -15,8 +15,8 @@ const SHORT: usize = 32;
 
 #[derive(Default)]
 pub struct Templates {
-    /// Each a range of `pieces`.
-    known: SignatureCache<(u32, u32)>,
+    /// Each a range of `pieces`, and the default dialect under which it holds.
+    known: ShapeCache<(u32, u32, usize)>,
     pieces: Vec<Piece>,
     text: Vec<u8>,
 }
@@ -30,18 +30,15 @@ struct Piece {
 }
 
 impl Printer<'_> {
-    /// Prints what follows the results of an op without regions, successors or undeclared attributes. `print` is asked
-    /// if there is no template yet.
+    /// Prints what follows an op's results. `print` is asked if there is no template for it.
     #[inline]
     pub(super) fn by_template(&mut self, op: Op, print: impl FnOnce(&mut Self)) {
-        let (operands, mut signature) = (self.body.operands(op), Signature::default());
-        signature.describe(self.body, op);
-        signature
-            .push(self.default_dialect.map_or(0, |dialect| dialect.as_ptr() as u64 ^ (dialect.len() as u64) << 56));
-        let Some(&(first, end)) = self.templates.known.get(&signature) else {
+        let (operands, shape) = (self.body.operands(op), Shape::of(self.body, op));
+        let known = shape.and_then(|shape| self.templates.known.get(&shape));
+        let Some((first, end, _)) = known.filter(|known| known.2 == self.dialect_mark()) else {
             let start = self.out.len();
             print(self);
-            return self.remember(&signature, operands, start);
+            return shape.into_iter().for_each(|shape| self.remember(&shape, operands, start));
         };
         for i in first..end {
             let Piece { start, length, operand } = self.templates.pieces[i as usize];
@@ -60,11 +57,16 @@ impl Printer<'_> {
         }
     }
 
+    #[inline]
+    fn dialect_mark(&self) -> usize {
+        self.default_dialect.map_or(0, |dialect| dialect.as_ptr() as usize ^ dialect.len().rotate_right(8))
+    }
+
     /// Every operand is printed. So if there are no more `%` than operands, and those differ, each can be told by its name.
     #[inline(never)]
-    fn remember(&mut self, signature: &Signature, operands: &[Value], start: usize) {
-        let end = self.out.len();
-        if !self.templates.known.wants(signature) || end - start > MAX_LENGTH {
+    fn remember(&mut self, shape: &Shape, operands: &[Value], start: usize) {
+        let (end, dialect) = (self.out.len(), self.dialect_mark());
+        if !self.templates.known.wants_more() || end - start > MAX_LENGTH {
             return;
         }
         let mut names = SmallVec::<[_; 8]>::new();
@@ -95,7 +97,7 @@ impl Printer<'_> {
         if are_known && found.count_ones() as usize == operands.len() {
             templates.pieces.push(piece(done, text.len(), u16::MAX));
             templates.text.extend_from_slice(text);
-            templates.known.insert(signature, (first as u32, templates.pieces.len() as u32));
+            templates.known.insert(shape, (first as u32, templates.pieces.len() as u32, dialect));
         } else {
             templates.pieces.truncate(first);
         }
