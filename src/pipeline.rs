@@ -29,6 +29,7 @@ pub struct Pipeline {
     libraries: Vec<Rules>,
     steps: Vec<Step>,
     threads: Option<NonZero<usize>>,
+    thread_start: Option<fn()>,
     is_generic: bool,
     has_debug_info: bool,
     splits_input: bool,
@@ -126,6 +127,12 @@ impl Pipeline {
         self.rewrite_observed(name, input, output, None)
     }
 
+    /// For the command line, which alone may tune the process's allocator. No part of the stable interface.
+    #[doc(hidden)]
+    pub fn on_thread_start(&mut self, prepare: fn()) {
+        self.thread_start = Some(prepare);
+    }
+
     /// For the command line. No part of the stable interface.
     #[doc(hidden)]
     pub fn rewrite_observed(
@@ -139,7 +146,9 @@ impl Pipeline {
         let useful = 1 + input.len() / BYTES_PER_THREAD;
         // Counting the cores reads several files, which shows in a small run.
         let wanted = self.threads.or_else(|| (useful > 1).then(std::thread::available_parallelism)?.ok());
+        let prepare = self.thread_start;
         let pool = rayon::ThreadPoolBuilder::new()
+            .start_handler(move |_| prepare.into_iter().for_each(|prepare| prepare()))
             .num_threads(wanted.map_or(1, NonZero::get).min(useful))
             .stack_size(STACK_SIZE)
             .build();

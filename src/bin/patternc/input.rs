@@ -27,6 +27,7 @@ pub fn read(path: &Path) -> io::Result<Vec<u8>> {
         let file = File::open(path)?;
         let size = Some(file.metadata()?.len()).filter(|&size| size <= MAX_BYTES).ok_or_else(too_large)?;
         text.try_reserve_exact(size as usize)?;
+        crate::heap::prefer_huge_pages(text.spare_capacity_mut());
         file.take(MAX_BYTES + 1).read_to_end(&mut text)?;
     }
     if text.len() as u64 > MAX_BYTES { Err(too_large()) } else { Ok(text) }

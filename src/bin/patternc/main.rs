@@ -5,6 +5,7 @@ mod completions;
 mod depfile;
 mod expand;
 mod failure;
+mod heap;
 mod input;
 mod list;
 mod migrate;

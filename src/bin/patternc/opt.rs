@@ -7,7 +7,7 @@ use patternc::{Pipeline, Rules};
 
 use crate::failure::Failure;
 use crate::pass_flags::{self, Step};
-use crate::{depfile, input, observe, output};
+use crate::{depfile, heap, input, observe, output};
 
 /// Read MLIR, run passes on it in the order given, and print it
 #[derive(clap::Args)]
@@ -106,6 +106,9 @@ pub fn run(options: &Options, steps: &[Step]) -> Result<(), Failure> {
     let times = [("load the rules", loading), ("load the input", start.elapsed() - loading)];
     if let Some(observation) = observation.as_mut().filter(|observation| observation.explains || observation.draws) {
         observation.source = input.as_slice().into();
+    }
+    if input.len() > heap::LARGE_INPUT {
+        pipeline.on_thread_start(heap::widen_for_this_thread);
     }
     let write = if output::is_same_file(Some(source), target) { output::write_to } else { output::write_derived };
     let result = write(target, |output: &mut (dyn std::io::Write + Send)| {

@@ -11,12 +11,10 @@ use patternc_engine::migrate::Migration;
 
 use crate::failure::Failure;
 use crate::input::{read, read_in_parallel};
-use crate::output;
+use crate::{heap, output};
 
 /// More errors than this in one file are counted, not shown.
 const MAX_SHOWN: usize = 20;
-
-const LARGE: usize = 1 << 20;
 
 /// After this long a diff is still right, but may not be the shortest.
 const DIFF_TIME: Duration = Duration::from_secs(5);
@@ -53,8 +51,12 @@ pub fn migrate(migration: &Migration, path: &Path, action: Action) -> Outcome {
         Ok(source) => source,
         Err(error) => return Outcome::failed(&format!("cannot read `{name}`: {error}")),
     };
-    if source.len() > LARGE {
-        widen_heaps();
+    if source.len() > heap::LARGE_INPUT {
+        static WIDENED: Once = Once::new();
+        WIDENED.call_once(|| {
+            heap::widen_for_this_thread();
+            rayon::spawn_broadcast(|_| heap::widen_for_this_thread());
+        });
     }
     let mut outcome = Outcome::default();
     let migrated = match migration.migrate(&source) {
@@ -143,22 +145,6 @@ impl Outcome {
         }
         self.warnings += warnings.len();
     }
-}
-
-/// glibc grows a thread's heap a page at a time, by a system call that holds up the other threads. One large block makes
-/// it grow at once. The first is mapped apart and only raises the limit for that; neither is touched.
-fn widen_heaps() {
-    static DONE: Once = Once::new();
-    let allocate = || {
-        let mut block = Vec::<u8>::new();
-        _ = block.try_reserve_exact(24 << 20);
-        std::hint::black_box(block);
-    };
-    DONE.call_once(|| {
-        allocate();
-        allocate();
-        rayon::spawn_broadcast(move |_| allocate());
-    });
 }
 
 /// A unified diff of the bytes, so that `patch` can apply it whatever the encoding.
