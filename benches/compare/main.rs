@@ -8,6 +8,7 @@ mod chart;
 #[path = "../../tests/workloads/fir.rs"]
 mod fir_workload;
 mod jobs;
+mod op_counts;
 mod rule_counts;
 mod tool;
 #[path = "../../tests/workloads/typed.rs"]
@@ -44,7 +45,7 @@ fn compare(arguments: &[&str]) -> Result<()> {
     }
     let filters: Vec<_> = arguments.iter().filter(|argument| !argument.starts_with('-')).collect();
     let is_wanted = |name: &str| filters.is_empty() || filters.iter().any(|filter| name.contains(*filter));
-    let names = || jobs::JOBS.iter().map(|job| job.name).chain([rule_counts::NAME]);
+    let names = || jobs::JOBS.iter().map(|job| job.name).chain([op_counts::NAME, rule_counts::NAME]);
     if !names().any(is_wanted) {
         return Err(format!("no job matches {filters:?}; the jobs are {:?}", names().collect::<Vec<_>>()).into());
     }
@@ -54,6 +55,9 @@ fn compare(arguments: &[&str]) -> Result<()> {
     let speed_ups = jobs::compare(jobs::JOBS.iter().filter(|job| is_wanted(job.name)), cores)?;
     if let Some(path) = arguments.iter().find_map(|argument| argument.strip_prefix("--chart=")) {
         fs::write(path, chart::draw(&speed_ups))?;
+    }
+    if is_wanted(op_counts::NAME) {
+        op_counts::compare()?;
     }
     if is_wanted(rule_counts::NAME) {
         rule_counts::compare()?;

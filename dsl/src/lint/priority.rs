@@ -9,7 +9,7 @@ use super::show::Pattern;
 use super::symbols::ROOT;
 use super::{Order, Pass, Rule, listed};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::plan::{Question, Test};
+use crate::plan::{Path, Question, Test};
 use crate::program::Expr;
 use crate::schema::Traits;
 
@@ -186,10 +186,23 @@ fn has_guard(setting: Setting, rule: &Rule) -> bool {
 /// A quick test that two patterns do not ask for different things in one place. In one bit 1 is also -1, but nobody
 /// who writes a rule for each means that.
 fn can_meet(a: &Order, b: &Order) -> bool {
+    let repeats = || {
+        a.tests.iter().chain(&b.tests).filter_map(|test| match &test.question {
+            Question::Same(first, second) => Some([first, second]),
+            _ => None,
+        })
+    };
+    // Two places are one if repeated names, in either pattern, link them directly or by way of a third.
+    let is_one = |here: &Path, there: &Path| {
+        let with = |place| repeats().filter(move |pair| pair.contains(&place)).flatten();
+        here == there || with(here).any(|middle| with(there).any(|other| other == middle))
+    };
     let agree = |a: &Test, b: &Test| match (&a.question, &b.question) {
-        (Question::Op(here), Question::Op(there)) => here != there || a.answer == b.answer,
+        (Question::Op(here), Question::Op(there)) => a.answer == b.answer || !is_one(here, there),
         (Question::Constant(here), Question::Constant(there)) => {
-            here != there || a.answer == b.answer || shared_width(a.answer, b.answer).is_some_and(|width| width > 1)
+            a.answer == b.answer
+                || !is_one(here, there)
+                || shared_width(a.answer, b.answer).is_some_and(|width| width > 1)
         }
         (Question::Op(here), Question::Constant(there)) | (Question::Constant(here), Question::Op(there)) => {
             here != there
