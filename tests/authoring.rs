@@ -144,3 +144,36 @@ fn a_files_own_pass_runs_when_a_flag_names_one_that_it_only_includes() {
     fs::write(&path, rules).unwrap();
     assert_has(&support::opt(&["--rules", path.to_str().unwrap(), "--convert-arith-to-llvm"], INPUT), &["llvm.shl"]);
 }
+
+#[test]
+fn an_edit_counts_also_where_only_an_unchanged_copy_includes_it() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = |name: &str| folder.path().join(name).to_str().unwrap().to_owned();
+    for name in ["to-llvm.pdl", "arith-to-llvm.pdl"] {
+        fs::copy(format!("patterns/lowerings/{name}"), path(name)).unwrap();
+    }
+    fs::write(path("my.pdl"), "include \"to-llvm.pdl\"\n").unwrap();
+    fs::write(path("in.mlir"), INPUT).unwrap();
+    let (rules, input, target, depfile) = (path("my.pdl"), path("in.mlir"), path("out.mlir"), path("out.d"));
+    let lower = || {
+        output(&["opt", "--rules", &rules, "--convert-to-llvm", &input, "-o", &target, "--depfile", &depfile]);
+        assert_has(&fs::read_to_string(&depfile).unwrap(), &["arith-to-llvm.pdl"]);
+        fs::read_to_string(&target).unwrap()
+    };
+    assert_has(&lower(), &["llvm.sub"]);
+    let mine = "def Mine : Pat<(arith.subi $a, $b), (llvm.xor $a, $b)> { let benefit = 100; }\n";
+    fs::write(path("arith-to-llvm.pdl"), fs::read_to_string(path("arith-to-llvm.pdl")).unwrap() + mine).unwrap();
+    assert!(!lower().contains("llvm.sub"));
+}
+
+#[test]
+fn examples_need_not_include_all_of_a_pass() {
+    let folder = tempfile::tempdir().unwrap();
+    let write = |name, text| fs::write(folder.path().join(name), text).unwrap();
+    let check = || patternc(&["check", folder.path().to_str().unwrap()], b"").errors;
+    write("pass.pdl", "include \"arith.pdl\"\ndef Small : Conversion<\"small\"> { let illegal = [arith.muli]; }\n");
+    write("pass.test.pdl", "include \"pass.pdl\"\n");
+    assert_has(&check(), &["has no rule for it", "1 warning"]);
+    write("all.pdl", "include \"pass.pdl\"\ndef : Unsupported<arith.muli, \"no\"> { let pass = Small; }\n");
+    assert_has(&check(), &["no faults"]);
+}

@@ -46,6 +46,36 @@ fn a_large_file_is_the_same_on_any_threads_and_with_loaded_rules() {
     }
 }
 
+/// The result is verified one run of functions at a time, against the headers of all.
+#[test]
+fn a_fault_is_found_wherever_in_a_large_file_its_parts_are() {
+    let (declaration, filling) = ("llvm.func @far(!llvm.ptr<i8>)\n", typed::generate(60));
+    let user = |body: &str| format!("llvm.func @near(%p: !llvm.ptr<i8>, %i: i32) {{\n{body}\nllvm.return\n}}\n");
+    for (body, message) in [
+        ("llvm.call @far(%p) : (!llvm.ptr<i8>) -> ()", None),
+        ("llvm.call @far(%i) : (i32) -> ()", Some("the arguments must have the types")),
+        ("llvm.call @none() : () -> ()", Some("`@none` is not defined")),
+        ("%a = llvm.add %b, %i : i32\n%b = llvm.add %i, %i : i32", Some("does not dominate")),
+    ] {
+        for parts in [[&user(body), &filling, declaration], [declaration, &filling, &user(body)]] {
+            let errors = patternc(&["migrate", "-j2", "-"], parts.concat().as_bytes()).errors;
+            assert!(message.map_or(errors.is_empty(), |message| errors.contains(message)), "{body}: {errors}");
+        }
+    }
+}
+
+/// A run that is much longer than the others is begun first, unless it must not see the aliases before it too soon.
+#[test]
+fn a_long_function_sees_the_aliases_before_it() {
+    let function = |i: usize, count: usize| {
+        let loads: String = (0..count).map(|n| format!("%v{n} = llvm.load %p : !p{i}\n")).collect();
+        format!("!p{i} = !llvm.ptr<i{i}>\nllvm.func @f{i}(%p: !p{i}) {{\n{loads}llvm.return\n}}\n")
+    };
+    let input: String = (1..=9).map(|i| function(i, if i == 9 { 3000 } else { 1 })).collect();
+    let [one, several] = ["-j1", "-j3"].map(|threads| patternc(&["migrate", threads, "-"], input.as_bytes()).output);
+    assert!(one == several && one.matches("-> i9").count() == 3000);
+}
+
 /// What became of one line is used for others like it, but only if they are alike in all that a rule sees.
 #[test]
 fn like_lines_keep_their_own_constants_callees_and_aliases() {

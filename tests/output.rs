@@ -23,10 +23,14 @@ fn a_failure_leaves_the_old_file_and_nothing_else() {
 fn the_input_may_be_the_output() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("with spaces é.mlir");
-    fs::write(&path, GOOD).unwrap();
     let name = path.to_str().unwrap();
-    assert_eq!(patternc(&["opt", "--convert-to-llvm", name, "-o", name], b"").status, Some(0));
-    assert!(fs::read_to_string(&path).unwrap().contains("llvm.func @f()"));
+    // A large file is mapped, not copied.
+    for padding in [0, 2 << 20] {
+        fs::write(&path, [GOOD, &b" ".repeat(padding)].concat()).unwrap();
+        assert_eq!(patternc(&["opt", "--convert-to-llvm", name, "-o", name], b"").status, Some(0));
+        assert!(fs::read_to_string(&path).unwrap().contains("llvm.func @f()"));
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+    }
 }
 
 #[test]

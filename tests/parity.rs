@@ -125,8 +125,29 @@ fn a_line_reads_the_same_whether_it_is_new_or_not() {
         ("%g = arith.subi %a, %pair#2 : i32", "has no result #2"),
         ("%d = arith.subi %a, %b : i32", "defined twice"),
         ("%g:2 = arith.subi %a, %b : i32", "`arith.subi` has 1 result"),
+        ("%g#0 = arith.subi %a, %b : i32", "expected `=`"),
     ] {
         let errors = run(&(many.clone() + &function(120, odd_one))).errors;
         assert!(errors.contains(message), "{odd_one}: {errors}");
+    }
+}
+
+/// The printer fills in the text of an earlier op, once it is well into a file.
+#[test]
+fn an_op_prints_the_same_whether_it_is_new_or_not() {
+    let function = |i: usize| {
+        let ([first, second], x) = ([["^l", "^r"], ["^r", "^l"], ["^l", "^l"]][i % 3], ["%a", "%b"][i % 2]);
+        format!(
+            "func.func @f{i}(%a: i32, %b: i32, %c: i1) {{\n  %k = arith.constant {i} : i32\n  call @g() : () -> ()\n  \
+             scf.if %c {{ func.call @g() : () -> () }}\n  cf.assert %c, \"^bb1\"\n  \
+             cf.cond_br %c, {first}({x} : i32), {second}(%a : i32)\n\
+             ^l(%e: i32):\n  cf.switch %e : i32, [default: {second}(%k : i32), 1: {first}({x} : i32)]\n^r(%f: i32):\n  return\n}}\n"
+        )
+    };
+    let printed = |text: &str| opt(&["-j1"], &format!("func.func private @g()\n{text}"));
+    let all = printed(&(0..606).map(function).collect::<String>());
+    for i in 600..606 {
+        let alone = printed(&function(i));
+        assert!(all.contains(&alone[alone.find("func.func @f").unwrap()..alone.rfind('}').unwrap()]), "{alone}");
     }
 }

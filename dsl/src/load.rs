@@ -4,6 +4,8 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
+use rustc_hash::FxHashMap;
+
 use crate::diagnostic::{Code, Diagnostic};
 use crate::source::{SourceFile, Sources, Span, ends_line};
 use crate::syntax::{self, ast};
@@ -144,6 +146,7 @@ fn load_with(roots: Vec<SourceFile>, resolver: Resolver, diagnostics: &mut Vec<D
         parse,
         diagnostics,
         identities: Vec::new(),
+        verdicts: FxHashMap::default(),
         open: Vec::new(),
         root_only_includes: false,
     };
@@ -163,6 +166,8 @@ struct Loader<'a> {
     parse: Parse<'a>,
     diagnostics: &'a mut Vec<Diagnostic>,
     identities: Vec<PathBuf>,
+    /// Those of [`Loader::includes_only_copies`].
+    verdicts: FxHashMap<PathBuf, bool>,
     /// The chain of files being loaded.
     open: Vec<u32>,
     /// Naming such a file is the same as naming those that it lists.
@@ -172,7 +177,8 @@ struct Loader<'a> {
 impl Loader<'_> {
     fn add(&mut self, mut source: SourceFile) -> u32 {
         // Checking or running a copy of a built-in file must not declare everything in it twice.
-        let twin = self.resolver.builtin.iter().find(|(_, text)| *text == source.text);
+        let twin =
+            self.resolver.builtin.iter().find(|(_, text)| *text == source.text && self.includes_only_copies(&source));
         let identity = match (twin, &source.path) {
             (Some((name, _)), _) => PathBuf::from(name),
             (None, Some(path)) => path.canonicalize().unwrap_or_else(|_| path.clone()),
@@ -201,6 +207,26 @@ impl Loader<'_> {
         self.open.pop();
         self.files.items.push((file, items));
         file
+    }
+
+    /// Whether all that a file with a built-in one's text would include is as it is built in, too.
+    fn includes_only_copies(&mut self, source: &SourceFile) -> bool {
+        if source.is_builtin {
+            return true;
+        }
+        if let Some(&known) = source.path.as_ref().and_then(|path| self.verdicts.get(path)) {
+            return known;
+        }
+        let resolver = self.resolver;
+        let verdict = syntax::ahead::included_names(&source.text).all(|name| {
+            let found = resolver.find(name, source).ok().flatten().zip(resolver.builtin_file(name));
+            found.is_some_and(|(found, builtin)| found.text == builtin.text && self.includes_only_copies(&found))
+        });
+        if let Some(path) = &source.path {
+            self.verdicts.insert(path.clone(), verdict);
+            self.files.sources.copies.push(path.clone());
+        }
+        verdict
     }
 
     fn include(&mut self, name: &str, span: Span) {

@@ -32,6 +32,8 @@ pub struct SourceFile {
 #[derive(Clone, Debug, Default)]
 pub struct Sources {
     pub files: Vec<SourceFile>,
+    /// The files that were read and had the text of a built-in one, which may stand for them in `files`.
+    pub copies: Vec<PathBuf>,
 }
 
 impl Sources {
@@ -41,7 +43,8 @@ impl Sources {
 
     /// The files that were read from disk.
     pub fn paths(&self) -> impl Iterator<Item = &Path> {
-        self.files.iter().filter_map(|file| file.path.as_deref())
+        let own = || self.files.iter().filter_map(|file| file.path.as_deref());
+        own().chain(self.copies.iter().map(PathBuf::as_path).filter(move |copy| !own().any(|path| path == *copy)))
     }
 
     pub fn text(&self, span: Span) -> &str {

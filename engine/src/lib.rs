@@ -2,9 +2,11 @@
 //!
 //! This crate has no stable interface: depend on `patternc` instead.
 
+mod cache;
 pub mod driver;
 pub mod fault;
 pub mod graphviz;
+mod in_order;
 mod interpret;
 pub mod ir;
 pub mod library;

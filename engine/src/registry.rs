@@ -15,6 +15,7 @@ pub struct Registry {
     ops: Vec<OpInfo>,
     terms: Vec<Option<TermInfo>>,
     op_names: FxHashMap<&'static [u8], OpKind>,
+    default_dialects: Vec<&'static str>,
     term_names: FxHashMap<(bool, &'static [u8]), TermKind>,
 }
 
@@ -56,6 +57,7 @@ impl Registry {
             may_hide(def.name, known.library == 0 || known.library == library)?;
             *named = new;
         }
+        self.default_dialects.extend(def.default_dialect.filter(|new| !self.default_dialects.contains(new)));
         let single_operands = def.operands.iter().take_while(|group| group.arity == Arity::One).count() as u8;
         let (traits, has_meaning) = (def.traits, def.meaning.is_some());
         self.ops.push(OpInfo { def, library, traits, has_meaning, single_operands, syntax: OnceLock::new() });
@@ -100,6 +102,11 @@ impl Registry {
     #[inline]
     pub fn op_named(&self, name: &[u8]) -> Option<OpKind> {
         self.op_names.get(name).copied()
+    }
+
+    /// Whether there is a place where an op with this name is printed without its dialect.
+    pub fn may_shorten(&self, name: &[u8]) -> bool {
+        self.default_dialects.iter().chain(&["builtin"]).any(|dialect| name.starts_with(dialect.as_bytes()))
     }
 
     #[inline]

@@ -41,13 +41,14 @@ pub(crate) fn unit_index(root: &Body, op: Op) -> Option<usize> {
 impl Symbols {
     /// The tables that the last step left with the module, or else new ones.
     pub fn take(module: &mut Module) -> Result<Self, Box<Fault>> {
-        module.symbols.take().map_or_else(|| Self::new(module), Ok)
+        module.symbols.take().map_or_else(|| Self::new(&module.context, &module.root, &module.units), Ok)
     }
 
-    fn new(module: &Module) -> Result<Self, Box<Fault>> {
-        let mut symbols = Self { unit_blocks: vec![Block::NONE; module.units.len()], ..Self::default() };
-        for op in module.root.ops(Body::TOP) {
-            symbols.add_tables(module, op, Block::NONE)?;
+    pub fn new(context: &Context, root: &Body, units: &[Body]) -> Result<Self, Box<Fault>> {
+        let mut symbols = Self { unit_blocks: vec![Block::NONE; units.len()], ..Self::default() };
+        symbols.by_name.reserve(units.iter().map(|unit| unit.ops(Body::TOP).count()).sum());
+        for op in root.ops(Body::TOP) {
+            symbols.add_tables(context, root, units, op, Block::NONE)?;
         }
         Ok(symbols)
     }
@@ -74,8 +75,14 @@ impl Symbols {
     }
 
     /// Adds the tables that an op of the root body is or holds. `outer` is the nearest one around it.
-    fn add_tables(&mut self, module: &Module, op: Op, outer: Block) -> Result<(), Box<Fault>> {
-        let (context, root) = (&module.context, &module.root);
+    fn add_tables(
+        &mut self,
+        context: &Context,
+        root: &Body,
+        units: &[Body],
+        op: Op,
+        outer: Block,
+    ) -> Result<(), Box<Fault>> {
         let is_declared = context.traits(root.kind(op)).has(Traits::SYMBOL_TABLE);
         for block in root.regions(op).iter().flat_map(|&region| root.blocks(region)) {
             let holds_symbols = || {
@@ -90,7 +97,7 @@ impl Symbols {
             for inner in root.ops(block) {
                 if let Some(unit) = unit_index(root, inner) {
                     self.unit_blocks[unit] = block;
-                    let body = &module.units[unit];
+                    let body = &units[unit];
                     body.ops(Body::TOP).try_for_each(|symbol| self.add_symbol(context, body, symbol, block))?;
                     continue;
                 }
@@ -98,7 +105,7 @@ impl Symbols {
                     self.add_symbol(context, root, inner, block)?;
                 }
                 if !root.is_plain(inner) {
-                    self.add_tables(module, inner, if is_table { block } else { outer })?;
+                    self.add_tables(context, root, units, inner, if is_table { block } else { outer })?;
                 }
             }
         }

@@ -2,7 +2,7 @@
 
 use crate::extremes::{CURRENT, OLD};
 use crate::support::{LOWER, patternc};
-use crate::{assert_refused, each, passes, rewrite};
+use crate::{assert_refused, each, load, passes, rewrite};
 
 /// Of the benchmark's sizes.
 const SHARE: usize = 400;
@@ -57,6 +57,19 @@ fn the_deepest_input_needs_none_of_the_callers_stack() {
     assert_eq!(patternc(&["migrate", "-"], deepest.as_bytes()).output, deepest);
     assert_refused(rewrite(&passes(&[]), nest("f", 100_000)), "nested more than 1000 deep");
     assert!(patternc(&["migrate", "-"], nest("f", 100_000).as_bytes()).errors.contains("nested more than 1000 deep"));
+}
+
+/// That only shows after its region, and printing each region twice would take exponential time.
+#[test]
+fn a_nest_of_ops_that_their_format_cannot_say_is_printed_in_the_generic_form() {
+    let rules = load(
+        r#"def t : Dialect;
+        def t.box : Op<[NoTerminator]> { let regions = (ins Region:$body); let format = "$body"; }"#,
+    );
+    let nest = format!("{}\"a.b\"() : () -> (){}", "\"t.box\"() ({\n".repeat(200), "}) {odd} : () -> ()\n".repeat(200));
+    let input = format!("func.func @f() {{\n{nest}t.box {{ \"a.b\"() : () -> () }}\nreturn\n}}");
+    let output = rewrite(passes(&[]).declare(&rules.unwrap()), input).unwrap();
+    assert_eq!(["{odd}", "t.box {", "a.b"].map(|text| output.matches(text).count()), [200, 1, 2]);
 }
 
 #[test]

@@ -8,10 +8,13 @@ use crate::source::{SourceFile, Span};
 /// More threads than this take longer to start than they save.
 const MAX_THREADS: usize = 4;
 
-/// The includes that begin a line, which is a quick guess at those that parsing will find.
+/// The includes that begin a line: all that a built-in file has, and a quick guess for others.
+pub fn included_names(text: &str) -> impl Iterator<Item = &str> {
+    text.lines().filter_map(|line| line.strip_prefix("include \"")?.split('"').next())
+}
+
 pub fn guess_includes(file: u32, text: &str) -> Vec<Item> {
-    let names = text.lines().filter_map(|line| line.strip_prefix("include \"")?.split('"').next());
-    names.map(|name| Item::Include(name.to_owned(), Span { file, start: 0, end: 0 })).collect()
+    included_names(text).map(|name| Item::Include(name.to_owned(), Span { file, start: 0, end: 0 })).collect()
 }
 
 /// Each file's items, as if its number were its position. A file with a syntax error has none.

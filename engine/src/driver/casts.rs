@@ -1,12 +1,12 @@
 //! The end of a conversion: every operand becomes the value that replaced it, through a cast where the types differ.
 
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::{is_in_module, op_name};
 use crate::fault::Fault;
 use crate::ir::{Block, Body, Definition, NewOp, Op, OpKind, Type, Value};
 use crate::machine::Machine;
-use crate::verify::successor_operands;
 
 struct Casts {
     kind: OpKind,
@@ -21,12 +21,10 @@ pub(super) fn settle(machine: &mut Machine) -> Result<(), Box<Fault>> {
         if machine.body.block_of(op).is_none() {
             continue;
         }
-        for position in 0..machine.body.operands(op).len() {
-            let old = machine.body.operands(op)[position];
-            let new = machine.latest(old);
-            if new != old {
-                machine.body.operands_mut(op)[position] = casts.as_type(machine, new, machine.body.type_of(old), op);
-            }
+        let replacements = &machine.edits.replacements;
+        let replacement = |value: Value| replacements.get(value.index()).and_then(|new| new.some());
+        if machine.body.operands(op).iter().any(|&operand| replacement(operand).is_some()) {
+            casts.follow_values(machine, op);
         }
         if !machine.body.is_plain(op) && !machine.edits.retyped.is_empty() {
             casts.follow_blocks(machine, op)?;
@@ -36,18 +34,25 @@ pub(super) fn settle(machine: &mut Machine) -> Result<(), Box<Fault>> {
 }
 
 impl Casts {
+    fn follow_values(&mut self, machine: &mut Machine, op: Op) {
+        for position in 0..machine.body.operands(op).len() {
+            let old = machine.body.operands(op)[position];
+            let new = machine.latest(old);
+            if new != old {
+                machine.body.operands_mut(op)[position] = self.as_type(machine, new, machine.body.type_of(old), op);
+            }
+        }
+    }
+
     /// A branch that was not converted may lead to a block that was.
     fn follow_blocks(&mut self, machine: &mut Machine, op: Op) -> Result<(), Box<Fault>> {
-        let def = machine.context.op_def(machine.body.kind(op));
-        let mut operands = None;
-        for successor in 0..machine.body.successors(op).len() {
-            operands =
-                def.and_then(|def| successor_operands(machine.context, &machine.body, op, def, successor, operands));
-            let block = machine.body.successors(op)[successor];
-            if !machine.edits.retyped.contains(&block) {
-                continue;
-            }
-            let Some(range) = operands.clone() else {
+        let is_retyped = |block: &Block| machine.edits.retyped.contains(block);
+        if !machine.body.successors(op).iter().any(is_retyped) {
+            return Ok(());
+        }
+        let edges = machine.body.successors_with_operands(machine.context, op).filter(|edge| is_retyped(&edge.0));
+        for (block, operands) in edges.collect::<SmallVec<[_; 2]>>() {
+            let Some(range) = operands else {
                 let fault = Fault::new(
                     machine.body.loc(op),
                     format!("`{}` leads to a block whose argument types were converted", op_name(machine, op)),

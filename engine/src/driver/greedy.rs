@@ -48,9 +48,7 @@ struct State {
 
 pub(super) fn run(machine: &mut Machine, stage: &Stage) -> Done {
     let tidies = matches!(stage.kind, PassKind::Canonicalization(_));
-    if !stage.may_change(machine.context, &machine.body) {
-        return Ok(());
-    }
+
     let mut greedy = Greedy {
         stage,
         worklist: Vec::new(),

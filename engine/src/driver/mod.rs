@@ -9,11 +9,9 @@ mod observe;
 mod stage;
 pub(crate) mod tidy;
 mod why_not;
-
-use std::sync::Mutex;
+mod worker;
 
 use patternc_dsl::schema::{CandidateDef, PassKind};
-use rayon::prelude::*;
 
 #[cfg(feature = "saturate")]
 pub(crate) use lineage::failed_rule;
@@ -21,6 +19,7 @@ pub(crate) use observe::Observer;
 pub use observe::{Explanation, Observation, Record, Rewrite};
 pub use stage::{PassChoice, Stage, stages};
 pub use why_not::Verdict;
+pub(crate) use worker::on_each_body;
 
 use crate::fault::Fault;
 use crate::ir::{Body, Module, Op};
@@ -43,7 +42,7 @@ pub fn run_observed(
         .filter(|observation| observation.watches)
         .map(|observation| observation.brief(&module.context.registry, stage));
     let symbols = Symbols::take(module).map_err(|fault| vec![*fault])?;
-    let done = on_each_body(module, &symbols, Some(stage), |machine| {
+    let work = |machine: &mut Machine| {
         observe::during(machine, brief.as_ref(), |machine| match stage.kind {
             PassKind::Conversion => conversion::run(machine, stage),
             PassKind::Deduplication => {
@@ -56,7 +55,8 @@ pub fn run_observed(
             }
             _ => greedy::run(machine, stage).err().map(|fault| *fault).into_iter().collect(),
         })
-    });
+    };
+    let done = on_each_body(module, |worker, body, unit| worker.rewrite(body, &symbols, unit, stage, work));
     let done = done.into_iter().map(|((faults, record), additions)| {
         if let Some((observation, record)) = observation.as_mut().zip(record) {
             observation.add(record);
@@ -75,30 +75,6 @@ pub fn run_observed(
         module.symbols = Some(symbols);
     }
     Ok(())
-}
-
-/// The results are in the order of the units, and the root's is last.
-pub(crate) fn on_each_body<T: Send>(
-    module: &mut Module,
-    symbols: &Symbols,
-    stage: Option<&Stage>,
-    work: impl Fn(&mut Machine) -> T + Sync,
-) -> Vec<(T, Additions)> {
-    let Module { context, root, units, .. } = module;
-    // One machine a thread, so that what it has worked out about types serves all its units.
-    let machines: Vec<Mutex<Option<Machine>>> = (0..rayon::current_num_threads()).map(|_| Mutex::new(None)).collect();
-    let mut bodies: Vec<(Option<usize>, &mut Body)> =
-        units.iter_mut().enumerate().map(|(unit, body)| (Some(unit), body)).collect();
-    bodies.push((None, root));
-    let run = |(unit, body): (Option<usize>, &mut Body)| {
-        let mut slot = machines[rayon::current_thread_index().unwrap_or(0)]
-            .lock()
-            .unwrap_or_else(std::sync::PoisonError::into_inner);
-        let machine = slot.get_or_insert_with(|| Machine::new(context));
-        machine.stage = stage;
-        machine.work_on(body, symbols, unit, &work)
-    };
-    bodies.into_par_iter().with_max_len(1).map(run).collect()
 }
 
 /// Tries a pass's rules on an op, and returns the one that applied. `candidates` is left with those that fit its shape.

@@ -67,12 +67,32 @@ pub struct Slots<'a> {
     pub words: &'a [Word],
 }
 
-impl Slots<'_> {
+impl<'a> Slots<'a> {
+    /// `words` may go on after the last slot.
+    #[inline(always)]
+    pub fn leading(mask: u64, words: &'a [Word]) -> Self {
+        Self { mask, words: &words[..ones(mask)] }
+    }
+
     #[inline]
     pub fn get(self, slot: usize) -> Option<Word> {
         let bit = 1 << slot;
-        (self.mask & bit != 0).then(|| self.words[(self.mask & (bit - 1)).count_ones() as usize])
+        (self.mask & bit != 0).then(|| self.words[ones(self.mask & (bit - 1))])
     }
+}
+
+/// The oldest x86-64 has no instruction for this, and nearly every mask is small.
+#[inline(always)]
+fn ones(mask: u64) -> usize {
+    static COUNTS: [u8; 256] = {
+        let (mut counts, mut byte) = ([0; 256], 0);
+        while byte < 256 {
+            counts[byte] = byte.count_ones() as u8;
+            byte += 1;
+        }
+        counts
+    };
+    if mask < 256 { COUNTS[mask as usize].into() } else { mask.count_ones() as usize }
 }
 
 /// The parts of an op to create.
@@ -181,7 +201,8 @@ impl Span {
         match *items {
             [] => {}
             [a] => pool.push(a),
-            [a, b] => pool.extend_from_slice(&[a, b]),
+            [a, b] => pool.extend([a, b]),
+            [a, b, c] => pool.extend([a, b, c]),
             _ => pool.extend_from_slice(items),
         }
         span
@@ -247,9 +268,19 @@ impl Body {
     /// Creates an op that is in no block yet.
     #[inline(always)]
     pub fn new_op(&mut self, new: &NewOp) -> Op {
+        self.add_op(new, OpData::default())
+    }
+
+    /// `place` has the op's label and neighbours.
+    #[inline(always)]
+    pub(super) fn add_op(&mut self, new: &NewOp, place: OpData) -> Op {
         let op = Op(self.ops.len() as u32);
         let results = Span { start: self.values.len() as u32, len: new.result_types.len() as u32 };
-        new.result_types.iter().for_each(|&ty| self.values.push(ValueData { ty, owner: op.0 }));
+        match *new.result_types {
+            [] => {}
+            [ty] => self.values.push(ValueData { ty, owner: op.0 }),
+            _ => self.values.extend(new.result_types.iter().map(|&ty| ValueData { ty, owner: op.0 })),
+        }
         let mut slots = 0;
         if new.slots.mask != 0 {
             slots = self.slot_pool.len() as u32;
@@ -261,9 +292,13 @@ impl Body {
             && new.segments.is_empty()
             && new.successors.is_empty()
             && new.regions.is_empty();
-        let extra = if is_plain { 0 } else { self.new_extra(op, new) };
+        let extra = if is_plain {
+            0
+        } else {
+            self.new_extra(op, [new.attributes, new.properties], new.segments, new.successors, new.regions)
+        };
         let operands = Span::append(&mut self.value_pool, new.operands);
-        self.ops.push(OpData { kind: new.kind, loc: new.loc, operands, results, slots, extra, ..OpData::default() });
+        self.ops.push(OpData { kind: new.kind, loc: new.loc, operands, results, slots, extra, ..place });
         op
     }
 
@@ -327,6 +362,11 @@ impl Body {
         self.values.len()
     }
 
+    /// The id that the next new value will have.
+    pub fn next_value(&self) -> Value {
+        Value(self.values.len() as u32)
+    }
+
     pub fn region_count(&self) -> usize {
         self.regions.len()
     }
@@ -362,11 +402,12 @@ impl Body {
         (span.start..span.start + span.len).map(Value)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn slots(&self, op: Op) -> Slots<'_> {
-        let start = self.ops[op.index()].slots as usize;
-        let mask = self.slot_pool[start];
-        Slots { mask, words: &self.slot_pool[start + 1..][..mask.count_ones() as usize] }
+        match self.ops[op.index()].slots as usize {
+            0 => Slots::default(),
+            start => Slots::leading(self.slot_pool[start], &self.slot_pool[start + 1..]),
+        }
     }
 
     pub fn slot_words_mut(&mut self, op: Op) -> &mut [Word] {
@@ -506,6 +547,7 @@ impl Body {
     }
 
     /// The parts of an op, from which a like one can be made. Results and regions are left out.
+    #[inline]
     pub fn parts(&self, op: Op) -> NewOp<'_> {
         NewOp {
             kind: self.kind(op),
@@ -525,16 +567,24 @@ impl Body {
         &self.extras[self.ops[op.index()].extra as usize]
     }
 
-    fn new_extra(&mut self, op: Op, new: &NewOp) -> u32 {
-        for region in new.regions {
+    /// It takes the parts one by one, so that its callers need not put a whole [`NewOp`] in memory.
+    fn new_extra(
+        &mut self,
+        op: Op,
+        [attributes, properties]: [Attr; 2],
+        segments: &[u32],
+        successors: &[Block],
+        regions: &[Region],
+    ) -> u32 {
+        for region in regions {
             self.regions[region.index()].owner = op;
         }
         self.extras.push(Extra {
-            attributes: new.attributes,
-            properties: new.properties,
-            segments: Span::append(&mut self.segment_pool, new.segments),
-            successors: Span::append(&mut self.block_pool, new.successors),
-            regions: Span::append(&mut self.region_pool, new.regions),
+            attributes,
+            properties,
+            segments: Span::append(&mut self.segment_pool, segments),
+            successors: Span::append(&mut self.block_pool, successors),
+            regions: Span::append(&mut self.region_pool, regions),
         });
         self.extras.len() as u32 - 1
     }

@@ -1,72 +1,72 @@
-//! Copies an arena without the ops that have been taken out of their blocks.
+//! Makes an arena small again after rules have worked on it.
 
-use super::body::{ARGUMENT, BlockData, Extra, OpData, RegionData, Span, ValueData};
+use super::body::{ARGUMENT, OpData};
 use super::{Body, Op};
 
 /// The verifier adds copies of the symbols that it looks up. Without room for them, every table would double.
 const SPARE: usize = 100;
 
 impl Body {
-    /// Ops get new ids, in their old order. Values, blocks and regions keep theirs, and nothing defines a result of an op
-    /// that is left out.
-    pub(crate) fn compacted(&self) -> Self {
-        let (mut ids, mut count) = (Vec::with_capacity(self.ops.len()), 0);
-        let (mut operands, mut slots, mut extras) = (0, 1, 1);
-        for (op, data) in (0..).map(Op).zip(&self.ops) {
-            let is_kept = data.label != 0;
-            count += u32::from(is_kept);
-            ids.push(Op(if is_kept { count } else { 0 }));
-            if is_kept {
-                operands += data.operands.len as usize;
-                slots += if data.slots == 0 { 0 } else { 1 + self.slots(op).words.len() };
-                extras += usize::from(data.extra != 0);
-            }
-        }
-        let arguments: usize = self.blocks.iter().map(|block| block.arguments.len as usize).sum();
-        let id = |op: Op| ids[op.index()];
-        let owner = |owner: u32| if owner & ARGUMENT == 0 { id(Op(owner)).0 } else { owner };
-        let mut body = Self {
-            ops: starting_with(OpData::default(), count as usize + 1),
-            values: with_room(self.values.iter().map(|value| ValueData { owner: owner(value.owner), ..*value })),
-            blocks: Vec::with_capacity(self.blocks.len() + SPARE),
-            regions: with_room(self.regions.iter().map(|region| RegionData { owner: id(region.owner), ..*region })),
-            labels: with_room(self.labels.iter().copied()),
-            extras: starting_with(Extra::default(), extras),
-            value_pool: Vec::with_capacity(operands + arguments),
-            slot_pool: starting_with(0, slots + 4 * SPARE),
-            segment_pool: self.segment_pool.clone(),
-            block_pool: self.block_pool.clone(),
-            region_pool: with_room(self.region_pool.iter().copied()),
-            argument_locs: self.argument_locs.clone(),
+    /// Drops the ops that are in no block, if they are many. The others get new ids, in their old order. Values, blocks
+    /// and regions keep theirs, and nothing defines a result of an op that is dropped.
+    pub(crate) fn compact(&mut self) {
+        let mut count = 0;
+        let new_id = |data: &OpData| {
+            count += u32::from(data.label != 0);
+            Op(if data.label != 0 { count } else { 0 })
         };
-        for block in &self.blocks {
-            let arguments = Span::append(&mut body.value_pool, &self.value_pool[block.arguments.range()]);
-            body.blocks.push(BlockData { first: id(block.first), last: id(block.last), arguments, ..*block });
+        let ids: Vec<Op> = self.ops.iter().map(new_id).collect();
+        if count as usize > ids.len() * 3 / 4 {
+            return;
         }
-        for (op, data) in (0..).map(Op).zip(&self.ops).filter(|entry| entry.1.label != 0) {
-            let mut copy = OpData { previous: id(data.previous), next: id(data.next), ..*data };
-            copy.operands = Span::append(&mut body.value_pool, self.operands(op));
+        let id = |op: Op| ids[op.index()];
+        for value in self.values.iter_mut().filter(|value| value.owner & ARGUMENT == 0) {
+            value.owner = id(Op(value.owner)).0;
+        }
+        self.regions.iter_mut().for_each(|region| region.owner = id(region.owner));
+        self.blocks.iter_mut().for_each(|block| (block.first, block.last) = (id(block.first), id(block.last)));
+        // Slots and extras lie in the order of their ops, so each only moves forward.
+        let (mut slots, mut extras) = (1, 1);
+        for (op, new) in (0..).map(Op).zip(&ids).filter(|entry| entry.1.is_some()) {
+            let mut data = self.ops[op.index()];
+            (data.previous, data.next) = (id(data.previous), id(data.next));
             if data.slots != 0 {
-                let words = &self.slot_pool[data.slots as usize..][..1 + self.slots(op).words.len()];
-                copy.slots = Span::append(&mut body.slot_pool, words).start;
+                let (length, old) = (1 + self.slots(op).words.len(), std::mem::replace(&mut data.slots, slots as u32));
+                self.slot_pool.copy_within(old as usize..old as usize + length, slots);
+                slots += length;
             }
             if data.extra != 0 {
-                copy.extra = Span::append(&mut body.extras, &[self.extras[data.extra as usize]]).start;
+                self.extras[extras] = self.extras[std::mem::replace(&mut data.extra, extras as u32) as usize];
+                extras += 1;
             }
-            body.ops.push(copy);
+            self.ops[new.index()] = data;
         }
-        body
+        self.ops.truncate(count as usize + 1);
+        self.slot_pool.truncate(slots);
+        self.extras.truncate(extras);
+    }
+
+    /// A copy whose tables have little room to spare.
+    pub(crate) fn trimmed(&self) -> Self {
+        Self {
+            ops: with_room(&self.ops, SPARE),
+            values: with_room(&self.values, SPARE),
+            blocks: with_room(&self.blocks, SPARE),
+            regions: with_room(&self.regions, SPARE),
+            labels: with_room(&self.labels, SPARE),
+            extras: with_room(&self.extras, SPARE),
+            value_pool: self.value_pool.clone(),
+            slot_pool: with_room(&self.slot_pool, 4 * SPARE),
+            segment_pool: self.segment_pool.clone(),
+            block_pool: self.block_pool.clone(),
+            region_pool: with_room(&self.region_pool, SPARE),
+            argument_locs: self.argument_locs.clone(),
+        }
     }
 }
 
-fn starting_with<T>(blank: T, capacity: usize) -> Vec<T> {
-    let mut table = Vec::with_capacity(capacity + SPARE);
-    table.push(blank);
-    table
-}
-
-fn with_room<T>(items: impl ExactSizeIterator<Item = T>) -> Vec<T> {
-    let mut table = Vec::with_capacity(items.len() + SPARE);
-    table.extend(items);
+fn with_room<T: Copy>(items: &[T], room: usize) -> Vec<T> {
+    let mut table = Vec::with_capacity(items.len() + room);
+    table.extend_from_slice(items);
     table
 }

@@ -7,21 +7,34 @@ use patternc_dsl::schema::Traits;
 use super::{Block, Body, Context, List, NewOp, Op, Region, Slots, Value, group_range};
 
 impl Body {
-    /// Each successor of a verified op. With it are the operands that become its arguments, if the op does no more than
-    /// pass them on.
+    /// Each successor of an op, with the operands that go to it if the op's declaration says.
+    #[inline]
+    pub fn successors_with_operands<'a>(
+        &'a self,
+        context: &'a Context,
+        op: Op,
+    ) -> impl Iterator<Item = (Block, Option<Range<usize>>)> {
+        let (def, mut taken) = (context.op_def(self.kind(op)), 0usize);
+        let mut operands = move |successor: usize| {
+            let def = def?;
+            let declared = def.successors.get(successor).or(def.successors.last())?;
+            let Some(group) = declared.operands else { return Some(0..0) };
+            let all = group_range(def.operands, self.segments(op), self.operands(op).len(), group.into());
+            let Some(slot) = declared.sizes else { return Some(all) };
+            let sizes = context.words(List::from_word(self.slots(op).get(slot.into())?));
+            let (position, start) = (successor + 1 - def.successors.len(), all.start.saturating_add(taken));
+            taken = taken.saturating_add(*sizes.get(position)? as usize);
+            let end = all.start.saturating_add(taken);
+            (end <= all.end && (end == all.end || position + 1 < sizes.len())).then_some(start..end)
+        };
+        self.successors(op).iter().enumerate().map(move |(successor, &block)| (block, operands(successor)))
+    }
+
+    /// Each successor, with the operands that become its arguments if the op does no more than pass them on.
     pub fn edges<'a>(&'a self, context: &'a Context, op: Op) -> impl Iterator<Item = (Block, Option<Range<usize>>)> {
-        let def = context.op_def(self.kind(op)).filter(|def| def.traits.has(Traits::PURE));
-        let mut taken = 0;
-        self.successors(op).iter().enumerate().map(move |(successor, &block)| {
-            let operands = def.and_then(|def| {
-                let declared = def.successors.get(successor).or(def.successors.last())?;
-                let Some(group) = declared.operands else { return Some(0..0) };
-                let all = group_range(def.operands, self.segments(op), self.operands(op).len(), group.into());
-                let size = if declared.sizes.is_some() { self.arguments(block).len() } else { return Some(all) };
-                taken += size;
-                Some(all.start + taken - size..all.start + taken).filter(|range| range.end <= all.end)
-            });
-            (block, operands.filter(|range| range.len() == self.arguments(block).len()))
+        let is_pure = context.traits(self.kind(op)).has(Traits::PURE);
+        self.successors_with_operands(context, op).map(move |(block, operands)| {
+            (block, operands.filter(|range| is_pure && range.len() == self.arguments(block).len()))
         })
     }
 

@@ -1,9 +1,22 @@
 //! Moving ops and blocks about. None of this touches the uses of a value.
 
-use super::body::Span;
-use super::{Block, Body, Op, Region};
+use super::body::{OpData, Span};
+use super::{Block, Body, NewOp, Op, Region};
 
 impl Body {
+    /// [`Body::new_op`] and [`Body::insert_op`] in one.
+    #[inline(always)]
+    pub fn build_op(&mut self, block: Block, before: Op, new: &NewOp) -> Op {
+        let (op, data) = (Op(self.ops.len() as u32), &mut self.blocks[block.index()]);
+        let previous = std::mem::replace(
+            if before.is_none() { &mut data.last } else { &mut self.ops[before.index()].previous },
+            op,
+        );
+        *if previous.is_none() { &mut data.first } else { &mut self.ops[previous.index()].next } = op;
+        let place = OpData { label: data.label, previous, next: before, ..OpData::default() };
+        self.add_op(new, place)
+    }
+
     /// Puts an op that is in no block before another, or at the end of the block if that is `NONE`.
     #[inline]
     pub fn insert_op(&mut self, block: Block, before: Op, op: Op) {

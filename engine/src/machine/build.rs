@@ -7,7 +7,8 @@ use patternc_dsl::schema::{Arity, AttributeKind, EnumDef, MAX_ATTRIBUTES, OpDef}
 use smallvec::SmallVec;
 
 use super::lists::is_scratch;
-use super::{FromWord, Items, Machine, Outcome, Shape, ShapeCache, Signature, SignatureCache, Stop};
+use super::{FromWord, Items, Machine, Outcome, Stop};
+use crate::cache::{Cache, Key, Shape, Signature};
 use crate::ir::{Attr, Block, NewOp, Op, OpKind, Region, Slots, Type, Value, Word};
 
 /// What an op with regions counts as. The verifier refuses deep nesting, but the walks before it must get through.
@@ -17,8 +18,8 @@ const NESTING_STEPS: usize = 500;
 #[derive(Default)]
 pub(super) struct Draft {
     parts: Option<Box<Parts>>,
-    pub known: SignatureCache<Inferred>,
-    pub small: ShapeCache<Inferred>,
+    pub known: Cache<Signature, Inferred>,
+    pub small: Cache<Shape, Inferred>,
 }
 
 /// What is worked out from the arguments of a build, where that is little.
@@ -102,9 +103,14 @@ impl Machine<'_> {
     pub fn build(&mut self, kind: Word, arguments: &[(Role, Word)]) -> Outcome {
         let kind = <OpKind as FromWord>::from_word(kind);
         let def = self.context.op_def(kind).ok_or(Stop)?;
-        if let Some(built) = self.build_known(kind, def, arguments) {
-            return Ok(built);
+        match self.build_known(kind, def, arguments) {
+            Some(built) => Ok(built),
+            None => self.build_any(kind, def, arguments),
         }
+    }
+
+    #[inline(never)]
+    fn build_any(&mut self, kind: OpKind, def: &'static OpDef, arguments: &[(Role, Word)]) -> Outcome {
         let mut parts = self.draft.parts.take().unwrap_or_else(Parts::new);
         let result = self.build_from(&mut parts, kind, def, arguments);
         self.draft.parts = Some(parts);
@@ -121,13 +127,13 @@ impl Machine<'_> {
     #[inline(always)]
     fn build_known(&mut self, kind: OpKind, def: &OpDef, arguments: &[(Role, Word)]) -> Option<Word> {
         let (shape, operands, count) = self.small_shape(kind, def, arguments)?;
-        let Inferred { mask, words, result, pointee, attributes } = self.draft.small.get(&shape)?;
+        let Inferred { mask, words, result, pointee, attributes } = *self.draft.small.get(&shape)?;
         let op = self.insert(NewOp {
             kind,
             loc: self.body.loc(self.edits.root),
             operands: &operands[..count],
             result_types: result.some().as_slice(),
-            slots: Slots { mask, words: &words[..mask.count_ones() as usize] },
+            slots: Slots::leading(mask, &words),
             attributes,
             ..NewOp::default()
         });
@@ -208,21 +214,23 @@ impl Machine<'_> {
     fn insert(&mut self, new: NewOp) -> Outcome<Op> {
         let (block, before) = self.place()?;
         self.spend_kept(size_of_val(new.operands) + size_of_val(new.result_types))?;
-        if !new.regions.is_empty() {
-            self.spend(NESTING_STEPS)?;
-        }
-        let mut regions: SmallVec<[Region; 2]> = SmallVec::new();
-        for &source in new.regions {
-            let region = self.body.new_region();
-            if source.is_some() {
-                self.take_blocks(source, region, Block::NONE, block)?;
-            }
-            regions.push(region);
-        }
-        let op = self.body.new_op(&NewOp { regions: &regions, ..new });
-        self.body.insert_op(block, before, op);
+        let regions = if new.regions.is_empty() { Vec::new() } else { self.take_regions(new.regions, block)? };
+        let op = self.body.build_op(block, before, &NewOp { regions: &regions, ..new });
         self.edits.built.push(op);
         Ok(op)
+    }
+
+    #[inline(never)]
+    fn take_regions(&mut self, sources: &[Region], near: Block) -> Outcome<Vec<Region>> {
+        self.spend(NESTING_STEPS)?;
+        let take = |&source: &Region| {
+            let region = self.body.new_region();
+            if source.is_some() {
+                self.take_blocks(source, region, Block::NONE, near)?;
+            }
+            Ok(region)
+        };
+        sources.iter().map(take).collect()
     }
 
     #[inline]
@@ -238,7 +246,7 @@ impl Machine<'_> {
             self.draft.known.get(&parts.signature)
         {
             self.note_small(parts, def, arguments, inferred);
-            let slots = Slots { mask, words: &words[..mask.count_ones() as usize] };
+            let slots = Slots::leading(mask, &words);
             return self.create(parts, def, slots, attributes, result.some().as_slice(), pointee);
         }
         self.infer_and_create(parts, def, arguments)
@@ -320,8 +328,8 @@ impl Machine<'_> {
 
     fn note_small(&mut self, parts: &Parts, def: &OpDef, arguments: &[(Role, Word)], inferred: Inferred) {
         if parts.signature.is_whole()
-            && let Some((shape, ..)) = self.small_shape(parts.kind, def, arguments)
             && !def.has_segments()
+            && let Some((shape, ..)) = self.small_shape(parts.kind, def, arguments)
         {
             self.draft.small.insert(&shape, inferred);
         }

@@ -72,7 +72,7 @@ impl Machine<'_> {
         self.constants.iter_mut().for_each(Vec::clear);
         self.memo.clear();
         self.draft.known.clear();
-        self.draft.small = Default::default();
+        self.draft.small.clear();
     }
 
     #[cold]

@@ -13,8 +13,6 @@ mod rewrite;
 mod scope;
 #[cfg(feature = "saturate")]
 mod scratch;
-mod shape_cache;
-mod signature;
 mod uses;
 mod word;
 
@@ -34,11 +32,10 @@ pub use plain::{Plain, Returned};
 pub use rewrite::Point;
 pub(crate) use rewrite::{Attempt, Edits};
 pub(crate) use scope::{Additions, TablePlace};
-pub(crate) use shape_cache::{Shape, ShapeCache};
-pub(crate) use signature::{Signature, SignatureCache};
 pub(crate) use uses::Uses;
 pub use word::{FromWord, IntoWord};
 
+use crate::cache::{Cache, Shape, Signature};
 use crate::driver::{Observer, Stage};
 use crate::ir::{Body, Context, List, Op, OpKind, Str, Term, Type, Word};
 use crate::library::{Code, Linked, NOT_DECLARED};
@@ -88,11 +85,9 @@ pub struct Machine<'c> {
     verdicts: FxHashMap<(u32, FunctionId, Term), bool>,
 
     /// The signatures of ops that are known to fit their declarations.
-    pub(crate) verified: SignatureCache<()>,
-    /// The shapes of ops that are valid wherever they are.
-    pub(crate) valid_shapes: ShapeCache<()>,
-    /// The arena in which a unit is rewritten. It is reused, so that only this one ever grows.
-    workspace: Body,
+    pub(crate) verified: Cache<Signature, ()>,
+    /// The shapes of ops that are valid wherever they are, and end no block.
+    pub(crate) valid_shapes: Cache<Shape, ()>,
 
     pub(crate) edits: Edits,
     pub(crate) scope: scope::Scope<'c>,
@@ -127,9 +122,8 @@ impl<'c> Machine<'c> {
             numbers: Default::default(),
             folds: FxHashMap::default(),
             verdicts: FxHashMap::default(),
-            verified: SignatureCache::default(),
-            valid_shapes: ShapeCache::default(),
-            workspace: Body::default(),
+            verified: Cache::default(),
+            valid_shapes: Cache::default(),
             edits: Edits::default(),
             scope: scope::Scope::default(),
             draft: build::Draft::default(),

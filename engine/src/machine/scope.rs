@@ -4,12 +4,8 @@ use patternc_dsl::schema::Traits;
 use rustc_hash::FxHashMap;
 
 use super::{Machine, Point};
-use crate::driver::Stage;
 use crate::ir::{Block, Body, Op, Str};
 use crate::symbols::{Symbols, symbol_name};
-
-/// A larger body is one huge function, which must not be in memory twice.
-const MAX_COPIED_OPS: usize = 20_000;
 
 #[derive(Default)]
 pub(crate) struct Scope<'c> {
@@ -83,34 +79,12 @@ impl<'c> Machine<'c> {
         unit: Option<usize>,
         work: impl FnOnce(&mut Self) -> T,
     ) -> (T, Additions) {
-        // Rules make an arena several times larger. Grown in place, each would leave its smaller buffers behind.
-        let is_rewritten = self.stage.is_some_and(|stage| stage.may_change(self.context, body));
-        let is_copied =
-            is_rewritten && self.stage.is_some_and(Stage::builds) && unit.is_some() && body.op_count() < MAX_COPIED_OPS;
-        let members = |body: &Body| -> Vec<Op> {
-            if unit.is_some() {
-                body.ops(Body::TOP).collect()
-            } else {
-                body.all_ops().filter(|&op| body.block_of(op).is_some()).collect()
-            }
-        };
-        let old_members = is_rewritten.then(|| members(body));
-        if is_copied {
-            self.workspace.copy_from(body);
-        }
-        std::mem::swap(&mut self.body, if is_copied { &mut self.workspace } else { body });
+        std::mem::swap(&mut self.body, body);
         (self.scope.symbols, self.scope.unit_block) =
             (Some(symbols), unit.map_or(Block::NONE, |unit| symbols.unit_blocks[unit]));
         self.enter_table(self.scope.unit_block);
         let result = work(self);
-        // An op is never changed, only replaced, so the tables hold as long as the same ops are in them.
-        self.scope.additions.changes_symbols = old_members.is_some_and(|old| old != members(&self.body));
-        std::mem::swap(&mut self.body, if is_copied { &mut self.workspace } else { body });
-        if is_copied {
-            // Freed first, so that the new one can take its place.
-            *body = Body::default();
-            *body = self.workspace.compacted();
-        }
+        std::mem::swap(&mut self.body, body);
         self.scope.copies.clear();
         self.scope.originals.clear();
         self.edits.replacements.clear();

@@ -2,16 +2,13 @@
 //!
 //! A run depends on the file's aliases and symbols alone, so the result is the same whichever thread takes it.
 
-use std::collections::BTreeMap;
+use std::convert::Infallible;
 use std::ops::Range;
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Mutex, PoisonError};
 
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::edits::{Mark, NewAlias, Reports};
-use super::outline::Outline;
+use super::outline::{Outline, Role};
 use super::scanner::Extent;
 use super::session::Store;
 use super::terms::{alias_name, cannot_define};
@@ -19,6 +16,7 @@ use super::tokens::Splice;
 use super::write::{line_break, write};
 use super::{Migrated, Migration, Session, checks};
 use crate::fault::Fault;
+use crate::in_order::{Queue, in_order};
 
 /// The new text. Each run is added as soon as those before it are, so that its memory serves the next.
 #[derive(Default)]
@@ -32,9 +30,6 @@ struct Output {
     copied: usize,
     /// The places in `frame` that have not been passed, from the last.
     marks: Vec<(Mark, usize)>,
-    /// The run that is due, and later ones that are done.
-    due: usize,
-    waiting: BTreeMap<usize, (Vec<u8>, Reports)>,
 }
 
 pub fn migrate(rules: &Migration, source: &[u8], start: usize) -> Result<Migrated, Vec<Fault>> {
@@ -77,44 +72,41 @@ fn migrate_runs(
     added_values: usize,
     output: &mut Output,
 ) {
-    let (next, output) = (AtomicUsize::new(0), Mutex::new(output));
-    (0..rayon::current_num_threads().min(runs.len())).into_par_iter().with_max_len(1).for_each(|_| {
+    let work = |queue: &Queue<(Vec<u8>, Reports), Infallible>| {
         let store = Store::new(rules);
         let mut session = Session::new(rules, file.text, &store);
-        loop {
-            let index = next.fetch_add(1, Ordering::Relaxed);
-            let Some((range, region)) = runs.get(index) else { return };
+        queue.serve(|index| {
+            let (range, region) = &runs[index];
             session.reach(file, range.start);
             session.added_values = added_values;
-            let run = match session.outline(&file.text[..range.end], range.start, Extent::Whole, Some((file, *region)))
-            {
+            match session.outline(&file.text[..range.end], range.start, Extent::Whole, Some((file, *region))) {
                 Ok(outline) => {
                     let edits = session.decide(&outline);
-                    (
-                        write(&outline, &edits, |_, _| {}).unwrap_or_else(|| file.text[range.clone()].to_vec()),
-                        edits.reports,
-                    )
+                    let text = write(&outline, &edits, |_, _| {}).unwrap_or_else(|| file.text[range.clone()].to_vec());
+                    (text, edits.reports)
                 }
                 Err(fault) => (Vec::new(), Reports { errors: vec![*fault], ..Reports::default() }),
-            };
-            output.lock().unwrap_or_else(PoisonError::into_inner).add_run(index, run);
-        }
+            }
+        });
+    };
+    // A session cannot go back past an alias, so with one among the runs they are all taken in order.
+    let among = runs.first().zip(runs.last()).map_or(0..0, |(first, last)| first.0.start..last.0.start);
+    let is_free = !file.statements.iter().any(|it| it.role == Role::Alias && among.contains(&it.start));
+    let sizes = runs.iter().map(|run| if is_free { run.0.len() } else { 1 });
+    let Ok(()) = in_order(sizes, work, |_, (text, reports)| {
+        output.add_run(&text, reports);
+        Ok(())
     });
 }
 
 impl Output {
-    fn add_run(&mut self, index: usize, run: (Vec<u8>, Reports)) {
-        self.waiting.insert(index, run);
-        while let Some((text, Reports { aliases, errors, warnings, has_lost_values })) = self.waiting.remove(&self.due)
-        {
-            self.text.extend(text);
-            self.reports.aliases.extend(aliases);
-            self.reports.errors.extend(errors);
-            self.reports.warnings.extend(warnings);
-            self.reports.has_lost_values |= has_lost_values;
-            self.due += 1;
-            self.reach_next_run();
-        }
+    fn add_run(&mut self, text: &[u8], Reports { aliases, errors, warnings, has_lost_values }: Reports) {
+        self.text.extend_from_slice(text);
+        self.reports.aliases.extend(aliases);
+        self.reports.errors.extend(errors);
+        self.reports.warnings.extend(warnings);
+        self.reports.has_lost_values |= has_lost_values;
+        self.reach_next_run();
     }
 
     /// Adds the frame as far as the next run, or to its end.

@@ -126,7 +126,7 @@ impl Migration {
     /// Migrates a file, or lists all in it that cannot be. It uses rayon's threads, and deep input
     /// needs as much stack as [`text::read`] does.
     pub fn migrate(&self, source: &[u8]) -> Result<Migrated, Vec<Fault>> {
-        let start = after_byte_order_mark(source);
+        let start = text::after_byte_order_mark(source, 0);
         if source.len() >= u32::MAX as usize {
             return Err(vec![*Fault::new(Loc(0), "this file is larger than the limit of 4 GB")]);
         } else if let Some(fault) = text::recognize(source, start) {
@@ -144,7 +144,3 @@ impl Migration {
 
 /// Why something cannot be migrated.
 type Why = String;
-
-fn after_byte_order_mark(text: &[u8]) -> usize {
-    if text.starts_with(b"\xef\xbb\xbf") { 3 } else { 0 }
-}

@@ -41,6 +41,18 @@ impl<'a> Session<'a> {
 
     /// A text with today's name for the dialect of each op, type, attribute and dictionary entry.
     pub(super) fn with_new_dialects(&mut self, text: &'a [u8]) -> Result<&'a [u8], Why> {
+        // Most texts have no word before a dot that could change.
+        let stays = |dot: usize| {
+            let length = text[..dot].iter().rev().take_while(|byte| byte.is_ascii_alphabetic()).count();
+            let (before, word) = text[..dot].split_at(dot - length);
+            matches!(before.last(), None | Some(b' ' | b'!' | b'#' | b'"' | b'<' | b'('))
+                && self.dialect_names.get(word).is_some_and(|&new| new == word)
+        };
+        let starts_word =
+            |&dot: &usize| text[..dot].iter().rev().find(|byte| !byte.is_ascii_alphabetic()) != Some(&b'.');
+        if memchr::memchr_iter(b'.', text).filter(starts_word).all(stays) {
+            return Ok(text);
+        }
         let (mut splice, mut position) = (Splice::new(text), 0);
         while let Some(next) = bare_token(text, position) {
             let start = next.start + usize::from(next.kind == Kind::Term);

@@ -11,10 +11,7 @@ use super::{Migration, NEW};
 use crate::fault::Fault;
 use crate::ir::{Context, Loc};
 use crate::text::{self, Reader};
-use crate::verify::verify;
-
-/// A module with more takes long to free, and nothing need wait for that.
-const MANY_UNITS: usize = 100;
+use crate::verify::verify_text;
 
 type Checked = Result<(), Box<Fault>>;
 
@@ -23,7 +20,7 @@ impl Migration {
     /// declared op must still read by its own syntax.
     pub fn read_back(&self, text: &[u8]) -> Checked {
         let Err(fault) = self.verified(text, 0..text.len()) else { return Ok(()) };
-        let start = super::after_byte_order_mark(text);
+        let start = text::after_byte_order_mark(text, 0);
         let outline =
             scan(text, start, Extent::Whole, &mut |word| self.short_names.get(word).map(|_| Traits::NONE), None)?;
         let mut starts: Vec<usize> =
@@ -66,11 +63,6 @@ impl Migration {
     }
 
     fn verified(&self, text: &[u8], range: Range<usize>) -> Checked {
-        let mut module = text::read(self.registry.clone(), text, range)?;
-        verify(&mut module)?;
-        if module.units.len() > MANY_UNITS {
-            rayon::spawn(move || drop(module));
-        }
-        Ok(())
+        verify_text(&self.registry, text, range)
     }
 }

@@ -10,7 +10,7 @@ use super::shapes::{Shape, ShapeId, Shapes};
 use super::tokens::{Kind, Token, bare_token, bracket_end, token, tokens, unquoted};
 use crate::fault::Fault;
 use crate::ir::Loc;
-use crate::text::lexer::skip_trivia;
+use crate::text::lexer::next_line;
 use crate::text::{MAX_NESTING, braces_end};
 
 const SPLIT_MARKER: &[u8] = b"// -----";
@@ -74,7 +74,7 @@ impl<'a> Scanner<'a, '_> {
     fn run(mut self, mut shapes: Option<&mut Shapes>) -> Result<Outline<'a>, Box<Fault>> {
         let text = self.outline.text;
         loop {
-            let start = skip_trivia(text, self.previous.end);
+            let start = next_line(text, self.previous.end);
             if self.frame.brackets.is_empty() && start < text.len() {
                 self.note_split(start);
                 if shapes.as_deref_mut().is_some_and(|shapes| self.whole_line(start, shapes)) {
@@ -166,7 +166,10 @@ impl<'a> Scanner<'a, '_> {
 
     #[inline]
     fn note_split(&mut self, next: usize) {
-        if self.outer.is_empty() && memchr::memmem::find(self.gap(next), SPLIT_MARKER).is_some() {
+        if self.outer.is_empty()
+            && next - self.previous.end >= SPLIT_MARKER.len()
+            && memchr::memmem::find(self.gap(next), SPLIT_MARKER).is_some()
+        {
             self.frame = Frame { region: self.outline.regions.len(), ..Frame::default() };
             self.outline.regions.push(Region { owner: None, range: next..self.outline.text.len() });
         }

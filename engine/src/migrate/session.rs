@@ -118,7 +118,7 @@ impl<'a> Session<'a> {
         Ok(outline)
     }
 
-    /// Defines the aliases that the file has before a position. The position must never go back.
+    /// Defines the aliases that the file has before a position. The position must never go back past one.
     pub fn reach(&mut self, file: &Outline<'a>, position: usize) {
         let statements = file.statements[self.searched..].iter().take_while(|statement| statement.start < position);
         for statement in statements {

@@ -51,11 +51,11 @@ impl Shapes {
             // A line that opens a region is too often the only one of its kind.
             None if text[..end].trim_ascii_end().ends_with(b"{") => None,
             None => {
-                let shape = learn(self.known.count() as ShapeId, end, &key.names);
+                let shape = learn(self.known.count() as ShapeId, end, key.names());
                 self.known.insert(key, shape);
                 shape
             }
         };
-        Some((shape?, end, &key.names))
+        Some((shape?, end, key.names()))
     }
 }

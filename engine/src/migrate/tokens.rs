@@ -146,6 +146,9 @@ pub fn comments(text: &[u8]) -> impl Iterator<Item = Range<usize>> {
     })
 }
 
+/// The outline of a large file leaves most of it out.
+const MAX_RESERVED: usize = 1 << 18;
+
 /// Copies a text with some of its parts replaced, from left to right.
 pub struct Splice<'t> {
     pub text: &'t [u8],
@@ -179,7 +182,7 @@ impl<'t> Splice<'t> {
     #[inline]
     pub fn cut(&mut self, range: Range<usize>) -> &mut Vec<u8> {
         if !std::mem::replace(&mut self.is_changed, true) {
-            self.out.reserve(self.text.len() - self.copied);
+            self.out.reserve((self.text.len() - self.copied).min(MAX_RESERVED));
         }
         self.out.extend_from_slice(&self.text[self.copied.min(range.start)..range.start]);
         self.copied = range.end;

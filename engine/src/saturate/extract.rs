@@ -146,33 +146,40 @@ impl<'a> Extractor<'a> {
         let (view, mut has_changed) = (self.view, false);
         for (place, class) in order.clone().into_iter().enumerate() {
             for (node, _) in view.nodes_of(class) {
-                let (old, new) = (self.picks[class as usize], Pick::Node(node));
-                if old == new || self.references[class as usize] == 0 || self.operands(old).is_empty() {
-                    continue;
-                }
-                let is_cycle = |operand: &u32| {
-                    place < MAX_SOURCES && Sources::only(place).is_within(self.estimates[*operand as usize].below)
-                };
-                let Some(estimate) =
-                    (!self.operands(new).iter().any(is_cycle)).then(|| self.estimate(class, new)).flatten()
-                else {
-                    continue;
-                };
-                self.undo.clear();
-                let change = self.count(new, true) - self.count(old, false);
-                self.picks[class as usize] = new;
-                let is_better = change < 0 || (change == 0 && estimate.tree < self.estimates[class as usize].tree);
-                if let Some(needed) = is_better.then(|| self.needed()).flatten() {
-                    self.estimates[class as usize] =
-                        Estimate { below: estimate.below | Sources::only(place), ..estimate };
+                if let Some(needed) = self.try_pick(class, place, Pick::Node(node)) {
                     (*order, has_changed) = (needed, true);
-                } else {
-                    self.picks[class as usize] = old;
-                    self.undo.drain(..).rev().for_each(|(class, count)| self.references[class as usize] = count);
                 }
             }
         }
         has_changed
+    }
+
+    /// Changes the pick of the class at this place in the order, if that is better. Gives the classes then needed.
+    #[inline]
+    fn try_pick(&mut self, class: u32, place: usize, new: Pick) -> Option<Vec<u32>> {
+        let old = self.picks[class as usize];
+        if old == new || self.references[class as usize] == 0 || self.operands(old).is_empty() {
+            return None;
+        }
+        let is_cycle = |operand: &u32| {
+            place < MAX_SOURCES && Sources::only(place).is_within(self.estimates[*operand as usize].below)
+        };
+        if self.operands(new).iter().any(is_cycle) {
+            return None;
+        }
+        let estimate = self.estimate(class, new)?;
+        self.undo.clear();
+        let change = self.count(new, true) - self.count(old, false);
+        self.picks[class as usize] = new;
+        let is_better = change < 0 || (change == 0 && estimate.tree < self.estimates[class as usize].tree);
+        let needed = is_better.then(|| self.needed()).flatten();
+        if needed.is_some() {
+            self.estimates[class as usize] = Estimate { below: estimate.below | Sources::only(place), ..estimate };
+        } else {
+            self.picks[class as usize] = old;
+            self.undo.drain(..).rev().for_each(|(class, count)| self.references[class as usize] = count);
+        }
+        needed
     }
 
     /// Adds or takes away a pick's references, and returns the cost of all that comes or goes with it.

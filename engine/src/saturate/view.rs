@@ -5,12 +5,15 @@ use std::ops::Range;
 use egg::{Id, Language};
 use patternc_dsl::meaning::Behaviour;
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::Work;
-use super::graph::{Graph, MAX_OPERANDS, Node};
+use super::graph::{self, Graph, MAX_OPERANDS, Node};
 use crate::fault::Fault;
 use crate::ir::{Attr, Loc, Type};
 use crate::machine::Machine;
+
+type EClass = egg::EClass<Node, graph::Class>;
 
 /// Classes go by their position here, oldest first.
 pub struct View {
@@ -60,92 +63,74 @@ impl View {
     /// Fails if the rules have made two constants equal.
     pub fn new(machine: &Machine, work: &mut Work, graph: &mut Graph, seen: &mut Seen) -> Result<Self, Box<Fault>> {
         graph.egraph.rebuild();
-        if let Some((a, b)) = graph.egraph.analysis.contradiction {
-            let [a, b] = [a, b]
-                .map(|operator| graph.operator(operator).constant.and_then(|constant| constant.1[0]).unwrap_or(0));
-            let fault =
-                Fault::new(Loc(0), format!("from the ops that start here, the rules conclude that {a} equals {b}"));
-            return Err(fault.help("one of them is unsound: `patternc check --prove` shows which"));
-        }
-        let mut classes: Vec<_> = graph.egraph.classes().collect();
+        require_consistency(graph)?;
+        let mut classes: Vec<&EClass> = graph.egraph.classes().collect();
         classes.sort_unstable_by_key(|class| class.data.age);
         let mut positions = vec![0; graph.egraph.nodes().len()];
         (0..).zip(&classes).for_each(|(position, class)| positions[usize::from(class.id)] = position);
-        // A mark changes when a class joins an older one, or becomes a constant.
-        let marks: Vec<u32> =
-            classes.iter().map(|class| 2 * class.data.age + u32::from(class.data.constant.is_some())).collect();
-        let attribute = |class: u32| {
-            let constant =
-                classes[class as usize].data.constant.and_then(|constant| graph.operator(constant.0).constant);
-            constant.map_or(Attr::NONE, |constant| constant.0)
-        };
         let mut view = Self { classes: Vec::with_capacity(classes.len()), nodes: Vec::new(), positions };
-        let mut commuted = Vec::new();
-        for (position, class) in (0..).zip(&classes) {
-            let (start, constant) = (view.nodes.len(), class.data.constant.map(|constant| constant.0));
-            for node in class.nodes.iter().filter(|node| constant.is_none_or(|constant| node.operator == constant)) {
-                let (operator, mut operands) = (graph.operator(node.operator), [0; MAX_OPERANDS]);
-                operands.iter_mut().zip(node.children()).for_each(|(to, &id)| *to = view.positions[usize::from(id)]);
-                // Such as `x + 0` in the class of `x`. It is of no use, and would match without end.
-                if operands[..node.len()].contains(&position) {
-                    continue;
-                }
-                let mut behaviour = operator.behaviour;
-                if !behaviour.is_total && operator.has_meaning {
-                    let constants =
-                        std::array::from_fn(|i| if i < node.len() { attribute(operands[i]) } else { Attr::NONE });
-                    behaviour = work.behaviours.of(machine.context, graph.setup, &operator.form, constants);
-                }
-                let index = if behaviour.is_total { operator.index } else { u32::MAX };
-                let (operator, count) = (node.operator, node.len() as u8);
-                view.nodes.push(ViewNode {
-                    operator,
-                    index,
-                    class: position,
-                    behaviour,
-                    is_fresh: false,
-                    count,
-                    operands,
-                });
-            }
-            let key = |node: &ViewNode| (node.index, node.operator, in_order(graph, node.operator, node.operands));
-            view.nodes[start..].sort_unstable_by_key(|node| (key(node), node.operands));
-            let mut end = start;
-            for i in start..view.nodes.len() {
-                let mut node = view.nodes[i];
-                if end > start && key(&view.nodes[end - 1]) == key(&node) {
-                    continue;
-                }
-                let own = Node::new(node.operator, node.operands().iter().map(|&operand| classes[operand as usize].id));
-                let operands = in_order(graph, node.operator, node.operands.map(|operand| marks[operand as usize]));
-                let before = seen.0.insert((node.operator, operands), (marks[position as usize], own));
-                node.is_fresh = before.is_none_or(|before| before.0 != marks[position as usize]);
-                commuted.extend(before.filter(|_| node.is_fresh).map(|before| (before.1, own)));
-                view.nodes[end] = node;
-                end += 1;
-            }
-            view.nodes.truncate(end);
-            let numbers = constant
-                .and_then(|constant| graph.operator(constant).constant)
-                .map_or([None; 2], |constant| constant.1);
-            let id = class.data.constant.map_or(class.id, |constant| constant.1);
-            let kinds = view.nodes[start..].iter().fold(0, |kinds, node| kinds | kind_bit(node.index));
-            view.classes.push(Class {
-                id,
-                kinds,
-                ty: class.data.ty,
-                nodes: start as u32..end as u32,
-                constant,
-                numbers,
-            });
+        for position in 0..classes.len() as u32 {
+            view.add_class(machine, work, graph, &classes, position);
         }
-        for (a, b) in commuted {
+        for (a, b) in view.mark_fresh_nodes(graph, &classes, seen) {
             if graph.egraph.lookup(a) != graph.egraph.lookup(b) {
                 let (a, b) = (graph.egraph.add_uncanonical(a), graph.egraph.add_uncanonical(b));
                 graph.equate(a, b, "commutativity");
             }
         }
         Ok(view)
+    }
+
+    /// Adds the class at this position with its nodes, each once whatever the order of operands that commute.
+    fn add_class(&mut self, machine: &Machine, work: &mut Work, graph: &Graph, classes: &[&EClass], position: u32) {
+        let constant_of = |class: &EClass| graph.operator(class.data.constant?.0).constant;
+        let class = classes[position as usize];
+        let (constant, mut nodes) = (class.data.constant.map(|constant| constant.0), SmallVec::<[ViewNode; 8]>::new());
+        for node in class.nodes.iter().filter(|node| constant.is_none_or(|constant| node.operator == constant)) {
+            let (operator, mut operands) = (graph.operator(node.operator), [0; MAX_OPERANDS]);
+            operands.iter_mut().zip(node.children()).for_each(|(to, &id)| *to = self.positions[usize::from(id)]);
+            // Such as `x + 0` in the class of `x`. It is of no use, and would match without end.
+            if operands[..node.len()].contains(&position) {
+                continue;
+            }
+            let mut behaviour = operator.behaviour;
+            if !behaviour.is_total && operator.has_meaning {
+                let attribute = |i: usize| Some(constant_of(classes[*operands[..node.len()].get(i)? as usize])?.0);
+                let constants = std::array::from_fn(|i| attribute(i).unwrap_or(Attr::NONE));
+                behaviour = work.behaviours.of(machine.context, graph.setup, &operator.form, constants);
+            }
+            let index = if behaviour.is_total { operator.index } else { u32::MAX };
+            let (operator, count) = (node.operator, node.len() as u8);
+            nodes.push(ViewNode { operator, index, class: position, behaviour, is_fresh: false, count, operands });
+        }
+        let key = |node: &ViewNode| (node.index, node.operator, in_order(graph, node.operator, node.operands));
+        nodes.sort_unstable_by_key(|node| (key(node), node.operands));
+        nodes.dedup_by_key(|node| key(node));
+        self.classes.push(Class {
+            id: class.data.constant.map_or(class.id, |constant| constant.1),
+            ty: class.data.ty,
+            nodes: self.nodes.len() as u32..(self.nodes.len() + nodes.len()) as u32,
+            constant,
+            numbers: constant_of(class).map_or([None; 2], |constant| constant.1),
+            kinds: nodes.iter().fold(0, |kinds, node| kinds | kind_bit(node.index)),
+        });
+        self.nodes.extend_from_slice(&nodes);
+    }
+
+    /// Gives the pairs of an earlier node and a fresh one that may differ only in the order of their operands.
+    fn mark_fresh_nodes(&mut self, graph: &Graph, classes: &[&EClass], seen: &mut Seen) -> Vec<(Node, Node)> {
+        // A mark changes when a class joins an older one, or becomes a constant.
+        let marks: Vec<u32> =
+            classes.iter().map(|class| 2 * class.data.age + u32::from(class.data.constant.is_some())).collect();
+        let mut commuted = Vec::new();
+        for node in &mut self.nodes {
+            let own = Node::new(node.operator, node.operands().iter().map(|&operand| classes[operand as usize].id));
+            let operands = in_order(graph, node.operator, node.operands.map(|operand| marks[operand as usize]));
+            let before = seen.0.insert((node.operator, operands), (marks[node.class as usize], own));
+            node.is_fresh = before.is_none_or(|before| before.0 != marks[node.class as usize]);
+            commuted.extend(before.filter(|_| node.is_fresh).map(|before| (before.1, own)));
+        }
+        commuted
     }
 
     /// The class of a node that was in the graph by then.
@@ -165,6 +150,13 @@ impl View {
         let is_it = |node: &ViewNode| node.operator == operator && in_order(graph, operator, node.operands) == wanted;
         self.nodes_of(class).find(|entry| is_it(entry.1)).map(|entry| entry.0)
     }
+}
+
+fn require_consistency(graph: &Graph) -> Result<(), Box<Fault>> {
+    let Some((a, b)) = graph.egraph.analysis.contradiction else { return Ok(()) };
+    let [a, b] = [a, b].map(|operator| graph.operator(operator).constant.and_then(|it| it.1[0]).unwrap_or(0));
+    let fault = Fault::new(Loc(0), format!("from the ops that start here, the rules conclude that {a} equals {b}"));
+    Err(fault.help("one of them is unsound: `patternc check --prove` shows which"))
 }
 
 /// Lets a search pass over a class that has no node of the kinds that it wants.

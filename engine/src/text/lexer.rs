@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use memchr::{memchr2, memchr3};
+use wide::u8x16;
 
 use super::Result;
 use crate::fault::Fault;
@@ -337,6 +338,18 @@ pub fn span(source: &[u8], mut position: usize, class: u8) -> usize {
 pub fn sigil_name_end(source: &[u8], position: usize) -> usize {
     let is_number = source.get(position + 1).is_some_and(u8::is_ascii_digit);
     span(source, position + 1, if is_number { DIGIT } else { NAME })
+}
+
+/// [`skip_trivia`] where a line break and some indentation are usual.
+#[inline(always)]
+pub fn next_line(source: &[u8], line_end: usize) -> usize {
+    if let Some([b'\n', bytes @ ..]) = source[line_end..].first_chunk::<17>() {
+        let blanks = u8x16::new(*bytes).cmp_eq(u8x16::splat(b' ')).move_mask().trailing_ones() as usize;
+        if bytes.get(blanks).is_some_and(|&byte| !is(byte, SPACE | MAYBE_SPECIAL)) {
+            return line_end + 1 + blanks;
+        }
+    }
+    skip_trivia(source, line_end)
 }
 
 /// Skips white space and comments.

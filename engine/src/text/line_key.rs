@@ -3,62 +3,80 @@
 use std::ops::Range;
 
 use hashbrown::HashTable;
+use wide::u8x16;
 
 use super::lexer::{DIGIT, sigil_name_end, span};
 
 /// Longer lines seldom come again.
-const MAX_WORDS: usize = 256;
+const MAX_CHUNKS: usize = 128;
 pub const MAX_NAMES: usize = 32;
 
-#[derive(Default)]
+/// Sixteen bytes. One that has a sigil, a slash or the line's end is filled up with zeros after that.
+type Chunk = u128;
+
 pub struct LineKey {
-    /// Eight bytes each. One that has a sigil, a slash or the line's end is filled up with zeros after that.
-    words: Vec<u64>,
+    /// With room for what [`LineKey::add_equalities`] adds.
+    chunks: [Chunk; MAX_CHUNKS + MAX_NAMES],
+    length: usize,
     hash: u64,
-    /// Where the names are in the text. A `%` or `^` in a string is taken for one too.
-    pub names: Vec<Range<u32>>,
+    names: [Range<u32>; MAX_NAMES],
+    name_count: usize,
 }
 
 /// A map from keys. Most are short, and are compared sooner by a loop than by a call.
 pub struct LineMap<V> {
-    /// Each value with its key's hash and its key's share of `words`.
+    /// Each value with its key's hash and its key's share of `chunks`.
     table: HashTable<(u64, Range<u32>, V)>,
-    words: Vec<u64>,
+    chunks: Vec<Chunk>,
+}
+
+impl Default for LineKey {
+    fn default() -> Self {
+        Self {
+            chunks: [0; MAX_CHUNKS + MAX_NAMES],
+            length: 0,
+            hash: 0,
+            names: [const { 0..0 }; MAX_NAMES],
+            name_count: 0,
+        }
+    }
 }
 
 impl LineKey {
     /// Makes the key of the text from `start` to the end of its line or to a `//`, and says where that is.
     /// There is none for a line that is long, has many names, or is among the text's last few bytes.
-    #[inline]
+    #[inline(never)]
     pub fn read(&mut self, text: &[u8], start: usize) -> Option<usize> {
-        let mut position = start;
-        self.hash = 0;
-        self.words.clear();
-        self.names.clear();
-        while self.words.len() < MAX_WORDS {
-            let word = u64::from_le_bytes(*text.get(position..)?.first_chunk()?);
-            let stops = stops(word);
-            self.push(word & (stops ^ stops.wrapping_sub(1)));
-            if stops == 0 {
-                position += 8;
+        let (mut position, mut hash, mut name_count) = (start, 0, 0);
+        for (index, chunk) in self.chunks[..MAX_CHUNKS].iter_mut().enumerate() {
+            let bytes = *text.get(position..)?.first_chunk()?;
+            let stop = first_stop(bytes);
+            *chunk = Chunk::from_le_bytes(bytes) & LEADING_BYTES[stop + 1];
+            (hash, position) = (mixed(hash, *chunk), position + stop);
+            if stop == bytes.len() {
                 continue;
             }
-            position += stops.trailing_zeros() as usize / 8;
             match text[position] {
-                b'\n' => return Some(position),
-                b'/' if text.get(position + 1) == Some(&b'/') => return Some(position),
-                b'/' => position += 1,
-                _ => {
+                b'%' | b'^' => {
                     let end = name_end(text, position);
                     // A sigil without a name must not pass for one with.
-                    if end == position + 1 || self.names.len() == MAX_NAMES {
-                        return None;
-                    }
-                    self.names.push(std::mem::replace(&mut position, end) as u32..end as u32);
+                    *self.names.get_mut(name_count).filter(|_| end > position + 1)? = position as u32..end as u32;
+                    (position, name_count) = (end, name_count + 1);
+                }
+                b'/' if text.get(position + 1) != Some(&b'/') => position += 1,
+                _ => {
+                    (self.length, self.hash, self.name_count) = (index + 1, hash, name_count);
+                    return Some(position);
                 }
             }
         }
         None
+    }
+
+    /// Where the names are in the text. A `%` or `^` in a string is taken for one too.
+    #[inline(always)]
+    pub fn names(&self) -> &[Range<u32>] {
+        &self.names[..self.name_count]
     }
 
     /// Adds to the key which of its names are the same.
@@ -66,26 +84,27 @@ impl LineKey {
     pub fn add_equalities(&mut self, text: &[u8]) {
         let last_byte = |name: &Range<u32>| text[name.end as usize - 1];
         let whole = |name: &Range<u32>| &text[name.start as usize..name.end as usize];
-        for later in 1..self.names.len() {
+        for later in 1..self.name_count {
             let name = &self.names[later];
             let is_same = |other| last_byte(other) == last_byte(name) && whole(other) == whole(name);
             if let Some(first) = self.names[..later].iter().position(is_same) {
-                // No word of the line itself has two sigils.
-                self.push(u64::from_le_bytes([b'%', b'%', first as u8, later as u8, 0, 0, 0, 0]));
+                // It comes after the line's end, so it cannot be taken for text.
+                let chunk = (first << 8 | later) as Chunk;
+                self.chunks[self.length] = chunk;
+                (self.length, self.hash) = (self.length + 1, mixed(self.hash, chunk));
             }
         }
     }
 
     #[inline(always)]
-    fn push(&mut self, word: u64) {
-        self.words.push(word);
-        self.hash = (self.hash ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(29);
+    fn chunks(&self) -> &[Chunk] {
+        &self.chunks[..self.length]
     }
 }
 
 impl<V> Default for LineMap<V> {
     fn default() -> Self {
-        Self { table: HashTable::new(), words: Vec::new() }
+        Self { table: HashTable::new(), chunks: Vec::new() }
     }
 }
 
@@ -96,23 +115,23 @@ impl<V> LineMap<V> {
 
     #[inline(always)]
     pub fn get(&self, key: &LineKey) -> Option<&V> {
-        self.table.find(key.hash, |entry| is_key(key, &self.words, &entry.1)).map(|entry| &entry.2)
+        self.table.find(key.hash, |entry| is_key(key, &self.chunks, &entry.1)).map(|entry| &entry.2)
     }
 
     pub fn insert(&mut self, key: &LineKey, value: V) {
-        if let Some(entry) = self.table.find_mut(key.hash, |entry| is_key(key, &self.words, &entry.1)) {
+        if let Some(entry) = self.table.find_mut(key.hash, |entry| is_key(key, &self.chunks, &entry.1)) {
             return entry.2 = value;
         }
-        let start = self.words.len() as u32;
-        self.words.extend_from_slice(&key.words);
-        self.table.insert_unique(key.hash, (key.hash, start..self.words.len() as u32, value), |entry| entry.0);
+        let start = self.chunks.len() as u32;
+        self.chunks.extend_from_slice(key.chunks());
+        self.table.insert_unique(key.hash, (key.hash, start..self.chunks.len() as u32, value), |entry| entry.0);
     }
 }
 
 #[inline(always)]
-fn is_key(key: &LineKey, words: &[u64], share: &Range<u32>) -> bool {
-    let words = &words[share.start as usize..share.end as usize];
-    words.len() == key.words.len() && words.iter().zip(&key.words).all(|(a, b)| a == b)
+fn is_key(key: &LineKey, chunks: &[Chunk], share: &Range<u32>) -> bool {
+    let chunks = &chunks[share.start as usize..share.end as usize];
+    chunks.len() == key.length && chunks.iter().zip(key.chunks()).all(|(a, b)| a == b)
 }
 
 /// Where the name of a value, with any `#1`, or of a block ends.
@@ -123,10 +142,25 @@ pub fn name_end(text: &[u8], start: usize) -> usize {
     if is_numbered && text[start] == b'%' { span(text, end + 1, DIGIT) } else { end }
 }
 
-/// Zero, unless a byte may end the line or start a name. The lowest bit is then the highest of the first such byte.
+/// By a number of bytes, a mask that keeps so many.
+pub static LEADING_BYTES: [u128; 18] = {
+    let (mut masks, mut length) = ([u128::MAX; 18], 0);
+    while length < 16 {
+        masks[length] = (1 << (8 * length)) - 1;
+        length += 1;
+    }
+    masks
+};
+
+/// The place of the first byte that may end the line or start a name, or else 16.
 #[inline(always)]
-fn stops(word: u64) -> u64 {
-    const ONES: u64 = u64::MAX / 0xff;
-    let borrows = |byte: u8| (word ^ (ONES * u64::from(byte))).wrapping_sub(ONES);
-    (borrows(b'%') | borrows(b'^') | borrows(b'\n') | borrows(b'/')) & !word & (ONES << 7)
+fn first_stop(bytes: [u8; 16]) -> usize {
+    let is = |byte| u8x16::new(bytes).cmp_eq(u8x16::splat(byte));
+    ((is(b'%') | is(b'^') | is(b'\n') | is(b'/')).move_mask() | 1 << 16).trailing_zeros() as usize
+}
+
+#[inline(always)]
+fn mixed(hash: u64, chunk: Chunk) -> u64 {
+    let product = u128::from(hash ^ chunk as u64) * u128::from((chunk >> 64) as u64 ^ 0x9e37_79b9_7f4a_7c15);
+    product as u64 ^ (product >> 64) as u64
 }

@@ -22,7 +22,7 @@ pub(crate) use elements::{dense_elements, dense_of, shape_and_element};
 pub use elements::{dense_integers, dense_splat};
 pub(crate) use printer::print_lone_op;
 pub use printer::{PrintOptions, Source, print, print_op_line, print_value_name};
-pub(crate) use reader::{LoneOp, OLD, Reader, braces_end, recognize};
+pub(crate) use reader::{LoneOp, OLD, Reader, Skeleton, after_byte_order_mark, braces_end, recognize};
 pub use reader::{MAX_NESTING, read};
 pub use slots::{decode_attribute, encode_attribute};
 pub use spell::spell;

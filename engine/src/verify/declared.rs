@@ -1,57 +1,24 @@
 //! Checks an op against its declaration.
 
-use std::ops::Range;
-
 use patternc_dsl::diagnostic::counted;
-use patternc_dsl::schema::{Arity, AttributeKind, Formula, OpDef, Part, RegionDef, TypeSpec, ValueDef};
+use patternc_dsl::schema::{Arity, AttributeKind, Formula, OpDef, Part, RegionDef, Traits, TypeSpec, ValueDef};
 
 use super::{Checked, fault};
+use crate::cache::{Shape, Signature};
 use crate::fault::Fault;
-use crate::ir::{Block, Body, Context, List, Op, Region, Term, Type, Value, group_range};
-use crate::machine::{Items, Machine, Shape, Signature, Stop};
+use crate::ir::{Block, Op, Region, Term, Type, Value};
+use crate::machine::{Items, Machine, Stop};
 
-/// Which operands go to one of an op's successors, if its declaration says. `previous` is the answer for the successor
-/// before, which saves adding up a switch's cases again.
-pub(crate) fn successor_operands(
-    context: &Context,
-    body: &Body,
-    op: Op,
-    def: &OpDef,
-    successor: usize,
-    previous: Option<Range<usize>>,
-) -> Option<Range<usize>> {
-    let declared = def.successors.get(successor).or(def.successors.last())?;
-    let Some(group) = declared.operands else { return Some(0..0) };
-    let all = group_range(def.operands, body.segments(op), body.operands(op).len(), group.into());
-    let Some(slot) = declared.sizes else { return Some(all) };
-    let (sizes, position) =
-        (context.words(List::from_word(body.slots(op).get(slot.into())?)), successor + 1 - def.successors.len());
-    let start = if position == 0 { all.start } else { previous?.end };
-    let end = start.checked_add(*sizes.get(position)? as usize)?;
-    (end <= all.end && (end == all.end || position + 1 < sizes.len())).then_some(start..end)
-}
-
-#[inline(always)]
+/// For an op whose shape, if it has one, is not known to be valid.
 pub(super) fn check(machine: &mut Machine, op: Op) -> Checked {
-    let shape = Shape::of(&machine.body, op);
-    match shape {
-        Some(shape) if machine.valid_shapes.get(&shape).is_some() => Ok(()),
-        _ => check_anew(machine, op, shape),
-    }
-}
-
-#[inline(never)]
-fn check_anew(machine: &mut Machine, op: Op, shape: Option<Shape>) -> Checked {
     let Some(info) = machine.registry.op(machine.body.kind(op)) else { return Ok(()) };
     let (def, library) = (info.def, info.library);
     let is_local =
         def.has_local_verifier && def.parents.is_empty() && def.regions.is_empty() && def.successors.is_empty();
-    let (shape, mut signature) = (shape.filter(|_| is_local && def.has_local_formulas), Signature::default());
-    match shape {
-        Some(_) => signature.spoil(),
-        None => signature.describe(&machine.body, op),
-    }
-    let is_known = machine.verified.get(&signature).is_some();
+    let fits_anywhere = is_local && def.has_local_formulas && !def.traits.has(Traits::TERMINATOR);
+    let shape = fits_anywhere.then(|| Shape::of(&machine.body, op)).flatten();
+    let signature = (shape.is_none() && def.has_local_formulas).then(|| Signature::of(&machine.body, op));
+    let is_known = signature.as_ref().is_some_and(|signature| machine.verified.get(signature).is_some());
     if is_known && is_local {
         return Ok(());
     }
@@ -64,10 +31,10 @@ fn check_anew(machine: &mut Machine, op: Op, shape: Option<Shape>) -> Checked {
     if let Some(verify) = def.verify.filter(|_| !is_known || !def.has_local_verifier) {
         machine.call(library, verify, &[op.word()]).map_err(|Stop| refusal(machine, op))?;
     }
-    match shape {
-        Some(shape) => machine.valid_shapes.insert(&shape, ()),
-        None if !is_known && def.has_local_formulas => machine.verified.insert(&signature, ()),
-        None => {}
+    match (&shape, &signature) {
+        (Some(shape), _) => machine.valid_shapes.insert(shape, ()),
+        (_, Some(signature)) if !is_known => machine.verified.insert(signature, ()),
+        _ => {}
     }
     Ok(())
 }
@@ -93,7 +60,7 @@ fn check_surroundings(machine: &mut Machine, op: Op, def: &OpDef) -> Checked {
         for i in 0..machine.body.regions(op).len() {
             check_region(machine, op, &def.regions[i.min(def.regions.len() - 1)], machine.body.regions(op)[i])?;
         }
-        check_successors(machine, op, def)?;
+        check_successors(machine, op)?;
     }
     if !def.parents.is_empty() {
         let parent = machine.parent(op);
@@ -266,12 +233,10 @@ fn check_region(machine: &mut Machine, op: Op, def: &RegionDef, region: Region) 
     Ok(())
 }
 
-fn check_successors(machine: &Machine, op: Op, def: &OpDef) -> Checked {
+fn check_successors(machine: &Machine, op: Op) -> Checked {
     let body = &machine.body;
-    let mut operands = None;
-    for (i, &block) in body.successors(op).iter().enumerate() {
-        operands = successor_operands(machine.context, body, op, def, i, operands);
-        let Some(range) = operands.clone() else {
+    for (i, (block, operands)) in body.successors_with_operands(machine.context, op).enumerate() {
+        let Some(range) = operands else {
             return Err(fault(machine, op, "does not share its operands out among its successors"));
         };
         if let Some((passed, taken)) =

@@ -7,11 +7,17 @@ pub(crate) struct Dominators {
     subtrees: Vec<(u32, u32)>,
     /// By block: one more than its place in the depth-first order.
     places: Vec<u32>,
+    /// Kept from region to region for its buffers.
+    search: Search,
 }
 
 impl Dominators {
     pub fn new(body: &Body) -> Self {
-        Self { subtrees: vec![(0, 0); body.block_count()], places: vec![0; body.block_count()] }
+        Self {
+            subtrees: vec![(0, 0); body.block_count()],
+            places: vec![0; body.block_count()],
+            search: Search::default(),
+        }
     }
 
     pub fn is_reachable(&self, block: Block) -> bool {
@@ -30,79 +36,97 @@ impl Dominators {
     }
 
     pub fn add_region(&mut self, body: &Body, region: Region) {
-        let Search { blocks, parents, mut edges } = self.search(body, region);
-        edges.sort_unstable();
-        let idoms = immediate_dominators(&parents, &edges);
+        self.search(body, region);
+        self.search.find_immediate_dominators();
+        let (blocks, nodes) = (&self.search.blocks, &mut self.search.nodes);
         // A block's dominator comes before it in the order, so two plain loops size and then number the subtrees.
-        let mut sizes = vec![1; blocks.len()];
-        for node in (1..blocks.len()).rev() {
-            sizes[idoms[node]] += sizes[node];
+        for node in (1..nodes.len()).rev() {
+            let Node { idom, size, .. } = nodes[node];
+            nodes[idom].size += size;
         }
-        let mut next_free = vec![0; blocks.len()];
         for (node, block) in blocks.iter().enumerate() {
-            let first = next_free[idoms[node]];
-            next_free[idoms[node]] += sizes[node];
-            next_free[node] = first + 1;
-            self.subtrees[block.index()] = (first, first + sizes[node]);
+            let Node { idom, size, .. } = nodes[node];
+            let first = nodes[idom].next_free;
+            nodes[idom].next_free += size;
+            nodes[node].next_free = first + 1;
+            self.subtrees[block.index()] = (first, first + size);
         }
     }
 
-    fn search(&mut self, body: &Body, region: Region) -> Search {
-        let mut search = Search { blocks: Vec::new(), parents: Vec::new(), edges: Vec::new() };
-        let mut stack = vec![(body.entry(region), 0)];
+    fn search(&mut self, body: &Body, region: Region) {
+        let Search { blocks, nodes, edges, stack, .. } = &mut self.search;
+        blocks.clear();
+        nodes.clear();
+        edges.clear();
+        edges.push((0, 0));
+        stack.push((body.entry(region), 0));
         while let Some((block, from)) = stack.pop() {
-            if !self.is_reachable(block) {
-                let successors = body
-                    .successors(body.last_op(block))
-                    .iter()
-                    .filter(|&&successor| body.region_of(successor) == region);
-                stack.extend(successors.map(|&successor| (successor, search.blocks.len())));
-                search.blocks.push(block);
-                search.parents.push(from);
-                self.places[block.index()] = search.blocks.len() as u32;
+            let (place, node) = (&mut self.places[block.index()], nodes.len());
+            if *place == 0 {
+                let successors = body.successors(body.last_op(block)).iter();
+                stack.extend(successors.filter(|&&next| body.region_of(next) == region).map(|&next| (next, node)));
+                blocks.push(block);
+                nodes.push(Node { idom: from, ancestor: from, semi: node, least: node, size: 1, ..Node::default() });
+                *place = nodes.len() as u32;
             }
-            search.edges.push((self.places[block.index()] as usize - 1, from));
+            let earlier = std::mem::replace(&mut nodes[*place as usize - 1].last_edge, edges.len());
+            edges.push((from, earlier));
         }
-        search
     }
 }
 
 /// Blocks go by their place in depth-first order.
+#[derive(Default)]
 struct Search {
     blocks: Vec<Block>,
-    parents: Vec<usize>,
-    /// Each a target and a source.
+    nodes: Vec<Node>,
+    /// Each a source, and the edge before with the same target. Edge zero is none.
     edges: Vec<(usize, usize)>,
+    stack: Vec<(Block, usize)>,
+    path: Vec<usize>,
 }
 
-/// `edges` is sorted by target.
-fn immediate_dominators(parents: &[usize], edges: &[(usize, usize)]) -> Vec<usize> {
-    let mut semis: Vec<usize> = (0..parents.len()).collect();
-    // The least semidominator on the way from each finished node up to its entry in `ancestors`.
-    let (mut least, mut ancestors, mut path) = (semis.clone(), parents.to_vec(), Vec::new());
-    for group in edges.chunk_by(|a, b| a.0 == b.0).rev() {
-        let node = group[0].0;
-        for &(_, source) in group {
-            let mut above = source;
-            while above > node && ancestors[above] > node {
-                path.push(above);
-                above = ancestors[above];
+#[derive(Clone, Copy, Default)]
+struct Node {
+    last_edge: usize,
+    /// At first its parent in the search.
+    idom: usize,
+    semi: usize,
+    /// Once it is finished: a node above it, and the least semidominator on the way there.
+    ancestor: usize,
+    least: usize,
+    /// Of its subtree of the dominator tree.
+    size: u32,
+    next_free: u32,
+}
+
+impl Search {
+    fn find_immediate_dominators(&mut self) {
+        let Self { nodes, edges, path, .. } = self;
+        for node in (0..nodes.len()).rev() {
+            let mut edge = nodes[node].last_edge;
+            while edge != 0 {
+                let source;
+                (source, edge) = edges[edge];
+                let mut above = source;
+                while above > node && nodes[above].ancestor > node {
+                    path.push(above);
+                    above = nodes[above].ancestor;
+                }
+                while let Some(below) = path.pop() {
+                    let Node { least, ancestor, .. } = nodes[nodes[below].ancestor];
+                    (nodes[below].least, nodes[below].ancestor) = (nodes[below].least.min(least), ancestor);
+                }
+                nodes[node].semi = nodes[node].semi.min(nodes[source].least);
             }
-            while let Some(below) = path.pop() {
-                least[below] = least[below].min(least[ancestors[below]]);
-                ancestors[below] = ancestors[ancestors[below]];
+            nodes[node].least = nodes[node].semi;
+        }
+        for node in 1..nodes.len() {
+            while nodes[node].idom > nodes[node].semi {
+                nodes[node].idom = nodes[nodes[node].idom].idom;
             }
-            semis[node] = semis[node].min(least[source]);
-        }
-        least[node] = semis[node];
-    }
-    let mut idoms = parents.to_vec();
-    for node in 1..parents.len() {
-        while idoms[node] > semis[node] {
-            idoms[node] = idoms[idoms[node]];
         }
     }
-    idoms
 }
 
 #[cfg(test)]

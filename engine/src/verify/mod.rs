@@ -3,35 +3,61 @@
 mod declared;
 mod dominators;
 
+use std::ops::Range;
+use std::sync::Arc;
+
 use patternc_dsl::schema::Traits;
 
-pub(crate) use declared::successor_operands;
 pub(crate) use dominators::Dominators;
 
+use crate::cache::{Cache, Shape};
 use crate::fault::Fault;
-use crate::ir::{Block, Body, Definition, Module, Op, OpKind, Region, Value};
+use crate::ir::{Block, Body, Context, Definition, Module, Op, OpKind, Region, Value};
 use crate::machine::Machine;
+use crate::registry::Registry;
 use crate::symbols::Symbols;
+use crate::text::{self, Skeleton};
 
 /// Rules may nest regions deeper than the reader would.
-const MAX_DEPTH: u32 = 2 * crate::text::MAX_NESTING;
+const MAX_DEPTH: u32 = 2 * text::MAX_NESTING;
 
 type Checked = Result<(), Box<Fault>>;
 
 /// Finds the fault that comes first in the file. The module is only changed in ways that cannot be seen.
 pub fn verify(module: &mut Module) -> Checked {
     let symbols = Symbols::take(module)?;
-    let results = crate::driver::on_each_body(module, &symbols, None, |machine| {
-        machine.explains = true;
-        Verifier::new(&machine.body).region(machine, Op::NONE, machine.body.region_of(Body::TOP))
+    let results = crate::driver::on_each_body(module, |worker, body, unit| {
+        worker.machine.work_on(body, &symbols, unit, verify_body)
     });
     module.symbols = Some(symbols);
     results.into_iter().filter_map(|(result, _)| result.err()).min_by_key(|fault| fault.at).map_or(Ok(()), Err)
 }
 
+/// Reads and verifies `source[range]`. Unless there is a fault to find, a thread holds only one unit at a time.
+pub(crate) fn verify_text(registry: &Arc<Registry>, source: &[u8], range: Range<usize>) -> Checked {
+    let in_passing = |context: &Context| {
+        let mut skeleton = Skeleton::read(context, &source[..range.end], range.start)?;
+        let symbols = &Symbols::new(context, &skeleton.root, &skeleton.units)?;
+        Machine::new(context).work_on(&mut skeleton.root, symbols, None, verify_body).0?;
+        skeleton.visit_units(|| {
+            let mut machine = Machine::new(context);
+            move |unit, body: &mut Body| machine.work_on(body, symbols, Some(unit), verify_body).0
+        })
+    };
+    if source.len() < u32::MAX as usize && in_passing(&Context::new(registry.clone())).is_ok() {
+        return Ok(());
+    }
+    verify(&mut text::read(registry.clone(), source, range)?)
+}
+
+fn verify_body(machine: &mut Machine) -> Checked {
+    machine.explains = true;
+    Verifier::new(&machine.body).region(machine, Op::NONE, machine.body.region_of(Body::TOP))
+}
+
 struct Verifier {
-    /// By value: whether the walk has passed its definition.
-    is_defined: Vec<bool>,
+    /// By value: its block, once the walk has passed its definition.
+    homes: Vec<Block>,
     /// By region: where in it the walk is, if it is inside.
     visits: Vec<Visit>,
     dominators: Dominators,
@@ -51,7 +77,7 @@ struct Visit {
 impl Verifier {
     fn new(body: &Body) -> Self {
         Self {
-            is_defined: vec![false; body.value_count()],
+            homes: vec![Block::NONE; body.value_count()],
             visits: vec![Visit::default(); body.region_count()],
             dominators: Dominators::new(body),
             isolation: 0,
@@ -93,15 +119,30 @@ impl Verifier {
     }
 
     fn block(&mut self, machine: &mut Machine, block: Block) -> Checked {
-        machine.body.arguments(block).iter().for_each(|argument| self.is_defined[argument.index()] = true);
-        let mut op = machine.body.first_op(block);
-        while op.is_some() {
+        machine.body.arguments(block).iter().for_each(|argument| self.homes[argument.index()] = block);
+        let mut next = machine.body.first_op(block);
+        while let Some(op) = self.pass_known_ops(&machine.body, &machine.valid_shapes, block, next) {
             if machine.body.kind(op) != OpKind::UNIT {
                 self.op(machine, block, op)?;
             }
-            op = machine.body.next(op);
+            next = machine.body.next(op);
         }
         Ok(())
+    }
+
+    /// Goes past the ops that have a valid shape and may use their operands, as most do. Gives the first other one.
+    #[inline(never)]
+    fn pass_known_ops(&mut self, body: &Body, valid: &Cache<Shape, ()>, block: Block, mut op: Op) -> Option<Op> {
+        while op.is_some() {
+            if Shape::of(body, op).is_none_or(|shape| valid.get(&shape).is_none())
+                || body.operands(op).iter().any(|&operand| self.use_problem(body, block, operand).is_some())
+            {
+                return Some(op);
+            }
+            body.results(op).take(1).for_each(|result| self.homes[result.index()] = block);
+            op = body.next(op);
+        }
+        None
     }
 
     #[inline]
@@ -138,19 +179,22 @@ impl Verifier {
             self.depth -= 1;
         }
         self.isolation -= isolates;
-        machine.body.results(op).for_each(|result| self.is_defined[result.index()] = true);
+        machine.body.results(op).for_each(|result| self.homes[result.index()] = block);
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn use_problem(&self, body: &Body, block: Block, value: Value) -> Option<&'static str> {
+        if self.homes[value.index()] == block { None } else { self.far_use_problem(body, value) }
+    }
+
+    #[inline(never)]
+    fn far_use_problem(&self, body: &Body, value: Value) -> Option<&'static str> {
         let home = match body.definition(value) {
             Definition::Result(op) => body.block_of(op),
             Definition::Argument(block) => block,
         };
-        if home == block && self.is_defined[value.index()] {
-            return None;
-        }
+
         let visit = self.visits[body.region_of(home).index()];
         if body.region_of(home).is_none() {
             Some("was erased")
@@ -160,7 +204,7 @@ impl Verifier {
             Some("is defined outside the isolated op around this one")
         } else if visit.is_unordered
             || if visit.block == home {
-                self.is_defined[value.index()]
+                self.homes[value.index()].is_some()
             } else {
                 self.dominators.dominates(home, visit.block)
             }

@@ -38,9 +38,8 @@ pub fn rules(program: &Program, sources: &Sources, facade: &syn::Path) -> syn::R
     let (schema, imports) = (program.schema.bake(&CrateEnv::default()), imports(facade));
     // Naming the files makes Cargo rebuild when one changes.
     let paths = sources
-        .files
-        .iter()
-        .filter_map(|file| std::path::absolute(file.path.as_ref()?).ok())
+        .paths()
+        .filter_map(|path| std::path::absolute(path).ok())
         .map(|path| path.to_string_lossy().into_owned());
     Ok(quote! {{
         #[allow(warnings, clippy::all, clippy::pedantic)]

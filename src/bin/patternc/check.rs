@@ -10,7 +10,7 @@ use patternc_dsl::{Compiled, Resolver};
 use rayon::prelude::*;
 
 use crate::failure::Failure;
-use crate::input::{canonical, rule_files};
+use crate::input::{canonical, is_test, rule_files};
 
 /// Find the mistakes in rule files, without running them
 #[derive(clap::Args)]
@@ -74,20 +74,22 @@ fn check_file(path: &Path, options: &Options) -> Compiled {
             let name = path.display().to_string();
             let empty = SourceFile { name, path: Some(path.to_owned()), text: String::new(), is_builtin: false };
             let diagnostics = vec![Diagnostic::new(Code::Unreadable, Span::default(), message)];
-            Compiled { sources: Sources { files: vec![empty] }, diagnostics, program: None }
+            Compiled { sources: Sources { files: vec![empty], copies: Vec::new() }, diagnostics, program: None }
         }
     }
 }
 
-/// A pass may get its rules from several files, so only a file that no other includes must have them all.
+/// A pass may get its rules from several files, so only a file that no other includes must have them all. A file of
+/// examples does not count.
 fn excuse_partial_passes(files: &[PathBuf], checked: &mut [Compiled]) {
     let mut included = HashSet::new();
-    for (root, compiled) in files.iter().zip(&*checked) {
-        let paths = compiled.sources.files.iter().filter_map(|file| file.path.as_deref());
-        included.extend(paths.filter(|path| path != root).map(canonical));
+    for (root, compiled) in files.iter().zip(&*checked).filter(|entry| !is_test(entry.0)) {
+        included.extend(compiled.sources.paths().filter(|path| path != root).map(canonical));
     }
-    for (_, compiled) in files.iter().zip(checked).filter(|(root, _)| included.contains(&canonical(root))) {
-        compiled.diagnostics.retain(|diagnostic| diagnostic.code != Code::NoRule);
+    for (root, Compiled { sources, diagnostics, .. }) in files.iter().zip(checked) {
+        let is_included = included.contains(&canonical(root));
+        let is_excused = |pass: Span| is_included || (is_test(root) && sources.file(pass).path.as_ref() != Some(root));
+        diagnostics.retain(|diagnostic| diagnostic.code != Code::NoRule || !is_excused(diagnostic.span));
     }
 }
 

@@ -23,10 +23,10 @@ pub fn widen_for_this_thread() {
     allocate();
 }
 
-/// Asks for pages of 2 MB, where the system has them. That took a tenth off lowering 4 MB of input.
+/// Asks for pages of 2 MB, where the system has them. That takes a fifteenth off lowering 4 MB of input.
 #[cfg(target_os = "linux")]
 #[allow(unsafe_code)]
-pub fn prefer_huge_pages(room: &mut [MaybeUninit<u8>]) {
+fn prefer_huge_pages(room: &mut [MaybeUninit<u8>]) {
     const HUGE_PAGE: usize = 2 << 20;
     let Some(aligned) = room.get_mut(room.as_ptr().align_offset(HUGE_PAGE)..) else { return };
     let length = aligned.len() / HUGE_PAGE * HUGE_PAGE;
@@ -35,4 +35,4 @@ pub fn prefer_huge_pages(room: &mut [MaybeUninit<u8>]) {
 }
 
 #[cfg(not(target_os = "linux"))]
-pub fn prefer_huge_pages(_: &mut [MaybeUninit<u8>]) {}
+fn prefer_huge_pages(_: &mut [MaybeUninit<u8>]) {}

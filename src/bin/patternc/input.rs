@@ -1,20 +1,56 @@
 //! Finds and reads the files that the command line names.
 
 use std::collections::HashSet;
-use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom};
+use std::fs::{File, Metadata};
+use std::io::{self, Read};
+use std::ops::Deref;
 use std::path::{Path, PathBuf};
 
-use rayon::prelude::*;
+use memmap2::{Mmap, MmapOptions};
 
 use crate::failure::Failure;
+use crate::heap::LARGE_INPUT;
 
 /// Places in MLIR text are 32 bits wide.
 const MAX_BYTES: u64 = u32::MAX as u64 - 1;
 
+pub const TEST_SUFFIX: &str = ".test.pdl";
+
 /// What messages call a file. `-` is standard input.
 pub fn name(path: &Path) -> String {
     if path == Path::new("-") { "<stdin>".to_owned() } else { path.display().to_string() }
+}
+
+/// The bytes of an MLIR file.
+pub enum Text {
+    Copied(Vec<u8>),
+    Mapped(Mmap),
+}
+
+impl Deref for Text {
+    type Target = [u8];
+
+    fn deref(&self) -> &[u8] {
+        match self {
+            Self::Copied(bytes) => bytes,
+            Self::Mapped(bytes) => bytes,
+        }
+    }
+}
+
+/// [`read`], but a large file is used where the system already has it.
+#[allow(unsafe_code)]
+pub fn open(path: &Path) -> io::Result<Text> {
+    let is_large =
+        |metadata: Metadata| metadata.is_file() && (LARGE_INPUT as u64..=MAX_BYTES).contains(&metadata.len());
+    if path != Path::new("-") && path.metadata().is_ok_and(is_large) {
+        // SAFETY: sound while nobody writes into the file. patternc never does, for it replaces a file by another, and
+        // docs/limits.md asks the same of others. Copying instead took a seventh of reading and printing 4 MB.
+        if let Ok(bytes) = unsafe { MmapOptions::new().populate().map(&File::open(path)?) } {
+            return Ok(Text::Mapped(bytes));
+        }
+    }
+    read(path).map(Text::Copied)
 }
 
 /// Reads MLIR text, without filling the memory first if there is too much of it.
@@ -27,23 +63,9 @@ pub fn read(path: &Path) -> io::Result<Vec<u8>> {
         let file = File::open(path)?;
         let size = Some(file.metadata()?.len()).filter(|&size| size <= MAX_BYTES).ok_or_else(too_large)?;
         text.try_reserve_exact(size as usize)?;
-        crate::heap::prefer_huge_pages(text.spare_capacity_mut());
         file.take(MAX_BYTES + 1).read_to_end(&mut text)?;
     }
     if text.len() as u64 > MAX_BYTES { Err(too_large()) } else { Ok(text) }
-}
-
-/// [`read`] on rayon's threads. Most of the time for a large file goes into touching new memory, which they share.
-pub fn read_in_parallel(path: &Path) -> io::Result<Vec<u8>> {
-    const PIECE: u64 = 1 << 20;
-    let size = path.metadata().ok().filter(|it| it.is_file() && path != Path::new("-")).map(|it| it.len());
-    let Some(size) = size.filter(|size| (2 * PIECE..1 << 30).contains(size)) else { return read(path) };
-    let mut text = vec![0; size as usize];
-    let filled = text.par_chunks_mut(PIECE as usize).enumerate().try_for_each(|(index, piece)| {
-        let mut file = File::open(path)?;
-        file.seek(SeekFrom::Start(index as u64 * PIECE)).and_then(|_| file.read_exact(piece))
-    });
-    if filled.is_ok() && path.metadata()?.len() == size { Ok(text) } else { read(path) }
 }
 
 /// The files that are named, and the `.pdl` files under the folders that are, in a fixed order and each once.
@@ -70,6 +92,11 @@ pub fn rule_files(paths: &[PathBuf]) -> Result<Vec<PathBuf>, Failure> {
     let mut seen = HashSet::new();
     files.retain(|path| seen.insert(canonical(path)));
     Ok(files)
+}
+
+/// Whether a rule file is one of examples.
+pub fn is_test(path: &Path) -> bool {
+    path.to_string_lossy().ends_with(TEST_SUFFIX)
 }
 
 /// The same by whichever path a file is reached.

@@ -102,10 +102,10 @@ pub fn run(options: &Options, steps: &[Step]) -> Result<(), Failure> {
     let (source, target) = (options.input.as_deref().unwrap_or(Path::new("-")), options.output.as_deref());
     options.depfile.write(target, loaded.iter().flat_map(Rules::files))?;
     let name = input::name(source);
-    let input = input::read(source).map_err(|error| Failure::Io(format!("cannot read `{name}`"), error))?;
+    let input = input::open(source).map_err(|error| Failure::Io(format!("cannot read `{name}`"), error))?;
     let times = [("load the rules", loading), ("load the input", start.elapsed() - loading)];
     if let Some(observation) = observation.as_mut().filter(|observation| observation.explains || observation.draws) {
-        observation.source = input.as_slice().into();
+        observation.source = input[..].into();
     }
     if input.len() > heap::LARGE_INPUT {
         pipeline.on_thread_start(heap::widen_for_this_thread);

@@ -47,8 +47,8 @@ fn replace(
         return write(&mut io::stdout()).and_then(|()| io::stdout().flush().map_err(Failure::output));
     };
     let failed = |error| Failure::Io(format!("cannot write `{}`", path.display()), error);
-    let fill = |file: &File, reserves: bool| {
-        let mut writer = FileWriter { file, written: 0, reserves, error: None };
+    let fill = |file: &File| {
+        let mut writer = FileWriter { file, error: None };
         write(&mut writer).map_err(|failure| writer.error.map_or(failure, failed))
     };
     let existing = fs::metadata(path).ok();
@@ -56,7 +56,7 @@ fn replace(
     if existing.as_ref().is_some_and(|metadata| !metadata.is_file())
         || ["/dev/stdout", "/dev/stderr", "/dev/fd"].iter().any(|stream| path.starts_with(stream))
     {
-        return fill(&File::options().append(true).open(path).map_err(failed)?, false);
+        return fill(&File::options().append(true).open(path).map_err(failed)?);
     }
     if existing.is_some() {
         // Renaming would get round a file that the user may not write.
@@ -71,7 +71,7 @@ fn replace(
     if let Some(metadata) = &existing {
         scratch.file.set_permissions(metadata.permissions()).map_err(failed)?;
     }
-    fill(&scratch.file, is_derived)?;
+    fill(&scratch.file)?;
     if existing.is_some() && !is_derived {
         scratch.file.sync_data().map_err(failed)?;
     }
@@ -87,20 +87,13 @@ fn link_target(path: &Path) -> io::Result<PathBuf> {
 
 struct FileWriter<'a> {
     file: &'a File,
-    written: u64,
-    /// Whether to reserve the file's blocks as it is written. Otherwise ext4 flushes the file when it is renamed over
-    /// another, which guards against a power cut, and takes a twelfth of a large run.
-    reserves: bool,
     /// Kept here, because the caller does not know the file's name.
     error: Option<io::Error>,
 }
 
 impl Write for FileWriter<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        if self.reserves && !bytes.is_empty() {
-            self.reserves = reserve(self.file, self.written, bytes.len() as u64);
-        }
-        self.file.write(bytes).inspect(|&count| self.written += count as u64).map_err(|error| match error.kind() {
+        self.file.write(bytes).map_err(|error| match error.kind() {
             io::ErrorKind::Interrupted => error,
             _ => self.error.insert(error).kind().into(),
         })
@@ -109,14 +102,4 @@ impl Write for FileWriter<'_> {
     fn flush(&mut self) -> io::Result<()> {
         self.file.flush()
     }
-}
-
-#[cfg(target_os = "linux")]
-fn reserve(file: &File, offset: u64, length: u64) -> bool {
-    rustix::fs::fallocate(file, rustix::fs::FallocateFlags::KEEP_SIZE, offset, length).is_ok()
-}
-
-#[cfg(not(target_os = "linux"))]
-fn reserve(_: &File, _: u64, _: u64) -> bool {
-    false
 }

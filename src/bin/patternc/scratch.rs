@@ -19,7 +19,7 @@ pub struct Scratch {
 
 impl Scratch {
     pub fn new(target: PathBuf) -> io::Result<Self> {
-        if let Some(file) = unnamed::create(folder_of(&target)) {
+        if let Some(file) = linux::create(folder_of(&target)) {
             return Ok(Self { file, name: None, target });
         }
         let named = tempfile::Builder::new().prefix(PREFIX).make_in(folder_of(&target), |path| File::create_new(path));
@@ -30,14 +30,18 @@ impl Scratch {
     pub fn replace_target(self) -> io::Result<()> {
         let name = match self.name {
             Some(name) => name,
-            None if unnamed::link(&self.file, &self.target).is_ok() => return Ok(()),
+            None if linux::link(&self.file, &self.target).is_ok() => return Ok(()),
             // A link cannot take another file's place, but a renaming can.
             None => tempfile::Builder::new()
                 .prefix(PREFIX)
-                .make_in(folder_of(&self.target), |path| unnamed::link(&self.file, path))?
+                .make_in(folder_of(&self.target), |path| linux::link(&self.file, path))?
                 .into_temp_path(),
         };
         drop(self.file);
+        // Before ext4 renames a file over another it writes it to the disk, which takes a twelfth of a large run.
+        if self.target.is_file() && linux::exchange(&name, &self.target) {
+            return name.close();
+        }
         name.persist(&self.target).map_err(|error| error.error)
     }
 
@@ -45,7 +49,7 @@ impl Scratch {
     pub fn create_target(self) -> io::Result<()> {
         match self.name {
             Some(name) => name.persist_noclobber(&self.target).map_err(|error| error.error),
-            None => unnamed::link(&self.file, &self.target),
+            None => linux::link(&self.file, &self.target),
         }
     }
 }
@@ -55,10 +59,10 @@ fn folder_of(path: &Path) -> &Path {
 }
 
 #[cfg(target_os = "linux")]
-mod unnamed {
+mod linux {
     use std::os::fd::AsRawFd;
 
-    use rustix::fs::{AtFlags, CWD, Mode, OFlags};
+    use rustix::fs::{AtFlags, CWD, Mode, OFlags, RenameFlags};
 
     use super::{File, Path, io};
 
@@ -73,13 +77,17 @@ mod unnamed {
         Ok(rustix::fs::linkat(CWD, handle(file), CWD, name, AtFlags::SYMLINK_FOLLOW)?)
     }
 
+    pub fn exchange(first: &Path, second: &Path) -> bool {
+        rustix::fs::renameat_with(CWD, first, CWD, second, RenameFlags::EXCHANGE).is_ok()
+    }
+
     fn handle(file: &File) -> String {
         format!("/proc/self/fd/{}", file.as_raw_fd())
     }
 }
 
 #[cfg(not(target_os = "linux"))]
-mod unnamed {
+mod linux {
     use super::{File, Path, io};
 
     pub fn create(_: &Path) -> Option<File> {
@@ -88,5 +96,9 @@ mod unnamed {
 
     pub fn link(_: &File, _: &Path) -> io::Result<()> {
         Err(io::ErrorKind::Unsupported.into())
+    }
+
+    pub fn exchange(_: &Path, _: &Path) -> bool {
+        false
     }
 }

@@ -18,13 +18,13 @@ use crate::text::spell::write_word_or_string;
 
 /// Prints what follows the name of an op that has a format and no undeclared properties, up to its location.
 ///
-/// `false` takes back what was written and prints the generic form, which is possible until a region is printed.
+/// `false` takes back what was written and prints the generic form, which is possible until a region is written out.
 #[inline]
 pub fn print_op<'a>(printer: &mut Printer<'a>, op: Op, info: &'a OpInfo) -> bool {
     let (syntax, body, def) = (OpSyntax::of(info), printer.body, info.def);
     let Ok(steps) = &syntax.steps else { return false };
     let (operands, slots, start) = (body.operands(op), body.slots(op), printer.out.len());
-    let (is_rehearsal, before) = (!def.regions.is_empty(), Before::Word);
+    let (is_rehearsal, before) = (!def.regions.is_empty() && !printer.may_gamble(), Before::Word);
     let mut printing =
         OpPrinter { printer, body, op, def, syntax, operands, slots, is_rehearsal, before, done: Done::default() };
     if is_rehearsal {
@@ -34,7 +34,9 @@ pub fn print_op<'a>(printer: &mut Printer<'a>, op: Op, info: &'a OpInfo) -> bool
         printing.printer.out.truncate(start);
         (printing.is_rehearsal, printing.before, printing.done) = (false, before, Done::default());
     }
-    printing.run(steps)
+    let fits = printing.run(steps);
+    printing.printer.has_lost_gamble |= !fits && !def.regions.is_empty();
+    fits
 }
 
 pub(super) struct OpPrinter<'p, 'a> {
@@ -45,7 +47,7 @@ pub(super) struct OpPrinter<'p, 'a> {
     syntax: &'a OpSyntax,
     operands: &'a [Value],
     pub slots: Slots<'a>,
-    /// Regions are left out, since they cannot be taken back.
+    /// Regions are left out, since they may not be taken back.
     is_rehearsal: bool,
     pub before: Before,
     pub done: Done,

@@ -1,15 +1,14 @@
 //! A whole file: the root body's text, with the units printed in parallel and written into its gaps.
 
 use std::io::{self, Write};
-use std::iter::successors;
-use std::sync::{Arc, Mutex, PoisonError};
-
-use rayon::prelude::*;
+use std::iter::{repeat_n, successors};
+use std::sync::Arc;
 
 use super::Printer;
 use super::debug_info::{DebugInfo, Source};
 use super::names::{Counters, unit_index};
 use super::ops::Lines;
+use crate::in_order::{Queue, in_order};
 use crate::ir::{Block, Body, Module, Op, OpKind};
 
 /// A printer that may write does so when it holds this many bytes.
@@ -17,7 +16,7 @@ const FULL: usize = 256 << 10;
 /// A unit with more ops is written as it is printed, and its long regions are cut into stretches.
 const HUGE_BODY: usize = 1 << 14;
 const LINES_A_STRETCH: usize = 512;
-const GAPS_A_THREAD: usize = 4;
+const MIN_STRETCHES: usize = 4;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct PrintOptions<'a> {
@@ -110,7 +109,7 @@ impl<'a> Printer<'a> {
                 starts.push(lines);
             }
         }
-        if starts.len() < GAPS_A_THREAD {
+        if starts.len() < MIN_STRETCHES {
             return false;
         }
         // Flushing on both sides keeps stretches, which share this printer's names, apart from units.
@@ -128,6 +127,11 @@ impl<'a> Printer<'a> {
         if self.out.len() >= FULL && self.output.is_some() {
             self.flush();
         }
+    }
+
+    /// Whether a region that has been printed can be taken back, and that is not known to be needed.
+    pub(crate) fn may_gamble(&self) -> bool {
+        self.output.is_none() && self.body.op_count() < HUGE_BODY && !self.has_lost_gamble
     }
 
     /// Whether no op is printed in a block. A unit may have lost all of its ops.
@@ -148,51 +152,27 @@ impl<'a> Printer<'a> {
         self.output = Some(output);
     }
 
-    /// One batch of gaps is written while the next is printed.
     fn write_with_gaps(&self, output: &mut Output<'a>) -> io::Result<()> {
         let (units, gaps, text, out) = (output.units, &output.gaps[..], &self.out[..], &mut *output.out);
         let Self { context, body, body_index, is_generic, debug_info, .. } = *self;
         let shared_names = matches!(gaps, [Gap { content: Content::Stretch(_), .. }, ..]).then_some(&self.names);
-        let new_printer = || {
+
+        let print = |queue: &Queue<Vec<u8>, io::Error>| {
             let names = shared_names.cloned().unwrap_or_default();
-            Self { body_index, names, is_generic, debug_info, ..Self::new(context, body) }
-        };
-        let spare_printers = Mutex::new(Vec::new());
-        let spares = || spare_printers.lock().unwrap_or_else(PoisonError::into_inner);
-        let fill = |(gap, buffer): (&Gap, &mut Vec<u8>)| {
-            let mut printer = spares().pop().unwrap_or_else(new_printer);
-            buffer.clear();
-            std::mem::swap(&mut printer.out, buffer);
-            printer.fill(gap, units);
-            std::mem::swap(&mut printer.out, buffer);
-            spares().push(printer);
+            let mut printer = Self { body_index, names, is_generic, debug_info, ..Self::new(context, body) };
+            let mut room = 0;
+            queue.serve(|index| {
+                printer.out.reserve(room);
+                printer.fill(&gaps[index], units);
+                room = FULL.min(printer.out.len() * 5 / 4);
+                std::mem::take(&mut printer.out)
+            });
         };
         let mut written = 0;
-        let mut write_batch = |gaps: &[Gap], buffers: &[Vec<u8>]| {
-            gaps.iter().zip(buffers).try_for_each(|(gap, buffer)| {
-                out.write_all(&text[std::mem::replace(&mut written, gap.offset)..gap.offset])?;
-                out.write_all(buffer)
-            })
-        };
-
-        let threads = if gaps.len() > 1 { rayon::current_num_threads() } else { 1 };
-        if threads == 1 {
-            let mut buffer = [Vec::new()];
-            for gap in gaps {
-                fill((gap, &mut buffer[0]));
-                write_batch(&[*gap], &buffer)?;
-            }
-        } else {
-            let size = threads * GAPS_A_THREAD;
-            let (mut ready, mut ready_buffers, mut buffers) = (&[][..], vec![Vec::new(); size], vec![Vec::new(); size]);
-            for batch in gaps.chunks(size) {
-                let print_batch = || batch.par_iter().zip(&mut buffers).with_max_len(1).for_each(fill);
-                rayon::join(|| write_batch(ready, &ready_buffers), print_batch).0?;
-                std::mem::swap(&mut ready_buffers, &mut buffers);
-                ready = batch;
-            }
-            write_batch(ready, &ready_buffers)?;
-        }
+        in_order(repeat_n(1, gaps.len()), print, |index, filling| {
+            out.write_all(&text[std::mem::replace(&mut written, gaps[index].offset)..gaps[index].offset])?;
+            out.write_all(&filling)
+        })?;
         out.write_all(&text[written..])
     }
 

@@ -30,6 +30,8 @@ pub struct Printer<'a> {
     inner_dialect: Option<&'static str>,
     is_generic: bool,
     elides_regions: bool,
+    /// An op turned out to have no custom form. Were its regions printed twice each time, nesting would multiply that.
+    pub(super) has_lost_gamble: bool,
     debug_info: Option<&'a debug_info::DebugInfo<'a>>,
     /// The body's index in [`crate::ir::Module::argument_locations`].
     body_index: u32,
@@ -77,6 +79,7 @@ impl<'a> Printer<'a> {
             inner_dialect: None,
             is_generic: false,
             elides_regions: false,
+            has_lost_gamble: false,
             debug_info: None,
             body_index: 0,
             output: None,

@@ -6,9 +6,16 @@
 use super::Printer;
 use crate::ir::{Block, Body, Op, OpKind, Region, Value};
 
+const ONE_OF_SEVERAL: u32 = 1 << 31;
+/// For a value that nothing in the body defines.
+const UNNAMED: u32 = u32::MAX;
+
 #[derive(Clone, Default)]
 pub struct Names {
-    values: Vec<Name>,
+    /// By value: the place of its name in `spellings`, with [`ONE_OF_SEVERAL`] if that is shared.
+    values: Vec<u32>,
+    /// `%0`, `%arg0`, `%1`, `%arg1` and so on.
+    spellings: Vec<Name>,
     blocks: Vec<u32>,
     /// A stack of the ops whose regions are still to be numbered.
     holders: Vec<Op>,
@@ -26,18 +33,16 @@ pub struct Counters {
 /// A value's text, ready to be copied.
 #[derive(Clone, Copy, Default)]
 struct Name {
-    text: [u8; 14],
-    /// Zero for a value that nothing in the body defines.
+    text: [u8; 15],
     length: u8,
-    is_one_of_several: bool,
 }
 
 impl Printer<'_> {
     #[inline]
     pub fn value(&mut self, value: Value) {
-        match self.names.values.get(value.index()) {
+        match self.names.own_name(value) {
             // Copying straight from the table, and not by way of the stack, saves a stalled load.
-            Some(name) if name.length > 0 && !name.is_one_of_several => name.write(&mut self.out),
+            Some(name) => name.write(&mut self.out),
             _ => self.unusual_value(value),
         }
     }
@@ -54,9 +59,9 @@ impl Printer<'_> {
         let mut results = self.body.results(op);
         let count = results.len();
         let Some(first) = results.next() else { return };
-        match self.names.values.get(first.index()) {
-            Some(name) if name.length > 0 => name.write(&mut self.out),
-            _ => self.name(self.name_of(first)),
+        match self.names.own_name(first) {
+            Some(name) => name.write(&mut self.out),
+            _ => self.shared_name(first),
         }
         if count > 1 {
             self.byte(b':');
@@ -65,26 +70,23 @@ impl Printer<'_> {
         self.write(" = ");
     }
 
-    #[inline]
-    fn name_of(&self, value: Value) -> Name {
-        let known = self.names.values.get(value.index()).copied().filter(|name| name.length > 0);
-        known.unwrap_or_else(|| Name::new(b"%", value.0))
-    }
-
-    #[inline]
-    fn name(&mut self, name: Name) {
-        name.write(&mut self.out);
+    /// The name of all the results from this one on. Without a number, a value goes by its id.
+    #[inline(never)]
+    fn shared_name(&mut self, first: Value) {
+        let place = self.names.values.get(first.index()).map(|place| place & !ONE_OF_SEVERAL);
+        let known = place.and_then(|place| self.names.spellings.get(place as usize));
+        known.copied().unwrap_or_else(|| Name::new(b"%", first.0)).write(&mut self.out);
     }
 
     #[cold]
     fn unusual_value(&mut self, value: Value) {
         let mut results = self.body.results(self.body.defining_op(value));
         let first = if results.len() > 1 { results.next() } else { None };
-        if !self.elides_regions && self.names.values.get(value.index()).is_none_or(|name| name.length == 0) {
+        if !self.elides_regions && self.names.values.get(value.index()).is_none_or(|&place| place == UNNAMED) {
             // Its id could pass for the number of another value.
             return self.write("<<undefined value>>");
         }
-        self.name(self.name_of(first.unwrap_or(value)));
+        self.shared_name(first.unwrap_or(value));
         if let Some(first) = first {
             self.byte(b'#');
             self.integer((value.0 - first.0).into());
@@ -106,11 +108,24 @@ impl Names {
             self.number_results(body, op, &mut counters);
             body.regions(op).iter().for_each(|&region| self.number_region(body, region, inner, &[]));
         }
+        self.spell(counters);
+    }
+
+    #[inline(always)]
+    fn own_name(&self, value: Value) -> Option<&Name> {
+        self.spellings.get(*self.values.get(value.index())? as usize)
+    }
+
+    /// Makes sure that there are spellings for all the numbers so far.
+    fn spell(&mut self, counters: Counters) {
+        for number in self.spellings.len() as u32 / 2..counters.value.max(counters.argument) {
+            self.spellings.extend([Name::new(b"%", number), Name::new(b"%arg", number)]);
+        }
     }
 
     fn clear(&mut self, body: &Body) {
         self.values.clear();
-        self.values.resize(body.value_count(), Name::default());
+        self.values.resize(body.value_count(), UNNAMED);
         self.blocks.clear();
         self.blocks.resize(body.block_count(), u32::MAX);
     }
@@ -120,9 +135,8 @@ impl Names {
         for (number, block) in body.blocks(region).enumerate() {
             self.blocks[block.index()] = number as u32;
             for argument in body.arguments(block) {
-                let (prefix, counter): (&[u8], _) =
-                    if number == 0 { (b"%arg", &mut counters.argument) } else { (b"%", &mut counters.value) };
-                self.values[argument.index()] = Name::new(prefix, *counter);
+                let counter = if number == 0 { &mut counters.argument } else { &mut counters.value };
+                self.values[argument.index()] = 2 * *counter + u32::from(number == 0);
                 *counter += 1;
             }
             for op in body.ops(block) {
@@ -137,6 +151,7 @@ impl Names {
                 }
             }
         }
+        self.spell(counters);
         while let Some(op) = (self.holders.len() > outer_holders).then(|| self.holders.pop()).flatten() {
             if body.kind(op) == OpKind::UNIT {
                 self.units[unit_index(body, op)].1 = counters;
@@ -149,7 +164,7 @@ impl Names {
     fn number_results(&mut self, body: &Body, op: Op, counters: &mut Counters) {
         let results = body.results(op);
         if results.len() > 0 {
-            let name = Name { is_one_of_several: results.len() > 1, ..Name::new(b"%", counters.value) };
+            let name = (2 * counters.value) | if results.len() > 1 { ONE_OF_SEVERAL } else { 0 };
             results.for_each(|result| self.values[result.index()] = name);
             counters.value += 1;
         }
@@ -173,8 +188,8 @@ impl Name {
                 break;
             }
         }
-        let [text @ .., _, _] = prefix.iter().rfold(digits, |text, &byte| text << 8 | u128::from(byte)).to_le_bytes();
-        Self { text, length, is_one_of_several: false }
+        let [text @ .., _] = prefix.iter().rfold(digits, |text, &byte| text << 8 | u128::from(byte)).to_le_bytes();
+        Self { text, length }
     }
 }
 

@@ -154,13 +154,14 @@ impl<'a> Printer<'a> {
     #[inline]
     pub(super) fn op(&mut self, op: Op) {
         self.result_names(op);
-        self.by_template(op, |this| this.name_and_parts(op));
+        self.by_template(op);
         if let Some(debug_info) = self.debug_info {
             debug_info.write_op(self.body.loc(op), &mut self.out);
         }
     }
 
-    fn name_and_parts(&mut self, op: Op) {
+    #[inline(never)]
+    pub(super) fn name_and_parts(&mut self, op: Op) {
         let (context, body) = (self.context, self.body);
         let info = context.registry.op(body.kind(op));
         let start = self.out.len();

@@ -1,10 +1,10 @@
-//! Remembers how an op of some kind, types and attributes prints, so that the next like it only fills in its operands.
+//! Remembers how an op of some kind, types and attributes prints, so that the next like it only fills in its names.
 
 use smallvec::SmallVec;
 
 use super::Printer;
-use crate::ir::{Op, Value};
-use crate::machine::{Shape, ShapeCache};
+use crate::cache::{Cache, Key, Shape, Signature};
+use crate::ir::Op;
 
 /// A longer op is seldom there twice.
 const MAX_LENGTH: usize = 500;
@@ -12,36 +12,80 @@ const MAX_LENGTH: usize = 500;
 const MAX_TEXT: usize = 1 << 19;
 /// Copying a fixed length and dropping the excess needs no call.
 const SHORT: usize = 32;
+const ANY_DIALECT: usize = usize::MAX;
+const NO_HOLE: u16 = u16::MAX;
 
 #[derive(Default)]
 pub struct Templates {
-    /// Each a range of `pieces`, and the default dialect under which it holds.
-    known: ShapeCache<(u32, u32, usize)>,
+    small: Cache<Shape, Template>,
+    others: Cache<Signature, Template>,
     pieces: Vec<Piece>,
     text: Vec<u8>,
 }
 
-/// Some text, and the position of the operand that follows it, if one does.
+#[derive(Clone, Copy, Default)]
+struct Template {
+    /// A range of `pieces`.
+    first: u32,
+    end: u32,
+    /// The default dialect under which it holds, unless it does under all.
+    dialect: usize,
+}
+
+/// Some text, and what follows it: a position among the op's operands and then its successors, or nothing.
 #[derive(Clone, Copy)]
 struct Piece {
     start: u32,
     length: u16,
-    operand: u16,
+    hole: u16,
 }
 
 impl Printer<'_> {
-    /// Prints what follows an op's results. `print` is asked if there is no template for it.
-    #[inline]
-    pub(super) fn by_template(&mut self, op: Op, print: impl FnOnce(&mut Self)) {
-        let (operands, shape) = (self.body.operands(op), Shape::of(self.body, op));
-        let known = shape.and_then(|shape| self.templates.known.get(&shape));
-        let Some((first, end, _)) = known.filter(|known| known.2 == self.dialect_mark()) else {
-            let start = self.out.len();
-            print(self);
-            return shape.into_iter().for_each(|shape| self.remember(&shape, operands, start));
-        };
-        for i in first..end {
-            let Piece { start, length, operand } = self.templates.pieces[i as usize];
+    /// Prints what follows an op's results.
+    #[inline(always)]
+    pub(super) fn by_template(&mut self, op: Op) {
+        match Shape::of(self.body, op) {
+            Some(shape) => self.by_key(op, &shape, |templates| &mut templates.small),
+            None => self.by_signature(op),
+        }
+    }
+
+    #[inline(never)]
+    fn by_signature(&mut self, op: Op) {
+        let body = self.body;
+        if !body.regions(op).is_empty() || body.attributes(op).is_some() || body.properties(op).is_some() {
+            return self.name_and_parts(op);
+        }
+        let signature = Signature::of(body, op);
+        if signature.is_whole() {
+            self.by_key(op, &signature, |templates| &mut templates.others)
+        } else {
+            self.name_and_parts(op)
+        }
+    }
+
+    #[inline(always)]
+    fn by_key<K: Key>(&mut self, op: Op, key: &K, cache: fn(&mut Templates) -> &mut Cache<K, Template>) {
+        let known = cache(&mut self.templates).get(key).copied();
+        if let Some(template) =
+            known.filter(|known| known.dialect == ANY_DIALECT || known.dialect == self.dialect_mark())
+        {
+            return self.fill_in(template, op);
+        }
+        let start = self.out.len();
+        self.name_and_parts(op);
+        if cache(&mut self.templates).wants_more()
+            && let Some(template) = self.template_of(op, start)
+        {
+            cache(&mut self.templates).insert(key, template);
+        }
+    }
+
+    #[inline(always)]
+    fn fill_in(&mut self, template: Template, op: Op) {
+        let operands = self.body.operands(op);
+        for i in template.first..template.end {
+            let Piece { start, length, hole } = self.templates.pieces[i as usize];
             let (text, length) = (&self.templates.text[start as usize..], usize::from(length));
             match text.first_chunk::<SHORT>() {
                 Some(short) if length <= SHORT => {
@@ -51,8 +95,10 @@ impl Printer<'_> {
                 }
                 _ => self.out.extend_from_slice(&text[..length]),
             }
-            if let Some(&value) = operands.get(usize::from(operand)) {
-                self.value(value);
+            match operands.get(usize::from(hole)) {
+                Some(&value) => self.value(value),
+                None if hole == NO_HOLE => {}
+                None => self.block_name(self.body.successors(op)[usize::from(hole) - operands.len()]),
             }
         }
     }
@@ -62,45 +108,49 @@ impl Printer<'_> {
         self.default_dialect.map_or(0, |dialect| dialect.as_ptr() as usize ^ dialect.len().rotate_right(8))
     }
 
-    /// Every operand is printed. So if there are no more `%` than operands, and those differ, each can be told by its name.
+    /// From the op's text, which has just been printed from `start` on. That names every operand and successor. So if it
+    /// has no other sigil, and the names differ, each can be told by its name.
     #[inline(never)]
-    fn remember(&mut self, shape: &Shape, operands: &[Value], start: usize) {
-        let (end, dialect) = (self.out.len(), self.dialect_mark());
-        if !self.templates.known.wants_more() || end - start > MAX_LENGTH {
-            return;
+    fn template_of(&mut self, op: Op, start: usize) -> Option<Template> {
+        let (end, operands, successors) = (self.out.len(), self.body.operands(op), self.body.successors(op));
+        if end - start > MAX_LENGTH || operands.len() + successors.len() >= u64::BITS as usize {
+            return None;
         }
         let mut names = SmallVec::<[_; 8]>::new();
-        for &operand in operands {
+        for hole in 0..operands.len() + successors.len() {
             let start = self.out.len();
-            self.value(operand);
+            match operands.get(hole) {
+                Some(&operand) => self.value(operand),
+                None => self.block_name(successors[hole - operands.len()]),
+            }
             names.push(start..self.out.len());
         }
+        let may_be_short = self.context.registry.may_shorten(self.context.op_name(self.body.kind(op)));
+        let dialect = if may_be_short { self.dialect_mark() } else { ANY_DIALECT };
         let (text, templates) = (&self.out[start..end], &mut self.templates);
         if templates.text.len() > MAX_TEXT {
             *templates = Templates::default();
         }
         let (first, base, mut done, mut found) = (templates.pieces.len(), templates.text.len(), 0, 0u64);
-        let piece = |from: usize, to: usize, operand| Piece {
-            start: (base + from) as u32,
-            length: (to - from) as u16,
-            operand,
-        };
-        let are_known = memchr::memchr2_iter(b'%', b'\n', text).all(|at| {
+        let piece =
+            |from: usize, to: usize, hole| Piece { start: (base + from) as u32, length: (to - from) as u16, hole };
+        let are_known = memchr::memchr3_iter(b'%', b'^', b'\n', text).all(|at| {
             let length =
                 1 + text[at + 1..].iter().take_while(|&&byte| byte.is_ascii_alphanumeric() || byte == b'#').count();
-            let operand = names.iter().position(|name| self.out[name.clone()] == text[at..at + length]);
-            let Some(operand) = operand.filter(|operand| found >> operand & 1 == 0) else { return false };
-            templates.pieces.push(piece(done, at, operand as u16));
-            (done, found) = (at + length, found | 1 << operand);
+            let hole = names.iter().position(|name| self.out[name.clone()] == text[at..at + length]);
+            let Some(hole) = hole.filter(|hole| found >> hole & 1 == 0) else { return false };
+            templates.pieces.push(piece(done, at, hole as u16));
+            (done, found) = (at + length, found | 1 << hole);
             true
         });
-        if are_known && found.count_ones() as usize == operands.len() {
-            templates.pieces.push(piece(done, text.len(), u16::MAX));
+        let is_whole = are_known && found.count_ones() as usize == names.len();
+        if is_whole {
+            templates.pieces.push(piece(done, text.len(), NO_HOLE));
             templates.text.extend_from_slice(text);
-            templates.known.insert(shape, (first as u32, templates.pieces.len() as u32, dialect));
         } else {
             templates.pieces.truncate(first);
         }
         self.out.truncate(end);
+        is_whole.then_some(Template { first: first as u32, end: templates.pieces.len() as u32, dialect })
     }
 }

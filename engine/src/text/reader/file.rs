@@ -1,23 +1,17 @@
-//! A whole file: its top level, and the units that are read in parallel.
+//! A whole file: its top level, and then its units.
 
-use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
 
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::locations::Owner;
-use super::skim::Unit;
 use super::{Found, Reader, aliases, foreign};
 use crate::fault::Fault;
 use crate::ir::{Alias, Attr, Body, Context, Loc, Module, NewOp, Op};
 use crate::registry::Registry;
 use crate::text::Result;
-use crate::text::lexer::{END, Lexer, METADATA, hex_byte, lossy};
-
-const BYTES_AN_OP: usize = 40;
+use crate::text::lexer::{END, METADATA, hex_byte, lossy};
 
 /// Reads `source[range]`. Every `Loc` is an offset in the whole source.
 ///
@@ -28,15 +22,57 @@ pub fn read(registry: Arc<Registry>, source: &[u8], range: Range<usize>) -> Resu
         return Err(Fault::new(Loc(0), "this file is larger than the limit of 4 GB").help("split it into modules"));
     }
     let source = &source[..range.end];
-    let start = range.start + if source[range.start..].starts_with(b"\xef\xbb\xbf") { 3 } else { 0 };
+    let start = after_byte_order_mark(source, range.start);
     // The cuts are guesses, and a fault in a unit need not be the first. One reader alone settles both.
     read_module(Context::new(registry.clone()), source, start, true)
         .or_else(|_| read_module(Context::new(registry), source, start, false))
         .map_err(|fault| foreign::recognize(source, start).unwrap_or(fault))
 }
 
+/// Where a text begins, given where its bytes do.
+pub fn after_byte_order_mark(source: &[u8], start: usize) -> usize {
+    start + if source[start..].starts_with(b"\xef\xbb\xbf") { 3 } else { 0 }
+}
+
+/// A module that is read without being held: only the ops at the top of its units are, without what is in them.
+pub struct Skeleton<'a> {
+    pub root: Body,
+    pub units: Vec<Body>,
+    reader: Reader<'a>,
+    found: Found,
+}
+
+impl<'a> Skeleton<'a> {
+    /// Unlike those of [`read`], its faults and those of [`Skeleton::visit_units`] may come from a wrong cut.
+    pub fn read(context: &'a Context, source: &'a [u8], start: usize) -> Result<Self> {
+        let mut reader = Reader::new(context, source, after_byte_order_mark(source, start));
+        reader.units = Some(Vec::new());
+        let (mut root, _) = reader.top_level(&mut Vec::new(), &mut Vec::new())?;
+        wrap_in_module(context, &mut root, Loc(start as u32));
+        let units = reader.read_units(true, &mut Found::default(), || |_, part: Part| Ok(part.0))?;
+        Ok(Self { root, units, found: std::mem::take(&mut reader.found), reader })
+    }
+
+    /// Reads each unit in full, shows it and its index to that thread's visitor, and drops it.
+    pub fn visit_units<V: FnMut(usize, &mut Body) -> Result<()>>(
+        mut self,
+        visitor: impl Fn() -> V + Sync,
+    ) -> Result<()> {
+        let (units, places) =
+            (&self.units, |body: &Body| body.ops(Body::TOP).map(|op| body.loc(op)).collect::<Vec<_>>());
+        let checking = || {
+            let mut visit = visitor();
+            move |index: usize, (mut body, _): Part| match places(&body) == places(&units[index]) {
+                true => visit(index, &mut body),
+                false => Err(Fault::new(body.loc(body.first_op(Body::TOP)), "a region was skipped too far")),
+            }
+        };
+        self.reader.read_units(false, &mut self.found, checking).map(drop)
+    }
+}
+
 /// A body, and the locations that were written in it.
-type Part = (Body, Vec<(Owner, Attr)>);
+pub(super) type Part = (Body, Vec<(Owner, Attr)>);
 
 fn read_module(context: Context, source: &[u8], start: usize, in_units: bool) -> Result<Module> {
     let mut reader = Reader::new(&context, source, start);
@@ -44,7 +80,7 @@ fn read_module(context: Context, source: &[u8], start: usize, in_units: bool) ->
     let (mut aliases, mut metadata) = (Vec::new(), Vec::new());
     let (mut root, root_locations) = reader.top_level(&mut aliases, &mut metadata)?;
     let mut found = std::mem::take(&mut reader.found);
-    let parts = reader.read_units(&mut found)?;
+    let parts = reader.read_units(false, &mut found, || |_, part| Ok(part))?;
     drop(reader);
     aliases::keep_named_locations(&context, &mut aliases, &found.may_name_locations);
 
@@ -92,55 +128,7 @@ impl Reader<'_> {
         })
     }
 
-    /// Each thread keeps one reader, and so its caches, for all the units that it takes.
-    fn read_units(&self, found: &mut Found) -> Result<Vec<Part>> {
-        let (context, source, aliases) = (self.context, self.source, &*self.aliases);
-        let (units, next) = (self.units.as_deref().unwrap_or_default(), AtomicUsize::new(0));
-        let work = |_| {
-            let (mut reader, mut parts) = (Reader::new(context, source, source.len()), Vec::new());
-            reader.aliases = Cow::Borrowed(aliases);
-            loop {
-                let index = next.fetch_add(1, Ordering::Relaxed);
-                let Some(unit) = units.get(index) else { return Ok((parts, reader.found)) };
-                parts.push((index, reader.unit(unit).inspect_err(|_| next.store(units.len(), Ordering::Relaxed))?));
-            }
-        };
-        let threads = if units.len() > 1 { rayon::current_num_threads().min(units.len()) } else { units.len() };
-        let shares: Vec<_> = match threads {
-            0 | 1 => (0..threads).map(work).collect::<Result<_>>()?,
-            _ => (0..threads).into_par_iter().map(work).collect::<Result<_>>()?,
-        };
-        let mut parts = Vec::with_capacity(units.len());
-        for (share, more) in shares {
-            parts.extend(share);
-            found.may_name_locations.extend(more.may_name_locations);
-            for (id, (value, at)) in more.distinct {
-                if !context.same_attribute(found.distinct.entry(id).or_insert((value, at)).0, value) {
-                    return Err(Fault::new(at, format!("`distinct[{id}]` holds two different attributes")));
-                }
-            }
-        }
-        parts.sort_unstable_by_key(|part| part.0);
-        Ok(parts.into_iter().map(|part| part.1).collect())
-    }
-
-    fn unit(&mut self, unit: &Unit) -> Result<Part> {
-        (self.lexer, self.place) = (Lexer::new(self.source, unit.start), unit.place);
-        // The limit is for a unit that is long because of one constant.
-        self.body.reserve(((unit.end - unit.start) / BYTES_AN_OP).min(1 << 16));
-        self.whole_body(|this| {
-            while this.position() < unit.end {
-                this.op(Body::TOP)?;
-            }
-            let has_results = this.body.ops(Body::TOP).any(|op| this.body.results(op).len() > 0);
-            if this.position() != unit.end || has_results {
-                return Err(this.fault("these ops cannot be read apart from their neighbours"));
-            }
-            Ok(())
-        })
-    }
-
-    fn whole_body(&mut self, read: impl FnOnce(&mut Self) -> Result<()>) -> Result<Part> {
+    pub(super) fn whole_body(&mut self, read: impl FnOnce(&mut Self) -> Result<()>) -> Result<Part> {
         let outer = self.open_scope(true);
         read(self)?;
         self.close_scope(outer)?;

@@ -16,6 +16,7 @@ mod repeats;
 mod skim;
 mod text_map;
 mod types;
+mod units;
 
 use std::borrow::Cow;
 use std::ops::{Deref, DerefMut};
@@ -23,7 +24,7 @@ use std::ops::{Deref, DerefMut};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use draft::Draft;
-pub use file::read;
+pub use file::{Skeleton, after_byte_order_mark, read};
 pub use foreign::recognize;
 pub use fragments::{LoneOp, OLD};
 pub use locations::Location;
@@ -60,6 +61,7 @@ pub struct Reader<'a> {
     /// The runs of ops that are left for later, if this reader may skim.
     units: Option<Vec<skim::Unit>>,
     found: Found,
+    skips_regions: bool,
 
     /// It reads pieces of a file in any order, and skips regions.
     reads_fragments: bool,
@@ -99,6 +101,7 @@ impl<'a> Reader<'a> {
             deepest: 0,
             units: None,
             found: Found::default(),
+            skips_regions: false,
             reads_fragments: false,
             reads_old: false,
         }

@@ -260,6 +260,14 @@ impl<'a> Names<'a> {
         }
     }
 
+    /// The `%name` at this place, which is about to be defined. One with a `#1` cannot be.
+    #[inline(always)]
+    pub fn new_name_at(&mut self, source: &'a [u8], name: &Range<u32>) -> Option<Use> {
+        let (rest, length) = (&source[name.start as usize..], name.len());
+        let new = |names: &mut Self| (!rest[..length].contains(&b'#')).then(|| names.new_number(rest, length));
+        Some(Use { at: Loc(name.start), name: self.numbers.get(rest, length).or_else(|| new(self))?, number: 0 })
+    }
+
     /// The block that `^name` at this place means.
     #[inline]
     pub fn block_at(&mut self, source: &'a [u8], name: &Range<u32>, body: &mut Body) -> Block {
@@ -291,11 +299,14 @@ impl<'a> Names<'a> {
     /// The number of the spelling that is the first `length` bytes of `rest`.
     #[inline(always)]
     fn number(&mut self, rest: &'a [u8], length: usize) -> u32 {
-        self.numbers.get(rest, length).unwrap_or_else(|| {
-            self.numbers.insert(rest, length, self.bindings.len() as u32);
-            self.bindings.push(Binding::default());
-            self.bindings.len() as u32 - 1
-        })
+        self.numbers.get(rest, length).unwrap_or_else(|| self.new_number(rest, length))
+    }
+
+    #[inline(never)]
+    fn new_number(&mut self, rest: &'a [u8], length: usize) -> u32 {
+        self.numbers.insert(rest, length, self.bindings.len() as u32);
+        self.bindings.push(Binding::default());
+        self.bindings.len() as u32 - 1
     }
 
     #[inline(always)]

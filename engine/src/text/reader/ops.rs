@@ -1,12 +1,13 @@
 //! Ops, blocks and regions.
 
+use patternc_dsl::diagnostic::counted;
 use patternc_dsl::schema::Traits;
 use smallvec::SmallVec;
 
 use super::locations::Owner;
 use super::{Argument, Draft, Location, MAX_NESTING, Reader};
 use crate::fault::Fault;
-use crate::ir::{Block, List, Op, OpKind, Region, TermKind, Type, Value};
+use crate::ir::{Block, List, OpKind, Region, TermKind, Type, Value};
 use crate::text::lexer::END;
 use crate::text::{Result, custom};
 
@@ -38,21 +39,26 @@ impl Reader<'_> {
         if self.place.may_cut && self.skim_unit(block) {
             return Ok(());
         }
+        if self.repeat(block)? { Ok(()) } else { self.new_op(block) }
+    }
+
+    #[inline(never)]
+    fn new_op(&mut self, block: Block) -> Result<()> {
         let mut draft = self.spare_drafts.pop().unwrap_or_default();
         draft.result_names.clear();
+        draft.clear_parts();
         if self.peek() == b'%' {
             self.result_names(&mut draft)?;
         }
         draft.loc = self.loc();
-        let op = match self.repeat(&draft) {
-            Some(op) => op,
-            None => self.new_op(&mut draft)?,
-        };
+        if self.peek() == b'"' { self.generic_op(&mut draft) } else { self.custom_op(&mut draft) }?;
+        let location = self.trailing_location()?;
+        self.note_location(Owner::Op(draft.loc), location);
+        let op = self.create(&mut draft)?;
         self.body.append_op(block, op);
         if let Some(&(first_name, _)) = draft.result_names.first() {
             let (named, results) = (draft.named_results(), self.body.results(op).len());
             if named != results {
-                draft.kind = self.body.kind(op);
                 let message = format!("has {}, but is given names for {named}", counted(results, "result"));
                 return Err(self.op_fault(&draft, first_name.at, message));
             }
@@ -62,21 +68,11 @@ impl Reader<'_> {
                 next = Value(next.0 + count);
             }
         }
+        if location == Location::Absent {
+            self.note_repeat(&draft, op);
+        }
         self.spare_drafts.push(draft);
         Ok(())
-    }
-
-    /// Reads an op from its name on.
-    fn new_op(&mut self, draft: &mut Draft) -> Result<Op> {
-        draft.clear_parts();
-        if self.peek() == b'"' { self.generic_op(draft) } else { self.custom_op(draft) }?;
-        let location = self.trailing_location()?;
-        self.note_location(Owner::Op(draft.loc), location);
-        let op = self.create(draft)?;
-        if location == Location::Absent {
-            self.note_repeat(draft, op);
-        }
-        Ok(op)
     }
 
     /// The declared op that a bare name means here.
@@ -201,6 +197,8 @@ impl Reader<'_> {
     ) -> Result<Region> {
         if self.reads_fragments {
             return self.skip_region();
+        } else if self.skips_regions {
+            return self.hollow_region(!arguments.is_empty());
         }
         let (open, outer, traits) = (self.loc(), self.place, self.context.traits(draft.kind));
         self.expect(b'{')?;
@@ -244,8 +242,4 @@ impl Reader<'_> {
         }
         self.expect(b':').map(|()| block)
     }
-}
-
-fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

@@ -10,7 +10,7 @@ use patternc_engine::fault::Fault;
 use patternc_engine::migrate::Migration;
 
 use crate::failure::Failure;
-use crate::input::{read, read_in_parallel};
+use crate::input::{self, Text};
 use crate::{heap, output};
 
 /// More errors than this in one file are counted, not shown.
@@ -46,8 +46,9 @@ pub struct Outcome {
 }
 
 pub fn migrate(migration: &Migration, path: &Path, action: Action) -> Outcome {
-    let name = if path == Path::new("-") { "<stdin>".to_owned() } else { path.display().to_string() };
-    let source = match read_in_parallel(path) {
+    let name = input::name(path);
+    // `--write` keeps a copy, to see whether the file changes meanwhile.
+    let source = match if action == Action::Write { input::read(path).map(Text::Copied) } else { input::open(path) } {
         Ok(source) => source,
         Err(error) => return Outcome::failed(&format!("cannot read `{name}`: {error}")),
     };
@@ -95,10 +96,10 @@ pub fn migrate(migration: &Migration, path: &Path, action: Action) -> Outcome {
         outcome.show(&name, &source, &fault, true);
     }
     match (action, migrated.text) {
-        (Action::Print(None), text) => outcome.output = text.unwrap_or(source),
+        (Action::Print(None), text) => outcome.output = text.unwrap_or_else(|| source.to_vec()),
         (Action::Write, Some(text)) if outcome.state == State::Changed => {
-            saved = match read(path) {
-                Ok(now) if now == source => save(Some(path), &text),
+            saved = match input::read(path) {
+                Ok(now) if now == *source => save(Some(path), &text),
                 _ => Err(Failure::Message(format!("`{name}` changed while it was being migrated"))),
             };
         }

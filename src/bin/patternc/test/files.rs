@@ -6,9 +6,7 @@ use std::path::{Path, PathBuf};
 use patternc_dsl::source::SourceFile;
 
 use crate::failure::Failure;
-use crate::input;
-
-const TEST_SUFFIX: &str = ".test.pdl";
+use crate::input::{self, TEST_SUFFIX, is_test};
 
 /// The files that are named or in the folders, with the test file of each, once each.
 pub fn read_all(paths: &[PathBuf]) -> Result<Vec<(PathBuf, SourceFile)>, Failure> {
@@ -21,10 +19,6 @@ pub fn read_all(paths: &[PathBuf]) -> Result<Vec<(PathBuf, SourceFile)>, Failure
     }
     let read = |path: PathBuf| SourceFile::read(&path).map(|source| (path, source)).map_err(Failure::Message);
     found.into_values().map(read).collect()
-}
-
-pub fn is_test(path: &Path) -> bool {
-    path.to_string_lossy().ends_with(TEST_SUFFIX)
 }
 
 /// NAME.pdl for NAME.test.pdl, if there is one.

@@ -53,7 +53,7 @@ pub fn run(options: &Options) -> Result<(), Failure> {
     let sources: Vec<(PathBuf, SourceFile)> = files::read_all(&options.paths)?;
     let mut all = Results { coverage: Coverage::of(sources.iter().map(|entry| &entry.1)), ..Results::default() };
     // Most other files are included by these, and need not be compiled again to learn their rules.
-    let (likely, others): (Vec<_>, Vec<_>) = sources.iter().partition(|entry| files::is_test(&entry.0));
+    let (likely, others): (Vec<_>, Vec<_>) = sources.iter().partition(|entry| crate::input::is_test(&entry.0));
     for group in [likely, others] {
         let group: Vec<_> = group.into_iter().filter(|entry| !all.coverage.is_settled(&entry.1)).collect();
         let results: Vec<Results> = group.par_iter().map(|(path, source)| test_file(options, path, source)).collect();
