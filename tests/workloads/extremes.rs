@@ -40,6 +40,11 @@ pub const CURRENT: &[Extreme] = &[
                 + &each(n, |i| format!("cf.cond_br %c, ^b{0}, ^b{1}\n^b{0}:\n", i + 1, i / 2)),
         )
     }),
+    extreme("ladder of empty blocks", 100_000, |n| {
+        let rung = |i| format!("^l{i}:\ncf.cond_br %c{i}, ^l{0}, ^r{i}\n^r{i}:\ncf.br ^r{0}\n", i + 1);
+        let conditions = each(n / 2, |i| format!("%c{i} = \"test.bit\"() : () -> i1\n"));
+        function(format!("{conditions}cf.br ^l0\n{}^l{1}:\ncf.br ^r{1}\n^r{1}:\n", each(n / 2, rung), n / 2))
+    }),
     extreme("cases of cf.switch", 100_000, |n| {
         let cases = each(n, |i| format!(",\n{i}: ^b{i}(%x : i32)"));
         let blocks = each(n, |i| format!("^b{i}(%v{i}: i32):\n{}return\n", used(&format!("v{i}"))));

@@ -4,6 +4,7 @@
 //! branches fall in a single sweep.
 
 use patternc_dsl::schema::{CandidateDef, PassKind, Traits};
+use smallvec::SmallVec;
 
 use super::lineage::{Lineage, Origin, failed_rule};
 use super::stage::Stage;
@@ -18,6 +19,9 @@ const SPARE_REWRITE_DEPTH: usize = 1000;
 
 /// A canonicalization stops after this many sweeps, so that its time is linear. It is rare to need more than three.
 const MAX_TIDY_SWEEPS: usize = 32;
+
+/// The rest wait for the next sweep, so that rewriting a branch takes constant time.
+const MAX_REVISITED_BRANCHES: usize = 8;
 
 type Done<T = ()> = Result<T, Box<Fault>>;
 
@@ -179,6 +183,7 @@ impl Greedy<'_> {
             return Err(failed_rule(machine, machine.edits.root, rule, &reason).into());
         }
         self.follow_suspects(machine, uses);
+        self.revisit_branches(machine, uses);
         // Last, so that they are looked at first, and in the order in which they were built.
         for i in (0..machine.edits.built.len()).rev() {
             let op = machine.edits.built[i];
@@ -188,6 +193,20 @@ impl Greedy<'_> {
         }
         self.follow_suspects(machine, uses);
         Ok(())
+    }
+
+    /// Where a block is now only a new branch, those into it may have a shorter way. A sweep goes forward, so it would
+    /// otherwise take one for each link of a chain.
+    fn revisit_branches(&mut self, machine: &Machine, uses: &Uses) {
+        let body = &machine.body;
+        let is_alone = |&&op: &&Op| !body.successors(op).is_empty() && body.first_op(body.block_of(op)) == op;
+        for &op in machine.edits.built.iter().filter(is_alone) {
+            let branches = uses.branches_to(body.block_of(op)).take(MAX_REVISITED_BRANCHES);
+            let is_reached = |&branch: &Op| self.is_reached.get(body.block_of(branch).index()) == Some(&true);
+            for branch in branches.filter(is_reached).collect::<SmallVec<[Op; 4]>>() {
+                self.queue(branch);
+            }
+        }
     }
 
     fn replace(&mut self, machine: &mut Machine, uses: &mut Uses, old: Value, new: Value) {
