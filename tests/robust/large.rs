@@ -23,6 +23,14 @@ fn extreme_inputs_are_printed_lowered_and_simplified() {
     }
 }
 
+/// A rule looks 64 blocks ahead, and there are at most 32 sweeps.
+#[test]
+fn a_long_ladder_of_empty_blocks_falls_whole() {
+    let ladder = CURRENT.iter().find(|extreme| extreme.name == "ladder of empty blocks").unwrap();
+    let output = rewrite(&passes(&["canonicalize"]), (ladder.generate)(600)).unwrap();
+    assert_eq!(["test.bit", "cf."].map(|text| output.matches(text).count()), [300, 0]);
+}
+
 #[test]
 fn extreme_inputs_are_migrated() {
     for extreme in OLD {
@@ -78,6 +86,17 @@ fn aliases_that_double_are_never_written_out() {
     let input = format!("!a0 = i32\n{aliases}func.func private @f(!a200)");
     let output = rewrite(&passes(&LOWER), &input).unwrap();
     assert!(output.contains("llvm.func @f(") && output.len() < 10 * input.len());
+}
+
+#[test]
+fn only_a_name_that_can_be_an_alias_is_taken_for_one() {
+    let used_as = |aliases: &str, first: &str, second: &str| {
+        rewrite(&passes(&[]), format!("{aliases}\n%x = \"a.b\"() : () -> {first}\n\"a.b\"(%x) : ({second}) -> ()"))
+    };
+    assert!(used_as("!t = i8\n!u = !t", "!a.b<!t>", "!a.b<!u>").is_ok());
+    assert_refused(used_as("!t = i8\n!u = i8", "!t<1>", "!u<1>"), "is used as");
+    assert_refused(used_as("!t = !t<1>", "!a.b<!t>", "!a.b<i8>"), "is used as");
+    assert_refused(used_as("!t = !a.b<!t>\n!u = !a.b<!u>", "!t", "!u"), "is used as");
 }
 
 #[test]

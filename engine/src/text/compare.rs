@@ -32,10 +32,11 @@ impl Context {
                 continue;
             }
             // The later alias may be defined as the earlier one, so it is opened first.
-            match (self.alias(left), self.alias(right)) {
+            match (self.alias(left).filter(|alias| a.sees(alias.0)), self.alias(right).filter(|alias| b.sees(alias.0)))
+            {
                 (None, None) => return false,
-                (Some((order, text)), other) if other.is_none_or(|other| order > other.0) => left = a.enter(text),
-                (_, other) => right = b.enter(other.unwrap_or_default().1),
+                (Some(alias), other) if other.is_none_or(|other| alias.0 > other.0) => left = a.enter(alias),
+                (_, other) => right = b.enter(other.unwrap_or_default()),
             }
         }
         false
@@ -44,8 +45,8 @@ impl Context {
 
 struct Tokens<'a> {
     text: &'a [u8],
-    /// What follows each alias that has been opened.
-    outer: Vec<&'a [u8]>,
+    /// The order of each alias that has been opened, and what follows it.
+    outer: Vec<(usize, &'a [u8])>,
 }
 
 impl<'a> Tokens<'a> {
@@ -55,11 +56,15 @@ impl<'a> Tokens<'a> {
             let text = &self.text[span(self.text, 0, SPACE)..];
             let length = match text.first() {
                 Some(b'"') => string_end(text, 0).unwrap_or(text.len()),
-                Some(b'#' | b'!') => sigil_name_end(text, 0),
+                Some(b'#' | b'!') => {
+                    // In `!name<...>` the name is a dialect's, whatever alias has it too.
+                    let end = sigil_name_end(text, 0);
+                    end + usize::from(text.get(end) == Some(&b'<') && !text[..end].contains(&b'.'))
+                }
                 Some(b'0'..=b'9') => span(text, 0, DIGIT),
                 Some(_) => 1,
                 None => match self.outer.pop() {
-                    Some(outer) => {
+                    Some((_, outer)) => {
                         self.text = outer;
                         continue;
                     }
@@ -71,8 +76,13 @@ impl<'a> Tokens<'a> {
         }
     }
 
-    fn enter(&mut self, definition: &'a [u8]) -> &'a [u8] {
-        self.outer.push(std::mem::replace(&mut self.text, definition));
+    /// A definition can only use the aliases before it. Undeclared text may name others, and must not lead in a ring.
+    fn sees(&self, order: usize) -> bool {
+        self.outer.last().is_none_or(|open| order < open.0)
+    }
+
+    fn enter(&mut self, (order, definition): (usize, &'a [u8])) -> &'a [u8] {
+        self.outer.push((order, std::mem::replace(&mut self.text, definition)));
         self.next()
     }
 }
