@@ -29,7 +29,7 @@ const LOWERING: Job = Job {
     ours: &["opt", LOWER[0], LOWER[1], LOWER[2]],
     peer: "mlir-opt",
     theirs: LOWER,
-    rounds: 7,
+    rounds: 11,
 };
 const SMALL: Job =
     Job { name: "lower a small file", input: || generate(Shape::Kernels, 3, SEED), rounds: 21, ..LOWERING };

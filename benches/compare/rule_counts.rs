@@ -28,23 +28,26 @@ pub fn compare() -> Result<()> {
     let (directory, peer) = (tempfile::tempdir()?, Tool::peer("mlir-opt")?);
     println!("\nEach cell is a whole run, and in brackets one on a single function, which is mostly start-up.");
     print_header(&["Rules", "Compiled", "Loaded", "MLIR's PDL interpreter"]);
+    let mut runs = Vec::new();
     for (count, _) in &COMPILED {
         let compiled = Tool::this_program()?.with(&["--compiled-rules", &count.to_string()]);
         let loaded = Tool::patternc().with(&["opt", "-j1", &format!("--rules=benches/compare/rules/{count}.pdl")]);
         let interpreter =
             peer.as_ref().map(|peer| peer.0.with(&["--mlir-disable-threading", "--test-pdl-bytecode-pass"]));
-        let (with_rules, without) = (patterns(*count), String::new());
-        let tools = [(Some(compiled), &without), (Some(loaded), &without), (interpreter, &with_rules)];
-        let mut cells = Vec::new();
-        for (tool, patterns) in tools.into_iter().filter_map(|(tool, patterns)| Some((tool?, patterns))) {
-            let [large, small] = ["large.mlir", "small.mlir"].map(|name| directory.path().join(name));
-            fs::write(&large, patterns.clone() + &functions(*count, FUNCTIONS))?;
-            fs::write(&small, patterns.clone() + &functions(*count, 1))?;
-            let costs = tool::measure(&[(tool.clone(), &large), (tool, &small)], ROUNDS)?;
-            require_rewritten(&large.with_extension("out"))?;
-            cells.push(format!("{} ({})", time(costs[0].seconds), time(costs[1].seconds)));
+        let tools = [compiled, loaded].map(|tool| (tool, String::new()));
+        for (tool, patterns) in tools.into_iter().chain(interpreter.map(|tool| (tool, patterns(*count)))) {
+            for size in [FUNCTIONS, 1] {
+                let input = directory.path().join(format!("{}.mlir", runs.len()));
+                fs::write(&input, patterns.clone() + &functions(*count, size))?;
+                runs.push((tool.clone(), input));
+            }
         }
-        println!("| {count} | {} |", cells.join(" | "));
+    }
+    let costs = tool::measure(&runs.iter().map(|run| (run.0.clone(), &*run.1)).collect::<Vec<_>>(), ROUNDS)?;
+    runs.iter().step_by(2).try_for_each(|run| require_rewritten(&run.1.with_extension("out")))?;
+    for ((count, _), row) in COMPILED.iter().zip(costs.chunks(costs.len() / COMPILED.len())) {
+        let cell = |costs: &[tool::Cost]| format!("{} ({})", time(costs[0].seconds), time(costs[1].seconds));
+        println!("| {count} | {} |", row.chunks(2).map(cell).collect::<Vec<_>>().join(" | "));
     }
     Ok(())
 }

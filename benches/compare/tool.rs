@@ -80,9 +80,12 @@ impl Tool {
 /// With an odd number of rounds, the median is a run that happened.
 pub fn measure(runs: &[(Tool, &Path)], rounds: usize) -> Result<Vec<Cost>> {
     let mut samples = vec![Vec::new(); runs.len()];
-    for _ in 0..rounds {
-        for ((tool, input), samples) in runs.iter().zip(&mut samples) {
-            samples.push(tool.run(input)?);
+    for round in 0..rounds {
+        // A run finds the machine as the one before left it, so they take turns at following the last.
+        let mut order: Vec<usize> = (0..runs.len()).collect();
+        order[..runs.len() - 1].rotate_left(round % (runs.len() - 1).max(1));
+        for index in order {
+            samples[index].push(runs[index].0.run(runs[index].1)?);
         }
     }
     let median = |samples: &[Cost], figure: fn(&Cost) -> f64| {
