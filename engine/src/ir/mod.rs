@@ -9,12 +9,14 @@ mod edges;
 mod edit;
 mod groups;
 mod module;
+mod parts;
 
-pub use body::{Block, Body, Definition, Loc, NewOp, Op, OpKind, Region, Slots, Value};
+pub use body::Body;
 pub use builtin::TermKind;
 pub use context::{Attr, Context, List, Str, Term, Type, Word};
 pub use groups::group_range;
 pub use module::{Alias, Module};
+pub use parts::{Block, Definition, Loc, NewOp, Op, OpKind, Region, Slots, Value};
 
 /// Defines `u32` ids in which zero means "none", so that `?` needs no conversion between rules and the IR.
 macro_rules! ids {

@@ -2,12 +2,14 @@
 
 mod file;
 mod files;
+mod outcome;
 mod progress;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use patternc::Rules;
+use patternc_dsl::diagnostic::counted;
 use patternc_dsl::source::SourceFile;
 use patternc_dsl::{Resolver, STACK_SIZE};
 use patternc_engine::library::Library;
@@ -16,7 +18,8 @@ use patternc_engine::registry::Registry;
 use rayon::prelude::*;
 
 use crate::failure::Failure;
-use file::{Action, Outcome, State};
+use file::Action;
+use outcome::{Outcome, State};
 use progress::Progress;
 
 const BUILTIN_RULES: &str = "migrations/to-mlir-22.pdl";
@@ -136,8 +139,4 @@ fn with_own_rules(options: &Options) -> Result<Library, Failure> {
         return Err(Failure::Reported);
     };
     Ok(Library::loaded(program))
-}
-
-fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
