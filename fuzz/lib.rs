@@ -1,7 +1,12 @@
 //! What the targets share.
 
+mod mutate;
+
+use std::fmt::Debug;
+use std::sync::atomic::Ordering;
 use std::sync::{Arc, LazyLock};
 
+pub use mutate::mutate;
 use patternc_dsl::Resolver;
 use patternc_engine::fault::Fault;
 use patternc_engine::ir::Module;
@@ -17,6 +22,16 @@ pub fn run(work: impl FnOnce() + Send) {
         rayon::ThreadPoolBuilder::new().num_threads(1).stack_size(patternc_dsl::STACK_SIZE).build().unwrap()
     });
     POOL.install(work);
+}
+
+/// Runs `work` without the engine's caches and cuts, and with them. Both must give the same.
+pub fn both_ways<T: PartialEq + Debug>(work: impl Fn() -> T) -> T {
+    let [plain, eager] = [false, true].map(|is_on| {
+        patternc_engine::eager::IS_ON.store(is_on, Ordering::Relaxed);
+        work()
+    });
+    assert_eq!(plain, eager);
+    plain
 }
 
 pub fn built_in(file: &str) -> Library {

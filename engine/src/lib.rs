@@ -4,6 +4,7 @@
 
 mod cache;
 pub mod driver;
+pub mod eager;
 pub mod fault;
 pub mod graphviz;
 mod in_order;

@@ -6,15 +6,23 @@ use std::sync::LazyLock;
 
 use patternc_engine::migrate::Migration;
 use patternc_engine::registry::Registry;
-use patternc_fuzz::{built_in, run};
+use patternc_fuzz::{both_ways, built_in, run};
 
 static MIGRATION: LazyLock<Migration> =
     LazyLock::new(|| Registry::new(["all.pdl", "to-mlir-22.pdl"].map(built_in)).and_then(Migration::new).unwrap());
 
+libfuzzer_sys::fuzz_mutator!(|data: &mut [u8], size: usize, most: usize, seed: u32| {
+    patternc_fuzz::mutate(data, size, most, seed)
+});
+
 libfuzzer_sys::fuzz_target!(|source: &[u8]| run(|| {
-    let Ok(migrated) = MIGRATION.migrate(source) else { return };
-    assert!(migrated.warnings.iter().all(|warning| warning.at.0 as usize <= source.len()));
-    let Some(text) = migrated.text.filter(|text| MIGRATION.read_back(text).is_ok()) else { return };
+    // A bracket that is not closed hides the other faults in its run of functions, so the errors may differ.
+    let Some((text, warnings)) = both_ways(|| MIGRATION.migrate(source).ok().map(|new| (new.text, new.warnings)))
+    else {
+        return;
+    };
+    assert!(warnings.iter().all(|warning| warning.at.0 as usize <= source.len()));
+    let Some(text) = text.filter(|text| MIGRATION.read_back(text).is_ok()) else { return };
     if let Some(again) = MIGRATION.migrate(&text).ok().and_then(|again| again.text) {
         panic!("{}\nbecame\n{}", String::from_utf8_lossy(&text), String::from_utf8_lossy(&again));
     }

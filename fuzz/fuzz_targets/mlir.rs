@@ -1,4 +1,5 @@
 //! Whatever is read prints as text that reads back as the same IR, and can be lowered or refused.
+//! No cache changes any of that.
 
 #![no_main]
 
@@ -6,7 +7,8 @@ use std::sync::{Arc, LazyLock};
 
 use patternc_engine::driver::{self, PassChoice, Stage};
 use patternc_engine::registry::Registry;
-use patternc_fuzz::{built_in, print, read, run};
+use patternc_engine::verify::{verify, verify_text};
+use patternc_fuzz::{both_ways, built_in, print, read, run};
 
 const PASSES: [&str; 5] = ["canonicalize", "cse", "convert-scf-to-cf", "convert-to-llvm", "reconcile-unrealized-casts"];
 
@@ -21,19 +23,27 @@ static SETTING: LazyLock<(Arc<Registry>, Vec<Stage>)> = LazyLock::new(|| {
     (Arc::new(registry), stages)
 });
 
-libfuzzer_sys::fuzz_target!(|source: &[u8]| run(|| {
+libfuzzer_sys::fuzz_mutator!(|data: &mut [u8], size: usize, most: usize, seed: u32| {
+    patternc_fuzz::mutate(data, size, most, seed)
+});
+
+libfuzzer_sys::fuzz_target!(|source: &[u8]| run(|| _ = both_ways(|| printed_and_lowered(source))));
+
+/// Of a fault only the place is given, or that there is one.
+fn printed_and_lowered(source: &[u8]) -> Result<(String, Option<String>), u32> {
     let (registry, stages) = &*SETTING;
-    let Ok(mut module) = read(registry, source) else { return };
+    let module = read(registry, source);
+    assert_eq!(verify_text(registry, source, 0..source.len()).is_ok(), module.is_ok());
+    let mut module = module.map_err(|fault| fault.at.0)?;
     let (custom, generic) = (print(&module, false), print(&module, true));
-    let shown = String::from_utf8_lossy;
+    let shown = |text: &[u8]| String::from_utf8_lossy(text).into_owned();
     for text in [&custom, &generic] {
         let again = read(registry, text).unwrap_or_else(|fault| panic!("{fault:?} in\n{}", shown(text)));
         let again = print(&again, true);
-        assert!(again == generic, "{}\nbecame\n{}", shown(&generic), shown(&again));
+        // An alias of a location is kept if it may be in use.
+        let code = |text| shown(text).lines().filter(|line| !line.contains(" = loc(")).collect::<String>();
+        assert!(code(&again) == code(&generic), "{}\nbecame\n{}", shown(&generic), shown(&again));
     }
-    if stages.iter().all(|stage| driver::run_observed(&mut module, stage, None).is_ok())
-        && patternc_engine::verify::verify(&mut module).is_ok()
-    {
-        print(&module, false);
-    }
-}));
+    let is_lowered = stages.iter().all(|stage| driver::run(&mut module, stage).is_ok()) && verify(&mut module).is_ok();
+    Ok((shown(&custom), is_lowered.then(|| shown(&print(&module, false)))))
+}

@@ -22,6 +22,10 @@ static FILES: LazyLock<Vec<(&str, &str)>> = LazyLock::new(|| {
     patternc_patterns::FILES.iter().filter(|file| is_wanted(file.0)).map(|file| (file.0, code(file.1))).collect()
 });
 
+libfuzzer_sys::fuzz_mutator!(|data: &mut [u8], size: usize, most: usize, seed: u32| {
+    patternc_fuzz::mutate(data, size, most, seed)
+});
+
 libfuzzer_sys::fuzz_target!(|text: &[u8]| run(|| {
     let text = String::from_utf8_lossy(text).into_owned();
     let source = SourceFile { name: "fuzz.pdl".to_owned(), path: None, text, is_builtin: false };
@@ -34,7 +38,7 @@ libfuzzer_sys::fuzz_target!(|text: &[u8]| run(|| {
     let Ok(registry) = Registry::new([Library::loaded(program)]).map(Arc::new) else { return };
     let Ok(stages) = driver::stages(&registry, &choices.collect::<Vec<_>>()) else { return };
     for mut module in inputs.iter().filter_map(|input| read(&registry, input.as_bytes()).ok()) {
-        if stages.iter().all(|stage| driver::run_observed(&mut module, stage, None).is_ok())
+        if stages.iter().all(|stage| driver::run(&mut module, stage).is_ok())
             && patternc_engine::verify::verify(&mut module).is_ok()
         {
             print(&module, false);

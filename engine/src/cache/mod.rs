@@ -8,7 +8,9 @@ mod signature;
 pub(crate) use shape::Shape;
 pub(crate) use signature::Signature;
 
-const SLOT_BITS: u32 = 11;
+use crate::eager::threshold;
+
+const SLOT_BITS: u32 = if cfg!(fuzzing) { 4 } else { 11 };
 /// A small input is done before the table would have paid for its memory.
 const MISSES_BEFORE_USE: u32 = 500;
 
@@ -40,7 +42,7 @@ impl<K: Key, T: Copy + Default> Cache<K, T> {
     /// Counts a miss, and says whether its answer would be kept.
     pub fn wants_more(&mut self) -> bool {
         self.misses = MISSES_BEFORE_USE.min(self.misses + 1);
-        self.misses == MISSES_BEFORE_USE
+        self.misses >= threshold(MISSES_BEFORE_USE)
     }
 
     pub fn insert(&mut self, key: &K, answer: T) {

@@ -14,6 +14,7 @@ use super::session::alias_parts;
 use super::tokens::{Kind, Token, unquoted};
 use super::write::line_break;
 use super::{Session, Why};
+use crate::eager::threshold;
 use crate::fault::Fault;
 use crate::ir::Loc;
 use crate::text::lexer::lossy;
@@ -93,7 +94,9 @@ impl<'a> Edits<'a> {
     fn defer(&mut self, outline: &Outline, index: usize) {
         let (function, before) = (&outline.statements[index], &outline.statements[index.saturating_sub(1)]);
         match self.runs.last_mut() {
-            Some((run, region)) if run.end == before.end && *region == function.region && run.len() < RUN_BYTES => {
+            Some((run, region))
+                if run.end == before.end && *region == function.region && run.len() < threshold(RUN_BYTES) =>
+            {
                 run.end = function.end;
             }
             _ => self.runs.push((function.start..function.end, function.region)),

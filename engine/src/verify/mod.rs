@@ -34,7 +34,7 @@ pub fn verify(module: &mut Module) -> Checked {
 }
 
 /// Reads and verifies `source[range]`. Unless there is a fault to find, a thread holds only one unit at a time.
-pub(crate) fn verify_text(registry: &Arc<Registry>, source: &[u8], range: Range<usize>) -> Checked {
+pub fn verify_text(registry: &Arc<Registry>, source: &[u8], range: Range<usize>) -> Checked {
     let in_passing = |context: &Context| {
         let mut skeleton = Skeleton::read(context, &source[..range.end], range.start)?;
         let symbols = &Symbols::new(context, &skeleton.root, &skeleton.units)?;

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::{Draft, Reader};
+use crate::eager::threshold;
 use crate::ir::{Attr, Block, Loc, NewOp, Op, OpKind, Slots, Type, Value, Word};
 use crate::text::Result;
 use crate::text::lexer::{WORD, WORD_START, is, next_line};
@@ -65,7 +66,7 @@ impl Default for Repeats {
             line_end: None,
             known: LineMap::default(),
             lists: Lists::default(),
-            pause: PAUSE,
+            pause: threshold(PAUSE),
             patience: PATIENCE,
             operands: [Value::NONE; MAX_NAMES],
             successors: [Block::NONE; MAX_NAMES],

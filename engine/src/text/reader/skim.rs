@@ -7,6 +7,7 @@ use patternc_dsl::schema::Traits;
 
 use super::Reader;
 use super::ops::Place;
+use crate::eager::threshold;
 use crate::ir::{Block, NewOp, OpKind, Slots};
 use crate::text::lexer::{WORD, is, line_end, sigil_name_end, skip_trivia, span, string_end};
 
@@ -25,7 +26,7 @@ impl Reader<'_> {
     pub(super) fn skim_unit(&mut self, block: Block) -> bool {
         let (start, loc) = (self.position(), self.loc());
         let mut end = start;
-        while self.units.is_some() && end - start < UNIT_BYTES {
+        while self.units.is_some() && end - start < threshold(UNIT_BYTES) {
             let Some(name_end) = self.symbol_op_at(end) else { break };
             // Reading on finds what is wrong here, and ends the whole attempt.
             let Some(next) = self.next_op(name_end) else { break };

@@ -4,6 +4,7 @@ use std::cell::Cell;
 
 use rustc_hash::FxHashMap;
 
+use crate::eager::threshold;
 use crate::text::line_key::LEADING_BYTES;
 
 /// Fewer keys are not worth filling [`TextMap::recent`] for.
@@ -34,7 +35,7 @@ impl<'a, V: Copy> TextMap<'a, V> {
             Some(key) => self.short.insert(key, value),
             None => self.long.insert(&rest[..length], value),
         };
-        if self.short.len() >= MIN_KEYS {
+        if self.short.len() >= threshold(MIN_KEYS) {
             self.recent.resize(1 << RECENT_BITS, Cell::new((0, value)));
         }
         self.note(rest, length, value);
