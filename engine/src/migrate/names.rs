@@ -7,6 +7,10 @@ use super::tokens::{Kind, Splice, bare_token, token, unquoted};
 use super::{Session, Why};
 use crate::ir::{OpKind, Str};
 
+/// An op's name, its parent's, and the next byte. No parent is `None`, for comparing `b""` hands `memcmp` a dangling
+/// pointer, which costs hundreds of cycles with AVX-512.
+pub type NameKey<'a> = (&'a [u8], Option<&'a [u8]>, u8);
+
 #[derive(Clone, Copy, Default)]
 pub struct Named<'a> {
     /// Today's name. It is empty for a statement that is no op.
@@ -25,16 +29,16 @@ impl<'a> Session<'a> {
         if !matches!(statement.role, Role::Op | Role::Function) {
             return Ok(Named::default());
         } else if name.contains(&b'.') || text[statement.name.start] == b'"' {
-            return self.op_named(name, b"", b'"');
+            return self.op_named(name, None, b'"');
         }
         // An op in the generic form brings no default dialect.
         let parent = outline.parents(statement.region).find(|name| !name.starts_with(b"\"")).unwrap_or(b"module");
-        self.op_named(name, parent, token(text, statement.name.end).map_or(b' ', |next| text[next.start]))
+        self.op_named(name, Some(parent), token(text, statement.name.end).map_or(b' ', |next| text[next.start]))
     }
 
     /// The traits of an op with this name wherever it stands, or `None` if no rule or declaration knows the name.
     pub(super) fn known_op(&mut self, written: &'a [u8]) -> Option<Traits> {
-        let Named { name, today, old, .. } = self.op_named(written, b"", b'%').ok()?;
+        let Named { name, today, old, .. } = self.op_named(written, None, b'%').ok()?;
         let declared = today.iter().chain(old).map(|&kind| self.context.traits(kind));
         declared.reduce(|a, b| Traits(a.0 | b.0)).or((name != written).then_some(Traits::NONE))
     }
@@ -79,14 +83,15 @@ impl<'a> Session<'a> {
         self.context.registry.op_named(name).or_else(|| self.rules.short_names.get(name).copied())
     }
 
-    /// `parent` is the name of the op around it, and `follower` the next byte after the name.
-    fn op_named(&mut self, written: &'a [u8], parent: &'a [u8], follower: u8) -> Result<Named<'a>, Why> {
+    /// `parent` is the name of the op around it, if that matters, and `follower` the next byte after the name.
+    fn op_named(&mut self, written: &'a [u8], parent: Option<&'a [u8]>, follower: u8) -> Result<Named<'a>, Why> {
         if let Some(&known) = self.op_names.get(&(written, parent, follower)) {
             return Ok(known);
         }
         let (context, rules) = (self.context, self.rules);
         let renamed = self.with_new_dialects(written)?;
-        let [name, parent_word, follower_word] = [renamed, parent, &[follower]].map(|text| context.string(text).word());
+        let [name, parent_word, follower_word] =
+            [renamed, parent.unwrap_or_default(), &[follower]].map(|text| context.string(text).word());
         let new = self.ask(rules.op_name, &[name, parent_word, follower_word, 0])?;
         let text = |word| Str::from_word(word).some().map_or(&b""[..], |text| context.text(text));
         let (name, warning) = (text(new[0]), text(new[3]));

@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 use super::Session;
 use super::edits::{Edit, Edits};
 use super::ops::split_number;
-use super::outline::{Definition, Outline, Statement};
+use super::outline::{Definition, Outline, Role, Statement};
 use super::shapes::ShapeId;
 use super::tokens::{Kind, Splice, tokens};
 
@@ -47,8 +47,8 @@ enum Plan<'a> {
 #[derive(PartialEq, Eq, Hash)]
 struct Surroundings<'a> {
     shape: ShapeId,
-    /// What the op is called today.
-    name: &'a [u8],
+    /// What the op is called today, unless it is written with its dialect.
+    name: Option<&'a [u8]>,
     /// The region of the file's outline in which its symbols are looked up.
     table: Option<usize>,
     constants: SmallVec<[Option<ShapeId>; 4]>,
@@ -166,7 +166,7 @@ impl<'a> Session<'a> {
                 _ => None,
             });
         }
-        let name = if has_full_name(outline, statement) { b"" } else { self.named(outline, index).ok()?.name };
+        let name = if has_full_name(outline, statement) { None } else { Some(self.named(outline, index).ok()?.name) };
         Some(Surroundings { shape: statement.shape?, name, table, constants })
     }
 }
@@ -175,7 +175,7 @@ fn names_symbols(outline: &Outline, statement: &Statement) -> bool {
     memchr::memchr(b'@', &outline.text[statement.name.end..statement.end]).is_some()
 }
 
-/// A name without its dialect may mean another op in another place.
+/// An op's name without its dialect may mean another op in another place.
 fn has_full_name(outline: &Outline, statement: &Statement) -> bool {
-    outline.text[statement.name.clone()].contains(&b'.')
+    statement.role == Role::Label || outline.text[statement.name.clone()].contains(&b'.')
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Migration;
-use super::names::Named;
+use super::names::{NameKey, Named};
 use super::outline::{Outline, Place, Role, Statement};
 use super::plans::{Plans, Template};
 use super::scanner::{Extent, scan};
@@ -51,7 +51,7 @@ pub struct Session<'a> {
     shapes: Shapes,
     pub plans: Plans<'a>,
     pub dialect_names: FxHashMap<&'a [u8], &'a [u8]>,
-    pub op_names: FxHashMap<(&'a [u8], &'a [u8], u8), Named<'a>>,
+    pub op_names: FxHashMap<NameKey<'a>, Named<'a>>,
     pub respelled: FxHashMap<&'a [u8], Respelled<'a>>,
     pub canonical: FxHashMap<&'a [u8], &'a [u8]>,
     pub dictionaries: FxHashMap<DictionaryKey<'a>, Respelled<'a>>,

@@ -49,7 +49,7 @@ impl Sources {
 
     #[inline]
     pub fn is_within(self, other: Self) -> bool {
-        self & other == self
+        self.0.iter().zip(other.0).fold(0, |outside, (ours, theirs)| outside | ours & !theirs) == 0
     }
 }
 

@@ -50,12 +50,16 @@ impl LineKey {
         let (mut position, mut hash, mut name_count) = (start, 0, 0);
         for (index, chunk) in self.chunks[..MAX_CHUNKS].iter_mut().enumerate() {
             let bytes = *text.get(position..)?.first_chunk()?;
-            let stop = first_stop(bytes);
-            *chunk = Chunk::from_le_bytes(bytes) & LEADING_BYTES[stop + 1];
-            (hash, position) = (mixed(hash, *chunk), position + stop);
-            if stop == bytes.len() {
+            let stops = stops(bytes);
+            // Apart from the rest, so that the processor can load the next bytes before it has looked at these.
+            if stops == 0 {
+                *chunk = Chunk::from_le_bytes(bytes);
+                (hash, position) = (mixed(hash, *chunk), position + bytes.len());
                 continue;
             }
+            let stop = stops.trailing_zeros() as usize;
+            *chunk = Chunk::from_le_bytes(bytes) & LEADING_BYTES[stop + 1];
+            (hash, position) = (mixed(hash, *chunk), position + stop);
             match text[position] {
                 b'%' | b'^' => {
                     let end = name_end(text, position);
@@ -143,8 +147,8 @@ pub fn name_end(text: &[u8], start: usize) -> usize {
 }
 
 /// By a number of bytes, a mask that keeps so many.
-pub static LEADING_BYTES: [u128; 18] = {
-    let (mut masks, mut length) = ([u128::MAX; 18], 0);
+pub static LEADING_BYTES: [u128; 17] = {
+    let (mut masks, mut length) = ([u128::MAX; 17], 0);
     while length < 16 {
         masks[length] = (1 << (8 * length)) - 1;
         length += 1;
@@ -152,11 +156,11 @@ pub static LEADING_BYTES: [u128; 18] = {
     masks
 };
 
-/// The place of the first byte that may end the line or start a name, or else 16.
+/// A bit for each byte that may end the line or start a name.
 #[inline(always)]
-fn first_stop(bytes: [u8; 16]) -> usize {
+fn stops(bytes: [u8; 16]) -> u16 {
     let is = |byte| u8x16::new(bytes).cmp_eq(u8x16::splat(byte));
-    ((is(b'%') | is(b'^') | is(b'\n') | is(b'/')).move_mask() | 1 << 16).trailing_zeros() as usize
+    (is(b'%') | is(b'^') | is(b'\n') | is(b'/')).move_mask() as u16
 }
 
 #[inline(always)]

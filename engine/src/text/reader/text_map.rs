@@ -74,7 +74,7 @@ impl<'a, V: Copy> TextMap<'a, V> {
 /// Padded with zeros, in which no key ends.
 #[inline(always)]
 fn short_key(rest: &[u8], length: usize) -> Option<(u64, u64)> {
-    let mask = LEADING_BYTES.get(length).filter(|_| length <= 16)?;
+    let mask = LEADING_BYTES.get(length)?;
     let bytes = match rest.first_chunk() {
         Some(&bytes) => u128::from_le_bytes(bytes),
         None => rest.iter().rfold(0, |bytes, &byte| bytes << 8 | u128::from(byte)),
