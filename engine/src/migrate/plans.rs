@@ -14,6 +14,8 @@ use super::tokens::{Kind, Splice, tokens};
 #[derive(Default)]
 pub struct Plans<'a> {
     by_shape: Vec<Known<'a>>,
+    /// The shapes of which something is known.
+    learned: Vec<usize>,
     by_surroundings: FxHashMap<Surroundings<'a>, Plan<'a>>,
 }
 
@@ -52,6 +54,14 @@ struct Surroundings<'a> {
     /// The region of the file's outline in which its symbols are looked up.
     table: Option<usize>,
     constants: SmallVec<[Option<ShapeId>; 4]>,
+}
+
+impl Plans<'_> {
+    /// Takes time for what was learned, and not for every shape: a file may forget once for each line.
+    pub fn forget(&mut self) {
+        self.learned.drain(..).for_each(|shape| self.by_shape[shape] = Known::Nothing);
+        self.by_surroundings = FxHashMap::default();
+    }
 }
 
 impl Template {
@@ -112,6 +122,7 @@ impl<'a> Session<'a> {
             return;
         }
         let Some(plan) = self.plan(outline, index, edits, first) else { return };
+        self.plans.learned.push(shape);
         let known = &mut self.plans.by_shape;
         known.resize(known.len().max(shape + 1), Known::Nothing);
         let on_constants = has_traced || matches!(known[shape], Known::Depends { on_constants: true });

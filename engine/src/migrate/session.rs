@@ -136,7 +136,8 @@ impl<'a> Session<'a> {
             return;
         }
         // What was found out about a text with this name in it no longer holds.
-        (self.plans, self.respelled, self.canonical, self.dictionaries) = Default::default();
+        self.plans.forget();
+        (self.respelled, self.canonical, self.dictionaries) = Default::default();
         self.aliases.insert(name);
         self.lossy_aliases.remove(name);
         // One that cannot be read matters only where a rule needs it, and is reported there.
