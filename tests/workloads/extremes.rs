@@ -62,6 +62,9 @@ pub const CURRENT: &[Extreme] = &[
         each(n, |i| format!("func.func @f{i}() {{\ncall @f{}() : () -> ()\nreturn\n}}\n", i * 7 % n))
     }),
     extreme("symbols that rules add", 100_000, |n| function(each(n, |i| format!("cf.assert %c, \"message {i}\"\n")))),
+    extreme("modules with types of their own", 200_000, |n| {
+        each(n, |i| format!("module {{\nfunc.func @f(%a: memref<{i}xf32>) {{\nreturn\n}}\n}}\n"))
+    }),
     extreme("aliases", 200_000, |n| {
         each(n, |i| format!("#a{i} = affine_map<(d) -> (d + {i})>\n"))
             + &each(n, |i| format!("func.func private @f{i}() attributes {{map = #a{i}}}\n"))

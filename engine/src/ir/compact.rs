@@ -48,18 +48,20 @@ impl Body {
 
     /// A copy whose tables have little room to spare.
     pub(crate) fn trimmed(&self) -> Self {
+        // A module may have a million functions of a few ops each.
+        let room = SPARE.min(self.ops.len());
         Self {
-            ops: with_room(&self.ops, SPARE),
-            values: with_room(&self.values, SPARE),
-            blocks: with_room(&self.blocks, SPARE),
-            regions: with_room(&self.regions, SPARE),
-            labels: with_room(&self.labels, SPARE),
-            extras: with_room(&self.extras, SPARE),
+            ops: with_room(&self.ops, room),
+            values: with_room(&self.values, room),
+            blocks: with_room(&self.blocks, room),
+            regions: with_room(&self.regions, room),
+            labels: with_room(&self.labels, room),
+            extras: with_room(&self.extras, room),
             value_pool: self.value_pool.clone(),
-            slot_pool: with_room(&self.slot_pool, 4 * SPARE),
+            slot_pool: with_room(&self.slot_pool, 4 * room),
             segment_pool: self.segment_pool.clone(),
             block_pool: self.block_pool.clone(),
-            region_pool: with_room(&self.region_pool, SPARE),
+            region_pool: with_room(&self.region_pool, room),
             argument_locs: self.argument_locs.clone(),
         }
     }

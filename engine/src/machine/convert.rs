@@ -68,7 +68,8 @@ impl Machine<'_> {
 
     /// Type rules may read the enclosing module, so what they gave in one does not hold in another.
     pub(super) fn forget_conversions(&mut self) {
-        self.converted_types.clear();
+        // The table is as long as the highest type's number, so it is too long to fill anew for each module.
+        self.types_met.drain(..).for_each(|ty| self.converted_types[ty.index()] = Type::NONE);
         self.constants.iter_mut().for_each(Vec::clear);
         self.memo.clear();
         self.draft.known.clear();
@@ -94,6 +95,7 @@ impl Machine<'_> {
             self.converted_types.resize(ty.index() + 1, Type::NONE);
         }
         self.converted_types[ty.index()] = converted;
+        self.types_met.push(ty);
         Ok(converted)
     }
 }

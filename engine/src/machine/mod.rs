@@ -77,6 +77,8 @@ pub struct Machine<'c> {
     constants: Vec<Vec<Option<Word>>>,
     memo: FxHashMap<(u64, [Word; 3]), Word>,
     converted_types: Vec<Type>,
+    /// Those that have an entry there.
+    types_met: Vec<Type>,
     /// The constants that were last asked about.
     numbers: [std::cell::Cell<parts::Numbers>; 32],
     /// By an op's kind, attributes, operands and result types.
@@ -119,6 +121,7 @@ impl<'c> Machine<'c> {
             constants: vec![Vec::new(); registry.libraries.len()],
             memo: FxHashMap::default(),
             converted_types: Vec::new(),
+            types_met: Vec::new(),
             numbers: Default::default(),
             folds: FxHashMap::default(),
             verdicts: FxHashMap::default(),
