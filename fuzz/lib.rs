@@ -14,7 +14,7 @@ use patternc_engine::library::Library;
 use patternc_engine::registry::Registry;
 use patternc_engine::text::{self, PrintOptions, Source};
 
-pub const RESOLVER: Resolver = Resolver { folders: &[], builtin: patternc_patterns::FILES };
+pub const RESOLVER: Resolver = Resolver { folders: &[], builtin: patternc_patterns::files() };
 
 /// Runs `work` on one thread, with the stack that the library gives its own.
 pub fn run(work: impl FnOnce() + Send) {

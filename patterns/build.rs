@@ -1,25 +1,23 @@
 //! Lists the `.pdl` files, so that adding one takes no change to any Rust.
 
+#[path = "src/walk.rs"]
+mod walk;
+
 use std::fmt::Write;
 use std::path::Path;
 use std::{env, fs};
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
+    println!("cargo::rerun-if-changed=build.rs");
+    if env::var_os("CARGO_CFG_LIVE_RULES").is_some() {
+        return Ok(());
+    }
     let mut table = String::from("&[\n");
-    for folder in ["library", "dialects", "lowerings", "migrations", "canonical"] {
+    for folder in walk::FOLDERS {
         println!("cargo::rerun-if-changed={folder}");
-        let mut names =
-            fs::read_dir(folder)?.map(|entry| Ok(entry?.file_name())).collect::<std::io::Result<Vec<_>>>()?;
-        names.sort();
-        for name in names.iter().filter_map(|name| name.to_str()).filter(|name| is_rules(name)) {
-            let path = format!("{folder}/{name}");
+        for path in walk::rule_files(Path::new("."), folder)? {
             writeln!(table, r#"({path:?}, include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/", {path:?}))),"#)?;
         }
     }
     Ok(fs::write(Path::new(&env::var("OUT_DIR")?).join("files.rs"), table + "]")?)
-}
-
-/// Examples stay out of the binary.
-fn is_rules(name: &str) -> bool {
-    name.ends_with(".pdl") && !name.ends_with(".test.pdl")
 }

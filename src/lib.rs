@@ -31,6 +31,8 @@
 
 mod builtin;
 mod error;
+#[cfg(live_rules)]
+mod live;
 mod pipeline;
 mod rules;
 mod split;
@@ -41,10 +43,12 @@ pub use error::{Error, ErrorKind};
 /// `include_rules!("a.pdl", "b.pdl")` takes paths from the package's folder, or names of built-in files. Before them may
 /// come `include = "folder",` for each further place to look for includes, and `crate = path,` if this crate is not
 /// `::patternc`. A mistake in a rule is a compile error, and a change to any of the files rebuilds.
+#[cfg(not(live_rules))]
 pub use patternc_macros::include_rules;
 /// Compiles rules that are written in place, and gives their [`Rules`] as a constant expression.
 ///
 /// It takes the same settings as [`include_rules!`], and includes are looked for in the package's folder too.
+#[cfg(not(live_rules))]
 pub use patternc_macros::rules;
 pub use pipeline::Pipeline;
 pub use rules::{Pass, Rules};

@@ -35,7 +35,7 @@ impl Rules {
     ///
     /// [`ErrorKind::Rules`] if a file cannot be read, has a mistake, or calls an `Extern` function.
     pub fn load(path: impl AsRef<Path>, folders: &[PathBuf]) -> Result<Self, Error> {
-        let resolver = Resolver { folders, builtin: patternc_patterns::FILES };
+        let resolver = Resolver { folders, builtin: patternc_patterns::files() };
         let source =
             resolver.open(path.as_ref()).map_err(|message| Error::message(ErrorKind::Rules, &message, None))?;
         let mut compiled = patternc_dsl::compile(vec![source], resolver).without_externs();

@@ -2,9 +2,9 @@
 
 use std::sync::OnceLock;
 
-use patternc_dsl::plan::{Node, Path, Question};
-use patternc_dsl::program::{Expr, Function, Memo, Program, Role};
-use patternc_dsl::schema::FunctionId;
+use patternc_schema::FunctionId;
+use patternc_schema::plan::{Node, Path, Question};
+use patternc_schema::program::{Expr, Function, Memo, Program, Role};
 use smallvec::SmallVec;
 
 use crate::ir::{Op, Str, Value, Word};

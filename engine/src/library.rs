@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use patternc_dsl::program::Program;
-use patternc_dsl::schema::{FunctionId, Schema};
+use patternc_schema::program::Program;
+use patternc_schema::{FunctionId, Schema};
 
 use crate::interpret::Interpreter;
 use crate::ir::{Op, OpKind, TermKind, Word};

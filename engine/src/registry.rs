@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use patternc_dsl::schema::{Arity, OpDef, TermDef, Traits};
+use patternc_schema::{Arity, OpDef, TermDef, Traits};
 use rustc_hash::FxHashMap;
 
 use crate::ir::{OpKind, TermKind};

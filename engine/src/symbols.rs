@@ -1,6 +1,6 @@
 //! The symbol tables of a module, frozen so that every thread can read them while functions change.
 
-use patternc_dsl::schema::Traits;
+use patternc_schema::Traits;
 use rustc_hash::FxHashMap;
 
 use crate::fault::Fault;

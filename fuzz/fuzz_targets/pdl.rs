@@ -19,7 +19,7 @@ static FILES: LazyLock<Vec<(&str, &str)>> = LazyLock::new(|| {
     };
     let code =
         |text: &str| &*text.lines().filter(|line| !line.trim().starts_with("//")).collect::<Vec<_>>().join("\n").leak();
-    patternc_patterns::FILES.iter().filter(|file| is_wanted(file.0)).map(|file| (file.0, code(file.1))).collect()
+    patternc_patterns::files().iter().filter(|file| is_wanted(file.0)).map(|file| (file.0, code(file.1))).collect()
 });
 
 libfuzzer_sys::fuzz_mutator!(|data: &mut [u8], size: usize, most: usize, seed: u32| {

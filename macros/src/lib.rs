@@ -85,7 +85,7 @@ impl Parse for Settings {
 
 impl Settings {
     fn resolver(&self) -> Resolver<'_> {
-        Resolver { folders: &self.folders, builtin: patternc_patterns::FILES }
+        Resolver { folders: &self.folders, builtin: patternc_patterns::files() }
     }
 }
 

@@ -1,5 +1,7 @@
 //! `rules!` and `include_rules!`: what they compile, and what they refuse to.
 
+#![cfg(not(live_rules))]
+
 mod compiler;
 
 use patternc::{Pipeline, Rules};

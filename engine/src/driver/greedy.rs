@@ -3,7 +3,7 @@
 //! For a canonicalization it also tidies the IR between sweeps, and within one as much as lets a chain of constant
 //! branches fall in a single sweep.
 
-use patternc_dsl::schema::{CandidateDef, PassKind, Traits};
+use patternc_schema::{CandidateDef, PassKind, Traits};
 use smallvec::SmallVec;
 
 use super::lineage::{Lineage, Origin, failed_rule};

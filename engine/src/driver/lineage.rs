@@ -1,6 +1,6 @@
 //! Which rewrite built the op of which, so that a loop can be stopped and its rules named.
 
-use patternc_dsl::schema::CandidateDef;
+use patternc_schema::CandidateDef;
 
 use super::op_name;
 use crate::fault::Fault;

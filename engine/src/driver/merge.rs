@@ -1,7 +1,7 @@
 //! Puts what rules built for the symbol tables in its place, and chooses the fresh names. It is serial and goes in
 //! source order, which is what makes the output the same on any number of threads.
 
-use patternc_dsl::schema::AttributeKind;
+use patternc_schema::AttributeKind;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::ir::{Block, Body, Context, Module, Op, Str, Word};

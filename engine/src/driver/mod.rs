@@ -11,7 +11,7 @@ pub(crate) mod tidy;
 mod why_not;
 mod worker;
 
-use patternc_dsl::schema::{CandidateDef, PassKind};
+use patternc_schema::{CandidateDef, PassKind};
 
 #[cfg(feature = "saturate")]
 pub(crate) use lineage::failed_rule;

@@ -6,8 +6,8 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
-use patternc_dsl::plan::Node;
-use patternc_dsl::schema::CandidateDef;
+use patternc_schema::CandidateDef;
+use patternc_schema::plan::Node;
 
 use super::stage::{Stage, StagePass};
 use super::why_not::{Inquiry, Suspect, Verdict};

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use patternc_dsl::diagnostic::nearest;
-use patternc_dsl::schema::{FunctionId, OptionDef, ParameterKind, PassDef, PassKind};
+use patternc_schema::diagnostic::nearest;
+use patternc_schema::{FunctionId, OptionDef, ParameterKind, PassDef, PassKind};
 
 use crate::ir::{Body, Context, Op, OpKind};
 use crate::machine::Machine;

@@ -5,8 +5,8 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use patternc_dsl::plan::{ANY_CONSTANT, Node, Question, Test};
-use patternc_dsl::schema::CandidateDef;
+use patternc_schema::CandidateDef;
+use patternc_schema::plan::{ANY_CONSTANT, Node, Question, Test};
 
 use super::stage::StagePass;
 use super::{all_ops, op_name};

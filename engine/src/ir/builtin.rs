@@ -1,7 +1,7 @@
 //! The builtin types and attributes, and their canonical forms. `library/builtin-types.pdl` names their parameters.
 
 use num_bigint::BigInt;
-use patternc_dsl::schema::{Scalar, UNSET_INT};
+use patternc_schema::{Scalar, UNSET_INT};
 
 use super::{Attr, Context, List, Str, Term, Type, Word};
 

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError, RwLock};
 
 use hashbrown::HashTable;
-use patternc_dsl::schema::{OpDef, Traits};
+use patternc_schema::{OpDef, Traits};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::{OpKind, TermKind, ids};

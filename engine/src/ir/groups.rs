@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use patternc_dsl::schema::{Arity, OpDef, Part, ValueDef};
+use patternc_schema::{Arity, OpDef, Part, ValueDef};
 
 use super::{Body, Op, Value};
 

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use patternc_dsl::program::Role;
-use patternc_dsl::schema::{Arity, AttributeKind, EnumDef, MAX_ATTRIBUTES, OpDef};
+use patternc_schema::program::Role;
+use patternc_schema::{Arity, AttributeKind, EnumDef, MAX_ATTRIBUTES, OpDef};
 use smallvec::SmallVec;
 
 use super::lists::is_scratch;

@@ -1,6 +1,6 @@
 //! What running an op does beside giving its results.
 
-use patternc_dsl::schema::Traits;
+use patternc_schema::Traits;
 
 use super::Machine;
 use crate::ir::Op;

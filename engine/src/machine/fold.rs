@@ -1,8 +1,8 @@
 //! Evaluates an op's declared meaning on constant operands, lane by lane and at any width.
 
 use num_bigint::BigInt;
-use patternc_dsl::meaning::{self, Application, Exact, Integer};
-use patternc_dsl::schema::{Meaning, UNSET_INT};
+use patternc_schema::meaning::{self, Application, Exact, Integer};
+use patternc_schema::{Meaning, UNSET_INT};
 use smallvec::SmallVec;
 
 use super::Machine;

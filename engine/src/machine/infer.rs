@@ -1,7 +1,7 @@
 //! Completing an op that a rule builds: deriving and inferring what was left out, and checking the rest.
 
-use patternc_dsl::program::Role;
-use patternc_dsl::schema::{Arity, AttributeKind, Derivation, Formula, OpDef, Part, TypeSpec, UNSET_INT, ValueDef};
+use patternc_schema::program::Role;
+use patternc_schema::{Arity, AttributeKind, Derivation, Formula, OpDef, Part, TypeSpec, UNSET_INT, ValueDef};
 
 use super::build::Parts;
 use super::{Items, Machine, Outcome, Stop};

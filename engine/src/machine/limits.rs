@@ -1,7 +1,7 @@
 //! Bounds the time, memory and stack that one rule may take on one op. Work is counted in steps, never by the clock.
 
-use patternc_dsl::STACK_SIZE;
-use patternc_dsl::schema::ParameterKind;
+use patternc_schema::ParameterKind;
+use patternc_schema::STACK_SIZE;
 
 use super::{Machine, Outcome, Stop};
 use crate::ir::{List, Str, Term, Word};

@@ -19,7 +19,7 @@ mod word;
 use std::cell::Cell;
 use std::sync::Arc;
 
-use patternc_dsl::schema::{Formula, FunctionId, Part};
+use patternc_schema::{Formula, FunctionId, Part};
 use rustc_hash::FxHashMap;
 
 pub(crate) use effects::Effect;

@@ -1,6 +1,6 @@
 //! Reading a declared op's parts as rules see them, and checking them against the declaration.
 
-use patternc_dsl::schema::{
+use patternc_schema::{
     Arity, AttributeDef, AttributeKind, EnumDef, Formula, FunctionId, OpDef, Part, Scalar, Traits, UNSET_INT,
 };
 use smallvec::SmallVec;
@@ -46,7 +46,7 @@ impl Machine<'_> {
     #[inline]
     pub fn constant_answers(&self, value: Value) -> impl Iterator<Item = i64> + use<> {
         let [signed, unsigned] = self.constant_numbers(value);
-        let answers = [patternc_dsl::plan::ANY_CONSTANT, signed.unwrap_or(0), unsigned.unwrap_or(0)];
+        let answers = [patternc_schema::plan::ANY_CONSTANT, signed.unwrap_or(0), unsigned.unwrap_or(0)];
         answers.into_iter().take(2 * usize::from(signed.is_some()) + usize::from(unsigned.is_some()))
     }
 

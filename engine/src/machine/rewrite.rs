@@ -2,7 +2,7 @@
 //!
 //! Until a rule moves, replaces or erases something, all it has done is add ops, and a failure just takes those out.
 
-use patternc_dsl::schema::CandidateDef;
+use patternc_schema::CandidateDef;
 use rustc_hash::FxHashSet;
 
 use super::{Machine, Outcome, Stop};

@@ -1,6 +1,6 @@
 //! What a rule sees of the module around its function, and what it adds there.
 
-use patternc_dsl::schema::Traits;
+use patternc_schema::Traits;
 use rustc_hash::FxHashMap;
 
 use super::{Machine, Point};

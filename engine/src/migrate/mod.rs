@@ -27,7 +27,7 @@ mod write;
 
 use std::sync::Arc;
 
-use patternc_dsl::schema::MIGRATION;
+use patternc_schema::MIGRATION;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::driver::{self, PassChoice, Stage};

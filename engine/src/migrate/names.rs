@@ -1,6 +1,6 @@
 //! What ops and dialects are called today, and which declarations read an op.
 
-use patternc_dsl::schema::Traits;
+use patternc_schema::Traits;
 
 use super::outline::{Outline, Role};
 use super::tokens::{Kind, Splice, bare_token, token, unquoted};

@@ -1,6 +1,6 @@
 //! Running the rules on one op. It is read alone, beside the constants that it uses and the symbols that it names.
 
-use patternc_dsl::schema::{Arity, Traits};
+use patternc_schema::{Arity, Traits};
 use rustc_hash::FxHashMap;
 
 use super::merge::pieces;

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use patternc_dsl::schema::Traits;
+use patternc_schema::Traits;
 use rustc_hash::FxHashMap;
 
 use super::dictionary::Dictionary;

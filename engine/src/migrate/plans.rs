@@ -1,6 +1,6 @@
 //! Remembers what became of an op, for the others of its shape.
 
-use patternc_dsl::schema::Traits;
+use patternc_schema::Traits;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 

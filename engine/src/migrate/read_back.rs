@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use patternc_dsl::schema::Traits;
+use patternc_schema::Traits;
 
 use super::outline::Role;
 use super::scanner::{Extent, scan};

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use patternc_dsl::schema::Traits;
+use patternc_schema::Traits;
 use smallvec::SmallVec;
 
 use super::outline::{Definition, Outline, Region, Role, Statement};

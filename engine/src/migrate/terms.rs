@@ -282,7 +282,7 @@ impl<'a> Session<'a> {
     fn holds_type(&self, term: Term) -> bool {
         let parameters =
             self.context.registry.term(self.context.kind(term)).map_or(&[][..], |info| info.def.parameters);
-        parameters.iter().any(|parameter| parameter.kind == patternc_dsl::schema::ParameterKind::Type)
+        parameters.iter().any(|parameter| parameter.kind == patternc_schema::ParameterKind::Type)
     }
 }
 

@@ -1,6 +1,6 @@
 //! Converting types, choosing where to build, and changing the structure of the IR.
 
-use patternc_dsl::schema::Traits;
+use patternc_schema::Traits;
 use smallvec::SmallVec;
 
 use crate::ir::{Block, Op, Region, Str, Type, Value, Word};

@@ -5,8 +5,8 @@
 use std::cmp::Ordering;
 
 use num_bigint::BigInt;
-use patternc_dsl::meaning::Integer;
-use patternc_dsl::schema::UNSET_INT;
+use patternc_schema::UNSET_INT;
+use patternc_schema::meaning::Integer;
 use rustc_apfloat::ieee::{BFloat, Double, Half, Quad, Single, X87DoubleExtended};
 use rustc_apfloat::{Float, FloatConvert, Status};
 

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use patternc_dsl::program::Comparison;
-use patternc_dsl::schema::UNSET_INT;
+use patternc_schema::UNSET_INT;
+use patternc_schema::program::Comparison;
 use rustc_hash::FxHashSet;
 
 use super::numbers::shown;

@@ -1,6 +1,6 @@
 //! Numbers and truth values. Arithmetic on an unknown number gives an unknown one.
 
-use patternc_dsl::schema::{ParameterKind, UNSET_INT};
+use patternc_schema::{ParameterKind, UNSET_INT};
 
 use crate::ir::{Str, Word};
 use crate::machine::{Machine, Outcome};

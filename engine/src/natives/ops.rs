@@ -2,7 +2,7 @@
 //!
 //! The high half of a value's word is the type that it is known to point to. So is that of an op that was just built.
 
-use patternc_dsl::schema::{AttributeKind, OpDef, Traits, UNSET_INT};
+use patternc_schema::{AttributeKind, OpDef, Traits, UNSET_INT};
 use smallvec::SmallVec;
 
 use crate::ir::{Attr, Block, Op, OpKind, Region, Str, Type, Value, Word};

@@ -1,6 +1,6 @@
 //! Strings of bytes.
 
-use patternc_dsl::schema::UNSET_INT;
+use patternc_schema::UNSET_INT;
 
 use super::lists::bounds;
 use super::numbers::shown;

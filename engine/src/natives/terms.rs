@@ -1,6 +1,6 @@
 //! Types and attributes.
 
-use patternc_dsl::schema::{ParameterKind, UNSET_INT};
+use patternc_schema::{ParameterKind, UNSET_INT};
 use smallvec::SmallVec;
 
 use crate::ir::{Attr, List, Str, Term, TermKind, Type, Word};

@@ -74,7 +74,7 @@ impl Scratch<'_, '_> {
             Attempt::Applied => {}
         }
         let (edits, context) = (&machine.edits, machine.context);
-        let is_pure = |&built: &Op| context.traits(machine.body.kind(built)).has(patternc_dsl::schema::Traits::PURE);
+        let is_pure = |&built: &Op| context.traits(machine.body.kind(built)).has(patternc_schema::Traits::PURE);
         let is_plain = edits.erased == [op]
             && edits.replaced == [result]
             && !edits.has_looked_around

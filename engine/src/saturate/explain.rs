@@ -77,7 +77,7 @@ fn label(machine: &Machine, graph: &Graph, piece: &Piece, names: &[String], oper
     let attributes = def.attributes.iter().enumerate().filter_map(|(slot, attribute)| {
         let word = known.form.slots().get(slot)?;
         let case = match attribute.kind {
-            patternc_dsl::schema::AttributeKind::Enum(cases) => cases.name_of(word as i64).map(str::to_owned),
+            patternc_schema::AttributeKind::Enum(cases) => cases.name_of(word as i64).map(str::to_owned),
             _ => None,
         };
         Some(format!(

@@ -20,7 +20,7 @@ mod search;
 mod view;
 mod write;
 
-use patternc_dsl::schema::{CandidateDef, PassKind, SaturationDef};
+use patternc_schema::{CandidateDef, PassKind, SaturationDef};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::driver::{Stage, tidy};
@@ -53,10 +53,10 @@ pub(crate) struct Setup {
 impl Setup {
     pub fn new(registry: &Registry, library: u32, def: SaturationDef, max_nodes: u32, max_iterations: u32) -> Self {
         let linked = &registry.libraries[library as usize];
-        let (schema, candidates) = (linked.library.schema, patternc_dsl::plan::decode(def.tests));
+        let (schema, candidates) = (linked.library.schema, patternc_schema::plan::decode(def.tests));
         let identities = candidates.iter().filter(|candidate| candidate.0 >= def.first_own);
         let tests = identities.flat_map(|candidate| &candidate.1);
-        let ops = tests.filter(|test| matches!(test.question, patternc_dsl::plan::Question::Op(_)));
+        let ops = tests.filter(|test| matches!(test.question, patternc_schema::plan::Question::Op(_)));
         let named = ops.map(|test| linked.op_kinds[test.answer as usize]).collect();
         let costs = registry.libraries.iter().flat_map(|linked| {
             linked.library.schema.costs.iter().map(|cost| (linked.op_kinds[cost.op as usize], cost.cost))
@@ -67,7 +67,7 @@ impl Setup {
         });
         Self {
             library,
-            tree: search::Tree::new(&patternc_dsl::plan::plan(candidates), def.first_own),
+            tree: search::Tree::new(&patternc_schema::plan::plan(candidates), def.first_own),
             first_identity: def.first_own,
             fold,
             named,

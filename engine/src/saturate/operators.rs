@@ -1,7 +1,7 @@
 //! What an e-node is beside its operands, and how it treats poison.
 
-use patternc_dsl::meaning::{Behaviour, Integer, Outline};
-use patternc_dsl::schema::{Arity, OpDef, Step, Traits};
+use patternc_schema::meaning::{Behaviour, Integer, Outline};
+use patternc_schema::{Arity, OpDef, Step, Traits};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 

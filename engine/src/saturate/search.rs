@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use patternc_dsl::plan::{self, ANY_CONSTANT, Path};
+use patternc_schema::plan::{self, ANY_CONSTANT, Path};
 
 use super::graph::{Graph, MAX_OPERANDS};
 use super::view::{View, kind_bit};

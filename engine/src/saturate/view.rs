@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use egg::{Id, Language};
-use patternc_dsl::meaning::Behaviour;
+use patternc_schema::meaning::Behaviour;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 

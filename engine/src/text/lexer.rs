@@ -270,7 +270,7 @@ impl<'a> Lexer<'a> {
             [b'-', b'>', ..] => self.position + 2,
             [b'{', b'-', b'#', ..] => self.position + 3,
             &[byte, ..] if !byte.is_ascii_graphic() => {
-                return patternc_dsl::source::look_alike(self.rest())
+                return patternc_schema::source::look_alike(self.rest())
                     .unwrap_or_else(|| format!("the byte 0x{byte:02X}"));
             }
             _ => span(self.source, self.position, WORD).max(self.position + 1),

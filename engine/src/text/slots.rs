@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use patternc_dsl::schema::{AttributeKind, EnumDef, EnumStorage, Scalar};
+use patternc_schema::{AttributeKind, EnumDef, EnumStorage, Scalar};
 
 use super::lexer::{Lexer, lossy};
 use super::reader::read_attribute;

@@ -5,7 +5,7 @@
 
 use std::io::Write;
 
-use patternc_dsl::schema::UNSET_INT;
+use patternc_schema::UNSET_INT;
 
 use super::custom;
 use super::lexer::is_word;

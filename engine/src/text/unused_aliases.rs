@@ -1,7 +1,7 @@
 //! Drops the aliases that rewriting has left unused. One could name a type that the next tool does not know.
 
 use memchr::memchr2_iter;
-use patternc_dsl::schema::AttributeKind;
+use patternc_schema::AttributeKind;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::lexer::sigil_name_end;

@@ -1,7 +1,7 @@
 //! Checks an op against its declaration.
 
-use patternc_dsl::diagnostic::counted;
-use patternc_dsl::schema::{Arity, AttributeKind, Formula, OpDef, Part, RegionDef, Traits, TypeSpec, ValueDef};
+use patternc_schema::diagnostic::counted;
+use patternc_schema::{Arity, AttributeKind, Formula, OpDef, Part, RegionDef, Traits, TypeSpec, ValueDef};
 
 use super::{Checked, fault};
 use crate::cache::{Shape, Signature};

@@ -6,7 +6,7 @@ mod dominators;
 use std::ops::Range;
 use std::sync::Arc;
 
-use patternc_dsl::schema::Traits;
+use patternc_schema::Traits;
 
 pub(crate) use dominators::Dominators;
 

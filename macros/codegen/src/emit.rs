@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 
 use databake::{Bake, CrateEnv};
-use patternc_dsl::program::{Expr, Program};
-use patternc_dsl::schema::{FunctionId, Schema};
-use patternc_dsl::source::Sources;
+use patternc_schema::program::{Expr, Program};
+use patternc_schema::source::Sources;
+use patternc_schema::{FunctionId, Schema};
 use proc_macro2::{Literal, Span, TokenStream};
 use quote::{format_ident, quote};
 use syn::parse::Parser;

@@ -5,8 +5,8 @@
 
 use std::collections::BTreeSet;
 
-use patternc_dsl::program::{Expr, Function, Local, Memo, Plain, Program, Role};
-use patternc_dsl::schema::FunctionId;
+use patternc_schema::FunctionId;
+use patternc_schema::program::{Expr, Function, Local, Memo, Plain, Program, Role};
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 

@@ -1,7 +1,7 @@
 //! Writes each pass's decision tree as nested `match`es.
 
-use patternc_dsl::plan::{Node, Path, Question, Switch};
-use patternc_dsl::program::Program;
+use patternc_schema::plan::{Node, Path, Question, Switch};
+use patternc_schema::program::Program;
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{format_ident, quote};
 

@@ -67,7 +67,7 @@ pub fn run(options: &Options) -> Result<(), Failure> {
 }
 
 fn check_file(path: &Path, options: &Options) -> Compiled {
-    let resolver = Resolver { folders: &options.folders, builtin: patternc_patterns::FILES };
+    let resolver = Resolver { folders: &options.folders, builtin: patternc_patterns::files() };
     match resolver.open(path) {
         Ok(source) => patternc_dsl::check(vec![source], resolver),
         Err(message) => {

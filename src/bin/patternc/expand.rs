@@ -31,7 +31,7 @@ pub struct Options {
 }
 
 pub fn run(options: &Options) -> Result<(), Failure> {
-    let resolver = Resolver { folders: &options.folders, builtin: patternc_patterns::FILES };
+    let resolver = Resolver { folders: &options.folders, builtin: patternc_patterns::files() };
     let read = |path: &PathBuf| {
         let builtin = path.to_str().filter(|_| !path.exists()).and_then(|name| resolver.builtin_file(name));
         builtin.map_or_else(|| SourceFile::read(path), Ok).map_err(Failure::Message)

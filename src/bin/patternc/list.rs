@@ -41,7 +41,7 @@ struct Dialect {
 }
 
 pub fn run(options: &Options) -> Result<(), Failure> {
-    let resolver = Resolver { folders: &options.folders, builtin: patternc_patterns::FILES };
+    let resolver = Resolver { folders: &options.folders, builtin: patternc_patterns::files() };
     let source = options.rules.as_ref().map(|path| resolver.open(path)).transpose().map_err(Failure::Message)?;
     let compiled = source.map(|source| patternc_dsl::compile(vec![source], resolver));
     let loaded = compiled.as_ref().map(Failure::unless_compiled).transpose()?;

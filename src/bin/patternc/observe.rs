@@ -61,7 +61,7 @@ impl Flags {
                 return Err(Failure::Usage(format!("there is no rule `{name}`{near}")));
             }
             if names(Rules::builtin()).any(|known| known == name) {
-                let resolver = Resolver { folders: &[], builtin: patternc_patterns::FILES };
+                let resolver = Resolver { folders: &[], builtin: patternc_patterns::files() };
                 let compiled = patternc_dsl::compile(Vec::from_iter(resolver.builtin_file(BUILTIN_ROOT)), resolver);
                 observation.compiled_plans = compiled.program.map(|program| program.plans).unwrap_or_default();
             }

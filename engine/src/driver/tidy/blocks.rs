@@ -1,6 +1,6 @@
 //! The shape of a region: which blocks can run, in what order, and which are really one.
 
-use patternc_dsl::schema::Traits;
+use patternc_schema::Traits;
 
 use crate::ir::{Block, Body, Context, Op, Region, Value};
 use crate::machine::{Machine, Uses};

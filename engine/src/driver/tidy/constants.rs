@@ -1,6 +1,6 @@
 //! Keeps one of each constant, at the start of its function.
 
-use patternc_dsl::schema::Traits;
+use patternc_schema::Traits;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 

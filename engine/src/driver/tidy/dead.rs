@@ -1,6 +1,6 @@
 //! Removes the ops and block arguments that no effect depends on, also where they keep each other in use round a loop.
 
-use patternc_dsl::schema::Traits;
+use patternc_schema::Traits;
 use rustc_hash::FxHashMap;
 
 use super::blocks::can_reshape;

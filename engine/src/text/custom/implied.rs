@@ -1,7 +1,7 @@
 //! The directives whose text leaves something out that the generic form has. Each is read, and then printed.
 
-use patternc_dsl::format::{Spelling, Values};
-use patternc_dsl::schema::{AttributeKind, ParameterKind};
+use patternc_schema::format::{Spelling, Values};
+use patternc_schema::{AttributeKind, ParameterKind};
 use smallvec::SmallVec;
 
 use super::print_op::OpPrinter;

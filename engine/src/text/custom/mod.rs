@@ -14,8 +14,8 @@ mod terms;
 
 use std::ops::Range;
 
-use patternc_dsl::format::{self, FormatError, OpItem, Step, TermItem};
-use patternc_dsl::schema::{Arity, OpDef, Part, TypeSpec};
+use patternc_schema::format::{self, FormatError, OpItem, Step, TermItem};
+use patternc_schema::{Arity, OpDef, Part, TypeSpec};
 
 pub(super) use print_op::print_op;
 pub(super) use read_op::read_op;

@@ -3,8 +3,8 @@
 use std::borrow::Cow;
 
 use memchr::memmem;
-use patternc_dsl::format::{DeclaredFunction, OpItem, SignatureAttributes, Values};
-use patternc_dsl::schema::{Arity, Scalar};
+use patternc_schema::format::{DeclaredFunction, OpItem, SignatureAttributes, Values};
+use patternc_schema::{Arity, Scalar};
 
 use super::print_op::OpPrinter;
 use super::printing::{Before, Printing};

@@ -4,8 +4,8 @@
 
 use std::ops::Range;
 
-use patternc_dsl::format::{Constant, OpItem, Spelling, Step, TypeStyle, Values};
-use patternc_dsl::schema::{Arity, AttributeKind, EnumDef, OpDef, Part, Scalar, Traits};
+use patternc_schema::format::{Constant, OpItem, Spelling, Step, TypeStyle, Values};
+use patternc_schema::{Arity, AttributeKind, EnumDef, OpDef, Part, Scalar, Traits};
 
 use super::printing::{self, Before, Printing};
 use super::{OpSyntax, group_bit};

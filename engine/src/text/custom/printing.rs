@@ -1,6 +1,6 @@
 //! Following a format while printing: literals, spacing, and the first alternative that can say what there is.
 
-use patternc_dsl::format::{Choice, Count, LiteralKind, Step};
+use patternc_schema::format::{Choice, Count, LiteralKind, Step};
 
 /// What stands before the next token, which decides whether a space comes between.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -20,7 +20,7 @@ pub trait Printing {
     fn out(&mut self) -> &mut Vec<u8>;
     fn before(&mut self) -> &mut Before;
     fn new_line(&mut self, indent: usize);
-    /// The attributes that are there, for [`patternc_dsl::format::Alternative::needs`].
+    /// The attributes that are there, for [`patternc_schema::format::Alternative::needs`].
     fn present(&self) -> u64;
     /// Prints the item, or says that it cannot. What it has written is then taken back.
     fn item(&mut self, item: &Self::Item) -> bool;

@@ -1,7 +1,7 @@
 //! Reading the directives that stand for several parts of an op at once.
 
-use patternc_dsl::format::{DeclaredFunction, OpItem, SignatureAttributes, Values};
-use patternc_dsl::schema::{AttributeKind, Scalar};
+use patternc_schema::format::{DeclaredFunction, OpItem, SignatureAttributes, Values};
+use patternc_schema::{AttributeKind, Scalar};
 use smallvec::SmallVec;
 
 use super::read_op::OpReader;

@@ -2,8 +2,8 @@
 //!
 //! What is read goes into logs, so that an alternative is taken back by cutting them short.
 
-use patternc_dsl::format::{Constant, OpItem, Spelling, Values};
-use patternc_dsl::schema::{Arity, AttributeKind, EnumDef, OpDef, Part, Traits};
+use patternc_schema::format::{Constant, OpItem, Spelling, Values};
+use patternc_schema::{Arity, AttributeKind, EnumDef, OpDef, Part, Traits};
 use smallvec::SmallVec;
 
 use super::OpSyntax;

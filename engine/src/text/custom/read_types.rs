@@ -6,8 +6,8 @@
 use std::hash::BuildHasher;
 use std::ops::Range;
 
-use patternc_dsl::format::{TypeStyle, Values};
-use patternc_dsl::schema::{Arity, Formula, Part, TypeSpec, ValueDef};
+use patternc_schema::format::{TypeStyle, Values};
+use patternc_schema::{Arity, Formula, Part, TypeSpec, ValueDef};
 use rustc_hash::FxBuildHasher;
 use smallvec::{SmallVec, smallvec};
 

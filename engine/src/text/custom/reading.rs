@@ -2,8 +2,8 @@
 //!
 //! Text that does not fit a step is a miss, `Ok(false)`, which costs nothing and lets another alternative be tried.
 
-use patternc_dsl::format::{Alternative, Choice, Count, LiteralKind, Step};
-use patternc_dsl::schema::EnumDef;
+use patternc_schema::EnumDef;
+use patternc_schema::format::{Alternative, Choice, Count, LiteralKind, Step};
 
 use crate::fault::Fault;
 use crate::text::Result;

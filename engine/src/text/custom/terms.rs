@@ -1,7 +1,7 @@
 //! Reading and printing declared types and attributes.
 
-use patternc_dsl::format::{Constant, TermItem, TermSpelling};
-use patternc_dsl::schema::{ParameterDef, ParameterKind, TermDef, UNSET_INT};
+use patternc_schema::format::{Constant, TermItem, TermSpelling};
+use patternc_schema::{ParameterDef, ParameterKind, TermDef, UNSET_INT};
 use smallvec::SmallVec;
 
 use super::TermSyntax;

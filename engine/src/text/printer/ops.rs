@@ -1,6 +1,6 @@
 //! Ops, blocks and regions.
 
-use patternc_dsl::schema::{AttributeKind, EnumDef, EnumStorage, OpDef, Traits};
+use patternc_schema::{AttributeKind, EnumDef, EnumStorage, OpDef, Traits};
 use smallvec::SmallVec;
 
 use super::Printer;

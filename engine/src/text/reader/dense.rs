@@ -1,6 +1,6 @@
 //! Attributes that hold many elements. Their type comes last, so they are read twice: for the shape, then the values.
 
-use patternc_dsl::schema::UNSET_INT;
+use patternc_schema::UNSET_INT;
 
 use super::Reader;
 use super::types::Words;

@@ -1,6 +1,6 @@
 //! The parts of an op while it is being read.
 
-use patternc_dsl::schema::{AttributeKind, EnumDef, MAX_ATTRIBUTES, OpDef, Scalar};
+use patternc_schema::{AttributeKind, EnumDef, MAX_ATTRIBUTES, OpDef, Scalar};
 
 use super::attributes::{Entry, given_twice};
 use super::{Reader, Use};

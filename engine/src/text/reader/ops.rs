@@ -1,7 +1,7 @@
 //! Ops, blocks and regions.
 
-use patternc_dsl::diagnostic::counted;
-use patternc_dsl::schema::Traits;
+use patternc_schema::Traits;
+use patternc_schema::diagnostic::counted;
 use smallvec::SmallVec;
 
 use super::locations::Owner;

@@ -3,7 +3,7 @@
 //! This is a guess. It is trusted only once each run has been read and has ended exactly there.
 
 use memchr::{memchr, memchr3};
-use patternc_dsl::schema::Traits;
+use patternc_schema::Traits;
 
 use super::Reader;
 use super::ops::Place;

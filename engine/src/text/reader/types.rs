@@ -1,6 +1,6 @@
 //! Builtin types.
 
-use patternc_dsl::schema::UNSET_INT;
+use patternc_schema::UNSET_INT;
 use smallvec::SmallVec;
 
 use super::Reader;

@@ -126,7 +126,7 @@ fn load(options: &Options) -> Result<Migration, Failure> {
 }
 
 fn with_own_rules(options: &Options) -> Result<Library, Failure> {
-    let resolver = Resolver { folders: &options.folders, builtin: patternc_patterns::FILES };
+    let resolver = Resolver { folders: &options.folders, builtin: patternc_patterns::files() };
     let mut sources: Vec<SourceFile> = resolver.builtin_file(BUILTIN_RULES).into_iter().collect();
     for path in &options.rules {
         sources.push(SourceFile::read(path).map_err(Failure::Message)?);

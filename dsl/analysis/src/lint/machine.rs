@@ -1,0 +1,499 @@
+//! Runs the typed program on words that are only partly known, with every call inlined.
+//!
+//! At a condition that is not known there are two ways on. *Merging* takes both branches and keeps what they agree on,
+//! so it sees all of a rule in one run. *Forking* takes one, and [`search`] runs again for the other, so it is exact.
+
+use std::ops::ControlFlow;
+
+use rustc_hash::FxHashMap;
+
+use super::symbols::{BLANK, Contradiction, FALSE, Fact, Id, Node, Symbols};
+use patternc_schema::diagnostic::Diagnostic;
+use patternc_schema::program::{Expr, Function, Local, Program};
+use patternc_schema::source::{Sources, Span};
+use patternc_schema::{FunctionId, PassDef};
+
+/// The most work that one run does, and that all the runs of a search do.
+const MAX_STEPS: usize = 300_000;
+const MAX_SEARCH_STEPS: usize = 300_000;
+const MAX_CHOICES: usize = 400;
+/// A result that took less work is found anew, with all that has been learnt since.
+const WORTH_REMEMBERING: usize = 400;
+const MAX_CALL_DEPTH: usize = 100;
+/// A loop on known words is followed for this many turns, and then summed up as any other.
+const MAX_TURNS: usize = 64;
+
+pub enum Stop {
+    /// The rule declines, for this reason.
+    Fail(Id),
+    /// The function's result is in its frame.
+    Return,
+    /// No input leads here.
+    Impossible,
+    /// The run took too long, and shows nothing.
+    Exhausted,
+}
+
+pub type Flow<T = Id> = Result<T, Stop>;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Mode {
+    Merging,
+    Forking,
+    /// Forks only in declarations. Whatever else a rule asks of the input, and is not known, is not so.
+    Plainest,
+}
+
+/// The rules of one pass.
+#[derive(Clone, Copy)]
+pub struct Setting<'p> {
+    pub program: &'p Program,
+    pub sources: &'p Sources,
+    pub pass: &'p PassDef,
+}
+
+pub struct Machine<'p> {
+    pub setting: Setting<'p>,
+    pub symbols: Symbols<'p>,
+    pub mode: Mode,
+    /// Something was taken for granted that may hold for no input, or a step that may fail was passed over.
+    pub is_in_doubt: bool,
+    /// Whether an op's declaration is running, not a rule.
+    pub is_declaring: bool,
+    pub has_counted_uses: bool,
+    /// Whether the last condition that had to hold could have, and a fork made it false.
+    pub has_just_forked: bool,
+    /// Whether to go on past an op that cannot be built, to find further faults.
+    pub goes_on: bool,
+    /// The steps that cannot succeed if they are reached.
+    pub faults: Vec<Diagnostic>,
+    /// The op whose declaration ruled out the last condition that had to hold.
+    pub conflict: Option<u32>,
+    /// The op that the rule runs on, and what the rule replaced its results by.
+    pub root: Id,
+    pub replacement: Option<Id>,
+    /// Where the rule is, then each call that is open.
+    pub calls: Vec<(FunctionId, Span)>,
+    pub gathered: Vec<Gathered>,
+    /// The lists of unknown length that loops are going through.
+    open_lists: Vec<Id>,
+    /// How many merging branches and loops are open.
+    unsure_depth: usize,
+    /// How many were when each of `calls` began.
+    call_depths: Vec<usize>,
+    /// What costly functions of types and numbers gave.
+    results: FxHashMap<(Option<FunctionId>, Vec<Id>), Remembered>,
+    frame: Frame,
+    /// For each fork so far, whether to take its second branch.
+    choices: Vec<bool>,
+    forks: usize,
+}
+
+/// A part of a list that is being gathered.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Gathered {
+    Item(Id),
+    /// All the items of this list.
+    All(Id),
+    Unknown,
+}
+
+/// A result, which holds for as long as the facts that it was found under do.
+struct Remembered {
+    result: Id,
+    mark: usize,
+    version: Option<usize>,
+}
+
+#[derive(Default)]
+struct Frame {
+    locals: Vec<Id>,
+    mark: usize,
+    /// Each result that the function may give, and what is known then.
+    exits: Vec<(Id, Vec<Fact>)>,
+}
+
+/// Runs `visit` once for each way through its forks, until it breaks. Gives `None` if there are too many to tell.
+pub fn search<'p, T>(
+    setting: Setting<'p>,
+    mut visit: impl FnMut(&mut Machine<'p>) -> Flow<ControlFlow<T>>,
+) -> Option<ControlFlow<T>> {
+    let (mut choices, mut steps) = (Vec::new(), 0);
+    while steps < MAX_SEARCH_STEPS {
+        let mut machine = Machine { choices, ..Machine::new(setting, Mode::Forking) };
+        match visit(&mut machine) {
+            Ok(ControlFlow::Break(found)) => return Some(ControlFlow::Break(found)),
+            Err(Stop::Exhausted) => return None,
+            _ => (choices, steps) = (machine.choices, steps + machine.symbols.work + 50),
+        }
+        let Some(last) = choices.iter().rposition(|is_second| !is_second) else {
+            return Some(ControlFlow::Continue(()));
+        };
+        choices.truncate(last);
+        choices.push(true);
+    }
+    None
+}
+
+impl Setting<'_> {
+    /// Whether a place is in a file that is being checked, not in a built-in one.
+    pub fn is_own(&self, span: Span) -> bool {
+        !self.sources.file(span).is_builtin
+    }
+}
+
+impl<'p> Machine<'p> {
+    pub fn new(setting: Setting<'p>, mode: Mode) -> Self {
+        Self {
+            setting,
+            symbols: Symbols::new(setting.program),
+            mode,
+            is_in_doubt: false,
+            is_declaring: false,
+            has_counted_uses: false,
+            has_just_forked: false,
+            goes_on: false,
+            faults: Vec::new(),
+            conflict: None,
+            root: super::symbols::ROOT,
+            replacement: None,
+            calls: Vec::new(),
+            gathered: Vec::new(),
+            open_lists: Vec::new(),
+            unsure_depth: 0,
+            call_depths: Vec::new(),
+            results: FxHashMap::default(),
+            frame: Frame::default(),
+            choices: Vec::new(),
+            forks: 0,
+        }
+    }
+
+    pub fn call(&mut self, function: FunctionId, arguments: &[Id], span: Span) -> Flow {
+        let Function { body, memo, .. } = &self.setting.program.functions[function as usize];
+        let run = |machine: &mut Self| machine.run(function, arguments, span, std::slice::from_ref(body));
+        if memo.is_some() && self.mode == Mode::Merging {
+            self.remembered(Some(function), arguments, run)
+        } else {
+            run(self)
+        }
+    }
+
+    /// Runs a function whose result depends on its arguments alone, or with `None` the type converter.
+    pub fn remembered(
+        &mut self,
+        function: Option<FunctionId>,
+        arguments: &[Id],
+        run: impl FnOnce(&mut Self) -> Flow,
+    ) -> Flow {
+        let key = (function, arguments.iter().map(|&word| self.symbols.resolve(word)).collect());
+        if let Some(known) = self.results.get(&key).filter(|known| self.symbols.version(known.mark) == known.version) {
+            return Ok(known.result);
+        }
+        let (mark, start) = (self.symbols.mark(), self.symbols.work);
+        let result = run(self)?;
+        if self.symbols.work - start > WORTH_REMEMBERING {
+            self.results.insert(key, Remembered { result, mark, version: self.symbols.version(mark) });
+        }
+        Ok(result)
+    }
+
+    /// Runs some steps of a function in a frame of that function.
+    pub fn run(&mut self, id: FunctionId, arguments: &[Id], span: Span, steps: &'p [Expr]) -> Flow {
+        let function = &self.setting.program.functions[id as usize];
+        // Recursion is only followed while known words steer it.
+        let outer_call = self.calls.iter().rposition(|call| call.0 == id);
+        let may_not_end = outer_call.is_some_and(|outer| {
+            self.unsure_depth > self.call_depths[outer] || arguments.iter().all(|&word| self.symbols.is_open(word))
+        });
+        if function.is_faulty || may_not_end || self.calls.len() > MAX_CALL_DEPTH {
+            return Ok(self.doubtful());
+        }
+        let mut locals = arguments.to_vec();
+        locals.resize(function.locals.len(), BLANK);
+        let outer = std::mem::replace(&mut self.frame, Frame { locals, mark: self.symbols.mark(), exits: Vec::new() });
+        let (gathered, depth) = (self.gathered.len(), self.unsure_depth);
+        self.calls.push((id, span));
+        self.call_depths.push(depth);
+        let end = self.sequence(steps);
+        self.calls.pop();
+        self.call_depths.pop();
+        self.gathered.truncate(gathered);
+        self.unsure_depth = depth;
+        let Frame { mark, mut exits, .. } = std::mem::replace(&mut self.frame, outer);
+        match end {
+            Ok(result) if !exits.is_empty() => exits.push((result, self.symbols.facts_since(mark))),
+            Err(Stop::Exhausted) => return end,
+            _ => {}
+        }
+        let Some((mut result, mut facts)) = exits.pop() else { return end };
+        let shared = |other: &[Fact]| other.iter().zip(&facts).take_while(|(a, b)| a == b).count();
+        facts.truncate(exits.iter().map(|exit| shared(&exit.1)).min().unwrap_or(facts.len()));
+        self.symbols.restore(mark, &facts);
+        for (other, _) in exits {
+            let which = self.symbols.unknown();
+            result = self.symbols.either(which, other, result);
+        }
+        Ok(result)
+    }
+
+    /// Whether a condition holds. Only merging may leave that open.
+    pub fn decide(&mut self, condition: Id) -> Flow<Option<bool>> {
+        if self.mode == Mode::Merging || !self.symbols.is_open(condition) {
+            return Ok(self.symbols.truth(condition));
+        }
+        if let Some(parts) = self.symbols.open(condition, "choose") {
+            let side = if self.decide(parts[0])? == Some(true) { parts[1] } else { parts[2] };
+            return self.decide(side);
+        }
+        self.is_in_doubt |= !self.is_declaring && !self.symbols.only_reads(condition);
+        let mark = self.symbols.mark();
+        let [if_true, if_false] = [true, false].map(|truth| {
+            let outcome = self.symbols.assume(condition, truth);
+            self.symbols.restore(mark, &[]);
+            outcome
+        });
+        let truth = match (if_true, if_false) {
+            (Err(Contradiction(cause)), _) => {
+                self.conflict = cause;
+                false
+            }
+            (_, Err(_)) => true,
+            _ if self.mode == Mode::Plainest && !self.is_declaring => false,
+            _ => !self.fork()?,
+        };
+        self.assume(condition, truth)?;
+        Ok(Some(truth))
+    }
+
+    /// Whether a condition can hold. From here on, if so, it does.
+    pub fn can_hold(&mut self, condition: Id) -> Flow<bool> {
+        let (forks, is_equation) = (self.forks, self.symbols.open(condition, "equal").is_some());
+        self.conflict = None;
+        if let Some(truth) = self.decide(condition)? {
+            self.has_just_forked = is_equation && !truth && self.forks > forks;
+            return Ok(truth);
+        }
+        let mark = self.symbols.mark();
+        if let Err(Contradiction(cause)) = self.symbols.assume(condition, true) {
+            self.symbols.restore(mark, &[]);
+            self.conflict = cause;
+            return Ok(false);
+        }
+        self.declare_discovered().map(|()| true)
+    }
+
+    pub fn assume(&mut self, condition: Id, truth: bool) -> Flow<()> {
+        self.symbols.assume(condition, truth).map_err(|_| Stop::Impossible)?;
+        self.declare_discovered()
+    }
+
+    /// Runs `body` in another mode.
+    pub fn in_mode<T>(&mut self, mode: Mode, body: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.mode, mode);
+        let result = body(self);
+        self.mode = outer;
+        result
+    }
+
+    /// The outcome of a step that is not followed.
+    pub fn doubtful(&mut self) -> Id {
+        self.is_in_doubt |= !self.is_declaring;
+        self.symbols.unknown()
+    }
+
+    pub fn fail(&mut self, reason: &str) -> Stop {
+        Stop::Fail(self.symbols.add(Node::Text(reason.as_bytes().into())))
+    }
+
+    fn fork(&mut self) -> Flow<bool> {
+        if self.forks == MAX_CHOICES {
+            return Err(Stop::Exhausted);
+        }
+        self.forks += 1;
+        self.choices.resize(self.choices.len().max(self.forks), false);
+        Ok(self.choices[self.forks - 1])
+    }
+
+    fn sequence(&mut self, steps: &'p [Expr]) -> Flow {
+        steps.iter().try_fold(FALSE, |_, step| self.eval(step))
+    }
+
+    fn all(&mut self, exprs: &'p [Expr]) -> Flow<Vec<Id>> {
+        exprs.iter().map(|expr| self.eval(expr)).collect()
+    }
+
+    fn eval(&mut self, expr: &'p Expr) -> Flow {
+        self.symbols.work += 1;
+        if self.symbols.work > MAX_STEPS {
+            return Err(Stop::Exhausted);
+        }
+        Ok(match expr {
+            Expr::Word(word) => self.symbols.word(*word),
+            Expr::OpKind(index) | Expr::TermKind(index) => self.symbols.word((*index).into()),
+            Expr::String(index) => self.symbols.add(Node::Text(self.symbols.schema.strings[*index as usize].into())),
+            Expr::Local(local) => self.frame.locals[*local as usize],
+            Expr::Set(local, value) => {
+                self.frame.locals[*local as usize] = self.eval(value)?;
+                FALSE
+            }
+            Expr::Sequence(steps) => self.sequence(steps)?,
+            Expr::If(parts) => {
+                let condition = self.eval(&parts[0])?;
+                match self.decide(condition)? {
+                    Some(truth) => self.eval(&parts[if truth { 1 } else { 2 }])?,
+                    None => self.merge(condition, &parts[1], &parts[2])?,
+                }
+            }
+            Expr::While(parts) => self.while_loop(&parts[0], &parts[1])?,
+            Expr::Foreach { position, item, list, body } => {
+                let list = self.eval(list)?;
+                self.foreach(list, *position, *item, body)?
+            }
+            Expr::List(items) => {
+                let items = self.all(items)?;
+                self.symbols.list(items)
+            }
+            Expr::Return(result) => {
+                let result = self.eval(result)?;
+                self.frame.exits.push((result, self.symbols.facts_since(self.frame.mark)));
+                return Err(Stop::Return);
+            }
+            Expr::Fail(reason) => return Err(Stop::Fail(self.eval(reason)?)),
+            Expr::Call(function, arguments, span) => {
+                let arguments = self.all(arguments)?;
+                self.call(*function, &arguments, *span)?
+            }
+            Expr::Native(name, arguments) => {
+                let arguments = self.all(arguments)?;
+                self.native(name, &arguments)?
+            }
+            Expr::Extern(_, arguments) => self.all(arguments).map(|_| self.doubtful())?,
+            Expr::Build(op, parts, span) => {
+                let parts = parts.iter().map(|(role, part)| Ok((*role, self.eval(part)?))).collect::<Flow<Vec<_>>>()?;
+                self.build(*op, &parts, *span)?
+            }
+        })
+    }
+
+    fn merge(&mut self, condition: Id, then: &'p Expr, otherwise: &'p Expr) -> Flow {
+        let (mark, locals, gathered) = (self.symbols.mark(), self.frame.locals.clone(), self.gathered.clone());
+        self.unsure_depth += 1;
+        let first = self.assume(condition, true).and_then(|()| self.eval(then));
+        let facts = self.symbols.facts_since(mark);
+        let locals = std::mem::replace(&mut self.frame.locals, locals);
+        let gathered = std::mem::replace(&mut self.gathered, gathered);
+        self.symbols.restore(mark, &[]);
+        let second = self.assume(condition, false).and_then(|()| self.eval(otherwise));
+        // What follows a branch that returned is as unsure as a branch. The end of the function sets that right.
+        self.unsure_depth -= usize::from(![&first, &second].iter().any(|end| matches!(end, Err(Stop::Return))));
+        match (first, second) {
+            (Err(Stop::Exhausted), _) | (_, Err(Stop::Exhausted)) => Err(Stop::Exhausted),
+            (Ok(a), Ok(b)) => {
+                self.symbols.restore(mark, &[]);
+                for (local, first) in self.frame.locals.iter_mut().zip(locals) {
+                    *local = self.symbols.either(condition, first, *local);
+                }
+                if gathered != self.gathered {
+                    self.gathered.truncate(gathered.iter().zip(&self.gathered).take_while(|(a, b)| a == b).count());
+                    self.gathered.push(Gathered::Unknown);
+                }
+                Ok(self.symbols.either(condition, a, b))
+            }
+            (first @ Ok(_), Err(_)) | (first, Err(Stop::Impossible)) => {
+                self.symbols.restore(mark, &facts);
+                (self.frame.locals, self.gathered) = (locals, gathered);
+                first
+            }
+            (Err(_), second) => second,
+        }
+    }
+
+    fn while_loop(&mut self, condition: &'p Expr, body: &'p Expr) -> Flow {
+        for _ in 0..MAX_TURNS {
+            let holds = self.eval(condition)?;
+            match self.symbols.truth(holds) {
+                Some(true) => _ = self.eval(body)?,
+                Some(false) => return Ok(FALSE),
+                None => break,
+            }
+        }
+        self.any_turn(&mut |machine| {
+            let holds = machine.eval(condition)?;
+            machine.assume(holds, true)?;
+            machine.eval(body)
+        })
+    }
+
+    fn foreach(&mut self, list: Id, position: Option<Local>, item: Local, body: &'p Expr) -> Flow {
+        let turn = |machine: &mut Self, place: Id, word: Id| {
+            position.into_iter().for_each(|local| machine.frame.locals[local as usize] = place);
+            machine.frame.locals[item as usize] = word;
+            machine.eval(body)
+        };
+        if let Some(items) = self.symbols.items(list) {
+            for (place, &word) in (0..).zip(items.iter()) {
+                let place = self.symbols.word(place);
+                turn(self, place, word)?;
+            }
+            return Ok(FALSE);
+        }
+        // All loops over one list share a cursor, so that what one of them made of an item is found by the next.
+        let source = self.symbols.open(list, "each").map_or(self.symbols.resolve(list), |each| each[0]);
+        let is_nested = self.open_lists.contains(&source);
+        let place = if is_nested { self.symbols.unknown() } else { self.symbols.apply("cursor", &[source]) };
+        let (word, start) = (self.symbols.apply("item", &[list, place]), self.gathered.len());
+        self.open_lists.push(source);
+        let mut made = None;
+        let end = self.any_turn(&mut |machine| {
+            made = None;
+            turn(machine, place, word)?;
+            if let [Gathered::Item(only)] = machine.gathered[start..] {
+                made = Some(only).filter(|_| !is_nested);
+            }
+            Ok(FALSE)
+        });
+        self.open_lists.pop();
+        if let (Some(made), Ok(_)) = (made, &end) {
+            self.gathered[start] = Gathered::All(self.symbols.apply("each", &[source, made]));
+        }
+        end
+    }
+
+    /// Sums up a loop that turns any number of times: what a turn changes is forgotten, until one changes no more.
+    fn any_turn(&mut self, turn: &mut dyn FnMut(&mut Self) -> Flow) -> Flow {
+        self.doubtful();
+        let (mark, start, faults, exits) =
+            (self.symbols.mark(), self.gathered.len(), self.faults.len(), self.frame.exits.len());
+        let (mut forgotten, depth) = (Vec::new(), self.unsure_depth);
+        loop {
+            let before = self.frame.locals.clone();
+            self.unsure_depth = depth + 1;
+            let end = self.in_mode(Mode::Merging, &mut *turn);
+            self.unsure_depth = depth + usize::from(self.frame.exits.len() > exits);
+            self.symbols.restore(mark, &[]);
+            let has_gathered = self.gathered.drain(start..).count() > 0;
+            let (after, count) = (std::mem::replace(&mut self.frame.locals, before), forgotten.len());
+            match end {
+                Err(Stop::Exhausted) => return end,
+                Err(_) => return Ok(FALSE),
+                Ok(_) => {}
+            }
+            for (local, after) in self.frame.locals.iter_mut().zip(after).filter(|pair| *pair.0 != BLANK) {
+                *local = self.symbols.merged(*local, after, &mut |symbols, old, _| {
+                    if !forgotten.contains(&old) {
+                        forgotten.push(symbols.unknown());
+                        return forgotten[forgotten.len() - 1];
+                    }
+                    old
+                });
+            }
+            if forgotten.len() == count {
+                self.gathered.extend(has_gathered.then_some(Gathered::Unknown));
+                return Ok(FALSE);
+            }
+            self.faults.truncate(faults);
+            self.frame.exits.truncate(exits);
+        }
+    }
+}

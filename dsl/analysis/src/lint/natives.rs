@@ -1,0 +1,362 @@
+//! The engine's natives, on words that are only partly known. One that is not here gives an unknown word.
+
+use super::machine::{Flow, Gathered, Machine, Mode, Stop};
+use super::operations::SOME_CONSTANT;
+use super::symbols::{FALSE, Id, Node, TRUE, UNSET};
+use patternc_schema::diagnostic::{Code, counted};
+use patternc_schema::source::Span;
+use patternc_schema::{Arity, Traits, UNSET_INT};
+
+/// A longer list or text is not worth following.
+const MAX_LENGTH: usize = 4096;
+
+/// The fewest bits that hold a number, with a sign or without.
+pub fn bits_for(number: i64) -> i64 {
+    (if number < 0 { 65 - number.leading_ones() } else { 64 - number.leading_zeros() }).max(1).into()
+}
+
+/// The width at which two different numbers are one constant, as -1 and 255 are in eight bits.
+pub fn shared_width(a: i64, b: i64) -> Option<i64> {
+    let width = i64::from(a.abs_diff(b).trailing_zeros());
+    (a.abs_diff(b).is_power_of_two() && bits_for(a).max(bits_for(b)) <= width).then_some(width)
+}
+
+impl Machine<'_> {
+    pub fn native(&mut self, name: &'static str, arguments: &[Id]) -> Flow {
+        let [a, b, c] = [0, 1, 2].map(|i| arguments.get(i).copied().unwrap_or(FALSE));
+        let symbols = &mut self.symbols;
+        Ok(match name {
+            "not" => symbols.not(a),
+            "equal" | "same_type" | "same_id" | "equal_lists" => symbols.equal(a, b),
+            "less" => symbols.apply("less", &[a, b]),
+            "greater" => symbols.apply("less", &[b, a]),
+            "is_op" => {
+                let kind = symbols.apply("kind", &[a]);
+                symbols.equal(kind, b)
+            }
+            "is_kind" | "parameter" | "list_size" | "type_of" | "pointee" | "sole_definer" | "defining_op"
+            | "option" | "operand" | "operand_group" | "result" | "result_group" | "attribute" | "attributes"
+            | "region_at" | "regions_from" | "successor_at" | "successors_from" | "show_int" | "show_term"
+            | "show_list" => symbols.apply(name, arguments),
+            "freeze" => a,
+            "term" => match (symbols.number(a), symbols.items(b)) {
+                // A dictionary is sorted when it is made, so its parameters are not the ones given.
+                (Some(kind), _) if symbols.schema.terms[kind as usize].name == "builtin.dictionary" => {
+                    symbols.apply("dictionary", &[b])
+                }
+                (Some(kind), Some(parameters)) => symbols.add(Node::Term(kind as u32, parameters)),
+                _ => self.doubtful(),
+            },
+            "reinterpret" if symbols.resolve(a) == FALSE => FALSE,
+            "reinterpret" => symbols.add(Node::Pointing(symbols.bare(a), b)),
+            "begin_gather" => symbols.word(self.gathered.len() as i64),
+            "gather" => {
+                self.gathered.push(Gathered::Item(a));
+                FALSE
+            }
+            "end_gather" => self.end_gather(a),
+            "types" => self.types(a),
+            "results" => self.values(a, true),
+            "operands" => self.values(a, false),
+            "sole_result" => {
+                let results = self.values(a, true);
+                self.symbols.part("item", results, 0)
+            }
+            "expected_type" | "expected_types" => {
+                let results = self.values(self.root, true);
+                let types = self.types(results);
+                let types = self.map(types, Self::converted)?;
+                if name == "expected_type" { self.symbols.part("item", types, 0) } else { types }
+            }
+            "convert_type" => self.converted(a)?,
+            "convert_value" if self.setting.pass.converter.is_none() => a,
+            "convert_value" => {
+                let (ty, pointee) = (symbols.type_of(a), symbols.apply("pointee", &[a]));
+                let ty = self.converted(ty)?;
+                let value = self.symbols.value_of_type(ty);
+                self.symbols.add(Node::Pointing(value, pointee))
+            }
+            "is_constant" => self.is_constant(a, b)?,
+            "constant_number" => self.constant_number(a)?,
+            "splat" => self.splat(a, b)?,
+            "within" | "present" => self.check_field(name, a, b, c)?,
+            "replace_root" => self.replace_root(a)?,
+            "replace_root_by" => {
+                let values = symbols.list([a]);
+                self.replace_root(values)?
+            }
+            "erase" => self.erase(a)?,
+            "use_count" => {
+                self.has_counted_uses = true;
+                self.doubtful()
+            }
+            _ => self.compute(name, arguments)?,
+        })
+    }
+
+    /// The types of a list of values.
+    pub fn types(&mut self, values: Id) -> Id {
+        self.map(values, |machine, value| Ok(machine.symbols.type_of(value))).unwrap_or(FALSE)
+    }
+
+    /// All the results of an op, or all its operands.
+    pub fn values(&mut self, op: Id, are_results: bool) -> Id {
+        let symbols = &mut self.symbols;
+        let [one, many, all] =
+            if are_results { ["result", "result_group", "results"] } else { ["operand", "operand_group", "operands"] };
+        let known = symbols.kind_of(op).and_then(|kind| {
+            let (def, mut values) = (&symbols.schema.ops[kind as usize], Vec::new());
+            for (i, group) in if are_results { def.results } else { def.operands }.iter().enumerate() {
+                let word = symbols.part(if group.arity == Arity::Variadic { many } else { one }, op, i);
+                match group.arity {
+                    Arity::One => values.push(word),
+                    Arity::Optional if symbols.is_open(word) => return None,
+                    Arity::Optional => values.extend(Some(word).filter(|&word| word != FALSE)),
+                    Arity::Variadic => values.extend(symbols.items(word)?.iter()),
+                }
+            }
+            Some(symbols.list(values))
+        });
+        known.unwrap_or_else(|| symbols.apply(all, &[op]))
+    }
+
+    /// What the pass's type rules make of a type.
+    pub fn converted(&mut self, ty: Id) -> Flow {
+        let Some(first) = self.setting.pass.converter else { return Ok(ty) };
+        let open = self.symbols.apply("convert_type", &[ty]);
+        if self.symbols.is_open(ty) || !self.symbols.is_open(open) {
+            return Ok(open);
+        }
+        self.remembered(None, &[ty], |machine| machine.apply_type_rules(first, ty, open))
+    }
+
+    /// Gives `open` unless it is sure which rule applies.
+    fn apply_type_rules(&mut self, first: u32, ty: Id, open: Id) -> Flow {
+        let converters = self.symbols.schema.converters;
+        let base = |converter: &&patternc_schema::ConverterDef| {
+            converters.iter().find(|base| Some(base.name) == converter.base)
+        };
+        let chain = std::iter::successors(converters.get(first as usize), base).take(converters.len());
+        let (mark, was_in_doubt, mut result) = (self.symbols.mark(), self.is_in_doubt, ty);
+        for rule in chain.flat_map(|converter| converter.rules) {
+            result = match self.in_mode(Mode::Merging, |machine| machine.call(rule.function, &[ty], Span::default())) {
+                Ok(result) if self.symbols.resolve(result) == FALSE => continue,
+                Ok(result) if !self.symbols.is_open(result) => result,
+                Err(Stop::Exhausted) => return Err(Stop::Exhausted),
+                _ => open,
+            };
+            break;
+        }
+        self.symbols.restore(mark, &[]);
+        self.is_in_doubt = was_in_doubt;
+        Ok(result)
+    }
+
+    /// Whether a value is this constant.
+    pub fn is_constant(&mut self, value: Id, wanted: Id) -> Flow {
+        let (number, ty) = (self.constant_number(value)?, self.symbols.type_of(value));
+        if let (Some(found), Some(wanted)) = (self.symbols.number(number), self.symbols.number(wanted))
+            && let Some(width) = shared_width(found, wanted).filter(|_| found != UNSET_INT)
+        {
+            let (width, actual) = (self.symbols.word(width), self.symbols.apply("width", &[ty]));
+            return Ok(self.symbols.equal(actual, width));
+        }
+        let is_equal = self.symbols.equal(number, wanted);
+        if self.decide(is_equal)? == Some(false) {
+            return Ok(FALSE);
+        }
+        let fits = self.fits(wanted, ty)?;
+        Ok(self.symbols.and(is_equal, fits))
+    }
+
+    pub fn constant_number(&mut self, value: Id) -> Flow {
+        if let Some(number) = self.symbols.built_number(value) {
+            return Ok(number);
+        }
+        let (value, op) = (self.symbols.bare(value), self.symbols.apply("sole_definer", &[value]));
+        if self
+            .symbols
+            .kind_of(op)
+            .is_some_and(|kind| self.symbols.schema.ops[kind as usize].traits.has(Traits::CONSTANT))
+        {
+            return Ok(self.doubtful());
+        }
+        let (kind, constant) = (self.symbols.apply("kind", &[op]), self.symbols.word(SOME_CONSTANT));
+        let is_constant = self.symbols.equal(kind, constant);
+        self.decide(is_constant)?;
+        let number = self.symbols.apply("number", &[value]);
+        Ok(self.symbols.apply("choose", &[is_constant, number, UNSET]))
+    }
+
+    fn fits(&mut self, number: Id, ty: Id) -> Flow {
+        let width = self.symbols.apply("width", &[ty]);
+        let Some(bits) = self.symbols.number(number).map(bits_for) else {
+            let own = self.symbols.open(number, "number").map(|value| self.symbols.type_of(value[0]));
+            let is_own = own == Some(self.symbols.resolve(ty));
+            return Ok(if is_own { TRUE } else { self.symbols.apply("fits", &[number, width]) });
+        };
+        if bits == 1 && self.symbols.is_open(width) {
+            return Ok(TRUE);
+        }
+        let bits = self.symbols.word(bits);
+        let is_narrow = self.symbols.apply("less", &[width, bits]);
+        let fits = self.symbols.not(is_narrow);
+        // Some type is wide enough, so this is no guess.
+        self.declaring(None, |machine| machine.decide(fits).map(drop))?;
+        Ok(fits)
+    }
+
+    fn splat(&mut self, number: Id, ty: Id) -> Flow {
+        let fits = self.fits(number, ty)?;
+        if !self.can_hold(fits)? {
+            let message = format!("{} is no constant of type `{}`", self.symbols.show(number), self.symbols.show(ty));
+            return Err(self.fault(
+                Code::TypeMismatch,
+                None,
+                message,
+                "use a number that fits, or a wider integer type",
+            ));
+        }
+        Ok(self.symbols.apply("splat", &[number, ty]))
+    }
+
+    fn check_field(&mut self, name: &str, position: Id, b: Id, c: Id) -> Flow {
+        let message = match (name, self.symbols.number(position), self.symbols.number(b)) {
+            ("present", Some(UNSET_INT), _) => {
+                format!("with these parameters, the layout has no field `{}`", self.symbols.message(b))
+            }
+            ("within", Some(index), Some(count)) if !(0..count).contains(&index) => {
+                let items = counted(count.max(0) as usize, "item");
+                format!("`{}` has {items}, and none at {index}", self.symbols.message(c))
+            }
+            (_, Some(_), _) if name == "present" || !self.symbols.is_open(b) => return Ok(position),
+            _ => return Ok((self.doubtful(), position).1),
+        };
+        Err(self.fault(Code::Position, None, message, "test for it first, or give the layout other parameters"))
+    }
+
+    fn erase(&mut self, op: Id) -> Flow {
+        let results = self.values(op, true);
+        let has_results = self.symbols.items(results).is_none_or(|results| !results.is_empty());
+        // Who uses an op that was found by going through a block cannot be told from here.
+        let is_found = self.symbols.only_reads(op) || self.symbols.open(op, "defining_op").is_some();
+        let is_matched = self.symbols.is_open(op) && is_found && !self.has_counted_uses;
+        if let Some(kind) = self.symbols.kind_of(op).filter(|_| has_results && is_matched) {
+            let name = self.symbols.schema.ops[kind as usize].name;
+            let help = "`replace` its results, or require that their `use_count` allows it; a pure op goes by itself";
+            self.fault(Code::ErasedUse, None, format!("this erases `{name}`, whose results may still be used"), help);
+        }
+        Ok(self.doubtful())
+    }
+
+    fn map(&mut self, list: Id, each: impl Fn(&mut Self, Id) -> Flow) -> Flow {
+        if let Some(items) = self.symbols.items(list) {
+            let items = items.iter().map(|&item| each(self, item)).collect::<Flow<Vec<_>>>()?;
+            return Ok(self.symbols.list(items));
+        }
+        let source = self.symbols.open(list, "each").map_or(list, |each| each[0]);
+        let cursor = self.symbols.apply("cursor", &[source]);
+        let item = self.symbols.apply("item", &[list, cursor]);
+        let made = each(self, item)?;
+        Ok(self.symbols.apply("each", &[source, made]))
+    }
+
+    fn end_gather(&mut self, mark: Id) -> Id {
+        let mark = self.symbols.number(mark).unwrap_or(0) as usize;
+        let parts = self.gathered.split_off(mark.min(self.gathered.len()));
+        let item = |part: &Gathered| if let Gathered::Item(item) = part { Some(*item) } else { None };
+        match (parts.iter().map(item).collect::<Option<Vec<Id>>>(), &parts[..]) {
+            (Some(items), _) => self.symbols.list(items),
+            (_, &[Gathered::All(list)]) => list,
+            _ => self.symbols.unknown(),
+        }
+    }
+
+    /// Arithmetic, lists and strings: done if the arguments are known, and left open if not.
+    fn compute(&mut self, name: &'static str, arguments: &[Id]) -> Flow {
+        let symbols = &mut self.symbols;
+        let argument = |i: usize| arguments.get(i).copied().unwrap_or(FALSE);
+        let [x, y, z] = [0, 1, 2].map(|i| symbols.number(argument(i)));
+        let [first, second] = [0, 1].map(|i| symbols.items(argument(i)));
+        let [text, other] =
+            [0, 1].map(|i| if let Node::Text(text) = symbols.node(argument(i)) { Some(text.clone()) } else { None });
+        let range =
+            |size: usize| Some(y? as usize..z? as usize).filter(|range| range.start <= range.end && range.end <= size);
+        let known = match name {
+            "item" => {
+                if first.zip(y).is_some_and(|(items, index)| index as usize >= items.len()) {
+                    return Err(self.fail("a list has no such item"));
+                }
+                let is_sure = !symbols.is_open(argument(0)) && y.is_some();
+                self.is_in_doubt |= !is_sure && !self.is_declaring;
+                return Ok(symbols.apply(name, arguments));
+            }
+            "range" => x
+                .zip(y)
+                .filter(|(from, to)| from.abs_diff(*to) <= MAX_LENGTH as u64)
+                .map(|(from, to)| Node::List((from..to).map(|number| symbols.word(number)).collect())),
+            "list_slice" => first.and_then(|items| Some(Node::List(items[range(items.len())?].into()))),
+            "join_lists" => first
+                .zip(second)
+                .map(|(a, b)| [a, b].concat())
+                .filter(|all| all.len() <= MAX_LENGTH)
+                .map(|all| Node::List(all.into())),
+            "zip" => first
+                .zip(second)
+                .map(|(a, b)| Node::List(a.iter().zip(&*b).map(|(&a, &b)| symbols.list([a, b])).collect())),
+            "position" => first.and_then(|items| {
+                let tests: Vec<Id> = items.iter().map(|&item| symbols.equal(item, argument(1))).collect();
+                match tests.iter().position(|&test| test != FALSE) {
+                    Some(place) => (tests[place] == TRUE).then_some(Node::Word(place as i64)),
+                    None => Some(Node::Word(UNSET_INT)),
+                }
+            }),
+            "string_size" => text.map(|text| Node::Word(text.len() as i64)),
+            "string_slice" => text.and_then(|text| Some(Node::Text(text[range(text.len())?].into()))),
+            "join_strings" => match text.zip(other).map(|(a, b)| [a, b].concat()).filter(|all| all.len() <= MAX_LENGTH)
+            {
+                Some(all) => Some(Node::Text(all.into())),
+                None => return Ok(symbols.apply(name, arguments)),
+            },
+            "find" => text.zip(other).map(|(text, part)| {
+                let place = (0..=text.len()).find(|&place| text[place..].starts_with(&part));
+                Node::Word(place.map_or(UNSET_INT, |place| place as i64))
+            }),
+            "bytes" => text.map(|text| Node::List(text.iter().map(|&byte| symbols.word(byte.into())).collect())),
+            "parse_int" => text.map(|text| Node::Word(String::from_utf8_lossy(&text).parse().unwrap_or(UNSET_INT))),
+            "op_name" | "has_trait" => symbols.kind_of(argument(0)).and_then(|kind| {
+                let def = &symbols.schema.ops[kind as usize];
+                let Some(wanted) = other else {
+                    return (name == "op_name").then(|| Node::Text(def.name.as_bytes().into()));
+                };
+                let found = Traits::NAMES.iter().find(|entry| entry.0.as_bytes() == &*wanted)?;
+                Some(Node::Word(def.traits.has(found.1).into()))
+            }),
+            _ => match arithmetic(name) {
+                Some(_) if x == Some(UNSET_INT) || y == Some(UNSET_INT) => Some(Node::Word(UNSET_INT)),
+                Some(operation) => x.zip(y).and_then(|(x, y)| operation(x, y)).map(Node::Word),
+                None => return Ok(self.doubtful()),
+            },
+        };
+        Ok(match known {
+            Some(node) => self.symbols.add(node),
+            None => (self.doubtful(), self.symbols.apply(name, arguments)).1,
+        })
+    }
+}
+
+fn arithmetic(name: &str) -> Option<fn(i64, i64) -> Option<i64>> {
+    Some(match name {
+        "add" => i64::checked_add,
+        "subtract" => i64::checked_sub,
+        "multiply" => i64::checked_mul,
+        "divide" => i64::checked_div,
+        "remainder" => i64::checked_rem,
+        "shift_left" => |a, b| (0..64).contains(&b).then(|| a << b).filter(|shifted| shifted >> b == a),
+        "shift_right" => |a, b| (b >= 0).then(|| a >> b.min(63)),
+        "bit_and" => |a, b| Some(a & b),
+        "bit_or" => |a, b| Some(a | b),
+        "bit_xor" => |a, b| Some(a ^ b),
+        _ => return None,
+    })
+}

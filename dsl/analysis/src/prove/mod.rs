@@ -1,0 +1,125 @@
+//! Shows that integer rules are sound, or finds an input on which they are not. `docs/proving.md` gives the method.
+//!
+//! `explore` runs a rule in every way that it can apply, on the IR of `sketch` and `build`. Each `case` becomes a
+//! `formula` that is true where the rule is wrong, and `judge` has `search` and the `solver` look for such a place.
+
+mod bits;
+mod build;
+mod case;
+mod diagrams;
+mod explore;
+mod formula;
+mod judge;
+mod natives;
+mod search;
+mod shortcuts;
+mod sketch;
+mod solver;
+#[cfg(test)]
+mod tests;
+mod words;
+
+use std::collections::BTreeMap;
+use std::io;
+use std::path::Path;
+
+pub use solver::find_z3;
+
+use patternc_schema::FunctionId;
+use patternc_schema::diagnostic::{Code, Diagnostic};
+use patternc_schema::plan::{Node, Test};
+use patternc_schema::program::Program;
+use patternc_schema::source::Span;
+
+/// A rule of a program, ready to be proved.
+pub struct Rule<'a> {
+    pub name: &'static str,
+    pub span: Span,
+    program: &'a Program,
+    pass: usize,
+    orders: Vec<Order>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Verdict {
+    /// For every input, at these widths, which are all from 1 to 64 that it applies at.
+    Proved(String),
+    /// No counterexample was found. This says what was proved, and why the rest was not.
+    Tested(String),
+    OutOfScope(String),
+    Unsound {
+        fault: String,
+        counterexample: String,
+    },
+}
+
+/// The program's rules, in the order of their places. A rule that is in several passes is listed for each.
+pub fn rules(program: &Program) -> Vec<Rule<'_>> {
+    let mut rules = BTreeMap::new();
+    for (pass, plan) in program.plans.iter().enumerate() {
+        each_candidate(plan, &mut Vec::new(), &mut |candidate, tests| {
+            let candidate = program.schema.candidates[candidate as usize];
+            let function = &program.functions[candidate.function as usize];
+            let key = (function.span, function.first_order.unwrap_or(candidate.function));
+            let rule = Rule { name: candidate.rule, span: function.span, program, pass, orders: Vec::new() };
+            let orders = &mut rules.entry(key).or_insert(rule).orders;
+            orders.push(Order { function: candidate.function, tests: tests.to_vec() });
+            orders.sort_by_key(|order| order.function);
+        });
+    }
+    rules.into_values().collect()
+}
+
+impl Rule<'_> {
+    /// Uses the solver at that path, or only searches. An error is the solver's.
+    pub fn prove(&self, z3: Option<&Path>) -> io::Result<Verdict> {
+        let work = || {
+            let pass = &self.program.schema.passes[self.pass];
+            judge::judge(explore::Explorer::new(self.program, pass, z3.map(solver::Solver::new)), &self.orders)
+        };
+        std::thread::scope(|scope| {
+            match std::thread::Builder::new().stack_size(patternc_schema::STACK_SIZE).spawn_scoped(scope, work) {
+                Ok(thread) => thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+                Err(_) => work(),
+            }
+        })
+    }
+
+    /// The error, if the verdict is one.
+    pub fn diagnostic(&self, verdict: &Verdict) -> Option<Diagnostic> {
+        let Verdict::Unsound { fault, counterexample } = verdict else { return None };
+        let mut error = Diagnostic::new(Code::Unsound, self.span, format!("`{}` is unsound: {fault}", self.name));
+        error.help("make the rule apply only where it holds, with `where` or `require`, or change what it builds");
+        Some(Diagnostic { counterexample: Some(counterexample.clone()), rules: vec![self.name.to_owned()], ..error })
+    }
+}
+
+/// One order of a rule's commutative operands.
+struct Order {
+    function: FunctionId,
+    tests: Vec<Test>,
+}
+
+/// Why something was tested and not proved.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Reason {
+    TimedOut,
+    NotAsked,
+    NoSolver,
+    SampledConstants,
+    DefaultOption(&'static str),
+    SomeWidths,
+    TooManyCases,
+}
+
+/// Calls `visit` with each candidate of a plan and the tests that lead to it.
+fn each_candidate(node: &Node, tests: &mut Vec<Test>, visit: &mut impl FnMut(u32, &[Test])) {
+    node.accept.iter().for_each(|&candidate| visit(candidate, tests));
+    for switch in &node.switches {
+        for (answer, next) in &switch.arms {
+            tests.push(Test { question: switch.question.clone(), answer: *answer });
+            each_candidate(next, tests, visit);
+            tests.pop();
+        }
+    }
+}

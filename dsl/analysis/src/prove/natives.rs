@@ -1,0 +1,350 @@
+//! The engine's natives, as far as integer rules use them. A rule that reaches any other is out of scope.
+
+use super::Reason;
+use super::explore::{Explorer, Outcome, Stop, unsupported};
+use super::formula::Id;
+use super::words::Word;
+use patternc_schema::meaning::Domain;
+use patternc_schema::{Binary, ParameterKind, Traits, UNSET_INT};
+
+const UNSET: Word = Word::Int(UNSET_INT);
+
+const ARITHMETIC: [(&str, Binary); 10] = [
+    ("add", Binary::Add),
+    ("subtract", Binary::Subtract),
+    ("multiply", Binary::Multiply),
+    ("divide", Binary::DivideSigned),
+    ("remainder", Binary::RemainderSigned),
+    ("shift_left", Binary::ShiftLeft),
+    ("shift_right", Binary::ShiftRightSigned),
+    ("bit_and", Binary::And),
+    ("bit_or", Binary::Or),
+    ("bit_xor", Binary::Xor),
+];
+
+impl Explorer<'_> {
+    pub fn native(&mut self, name: &str, arguments: &[Word]) -> Outcome {
+        Ok(match (name, arguments) {
+            ("not", &[truth]) => (truth == Word::NOTHING).into(),
+            ("equal" | "same_id" | "same_type" | "equal_lists", &[a, b, ..]) => self.are_equal(a, b)?.into(),
+            ("less", &[a, b]) | ("greater", &[b, a]) => {
+                let (a, b) = (self.known_int(a)?, self.known_int(b)?);
+                let is_less = self.formulas.binary(Binary::LessSigned, &a, &b);
+                self.decide(is_less)?.into()
+            }
+            ("option", &[Word::Int(index)]) => self.option(index as usize)?,
+
+            ("list_size", &[list]) => Word::Int(self.heap.items(list).len() as i64),
+            ("item" | "parameter", &[list, index]) => {
+                let index = self.number(index)?;
+                *self.heap.items(list).get(index as usize).ok_or(Stop::Declined)?
+            }
+            ("range", &[from, to]) => {
+                let (from, to) = (self.number(from)?, self.number(to)?);
+                require(from != UNSET_INT && to != UNSET_INT)?;
+                self.list((from..to).map(Word::Int))?
+            }
+            ("list_slice", &[list, from, to]) => {
+                let range = self.number(from)? as usize..self.number(to)? as usize;
+                self.list(self.heap.items(list).get(range).ok_or(Stop::Declined)?.iter().copied())?
+            }
+            ("zip", &[a, b]) => {
+                let (a, b) = (self.heap.items(a), self.heap.items(b));
+                let pairs: Vec<Word> = a.iter().zip(b.iter()).map(|(&a, &b)| self.heap.list(&[a, b])).collect();
+                self.list(pairs.into_iter())?
+            }
+            ("join_lists", &[a, b]) => self.list([self.heap.items(a), self.heap.items(b)].concat().into_iter())?,
+            ("position", &[list, wanted, _]) => {
+                for (position, &item) in (0..).zip(self.heap.items(list).iter()) {
+                    if self.are_equal(item, wanted)? {
+                        return Ok(Word::Int(position));
+                    }
+                }
+                UNSET
+            }
+            ("begin_gather", []) => Word::Int(self.run.gathered.len() as i64),
+            ("gather", &[item]) => {
+                self.run.gathered.push(item);
+                Word::NOTHING
+            }
+            ("end_gather", &[Word::Int(mark)]) => {
+                let items = self.run.gathered.split_off(mark as usize);
+                self.list(items.into_iter())?
+            }
+
+            ("join_strings", &[a, b]) => {
+                let text = [a, b].map(|part| self.heap.text(part).unwrap_or_default()).concat();
+                self.spend(text.len())?;
+                self.heap.string(text)
+            }
+            ("string_size", &[text]) => Word::Int(self.heap.text(text).ok_or(Stop::Declined)?.len() as i64),
+            ("string_slice", &[text, from, to]) => {
+                let range = self.number(from)? as usize..self.number(to)? as usize;
+                let text = self.heap.text(text).ok_or(Stop::Declined)?;
+                self.heap.string(text.get(range).ok_or(Stop::Declined)?)
+            }
+            ("find", &[text, part]) => {
+                let (text, part) = self.heap.text(text).zip(self.heap.text(part)).ok_or(Stop::Declined)?;
+                (0..=text.len()).find(|&at| text[at..].starts_with(&part)).map_or(UNSET, |at| Word::Int(at as i64))
+            }
+
+            ("term", &[Word::Int(kind), parameters]) => self.term(kind as u32, &self.heap.items(parameters))?,
+            ("is_kind", &[term, Word::Int(wanted)]) => {
+                matches!(term, Word::Term(kind, _) if kind == wanted as u32).into()
+            }
+            ("splat", &[number, ty]) => {
+                let (number, width) = (self.known_int(number)?, self.stored_width(ty)?);
+                let fits = self.fits(number, width);
+                self.assume(fits)?;
+                self.integer_attribute(number, ty)?
+            }
+            // Only scalars are explored.
+            ("splat_value", _) => Word::NOTHING,
+            ("must_convert", []) => Word::NOTHING,
+            ("convert_type", &[ty]) => self.convert(ty)?,
+            ("can_convert", &[ty]) => Self::attempt(self.convert(ty))?.is_some().into(),
+            _ => match (ARITHMETIC.iter().find(|entry| entry.0 == name), arguments) {
+                (Some(entry), &[a, b]) => self.arithmetic(entry.1, a, b)?,
+                _ => self.ir_native(name, arguments)?,
+            },
+        })
+    }
+
+    /// Whether the number fits the width, with a sign or without.
+    pub fn fits(&mut self, number: Id, width: u32) -> Id {
+        let formulas = &mut self.formulas;
+        if width >= 64 || formulas.significant(number) <= width {
+            return formulas.literal(1, 1);
+        }
+        let low = formulas.resize(&number, width, false);
+        let [signed, unsigned] = [true, false].map(|is_signed| {
+            let extended = formulas.resize(&low, 64, is_signed);
+            formulas.equal(extended, number)
+        });
+        formulas.or(signed, unsigned)
+    }
+
+    /// The attribute with the low bits of the number, in the engine's canonical form.
+    pub fn integer_attribute(&mut self, number: Id, ty: Word) -> Outcome {
+        let width = self.stored_width(ty)?;
+        let low = self.formulas.resize(&number, width.min(64), true);
+        let value = self.formulas.resize(&low, 64, width > 1);
+        let is_too_low = self.formulas.with(Binary::Equal, value, UNSET_INT);
+        let parameters = match self.decide(is_too_low)? {
+            true => [UNSET, ty, self.heap.string(UNSET_INT.to_string())],
+            false => [self.word(value), ty, Word::NOTHING],
+        };
+        self.builtin("builtin.integer_attr", &parameters)
+    }
+
+    pub fn are_equal(&mut self, a: Word, b: Word) -> Outcome<bool> {
+        match (a, b) {
+            _ if a == b => Ok(true),
+            (Word::Unknown(_), _) | (_, Word::Unknown(_)) => {
+                let (a, b) = (self.formula(a)?, self.formula(b)?);
+                let are_equal = self.formulas.equal(a, b);
+                self.decide(are_equal)
+            }
+            (Word::Value(a), Word::Value(b)) => self.are_same_value(a, b),
+            (Word::Op(_) | Word::Definer(_), _) | (_, Word::Op(_) | Word::Definer(_)) => self.are_same_op(a, b),
+            (Word::Term(first, _), Word::Term(second, _)) if first != second => Ok(false),
+            (Word::Term(..), Word::Term(..)) | (Word::List(_), Word::List(_)) => {
+                let (a, b) = (self.heap.items(a), self.heap.items(b));
+                a.iter()
+                    .zip(b.iter())
+                    .try_fold(a.len() == b.len(), |so_far, (&a, &b)| Ok(so_far && self.are_equal(a, b)?))
+            }
+            _ => Ok(false),
+        }
+    }
+
+    fn list(&mut self, items: impl Iterator<Item = Word>) -> Outcome {
+        self.spend(items.size_hint().0)?;
+        Ok(self.heap.list(&items.collect::<Vec<_>>()))
+    }
+
+    /// Goes on only where the number is not `?`.
+    fn known_int(&mut self, word: Word) -> Outcome<Id> {
+        let number = self.formula(word)?;
+        let is_unset = self.formulas.with(Binary::Equal, number, UNSET_INT);
+        let is_known = self.formulas.not(is_unset);
+        self.assume(is_known).map(|()| number)
+    }
+
+    /// `?` in gives `?` out, and a result that is no `int` fails.
+    fn arithmetic(&mut self, binary: Binary, a: Word, b: Word) -> Outcome {
+        if self.are_equal(a, UNSET)? || self.are_equal(b, UNSET)? {
+            return Ok(UNSET);
+        }
+        let (a, b) = (self.formula(a)?, self.formula(b)?);
+        let formulas = &mut self.formulas;
+        let result = formulas.binary(binary, &a, &b);
+        let is_valid = match binary {
+            Binary::Add | Binary::Subtract | Binary::Multiply => {
+                let [a, b] =
+                    [a, b].map(|side| formulas.resize(&side, if binary == Binary::Multiply { 128 } else { 65 }, true));
+                let exact = formulas.binary(binary, &a, &b);
+                let wrapped = formulas.resize(&result, formulas.width(&exact), true);
+                if formulas.significant(exact) <= 64 { formulas.literal(1, 1) } else { formulas.equal(exact, wrapped) }
+            }
+            Binary::DivideSigned | Binary::RemainderSigned => {
+                let is_zero = formulas.with(Binary::Equal, b, 0);
+                formulas.not(is_zero)
+            }
+            Binary::ShiftLeft => {
+                let back = formulas.binary(Binary::ShiftRightSigned, &result, &b);
+                let (is_within, is_kept) = (formulas.with(Binary::LessUnsigned, b, 64), formulas.equal(back, a));
+                formulas.and(is_within, is_kept)
+            }
+            Binary::ShiftRightSigned => {
+                let is_negative = formulas.with(Binary::LessSigned, b, 0);
+                formulas.not(is_negative)
+            }
+            _ => formulas.literal(1, 1),
+        };
+        self.assume(is_valid)?;
+        self.known_int(self.word(result)).map(|result| self.word(result))
+    }
+
+    fn option(&mut self, index: usize) -> Outcome {
+        self.run.effects += 1;
+        if let Some(known) = self.run.options.iter().find(|option| option.0 == index) {
+            return Ok(known.1);
+        }
+        let def = self.program.schema.options[index];
+        let default = def.default.parse().unwrap_or(UNSET_INT);
+        let value = match def.kind {
+            ParameterKind::Bool => self.either()?.into(),
+            ParameterKind::Int if self.index_options.contains(&index) => {
+                let values: &[i64] = if default == 32 { &[32, 64] } else { &[default, 32] };
+                Word::Int(values[self.choose(values.len())?])
+            }
+            kind => {
+                self.run.gaps.push(Reason::DefaultOption(def.flag));
+                if kind == ParameterKind::Int { Word::Int(default) } else { self.heap.string(def.default) }
+            }
+        };
+        self.run.options.push((index, value));
+        Ok(value)
+    }
+
+    fn term(&mut self, kind: u32, parameters: &[Word]) -> Outcome {
+        let def = self.program.schema.terms[kind as usize];
+        match parameters {
+            &[number, ty, digits] if def.name == "builtin.integer_attr" => {
+                let number = if digits == Word::NOTHING {
+                    self.known_int(number)?
+                } else {
+                    return unsupported("it makes an integer attribute from its digits");
+                };
+                self.integer_attribute(number, ty)
+            }
+            _ if !def.is_type => unsupported(format!("it makes a `{}` attribute", def.name)),
+            _ => {
+                let mut words = Vec::new();
+                for (&word, parameter) in parameters.iter().zip(def.parameters) {
+                    let word =
+                        if parameter.list && word == Word::NOTHING { self.heap.list(&[]) } else { self.settled(word)? };
+                    let unset = if matches!(parameter.kind, ParameterKind::Int | ParameterKind::Bool) {
+                        UNSET
+                    } else {
+                        Word::NOTHING
+                    };
+                    require(parameter.default.is_some() || word != unset)?;
+                    words.push(word);
+                }
+                Ok(self.heap.term(kind, &words))
+            }
+        }
+    }
+
+    fn ir_native(&mut self, name: &str, arguments: &[Word]) -> Outcome {
+        self.run.effects += 1;
+        let subject = match arguments.first() {
+            Some(&Word::Value(value)) => Word::Value(self.run.sketch.actual(value)),
+            Some(&Word::Definer(value)) => self.run.sketch.definer(value),
+            other => other.copied().unwrap_or(Word::NOTHING),
+        };
+        let sketch = &self.run.sketch;
+        let values = |all: &[usize]| all.iter().map(|&value| Word::Value(value)).collect::<Vec<_>>().into_iter();
+        let value = |all: &[usize], i: i64| all.get(i as usize).map(|&value| Word::Value(value)).ok_or(Stop::Declined);
+        Ok(match (name, subject, arguments.get(1..).unwrap_or_default()) {
+            ("type_of", Word::Value(value), _) => sketch.values[value].ty,
+            ("types", list, _) => {
+                let types = self
+                    .heap
+                    .items(list)
+                    .iter()
+                    .map(|&value| self.ir_native("type_of", &[value]))
+                    .collect::<Outcome<Vec<_>>>()?;
+                self.list(types.into_iter())?
+            }
+            ("defining_op", Word::Value(value), _) => sketch.definer(value),
+            ("sole_definer", Word::Value(value), _) => match sketch.definer(value) {
+                Word::Op(op) if sketch.ops[op].results.len() > 1 => Word::NOTHING,
+                // The checker lets only an op with one result be asked for.
+                definer => definer,
+            },
+            ("is_op", op, &[Word::Int(kind)]) => self.is_op(op, kind as u32)?.into(),
+            ("constant", Word::Value(value), _) => match self.constant_of(value)? {
+                Some(bits) => {
+                    let number = self.formulas.resize(&bits, 64, true);
+                    self.integer_attribute(number, self.run.sketch.values[value].ty)?
+                }
+                None => Word::NOTHING,
+            },
+            ("constant_number", Word::Value(value), _) => self.constant_of(value)?.map_or(UNSET, |bits| {
+                let number = self.formulas.resize(&bits, 64, true);
+                self.word(number)
+            }),
+            ("is_constant", Word::Value(value), &[number]) => {
+                let Some(bits) = self.constant_of(value)? else { return Ok(false.into()) };
+                let number = self.formula(number)?;
+                let is_same = self.is_number(bits, number);
+                self.decide(is_same)?.into()
+            }
+            ("use_count", Word::Value(value), _) if self.pass.converter.is_none() => self.use_count(value)?,
+            ("convert_value", Word::Value(value), _) => Word::Value(self.converted(value)?),
+            ("operand", Word::Op(op), &[Word::Int(i)]) => value(&sketch.ops[op].operands, i)?,
+            ("result", Word::Op(op), &[Word::Int(i)]) => value(&sketch.ops[op].results, i)?,
+            ("sole_result", Word::Op(op), _) => {
+                require(sketch.ops[op].results.len() == 1)?;
+                value(&sketch.ops[op].results, 0)?
+            }
+            ("operands", Word::Op(op), _) => self.list(values(&sketch.ops[op].operands))?,
+            ("results", Word::Op(op), _) => self.list(values(&sketch.ops[op].results))?,
+            ("attribute", Word::Op(op), &[Word::Int(slot)]) => self.attribute(op, slot as usize)?,
+            ("attributes", Word::Op(_), _) => self.no_attributes()?,
+            ("op_name", Word::Op(op), _) => self.heap.string(sketch.ops[op].def.name),
+            ("has_trait", Word::Op(op), &[name]) => {
+                let name = self.heap.text(name).unwrap_or_default();
+                let found = Traits::NAMES.iter().find(|entry| *entry.0.as_bytes() == *name).ok_or(Stop::Declined)?;
+                sketch.ops[op].def.traits.has(found.1).into()
+            }
+            ("expected_type", ..) => self.expected_types()?.first().copied().ok_or(Stop::Declined)?,
+            ("expected_types", ..) => {
+                let types = self.expected_types()?;
+                self.list(types.into_iter())?
+            }
+            ("replace_root", list, _) => self.replace_root(&self.heap.items(list))?,
+            ("replace_root_by", value, _) => self.replace_root(&[value])?,
+            (_, Word::Definer(_), _) => return unsupported("it looks into an op without saying which op it is"),
+            _ => return unsupported(format!("it uses `{name}`, which the prover does not follow")),
+        })
+    }
+
+    /// Whether a constant with these bits is the number, with a sign or without.
+    pub fn is_number(&mut self, bits: Id, number: Id) -> Id {
+        let width = self.formulas.width(&bits);
+        let (fits, low) = (self.fits(number, width), self.formulas.resize(&number, width, true));
+        let (is_same, is_unset) =
+            (self.formulas.equal(bits, low), self.formulas.with(Binary::Equal, number, UNSET_INT));
+        let is_known = self.formulas.not(is_unset);
+        let is_possible = self.formulas.and(fits, is_known);
+        self.formulas.and(is_possible, is_same)
+    }
+}
+
+pub fn require(condition: bool) -> Outcome<()> {
+    if condition { Ok(()) } else { Err(Stop::Declined) }
+}

@@ -1,0 +1,325 @@
+//! Functions: their declarations, their bodies, and choosing one for a call.
+
+use super::coerce::Fit;
+use super::names::Item;
+use super::{Checker, Typed, leak_str};
+use crate::expand::Record;
+use crate::types::Ty;
+use patternc_schema::FunctionId;
+use patternc_schema::diagnostic::{Code, counted};
+use patternc_schema::program::{Expr, Extern, Plain};
+use patternc_schema::source::Span;
+use patternc_syntax::ast::{self, Argument, Ident, Parameter};
+
+#[derive(Clone)]
+pub(super) struct Signature<'a> {
+    record: &'a Record,
+    parameters: Vec<Ty>,
+    result: Ty,
+    callee: Callee,
+}
+
+#[derive(Clone, Copy)]
+enum Callee {
+    Function(FunctionId),
+    Native(&'static str),
+    Extern(u32),
+}
+
+/// Checked arguments, some with a parameter's name.
+pub(super) type Arguments = Vec<(Option<Ident>, Typed)>;
+
+/// A function that can take a call's arguments.
+struct Applicable {
+    signature: usize,
+    /// The parameter that each argument is for.
+    positions: Vec<usize>,
+    variables: Vec<(char, Ty)>,
+    fits: Vec<Fit>,
+}
+
+impl<'a> Checker<'a> {
+    pub(super) fn declare_function(&mut self, record: &'a Record) {
+        if record.name.is_none() || (record.base != "Fn" && record.arguments.is_empty()) {
+            return;
+        }
+        let parameters = self.parameter_types(&record.parameters);
+        let result = record.arguments.first().map_or(Ty::Void, |ty| self.resolve_type(ty));
+        let outer_name = record.arguments.get(1).map_or(leak_str(record.name()), |name| self.literal_string(name));
+        let callee = match record.base {
+            "Fn" => Callee::Function(self.reserve_function()),
+            "Native" if self.files.sources.file(record.span).is_builtin => Callee::Native(outer_name),
+            "Native" => {
+                self.error(Code::Declaration, record.span, "only the prelude declares natives")
+                    .help("a Rust function of your own is an `Extern`");
+                Callee::Native(outer_name)
+            }
+            _ => {
+                let mut plain = |ty: &Ty| {
+                    Ty::plain(ty).unwrap_or_else(|| {
+                        let error = self.error(
+                            Code::TypeMismatch,
+                            record.span,
+                            format!("a Rust function cannot take or give `{}`", self.show(ty)),
+                        );
+                        error.help("pass it an `int`, a `bool`, a `string`, or a list of those");
+                        Plain::Void
+                    })
+                };
+                let (parameters, result) = (parameters.iter().map(&mut plain).collect(), plain(&result));
+                self.externs.push(Extern { path: outer_name.to_owned(), parameters, result, span: record.span });
+                Callee::Extern(self.externs.len() as u32 - 1)
+            }
+        };
+        let same_name = self.names.functions.entry(record.name()).or_default();
+        let twin = same_name
+            .iter()
+            .find(|other| {
+                other.0.file == record.span.file && self.signatures[other.1 as usize].parameters == parameters
+            })
+            .copied();
+        same_name.push((record.span, self.signatures.len() as u32));
+        self.signatures.push(Signature { record, parameters, result, callee });
+        if let Some((first, _)) = twin {
+            self.defined_twice(record.name(), record.span, first);
+        }
+    }
+
+    pub(super) fn parameter_types(&mut self, parameters: &[Parameter]) -> Vec<Ty> {
+        let ty = |parameter: &Parameter| match &parameter.ty {
+            Some(ty) => self.resolve_type(ty),
+            None => {
+                self.error(
+                    Code::Declaration,
+                    parameter.name.span,
+                    format!("`${}` needs a type before it", parameter.name.text),
+                );
+                Ty::Error
+            }
+        };
+        parameters.iter().map(ty).collect()
+    }
+
+    pub(super) fn define_function(&mut self, signature: usize) {
+        let Signature { record, parameters, result, callee: Callee::Function(id) } = self.signatures[signature].clone()
+        else {
+            return;
+        };
+        self.define(id, record.name(), record.span, &parameters, |checker| {
+            checker.find_assigned(&record.body);
+            checker.frame.returns = Some(result.clone());
+            for (local, (parameter, ty)) in record.parameters.iter().zip(&parameters).enumerate() {
+                let ty = if checker.frame.assigned.contains(&parameter.name.text) { ty.widened() } else { ty.clone() };
+                checker.name_local(&parameter.name, local as u32, ty);
+            }
+            let (body, end) = checker.block(&record.body);
+            if end != Ty::Never && !matches!(result, Ty::Void | Ty::Error) {
+                checker.error(
+                    Code::TypeMismatch,
+                    record.span,
+                    format!("`{}` can reach its end without returning `{}`", record.name(), checker.show(&result)),
+                );
+            }
+            (body, result)
+        });
+    }
+
+    pub(super) fn arguments(&mut self, arguments: &[Argument]) -> Arguments {
+        arguments.iter().map(|argument| (argument.label.clone(), self.expr(&argument.value))).collect()
+    }
+
+    pub(super) fn call_expr(&mut self, callee: &ast::Expr, arguments: &[Argument], span: Span) -> Typed {
+        let Some((name, generic)) = callee.applied() else { return Typed::error(span) };
+        if let Some(Item::Layout(layout)) = self.find(&name.text, name.span) {
+            return self.layout_value(layout, callee, arguments, span);
+        }
+        if !generic.is_empty() {
+            self.error(
+                Code::TypeMismatch,
+                callee.span,
+                format!("`{}` is not a layout, and a function takes no `<...>`", name.text),
+            );
+        }
+        let arguments = self.arguments(arguments);
+        match (&*name.text, &arguments[..]) {
+            _ if self.is_function(&name) => self.call(&name, arguments, span),
+            ("fail", [(None, reason)]) => {
+                Typed::new(Expr::Fail(Box::new(self.coerce(reason.clone(), &Ty::String))), Ty::Never, span)
+            }
+            ("contains" | "position", [(None, list), (None, item)]) => {
+                self.search(&name.text, list.clone(), item.clone(), span)
+            }
+            _ => self.call(&name, arguments, span),
+        }
+    }
+
+    pub(super) fn is_function(&self, name: &Ident) -> bool {
+        self.overloads(name).next().is_some()
+    }
+
+    /// Whether some function of this name takes one such argument.
+    pub(super) fn can_call(&self, name: &Ident, argument: &Typed) -> bool {
+        self.overloads(name).any(|signature| self.applicable(signature, &vec![(None, argument.clone())]).is_some())
+    }
+
+    /// The functions in sight that could be written as a field of this value.
+    pub(super) fn field_functions(&self, subject: &Typed) -> Vec<&'a str> {
+        let can_call = |name: &&str| self.can_call(&Ident { text: (*name).into(), span: subject.span }, subject);
+        self.names.functions.keys().copied().filter(can_call).collect()
+    }
+
+    pub(super) fn call(&mut self, name: &Ident, arguments: Arguments, span: Span) -> Typed {
+        let Some(chosen) = self.choose(name, &arguments, span) else { return Typed::error(span) };
+        let Signature { record, parameters, result, callee } = self.signatures[chosen.signature].clone();
+        let (mut values, mut steps) = (vec![None; parameters.len()], Vec::new());
+        let subject = arguments.first().map(|argument| Ty::Type(argument.1.ty.shape()));
+        let result = match (callee, subject) {
+            // What is known about a value is known about its type.
+            (Callee::Native("type_of"), Some(ty)) => ty,
+            (Callee::Native("types"), Some(ty)) => Ty::list(ty),
+            _ => result,
+        };
+        let is_in_order = chosen.positions.is_sorted();
+        for ((_, argument), &position) in arguments.into_iter().zip(&chosen.positions) {
+            let argument = if is_in_order { argument } else { self.hold(argument, &mut steps) };
+            values[position] = Some(self.coerce(argument, &parameters[position].substituted(&chosen.variables)));
+        }
+        let with_defaults = values.into_iter().zip(record.parameters.iter().zip(&parameters));
+        let values = with_defaults
+            .filter_map(|(value, (parameter, ty))| value.or_else(|| Some(self.expect(parameter.default.as_ref()?, ty))))
+            .collect();
+        self.frame.erasures.extend(matches!(callee, Callee::Native("erase")).then_some(span));
+        let call = match callee {
+            Callee::Function(id) => Expr::Call(id, values, span),
+            Callee::Native(name) => Expr::Native(name, values),
+            Callee::Extern(id) => Expr::Extern(id, values),
+        };
+        Typed::new(call.after(steps), result.substituted(&chosen.variables), span)
+    }
+
+    fn overloads(&self, name: &Ident) -> impl Iterator<Item = usize> {
+        let seen = self.names.functions.get(&*name.text).into_iter().flatten();
+        seen.filter(|entry| self.files.visibility.sees(name.span.file, entry.0.file)).map(|entry| entry.1 as usize)
+    }
+
+    fn applicable(&self, signature: usize, arguments: &Arguments) -> Option<Applicable> {
+        let Signature { record, parameters, .. } = &self.signatures[signature];
+        let positions = self.positions(record, arguments)?;
+        let mut variables = Vec::new();
+        let pairs =
+            || positions.iter().zip(arguments).map(|(&position, argument)| (&parameters[position], &argument.1.ty));
+        pairs().for_each(|(parameter, argument)| parameter.infer(argument, &mut variables));
+        let fits = pairs()
+            .map(|(parameter, argument)| self.fit(argument, &parameter.substituted(&variables)))
+            .collect::<Option<_>>()?;
+        Some(Applicable { signature, positions, variables, fits })
+    }
+
+    /// The parameter for each argument, if each parameter without a default gets exactly one.
+    fn positions(&self, record: &Record, arguments: &Arguments) -> Option<Vec<usize>> {
+        let position = |(i, (label, _)): (usize, &(Option<Ident>, Typed))| match label {
+            Some(label) => record.parameters.iter().position(|parameter| parameter.name.text == label.text),
+            None => (i < record.parameters.len()).then_some(i),
+        };
+        let positions: Vec<usize> = arguments.iter().enumerate().map(position).collect::<Option<_>>()?;
+        let is_served =
+            |(i, parameter): (usize, &Parameter)| match positions.iter().filter(|&&position| position == i).count() {
+                0 => parameter.default.is_some(),
+                count => count == 1,
+            };
+        record.parameters.iter().enumerate().all(is_served).then_some(positions)
+    }
+
+    /// Prefers the nearest file, then the best fit, then the narrowest parameters.
+    fn choose(&mut self, name: &Ident, arguments: &Arguments, span: Span) -> Option<Applicable> {
+        let mut all: Vec<Applicable> =
+            self.overloads(name).filter_map(|signature| self.applicable(signature, arguments)).collect();
+        if all.len() > 1 {
+            let files: Vec<u32> = all.iter().map(|one| self.signatures[one.signature].record.span.file).collect();
+            all.retain(|one| {
+                !files
+                    .iter()
+                    .any(|&file| self.files.visibility.hides(file, self.signatures[one.signature].record.span.file))
+            });
+            let cost = |one: &Applicable| one.fits.iter().map(|&fit| fit as usize).sum::<usize>();
+            let least = all.iter().map(cost).min();
+            all.retain(|one| Some(cost(one)) == least);
+        }
+        let is_narrowest = |one: &Applicable| {
+            let parameters = |one: &Applicable| self.signatures[one.signature].parameters.iter();
+            let is_within = |other: &Applicable| {
+                parameters(one).zip(parameters(other)).all(|(a, b)| self.fit(a, b) == Some(Fit::Exact))
+            };
+            all.iter()
+                .filter(|other| other.signature != one.signature)
+                .all(|other| is_within(other) && !parameters(one).eq(parameters(other)))
+        };
+        if let Some(best) = all.iter().position(is_narrowest) {
+            return Some(all.swap_remove(best));
+        }
+        if !arguments.iter().any(|argument| argument.1.ty.has(&|ty| *ty == Ty::Error)) {
+            self.explain_no_choice(name, arguments, &all, span);
+        }
+        None
+    }
+
+    fn explain_no_choice(&mut self, name: &Ident, arguments: &Arguments, ties: &[Applicable], span: Span) {
+        let overloads: Vec<usize> = if ties.is_empty() {
+            self.overloads(name).collect()
+        } else {
+            ties.iter().map(|tie| tie.signature).collect()
+        };
+        if overloads.is_empty() {
+            let elsewhere = self.names.functions.get(&*name.text).map(|all| all[0].0);
+            let known = self.names.functions.keys().copied().chain(["contains", "position", "fail"]).collect();
+            return self.unknown("function", &name.text, name.span, elsewhere, known);
+        }
+        let shown = |types: &mut dyn Iterator<Item = &Ty>| types.map(|ty| self.show(ty)).collect::<Vec<_>>().join(", ");
+        let given = shown(&mut arguments.iter().map(|argument| &argument.1.ty));
+        let signatures = overloads.iter().map(|&signature| &self.signatures[signature]);
+        let takes: Vec<_> = signatures
+            .clone()
+            .map(|one| (one.record.span, format!("takes ({})", shown(&mut one.parameters.iter()))))
+            .collect();
+        let (code, message) = if !ties.is_empty() {
+            (Code::TypeMismatch, format!("more than one `{}` takes ({given})", name.text))
+        } else if signatures.clone().all(|one| self.positions(one.record, arguments).is_none()) {
+            (
+                Code::Count,
+                format!("`{}` cannot be called with these {}", name.text, counted(arguments.len(), "argument")),
+            )
+        } else {
+            (Code::TypeMismatch, format!("`{}` cannot take ({given})", name.text))
+        };
+        self.error(code, span, message).related = takes;
+    }
+
+    /// These compare words, so they need the item's type and cannot be generic functions.
+    fn search(&mut self, name: &str, list: Typed, item: Typed, span: Span) -> Typed {
+        let item_type = match &list.ty {
+            Ty::List(ty) if !matches!(**ty, Ty::List(_) | Ty::Tuple(_) | Ty::Layout(_) | Ty::Variable(_)) => {
+                ty.join(&item.ty).unwrap_or((**ty).clone()).widened()
+            }
+            _ => {
+                self.mismatch(&list, "a list of things that can be compared");
+                return Typed::error(span);
+            }
+        };
+        let position = Expr::native(
+            "position",
+            [
+                self.coerce(list, &Ty::list(item_type.clone())),
+                self.coerce(item, &item_type),
+                Expr::Word(Ty::comparison(&item_type) as i64),
+            ],
+        );
+        match name {
+            "position" => Typed::new(position, Ty::Int, span),
+            _ => Typed::new(
+                Expr::native("not", [Expr::native("equal", [position, super::coerce::unset(&Ty::Int)])]),
+                Ty::Bool,
+                span,
+            ),
+        }
+    }
+}

@@ -1,0 +1,280 @@
+//! Passes, their options and their type converters.
+
+use std::cmp::Reverse;
+
+use super::names::Item;
+use super::rules::Candidate;
+use super::terms::parameter_kind;
+use super::{Checker, leak, leak_str};
+use crate::expand::Record;
+use patternc_schema::diagnostic::Code;
+use patternc_schema::outline;
+use patternc_schema::plan::{Node, Test, plan};
+use patternc_schema::{CandidateDef, ConverterDef, OptionDef, ParameterKind, PassDef, PassKind, TypeRuleDef};
+use patternc_syntax::ast::{self, ExprKind};
+
+#[derive(Default)]
+pub(super) struct Passes {
+    pub defs: Vec<PassDef>,
+    pub plans: Vec<Node>,
+    pub candidates: Vec<CandidateDef>,
+    pub outlines: Vec<outline::Pass>,
+    /// Each pass's candidates, with their tests.
+    pub tests: Vec<Vec<(u32, Vec<Test>)>>,
+}
+
+impl Checker<'_> {
+    pub(super) fn option_def(&mut self, record: &Record) -> OptionDef {
+        let (kind, default) = match (parameter_kind(&record.arguments[0]), &record.arguments[1].kind) {
+            (Some(kind @ ParameterKind::Int), ExprKind::Int(number)) => (kind, number.to_string()),
+            (Some(kind @ ParameterKind::Bool), ExprKind::Bool(truth)) => (kind, truth.to_string()),
+            (Some(kind @ ParameterKind::String), ExprKind::String(text)) => {
+                (kind, String::from_utf8_lossy(text).into_owned())
+            }
+            _ => {
+                self.error(
+                    Code::Declaration,
+                    record.span,
+                    "an option is an `int`, `bool` or `string`, with a default of that type",
+                );
+                (ParameterKind::String, String::new())
+            }
+        };
+        OptionDef {
+            flag: leak_str(&record.name().replace('_', "-")),
+            summary: self.summary(record),
+            kind,
+            default: leak_str(&default),
+        }
+    }
+
+    pub(super) fn define_passes(&mut self, rules: Vec<&Record>) -> Passes {
+        let records = self.passes.clone();
+        let mut members: Vec<Vec<&Record>> = vec![Vec::new(); records.len()];
+        for (pass, record) in records.iter().enumerate() {
+            for name in self.literal_list(record.field("rules")) {
+                let is_named = |rule: &&&Record| {
+                    Some(rule.name()) == name.name() && self.files.visibility.sees(name.span.file, rule.span.file)
+                };
+                match rules.iter().rfind(is_named) {
+                    Some(rule) => members[pass].push(rule),
+                    None => self.unknown(
+                        "rule",
+                        name.name().unwrap_or_default(),
+                        name.span,
+                        None,
+                        rules.iter().map(|rule| rule.name()).collect(),
+                    ),
+                }
+            }
+        }
+        let mut unlisted = Vec::new();
+        for &rule in rules.iter().filter(|rule| rule.arguments.len() == if rule.base == "Pat" { 2 } else { 1 }) {
+            match rule.field("pass").map(|pass| self.resolve_pass(pass)) {
+                Some(Some(pass)) if !matches!(records[pass as usize].base, "Pipeline" | "Deduplication") => {
+                    members[pass as usize].push(rule)
+                }
+                Some(Some(pass)) => {
+                    let message = format!(
+                        "a rule belongs to a `Pass` or a `Conversion`, not to a `{}`",
+                        records[pass as usize].base
+                    );
+                    self.error(Code::Declaration, rule.span, message);
+                }
+                None if !members.iter().flatten().any(|member| std::ptr::eq(*member, rule)) => unlisted.push(rule),
+                _ => {}
+            }
+        }
+        let mut passes = Passes::default();
+        for (record, rules) in records.iter().zip(members) {
+            let def = self.pass_def(record, &passes.defs);
+            let is_ordered =
+                record.field("ordered").is_some_and(|ordered| matches!(ordered.kind, ExprKind::Bool(true)));
+            let foreign = self.literal_list(record.field("illegal")).into_iter().filter_map(|name| match name.kind {
+                ExprKind::String(name) => Some(String::from_utf8_lossy(&name).into_owned()),
+                _ => None,
+            });
+            let outline =
+                outline::Pass { span: record.span, is_ordered, foreign: foreign.collect(), rules: Vec::new() };
+            self.add_pass(&mut passes, def, &rules, outline);
+            self.finish_pass(record, &mut passes);
+        }
+        if !unlisted.is_empty() {
+            let def = PassDef {
+                flag: "",
+                summary: "",
+                kind: PassKind::Greedy,
+                options: &[],
+                converter: None,
+                illegal: &[],
+                within: &[],
+                roots: &[],
+                own: true,
+            };
+            self.add_pass(
+                &mut passes,
+                def,
+                &unlisted,
+                outline::Pass { span: unlisted[0].span, ..outline::Pass::default() },
+            );
+        }
+        passes
+    }
+
+    pub(super) fn define_converters(&mut self, rules: Vec<&Record>) -> &'static [ConverterDef] {
+        let mut members = vec![Vec::new(); self.converters.len()];
+        for rule in rules.into_iter().filter(|rule| !rule.arguments.is_empty()) {
+            let def = TypeRuleDef {
+                function: self.define_type_rule(rule),
+                own: !self.files.sources.file(rule.span).is_builtin,
+            };
+            // A file's rules come before those of the files that it includes.
+            let depth = self.files.items.iter().position(|entry| entry.0 == rule.span.file);
+            let priority = (Reverse(self.benefit(rule)), Reverse(depth));
+            if let Some(converter) = self.converter_of(rule) {
+                members[converter as usize].push((priority, def));
+            }
+        }
+        leak(self.converters.clone().into_iter().zip(members).map(|(record, mut rules)| {
+            rules.sort_by_key(|rule| rule.0);
+            let base = record.field("base").and_then(|base| self.resolve_converter(base));
+            let base = base.map(|base| leak_str(self.converters[base as usize].name()));
+            ConverterDef { name: leak_str(record.name()), base, rules: leak(rules.into_iter().map(|rule| rule.1)) }
+        }))
+    }
+
+    fn converter_of(&mut self, rule: &Record) -> Option<u32> {
+        if let Some(converter) = rule.field("types") {
+            return self.resolve_converter(converter);
+        }
+        let seen = (0..)
+            .zip(&self.converters)
+            .filter(|(_, converter)| self.files.visibility.sees(rule.span.file, converter.span.file));
+        if let [(only, _)] = seen.collect::<Vec<_>>()[..] {
+            return Some(only);
+        }
+        self.error(Code::Declaration, rule.span, "this type rule does not say which `TypeConverter` it belongs to")
+            .help("add `let types = Name;`");
+        None
+    }
+
+    fn resolve_converter(&mut self, expr: &ast::Expr) -> Option<u32> {
+        self.resolve_as(expr, "type converter", |item| if let Item::Converter(id) = item { Some(id) } else { None })
+    }
+
+    pub(super) fn resolve_pass(&mut self, expr: &ast::Expr) -> Option<u32> {
+        self.resolve_as(expr, "pass", |item| if let Item::Pass(id) = item { Some(id) } else { None })
+    }
+
+    fn pass_def(&mut self, record: &Record, earlier: &[PassDef]) -> PassDef {
+        let flag = self.literal_string(&record.arguments[0]);
+        if flag.is_empty()
+            || flag.starts_with('-')
+            || !flag.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte))
+        {
+            self.error(
+                Code::Declaration,
+                record.arguments[0].span,
+                "a pass's flag is made of letters, digits and dashes, and has none in front",
+            );
+        }
+        if let Some(first) = earlier.iter().rposition(|pass| pass.flag == flag) {
+            self.defined_again(&format!("--{flag}"), record.span, self.passes[first].span);
+        }
+        let kind = match record.base {
+            "Pass" => PassKind::Greedy,
+            "Conversion" => PassKind::Conversion,
+            "Canonicalization" => PassKind::Canonicalization(None),
+            "Deduplication" => PassKind::Deduplication,
+            // A `Saturation` gets its own kind once its rules are known.
+            _ => PassKind::Pipeline(leak(self.literal_list(record.field("passes")).iter().filter_map(|name| {
+                let pass = self.resolve_pass(name)?;
+                if pass as usize >= earlier.len() {
+                    self.error(
+                        Code::Declaration,
+                        name.span,
+                        "a pipeline can only run passes that are defined before it",
+                    );
+                    return None;
+                }
+                Some(pass)
+            }))),
+        };
+        let kind = match kind {
+            PassKind::Pipeline(members) => PassKind::Pipeline(self.limited_passes(members, earlier, record.span)),
+            _ => kind,
+        };
+        let mut options = self.literal_list(record.field("options"));
+        options.extend(["nodes", "iterations"].into_iter().filter_map(|limit| record.field(limit).cloned()));
+        let options = options.iter().filter_map(|name| {
+            self.resolve_as(name, "option", |item| if let Item::Option(id) = item { Some(id) } else { None })
+        });
+        PassDef {
+            flag,
+            kind,
+            options: leak(options),
+            summary: self.summary(record),
+            converter: record.field("types").and_then(|types| self.resolve_converter(types)),
+            illegal: leak(self.literal_list(record.field("illegal")).iter().filter_map(|name| self.illegal(name))),
+            within: leak(
+                self.literal_list(record.field("within"))
+                    .iter()
+                    .filter_map(|name| self.resolve_op(name).map(|op| self.ops[op as usize].def.name)),
+            ),
+            roots: &[],
+            own: !self.files.sources.file(record.span).is_builtin,
+        }
+    }
+
+    /// An op or a dialect, or in quotes one that need not be declared.
+    fn illegal(&mut self, expr: &ast::Expr) -> Option<&'static str> {
+        match (&expr.kind, expr.name()) {
+            (ExprKind::String(_), _) => Some(self.literal_string(expr)),
+            (_, Some(name)) if self.names.dialects.contains_key(name) => Some(leak_str(name)),
+            (_, Some(name)) if !name.contains('.') => {
+                self.unknown("dialect", name, expr.span, None, self.names.dialects.keys().copied().collect());
+                None
+            }
+            _ => self.resolve_op(expr).map(|op| self.ops[op as usize].def.name),
+        }
+    }
+
+    fn add_pass(&mut self, passes: &mut Passes, def: PassDef, rules: &[&Record], mut outline: outline::Pass) {
+        // An e-graph holds a commutative op in one order, and wants what a rule gives for each.
+        let is_saturation = self.passes.get(passes.defs.len()).is_some_and(|pass| pass.base == "Saturation");
+        let mut candidates: Vec<Candidate> =
+            rules.iter().flat_map(|rule| self.define_rule(rule, def.converter.is_some(), is_saturation)).collect();
+        candidates.sort_by_key(|candidate| {
+            (Reverse(candidate.benefit), Reverse(if outline.is_ordered { 0 } else { candidate.specificity }))
+        });
+        let mut roots: Vec<u32> = candidates.iter().map(|candidate| candidate.root).collect();
+        roots.sort_unstable();
+        roots.dedup();
+        let mut tests = Vec::new();
+        for candidate in candidates {
+            let Candidate { span, root, benefit, function, pattern_steps, .. } = candidate;
+            let order = outline::Order { function, tests: candidate.tests.clone(), pattern_steps };
+            match outline.rules.last_mut().filter(|_| candidate.is_swapped) {
+                Some(rule) => rule.orders.push(order),
+                None => outline.rules.push(outline::Rule {
+                    name: candidate.name.clone(),
+                    span,
+                    root,
+                    benefit,
+                    orders: vec![order],
+                }),
+            }
+            tests.push((passes.candidates.len() as u32, [candidate.tests, candidate.filters].concat()));
+            let location = leak_str(&self.places.location(&self.files.sources, candidate.span));
+            passes.candidates.push(CandidateDef {
+                rule: leak_str(&candidate.name),
+                location,
+                function: candidate.function,
+            });
+        }
+        passes.outlines.push(outline);
+        passes.plans.push(plan(tests.clone()));
+        passes.tests.push(tests);
+        passes.defs.push(PassDef { roots: leak(roots), ..def });
+    }
+}

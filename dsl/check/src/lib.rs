@@ -1,0 +1,105 @@
+//! From rule files to a typed program.
+//!
+//! The modules are the stages, in order: `load` follows includes, `expand` flattens templates, and `checker` types the
+//! result and lowers it.
+//!
+//! This crate has no stable interface: depend on `patternc` instead.
+
+mod checker;
+mod expand;
+mod load;
+mod types;
+
+pub use load::Resolver;
+use patternc_schema::STACK_SIZE;
+use patternc_schema::diagnostic::{Code, Diagnostic};
+use patternc_schema::program::{self, Program};
+use patternc_schema::source::{SourceFile, Sources};
+
+const MAX_SHOWN: usize = 50;
+
+pub struct Compiled {
+    /// Every file that was read.
+    pub sources: Sources,
+    /// In the order of their places.
+    pub diagnostics: Vec<Diagnostic>,
+    /// `None` if an error stops the rules from running.
+    pub program: Option<Program>,
+}
+
+impl Compiled {
+    /// Takes the program away if it calls a Rust function, for a caller that would interpret it.
+    pub fn without_externs(mut self) -> Self {
+        let Some(program) = &self.program else { return self };
+        let mut called = std::collections::BTreeSet::new();
+        for function in program.functions.iter().filter(|_| !program.externs.is_empty()) {
+            function.body.walk(&mut |expr| {
+                if let program::Expr::Extern(index, _) = expr {
+                    called.insert(*index as usize);
+                }
+            });
+        }
+        for external in called.iter().map(|&index| &program.externs[index]) {
+            let message = format!("`{}` is a Rust function, which only compiled rules can call", external.path);
+            let mut fault = Diagnostic::new(Code::Declaration, external.span, message);
+            fault.help("compile this file with `include_rules!`, or write the function as a `Fn`");
+            self.diagnostics.push(fault);
+        }
+        self.program.take_if(|_| !called.is_empty());
+        self
+    }
+
+    /// The errors as a person is shown them. Past the first few, they are only counted.
+    pub fn render_errors(&self, color: bool) -> String {
+        let errors: Vec<&Diagnostic> = self.diagnostics.iter().filter(|fault| fault.is_error()).collect();
+        let shown = errors.iter().take(MAX_SHOWN).map(|error| error.render(&self.sources, color));
+        let rest = (errors.len() > MAX_SHOWN).then(|| format!("and {} more", errors.len() - MAX_SHOWN));
+        shown.chain(rest).collect::<Vec<_>>().join("\n\n")
+    }
+}
+
+/// Compiles rule files, with all that they include, into one program.
+pub fn compile(roots: Vec<SourceFile>, resolver: Resolver) -> Compiled {
+    compile_and(roots, resolver, |_, _, _| {})
+}
+
+/// Looks at a program, which may have errors, and adds to its diagnostics.
+pub type Inspect = fn(&Program, &Sources, &mut Vec<Diagnostic>);
+
+/// Compiles, and also runs `inspect`, whose findings leave the program.
+pub fn compile_and(roots: Vec<SourceFile>, resolver: Resolver, inspect: Inspect) -> Compiled {
+    with_deep_stack(|| run_stages(roots.clone(), resolver, inspect))
+}
+
+fn with_deep_stack(stages: impl Fn() -> Compiled + Sync) -> Compiled {
+    std::thread::scope(|scope| match std::thread::Builder::new().stack_size(STACK_SIZE).spawn_scoped(scope, &stages) {
+        Ok(thread) => thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+        Err(_) => stages(),
+    })
+}
+
+fn run_stages(roots: Vec<SourceFile>, resolver: Resolver, inspect: Inspect) -> Compiled {
+    let mut diagnostics = Vec::new();
+    let files = load::load(roots, resolver, &mut diagnostics);
+    // A definition that is missing or does not parse would make its name unknown everywhere. A rule's is hardly used.
+    let lost: Vec<String> = diagnostics.iter().flat_map(|fault| fault.rules.clone()).collect();
+    let records = (lost.len() == diagnostics.len()).then(|| expand::expand(&files, &mut diagnostics)).flatten();
+    let mut program = records.map(|records| checker::check(&files, &records, &mut diagnostics));
+    // What was given up on is missing, which can look like any other mistake.
+    if diagnostics.iter().any(|fault| fault.code == Code::Limit) {
+        diagnostics.retain(|fault| matches!(fault.code, Code::Limit | Code::Syntax));
+        program = None;
+    }
+    diagnostics.retain(|fault| {
+        fault.code != Code::UnknownName || !lost.iter().any(|name| name == files.sources.text(fault.span))
+    });
+    diagnostics.retain(|fault| fault.is_error() || !files.sources.file(fault.span).is_builtin);
+    let can_run = !diagnostics.iter().any(Diagnostic::is_error);
+    if let Some(program) = &program {
+        inspect(program, &files.sources, &mut diagnostics);
+    }
+    // A template's fault is found in each expansion, and a rule's in each order of its operands.
+    diagnostics.sort_by(|a, b| (a.span, &a.message).cmp(&(b.span, &b.message)));
+    diagnostics.dedup_by(|a, b| a.span == b.span && a.message == b.message);
+    Compiled { sources: files.sources, diagnostics, program: program.filter(|_| can_run) }
+}

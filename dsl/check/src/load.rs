@@ -1,0 +1,237 @@
+//! Follows includes, and works out which files each file sees.
+
+use std::path::{Path, PathBuf};
+
+use rustc_hash::FxHashMap;
+
+use patternc_schema::diagnostic::{Code, Diagnostic};
+use patternc_schema::source::{SourceFile, Sources, Span};
+use patternc_syntax::{self as syntax, ast};
+
+const PRELUDE: &str = "prelude.pdl";
+const MAX_INCLUDE_DEPTH: usize = 100;
+
+/// Finds included files: beside the including file, then in `folders`, then among the built-in ones.
+#[derive(Clone, Copy)]
+pub struct Resolver<'a> {
+    pub folders: &'a [PathBuf],
+    /// Each built-in file's path, such as `dialects/arith.pdl`, and its text.
+    pub builtin: &'a [(&'a str, &'a str)],
+}
+
+impl Resolver<'_> {
+    /// A file that the user named. Where there is none at `path`, that may be the name of a built-in one.
+    pub fn open(&self, path: &Path) -> Result<SourceFile, String> {
+        let builtin = path.to_str().filter(|_| !path.exists()).and_then(|name| self.builtin_file(name));
+        builtin.map_or_else(|| SourceFile::read(path), |file| Ok(SourceFile { is_builtin: false, ..file }))
+    }
+
+    /// A built-in file, by its name with or without its folder.
+    pub fn builtin_file(&self, name: &str) -> Option<SourceFile> {
+        // In format version 1, every lowering was directly in this folder.
+        let name = name.strip_prefix("lowerings/").filter(|name| !name.contains('/')).unwrap_or(name);
+        let (path, text) = self.builtin.iter().find(|(path, _)| *path == name || file_name(path) == name)?;
+        Some(SourceFile { name: (*path).to_owned(), path: None, text: (*text).to_owned(), is_builtin: true })
+    }
+
+    fn find(&self, name: &str, from: &SourceFile) -> Result<Option<SourceFile>, String> {
+        // What a built-in file means must not depend on the user's folders.
+        if !from.is_builtin {
+            let itself = from.path.as_deref().and_then(|path| path.canonicalize().ok());
+            let beside = from.path.as_deref().and_then(Path::parent);
+            for folder in beside.into_iter().chain(self.folders.iter().map(PathBuf::as_path)) {
+                let path = folder.join(name);
+                if path.is_file() && path.canonicalize().ok() != itself {
+                    return SourceFile::read(&path).map(Some);
+                }
+            }
+        }
+        Ok(self.builtin_file(name))
+    }
+}
+
+fn file_name(path: &str) -> &str {
+    path.rsplit('/').next().unwrap_or(path)
+}
+
+/// The parsed files.
+pub(crate) struct Files {
+    pub sources: Sources,
+    /// Each file and its items, after those that it includes.
+    pub items: Vec<(u32, Vec<ast::Item>)>,
+    pub visibility: Visibility,
+}
+
+/// For each file, the files that it includes, directly or not.
+#[derive(Default)]
+pub(crate) struct Visibility {
+    includes: Vec<Vec<bool>>,
+    /// The files of the prelude are the first ones.
+    prelude: u32,
+    is_builtin: Vec<bool>,
+}
+
+impl Visibility {
+    pub fn sees(&self, file: u32, other: u32) -> bool {
+        file == other || other < self.prelude || self.includes(file, other)
+    }
+
+    pub fn is_prelude(&self, file: u32) -> bool {
+        file < self.prelude
+    }
+
+    /// Whether a definition in `file` hides one of the same name in `other`. Any user's hides a built-in one, so
+    /// that a new built-in name changes nothing.
+    pub fn hides(&self, file: u32, other: u32) -> bool {
+        self.includes(file, other)
+            || (other < self.prelude && file >= self.prelude)
+            || (self.is_builtin[other as usize] && !self.is_builtin[file as usize])
+    }
+
+    /// The definitions that `file` sees and that no other hides.
+    pub fn nearest<'a, T>(&self, file: u32, all: &'a [(Span, T)]) -> impl Iterator<Item = &'a (Span, T)> {
+        let seen = move || all.iter().filter(move |entry| self.sees(file, entry.0.file));
+        seen().filter(move |entry| !seen().any(|other| self.hides(other.0.file, entry.0.file)))
+    }
+
+    fn includes(&self, file: u32, other: u32) -> bool {
+        self.includes[file as usize].get(other as usize) == Some(&true)
+    }
+}
+
+/// A rehearsal finds the files that will likely be needed, so that they can be parsed side by side.
+pub(crate) fn load(roots: Vec<SourceFile>, resolver: Resolver, diagnostics: &mut Vec<Diagnostic>) -> Files {
+    let mut guess = |file, text: &str, _: &mut Vec<Diagnostic>| syntax::ahead::guess_includes(file, text);
+    let likely = load_with(roots.clone(), resolver, &mut Vec::new(), &mut guess).sources.files;
+    let mut parsed = syntax::ahead::parse_all(&likely);
+    load_with(roots, resolver, diagnostics, &mut |file, text, diagnostics| {
+        let was_guessed = likely.get(file as usize).is_some_and(|likely| likely.text == text);
+        let ready = if was_guessed { parsed[file as usize].take() } else { None };
+        ready.unwrap_or_else(|| syntax::parse(file, text, diagnostics))
+    })
+}
+
+type Parse<'a> = &'a mut dyn FnMut(u32, &str, &mut Vec<Diagnostic>) -> Vec<ast::Item>;
+
+fn load_with(roots: Vec<SourceFile>, resolver: Resolver, diagnostics: &mut Vec<Diagnostic>, parse: Parse) -> Files {
+    let files = Files { sources: Sources::default(), items: Vec::new(), visibility: Visibility::default() };
+    let mut loader = Loader {
+        files,
+        resolver,
+        parse,
+        diagnostics,
+        identities: Vec::new(),
+        verdicts: FxHashMap::default(),
+        open: Vec::new(),
+        root_only_includes: false,
+    };
+    if let Some(prelude) = resolver.builtin_file(PRELUDE) {
+        loader.add(prelude);
+        loader.files.visibility.prelude = loader.identities.len() as u32;
+    }
+    for root in roots {
+        loader.add(root);
+    }
+    loader.files
+}
+
+struct Loader<'a> {
+    files: Files,
+    resolver: Resolver<'a>,
+    parse: Parse<'a>,
+    diagnostics: &'a mut Vec<Diagnostic>,
+    identities: Vec<PathBuf>,
+    /// Those of [`Loader::includes_only_copies`].
+    verdicts: FxHashMap<PathBuf, bool>,
+    /// The chain of files being loaded.
+    open: Vec<u32>,
+    /// Naming such a file is the same as naming those that it lists.
+    root_only_includes: bool,
+}
+
+impl Loader<'_> {
+    fn add(&mut self, mut source: SourceFile) -> u32 {
+        // Checking or running a copy of a built-in file must not declare everything in it twice.
+        let twin =
+            self.resolver.builtin.iter().find(|(_, text)| *text == source.text && self.includes_only_copies(&source));
+        let identity = match (twin, &source.path) {
+            (Some((name, _)), _) => PathBuf::from(name),
+            (None, Some(path)) => path.canonicalize().unwrap_or_else(|_| path.clone()),
+            (None, None) => PathBuf::from(&source.name),
+        };
+        if let Some(known) = self.identities.iter().position(|known| *known == identity) {
+            return known as u32;
+        }
+        let is_named = self.open.is_empty() || (self.open.len() == 1 && self.root_only_includes);
+        source.is_builtin |= twin.is_some() && !is_named;
+        let file = self.identities.len() as u32;
+        let items = (self.parse)(file, &source.text, self.diagnostics);
+        if self.open.is_empty() {
+            self.root_only_includes = items.iter().all(|item| matches!(item, ast::Item::Include(..)));
+        }
+        self.identities.push(identity);
+        self.files.visibility.is_builtin.push(source.is_builtin);
+        self.files.sources.files.push(source);
+        self.files.visibility.includes.push(Vec::new());
+        self.open.push(file);
+        for item in &items {
+            if let ast::Item::Include(name, span) = item {
+                self.include(name, *span);
+            }
+        }
+        self.open.pop();
+        self.files.items.push((file, items));
+        file
+    }
+
+    /// Whether all that a file with a built-in one's text would include is as it is built in, too.
+    fn includes_only_copies(&mut self, source: &SourceFile) -> bool {
+        if source.is_builtin {
+            return true;
+        }
+        if let Some(&known) = source.path.as_ref().and_then(|path| self.verdicts.get(path)) {
+            return known;
+        }
+        let resolver = self.resolver;
+        let verdict = syntax::ahead::included_names(&source.text).all(|name| {
+            let found = resolver.find(name, source).ok().flatten().zip(resolver.builtin_file(name));
+            found.is_some_and(|(found, builtin)| found.text == builtin.text && self.includes_only_copies(&found))
+        });
+        if let Some(path) = &source.path {
+            self.verdicts.insert(path.clone(), verdict);
+            self.files.sources.copies.push(path.clone());
+        }
+        verdict
+    }
+
+    fn include(&mut self, name: &str, span: Span) {
+        let error = |message: String| Diagnostic::new(Code::Include, span, message);
+        if self.open.len() > MAX_INCLUDE_DEPTH {
+            return self.diagnostics.push(error(format!("includes are nested more than {MAX_INCLUDE_DEPTH} deep")));
+        }
+        let included = match self.resolver.find(name, self.files.sources.file(span)) {
+            Ok(Some(source)) => self.add(source),
+            Err(message) => return self.diagnostics.push(error(message)),
+            Ok(None) => {
+                let mut missing = error(format!("cannot find `{name}` beside this file, on `-I`, or built in"));
+                let builtin = self.resolver.builtin.iter().map(|(path, _)| format!("\"{}\"", file_name(path)));
+                missing.suggest(&format!("\"{}\"", name.replace(".td", ".pdl")), builtin);
+                return self.diagnostics.push(missing);
+            }
+        };
+        if let Some(start) = self.open.iter().position(|&file| file == included) {
+            let names = self.open[start..]
+                .iter()
+                .chain([&included])
+                .map(|&file| &*self.files.sources.files[file as usize].name);
+            let cycle = names.collect::<Vec<_>>().join(" -> ");
+            return self.diagnostics.push(error(format!("these files include each other in a cycle: {cycle}")));
+        }
+        let includes = &mut self.files.visibility.includes;
+        let inherited = includes[included as usize].clone();
+        let own = &mut includes[span.file as usize];
+        own.resize(self.identities.len(), false);
+        own[included as usize] = true;
+        own.iter_mut().zip(inherited).for_each(|(own, inherited)| *own |= inherited);
+    }
+}

@@ -1,0 +1,21 @@
+//! The tests of the command line and the library. They are one binary, because each binary takes seconds to link.
+
+mod authoring;
+mod built_in_rules;
+mod docs;
+#[allow(dead_code, reason = "each test binary uses its own part")]
+#[path = "../evaluator/mod.rs"]
+mod evaluator;
+mod examples;
+mod migrate;
+mod output;
+mod parity;
+mod prove;
+mod refinement;
+mod robust;
+#[path = "../support/mod.rs"]
+mod support;
+mod tutorial;
+#[allow(dead_code, reason = "the benchmark uses the rest")]
+#[path = "../workloads/mod.rs"]
+mod workloads;
