@@ -27,6 +27,7 @@ pub enum Code {
     Unsound,
     Limit,
     HidesBuiltin,
+    DroppedAttribute,
 }
 
 impl Code {
@@ -53,6 +54,7 @@ impl Code {
             Self::Unsound => "unsound",
             Self::Limit => "limit",
             Self::HidesBuiltin => "hides-builtin",
+            Self::DroppedAttribute => "dropped-attribute",
         }
     }
 

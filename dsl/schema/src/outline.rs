@@ -27,6 +27,8 @@ pub struct Rule {
     pub span: Span,
     pub root: u32,
     pub benefit: i64,
+    /// The attributes of its root that it leaves behind on purpose.
+    pub drops: Vec<&'static str>,
     /// The first is the pattern as it is written.
     pub orders: Vec<Order>,
 }

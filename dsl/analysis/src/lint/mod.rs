@@ -5,6 +5,7 @@
 
 mod attempt;
 mod declarations;
+mod dropped;
 mod hopeless;
 mod illegal;
 mod loops;
@@ -34,6 +35,7 @@ pub fn lint(program: &Program, sources: &Sources, diagnostics: &mut Vec<Diagnost
         let setting = Setting { program, sources, pass: def };
         for rule in pass.rules.iter().filter(|rule| setting.is_own(rule.span)) {
             diagnostics.extend(hopeless::faults(setting, rule));
+            diagnostics.extend(dropped::faults(setting, rule));
         }
         // An e-graph applies every rule, and keeps both sides.
         let has_order = !matches!(def.kind, PassKind::Saturation(_));

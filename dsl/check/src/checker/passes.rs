@@ -261,6 +261,7 @@ impl Checker<'_> {
                     span,
                     root,
                     benefit,
+                    drops: candidate.drops,
                     orders: vec![order],
                 }),
             }

@@ -23,6 +23,7 @@ pub(super) struct Candidate {
     /// See [`Matcher::filters`].
     pub filters: Vec<Test>,
     pub benefit: i64,
+    pub drops: Vec<&'static str>,
     /// How many things the pattern tests, in the plan or after it.
     pub specificity: usize,
     /// Whether its operands are in another order than the written one.
@@ -86,6 +87,7 @@ impl Checker<'_> {
                 tests,
                 filters,
                 benefit,
+                drops: self.drops(record, root),
                 specificity,
                 is_swapped,
                 pattern_steps,
@@ -206,6 +208,24 @@ impl Checker<'_> {
 
     pub(super) fn benefit(&mut self, record: &Record) -> i64 {
         record.field("benefit").map_or(1, |benefit| self.literal_int(benefit))
+    }
+
+    /// One `let` may serve the rules of several ops, so a name need only be an attribute of some op of the dialect.
+    fn drops(&mut self, record: &Record, root: u32) -> Vec<&'static str> {
+        let (dialect, mut drops) = (self.ops[root as usize].def.dialect(), Vec::new());
+        for written in self.literal_list(record.field("drops")) {
+            let name = written.name().unwrap_or_else(|| self.literal_string(&written));
+            let ops = self.ops.iter().filter(|op| op.def.dialect() == dialect);
+            let known: Vec<&str> = ops.flat_map(|op| op.def.attributes).map(|attribute| attribute.name).collect();
+            match known.iter().find(|known| **known == name) {
+                Some(name) => drops.push(*name),
+                None => {
+                    let message = format!("no op of `{dialect}` has an attribute `{name}`");
+                    self.error(Code::UnknownField, written.span, message).suggest(name, known);
+                }
+            }
+        }
+        drops
     }
 
     /// A rule without a name goes by its place.
