@@ -3,13 +3,14 @@
 use std::sync::OnceLock;
 
 use patternc_schema::FunctionId;
+use patternc_schema::natives::Native;
 use patternc_schema::plan::{Node, Path, Question};
 use patternc_schema::program::{Expr, Function, Memo, Program, Role};
 use smallvec::SmallVec;
 
 use crate::ir::{Op, Str, Value, Word};
 use crate::machine::{FromWord, IntoWord, Items, Machine, Outcome, Stop};
-use crate::natives::{self, for_all_natives};
+use crate::natives;
 
 pub(crate) struct Interpreter {
     program: Program,
@@ -172,7 +173,7 @@ impl Interpreter {
                     frame.interpreter.call(machine, id, arguments)
                 })
             }
-            Expr::Native(name, ref arguments) => native(name, self.compile_all(arguments)),
+            Expr::Native(native, ref arguments) => bind(native, self.compile_all(arguments)),
             Expr::Extern(index, _) => missing(format!(
                 "`{}` is a Rust function, which only compiled rules can call",
                 self.program.externs[index as usize].path
@@ -207,13 +208,13 @@ fn missing(reason: String) -> Code {
 }
 
 /// A native, for any number and types of parameters.
-trait Native<Signature> {
+trait Bind<const COUNT: usize, Signature> {
     fn bind(self, arguments: Vec<Code>) -> Option<Code>;
 }
 
 macro_rules! impl_native {
     ($($count:literal: $($code:ident $ty:ident)*;)*) => {$(
-        impl<F, R: IntoWord, $($ty: FromWord),*> Native<(R, $($ty),*)> for F
+        impl<F, R: IntoWord, $($ty: FromWord),*> Bind<$count, (R, $($ty),*)> for F
         where
             F: Fn(&mut Machine, $($ty),*) -> Outcome<R> + Send + Sync + 'static,
         {
@@ -234,18 +235,18 @@ impl_native! {
     2: a A b B;
     3: a A b B c C;
     4: a A b B c C d D;
+    5: a A b B c C d D e E;
 }
 
-fn native(name: &str, arguments: Vec<Code>) -> Code {
+fn bind(native: Native, arguments: Vec<Code>) -> Code {
     macro_rules! choose {
-        ($($native:ident)*) => {
-            match name {
-                $(stringify!($native) => natives::$native.bind(arguments),)*
-                _ => None,
+        ($($variant:ident $name:ident($($parameter:ident),*) -> $result:ident: $effect:ident;)*) => {
+            match native {
+                $(Native::$variant => Bind::<{ <[&str]>::len(&[$(stringify!($parameter)),*]) }, _>::bind(natives::$name, arguments),)*
             }
         };
     }
-    for_all_natives!(choose).unwrap_or_else(|| missing(format!("the engine has no native `{name}`")))
+    patternc_schema::for_all_natives!(choose).expect("the checker counts a native's arguments")
 }
 
 fn select(machine: &Machine, node: &Node, root: Op, candidates: &mut Vec<u32>) {

@@ -1,5 +1,6 @@
 //! The static types of the rule language.
 
+use patternc_schema::natives::Kind;
 use patternc_schema::program::{Comparison, Plain};
 use std::sync::Arc;
 
@@ -221,6 +222,25 @@ impl Ty {
             Self::List(item) => Plain::List(Box::new(item.plain()?)),
             _ => return None,
         })
+    }
+
+    /// Whether a native that takes or gives this kind of word may be declared with this type.
+    pub fn is_held_as(&self, kind: Kind) -> bool {
+        match kind {
+            Kind::Any => true,
+            Kind::Void => *self == Self::Void,
+            Kind::Int => *self == Self::Int,
+            Kind::Bool => *self == Self::Bool,
+            Kind::String => *self == Self::String,
+            Kind::List => matches!(self, Self::List(_) | Self::Tuple(_)),
+            Kind::Type => matches!(self, Self::Type(_)),
+            Kind::Attr => matches!(self, Self::Attr(_)),
+            Kind::Value => matches!(self, Self::Value(_)),
+            Kind::Op => matches!(self, Self::Op(_)),
+            Kind::Block => *self == Self::Block,
+            Kind::Region => *self == Self::Region,
+            Kind::Point => *self == Self::Point,
+        }
     }
 
     pub fn comparison(&self) -> Comparison {

@@ -8,6 +8,7 @@ pub mod diagnostic;
 pub mod example;
 pub mod format;
 pub mod meaning;
+pub mod natives;
 pub mod outline;
 pub mod plan;
 pub mod program;

@@ -4,6 +4,7 @@
 //! of the engine. A back end therefore only has to get control flow right.
 
 use crate::example::Example;
+use crate::natives::Native;
 use crate::plan::Node;
 use crate::source::Span;
 use crate::{FunctionId, Schema};
@@ -109,7 +110,7 @@ pub enum Expr {
     /// Fails with this string. It is only evaluated if someone will read it.
     Fail(Box<Expr>),
     Call(FunctionId, Vec<Expr>, Span),
-    Native(&'static str, Vec<Expr>),
+    Native(Native, Vec<Expr>),
     Extern(u32, Vec<Expr>),
     /// Builds this entry of [`Schema::ops`]. Operand groups, regions and successors are all there, in order.
     Build(u32, Vec<(Role, Expr)>, Span),
@@ -158,8 +159,8 @@ impl Expr {
     pub const NOTHING: Self = Self::Word(0);
     pub const TRUE: Self = Self::Word(1);
 
-    pub fn native<const N: usize>(name: &'static str, arguments: [Self; N]) -> Self {
-        Self::Native(name, arguments.into())
+    pub fn native<const N: usize>(native: Native, arguments: [Self; N]) -> Self {
+        Self::Native(native, arguments.into())
     }
 
     pub fn number(number: usize) -> Self {
@@ -197,7 +198,7 @@ impl Expr {
 
     /// The `index`th part of a tuple.
     pub fn part(self, index: usize) -> Self {
-        Self::native("item", [self, Self::number(index)])
+        Self::native(Native::Item, [self, Self::number(index)])
     }
 
     /// Calls `visit` on this and every expression inside it.

@@ -6,6 +6,7 @@
 use std::collections::BTreeSet;
 
 use patternc_schema::FunctionId;
+use patternc_schema::natives::Native;
 use patternc_schema::program::{Expr, Function, Local, Memo, Plain, Program, Role};
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{ToTokens, format_ident, quote};
@@ -48,12 +49,13 @@ impl Functions<'_> {
         let mut natives = BTreeSet::new();
         for id in ids {
             self.program.functions[id as usize].body.walk(&mut |expr| {
-                if let Expr::Native(name, arguments) = expr {
-                    natives.insert((*name, arguments.len()));
+                if let Expr::Native(native, _) = expr {
+                    natives.insert(*native);
                 }
             });
         }
-        let natives = natives.into_iter().map(|(name, count)| {
+        let natives = natives.into_iter().map(|native| {
+            let (name, count) = (native.name(), native.parameters().len());
             let (adapter, name, words) = (format_ident!("native_{name}"), format_ident!("{name}"), words(count));
             quote!(pub fn #adapter(#(#words: Word,)* machine: &mut Machine) -> Outcome {
                 Ok(rt::#name(machine, #(from_word(#words)),*)?.into_word())
@@ -141,11 +143,11 @@ impl Writer<'_> {
     fn condition(&self, expr: &Expr) -> TokenStream {
         match expr {
             Expr::Word(word) => (*word != 0).to_token_stream(),
-            Expr::Native("not", arguments) => {
+            Expr::Native(Native::Not, arguments) => {
                 let inner = self.condition(&arguments[0]);
                 quote!((!#inner))
             }
-            Expr::Native("equal", arguments) => {
+            Expr::Native(Native::Equal, arguments) => {
                 let (a, b) = (self.expr(&arguments[0]), self.expr(&arguments[1]));
                 quote!(((#a) as Word == (#b) as Word))
             }
@@ -220,12 +222,12 @@ impl Writer<'_> {
                 let items = items.iter().map(|item| self.expr(item));
                 quote!(rt::list_of(&[#(#items),*], machine)?)
             }
-            Expr::Native("not" | "equal", _) => {
+            Expr::Native(Native::Not | Native::Equal, _) => {
                 let condition = self.condition(expr);
                 quote!((#condition as Word))
             }
             Expr::Call(id, arguments, _) => self.call(self.functions.name(*id), arguments),
-            Expr::Native(name, arguments) => self.call(format_ident!("native_{name}"), arguments),
+            Expr::Native(native, arguments) => self.call(format_ident!("native_{}", native.name()), arguments),
             Expr::Extern(id, arguments) => self.call(format_ident!("extern_{id}"), arguments),
             Expr::Build(op, parts, _) => {
                 let (roles, words) =

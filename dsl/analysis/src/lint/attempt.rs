@@ -4,6 +4,7 @@ use super::machine::{Flow, Machine, Mode, Stop};
 use super::symbols::{Id, Node};
 use super::{Order, Rule};
 use patternc_schema::Arity;
+use patternc_schema::natives::Native;
 use patternc_schema::plan::{Question, Test};
 use patternc_schema::program::Expr;
 
@@ -100,7 +101,7 @@ impl Machine<'_> {
         match &test.question {
             Question::Op(path) => {
                 let op = self.op_at(op, path);
-                self.native("is_op", &[op, answer])
+                self.native(Native::IsOp, &[op, answer])
             }
             Question::Constant(path) => {
                 let value = self.value_at(op, path);

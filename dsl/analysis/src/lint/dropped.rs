@@ -8,11 +8,12 @@ use std::collections::{HashMap, HashSet};
 use super::machine::Setting;
 use super::{Rule, listed};
 use patternc_schema::diagnostic::{Code, Diagnostic};
+use patternc_schema::natives::Native;
 use patternc_schema::program::{Expr, Local, Program};
 use patternc_schema::{FunctionId, MIGRATION, OpDef, PassKind, Traits};
 
 /// The natives that take an op with all its attributes.
-const TAKE_ALL: [&str; 4] = ["rebuild", "clone", "clone_op", "evaluate"];
+const TAKE_ALL: &[Native] = &[Native::Rebuild, Native::Evaluate];
 
 /// A bit for each attribute of the root op.
 type Slots = u64;
@@ -109,23 +110,23 @@ impl Reads<'_> {
                 let parameters: Vec<Local> = given.map(|(parameter, _)| parameter).collect();
                 slots |= if parameters.is_empty() { 0 } else { self.of_call(*function, parameters) };
             }
-            Expr::Native(name, arguments) if arguments.first().is_some_and(|op| holds_root(op, roots)) => {
-                slots |= self.of_native(name, arguments.get(1));
+            Expr::Native(native, arguments) if arguments.first().is_some_and(|op| holds_root(op, roots)) => {
+                slots |= self.of_native(*native, arguments.get(1));
             }
             _ => {}
         }
         slots
     }
 
-    fn of_native(&self, name: &str, second: Option<&Expr>) -> Slots {
+    fn of_native(&self, native: Native, second: Option<&Expr>) -> Slots {
         let schema = &self.program.schema;
-        match (name, second) {
-            ("attribute", Some(&Expr::Word(slot))) => 1 << slot,
-            ("case_number", Some(&Expr::String(text))) => {
+        match (native, second) {
+            (Native::Attribute, Some(&Expr::Word(slot))) => 1 << slot,
+            (Native::CaseNumber, Some(&Expr::String(text))) => {
                 schema.ops[self.root as usize].attribute(schema.strings[text as usize]).map_or(0, |slot| 1 << slot)
             }
-            ("case_number", _) => !0,
-            _ if TAKE_ALL.contains(&name) => !0,
+            (Native::CaseNumber, _) => !0,
+            _ if TAKE_ALL.contains(&native) => !0,
             _ => 0,
         }
     }
@@ -133,7 +134,7 @@ impl Reads<'_> {
     /// Whether a condition needs the root to be another op, whose attributes have other slots.
     fn is_for_other_op(&self, condition: &Expr, roots: &HashSet<Local>) -> bool {
         match condition {
-            Expr::Native("is_op", arguments) => {
+            Expr::Native(Native::IsOp, arguments) => {
                 matches!(&arguments[..], [op, Expr::OpKind(kind)] if *kind != self.root && holds_root(op, roots))
             }
             Expr::Sequence(steps) => steps.last().is_some_and(|last| self.is_for_other_op(last, roots)),
@@ -151,7 +152,7 @@ fn holds_root(expr: &Expr, roots: &HashSet<Local>) -> bool {
         Expr::Sequence(steps) => steps.last().is_some_and(|last| holds_root(last, roots)),
         Expr::If(parts) => parts[1..].iter().any(|part| holds_root(part, roots)),
         Expr::List(items) => items.iter().any(|item| holds_root(item, roots)),
-        Expr::Native("item", arguments) => holds_root(&arguments[0], roots),
+        Expr::Native(Native::Item, arguments) => holds_root(&arguments[0], roots),
         _ => false,
     }
 }

@@ -364,9 +364,9 @@ impl<'p> Machine<'p> {
                 let arguments = self.all(arguments)?;
                 self.call(*function, &arguments, *span)?
             }
-            Expr::Native(name, arguments) => {
+            Expr::Native(native, arguments) => {
                 let arguments = self.all(arguments)?;
-                self.native(name, &arguments)?
+                self.native(*native, &arguments)?
             }
             Expr::Extern(_, arguments) => self.all(arguments).map(|_| self.doubtful())?,
             Expr::Build(op, parts, span) => {

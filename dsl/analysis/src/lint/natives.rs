@@ -1,9 +1,10 @@
-//! The engine's natives, on words that are only partly known. One that is not here gives an unknown word.
+//! The engine's natives, on words that are only partly known.
 
 use super::machine::{Flow, Gathered, Machine, Mode, Stop};
 use super::operations::SOME_CONSTANT;
 use super::symbols::{FALSE, Id, Node, TRUE, UNSET};
 use patternc_schema::diagnostic::{Code, counted};
+use patternc_schema::natives::Native;
 use patternc_schema::source::Span;
 use patternc_schema::{Arity, Traits, UNSET_INT};
 
@@ -22,24 +23,41 @@ pub fn shared_width(a: i64, b: i64) -> Option<i64> {
 }
 
 impl Machine<'_> {
-    pub fn native(&mut self, name: &'static str, arguments: &[Id]) -> Flow {
+    pub fn native(&mut self, native: Native, arguments: &[Id]) -> Flow {
         let [a, b, c] = [0, 1, 2].map(|i| arguments.get(i).copied().unwrap_or(FALSE));
         let symbols = &mut self.symbols;
-        Ok(match name {
-            "not" => symbols.not(a),
-            "equal" | "same_type" | "same_id" | "equal_lists" => symbols.equal(a, b),
-            "less" => symbols.apply("less", &[a, b]),
-            "greater" => symbols.apply("less", &[b, a]),
-            "is_op" => {
+        Ok(match native {
+            Native::Not => symbols.not(a),
+            Native::Equal | Native::SameType | Native::SameId | Native::EqualLists => symbols.equal(a, b),
+            Native::Less => symbols.apply("less", &[a, b]),
+            Native::Greater => symbols.apply("less", &[b, a]),
+            Native::IsOp => {
                 let kind = symbols.apply("kind", &[a]);
                 symbols.equal(kind, b)
             }
-            "is_kind" | "parameter" | "list_size" | "type_of" | "pointee" | "sole_definer" | "defining_op"
-            | "option" | "operand" | "operand_group" | "result" | "result_group" | "attribute" | "attributes"
-            | "region_at" | "regions_from" | "successor_at" | "successors_from" | "show_int" | "show_term"
-            | "show_list" => symbols.apply(name, arguments),
-            "freeze" => a,
-            "term" => match (symbols.number(a), symbols.items(b)) {
+            Native::IsKind
+            | Native::Parameter
+            | Native::ListSize
+            | Native::TypeOf
+            | Native::Pointee
+            | Native::SoleDefiner
+            | Native::DefiningOp
+            | Native::Option
+            | Native::Operand
+            | Native::OperandGroup
+            | Native::Result
+            | Native::ResultGroup
+            | Native::Attribute
+            | Native::Attributes
+            | Native::RegionAt
+            | Native::RegionsFrom
+            | Native::SuccessorAt
+            | Native::SuccessorsFrom
+            | Native::ShowInt
+            | Native::ShowTerm
+            | Native::ShowList => symbols.apply(native.name(), arguments),
+            Native::Freeze => a,
+            Native::Term => match (symbols.number(a), symbols.items(b)) {
                 // A dictionary is sorted when it is made, so its parameters are not the ones given.
                 (Some(kind), _) if symbols.schema.terms[kind as usize].name == "builtin.dictionary" => {
                     symbols.apply("dictionary", &[b])
@@ -47,50 +65,124 @@ impl Machine<'_> {
                 (Some(kind), Some(parameters)) => symbols.add(Node::Term(kind as u32, parameters)),
                 _ => self.doubtful(),
             },
-            "reinterpret" if symbols.resolve(a) == FALSE => FALSE,
-            "reinterpret" => symbols.add(Node::Pointing(symbols.bare(a), b)),
-            "begin_gather" => symbols.word(self.gathered.len() as i64),
-            "gather" => {
+            Native::Reinterpret if symbols.resolve(a) == FALSE => FALSE,
+            Native::Reinterpret => symbols.add(Node::Pointing(symbols.bare(a), b)),
+            Native::BeginGather => symbols.word(self.gathered.len() as i64),
+            Native::Gather => {
                 self.gathered.push(Gathered::Item(a));
                 FALSE
             }
-            "end_gather" => self.end_gather(a),
-            "types" => self.types(a),
-            "results" => self.values(a, true),
-            "operands" => self.values(a, false),
-            "sole_result" => {
+            Native::EndGather => self.end_gather(a),
+            Native::Types => self.types(a),
+            Native::Results => self.values(a, true),
+            Native::Operands => self.values(a, false),
+            Native::SoleResult => {
                 let results = self.values(a, true);
                 self.symbols.part("item", results, 0)
             }
-            "expected_type" | "expected_types" => {
+            Native::ExpectedType | Native::ExpectedTypes => {
                 let results = self.values(self.root, true);
                 let types = self.types(results);
                 let types = self.map(types, Self::converted)?;
-                if name == "expected_type" { self.symbols.part("item", types, 0) } else { types }
+                if native == Native::ExpectedType { self.symbols.part("item", types, 0) } else { types }
             }
-            "convert_type" => self.converted(a)?,
-            "convert_value" if self.setting.pass.converter.is_none() => a,
-            "convert_value" => {
+            Native::ConvertType => self.converted(a)?,
+            Native::ConvertValue if self.setting.pass.converter.is_none() => a,
+            Native::ConvertValue => {
                 let (ty, pointee) = (symbols.type_of(a), symbols.apply("pointee", &[a]));
                 let ty = self.converted(ty)?;
                 let value = self.symbols.value_of_type(ty);
                 self.symbols.add(Node::Pointing(value, pointee))
             }
-            "is_constant" => self.is_constant(a, b)?,
-            "constant_number" => self.constant_number(a)?,
-            "splat" => self.splat(a, b)?,
-            "within" | "present" => self.check_field(name, a, b, c)?,
-            "replace_root" => self.replace_root(a)?,
-            "replace_root_by" => {
+            Native::IsConstant => self.is_constant(a, b)?,
+            Native::ConstantNumber => self.constant_number(a)?,
+            Native::Splat => self.splat(a, b)?,
+            Native::Within | Native::Present => self.check_field(native, a, b, c)?,
+            Native::ReplaceRoot => self.replace_root(a)?,
+            Native::ReplaceRootBy => {
                 let values = symbols.list([a]);
                 self.replace_root(values)?
             }
-            "erase" => self.erase(a)?,
-            "use_count" => {
+            Native::Erase => self.erase(a)?,
+            Native::UseCount => {
                 self.has_counted_uses = true;
                 self.doubtful()
             }
-            _ => self.compute(name, arguments)?,
+            Native::Add
+            | Native::Subtract
+            | Native::Multiply
+            | Native::Divide
+            | Native::Remainder
+            | Native::ShiftLeft
+            | Native::ShiftRight
+            | Native::BitAnd
+            | Native::BitOr
+            | Native::BitXor
+            | Native::Item
+            | Native::Range
+            | Native::ListSlice
+            | Native::Zip
+            | Native::JoinLists
+            | Native::Position
+            | Native::StringSize
+            | Native::StringSlice
+            | Native::Find
+            | Native::Bytes
+            | Native::ParseInt
+            | Native::JoinStrings
+            | Native::OpName
+            | Native::HasTrait => self.compute(native, arguments)?,
+            // These are not followed: each gives a word of which nothing is known.
+            Native::FirstRepeat
+            | Native::SplatValue
+            | Native::Integers
+            | Native::Entry
+            | Native::FloatArithmetic
+            | Native::FloatNegation
+            | Native::FloatRelation
+            | Native::ConvertNumber
+            | Native::SameBits
+            | Native::IsFloat
+            | Native::Constant
+            | Native::Evaluate
+            | Native::Users
+            | Native::CaseNumber
+            | Native::CaseAttribute
+            | Native::Regions
+            | Native::Successors
+            | Native::BlockOf
+            | Native::Parent
+            | Native::Previous
+            | Native::Arguments
+            | Native::Ops
+            | Native::Terminator
+            | Native::BranchesTo
+            | Native::RegionOf
+            | Native::Blocks
+            | Native::EntryBlock
+            | Native::Lookup
+            | Native::EnclosingModule
+            | Native::CanConvert
+            | Native::MustConvert
+            | Native::ConvertBlock
+            | Native::FreshSymbol
+            | Native::MoveTo
+            | Native::Before
+            | Native::After
+            | Native::StartOf
+            | Native::EndOf
+            | Native::FunctionEntry
+            | Native::ModuleTop
+            | Native::ModuleStart
+            | Native::ModuleEnd
+            | Native::SplitBlock
+            | Native::NewRegion
+            | Native::AppendBlock
+            | Native::InsertBlock
+            | Native::InlineRegion
+            | Native::InlineBlock
+            | Native::Rebuild
+            | Native::Replace => self.doubtful(),
         })
     }
 
@@ -220,16 +312,16 @@ impl Machine<'_> {
         Ok(self.symbols.apply("splat", &[number, ty]))
     }
 
-    fn check_field(&mut self, name: &str, position: Id, b: Id, c: Id) -> Flow {
-        let message = match (name, self.symbols.number(position), self.symbols.number(b)) {
-            ("present", Some(UNSET_INT), _) => {
+    fn check_field(&mut self, native: Native, position: Id, b: Id, c: Id) -> Flow {
+        let message = match (native, self.symbols.number(position), self.symbols.number(b)) {
+            (Native::Present, Some(UNSET_INT), _) => {
                 format!("with these parameters, the layout has no field `{}`", self.symbols.message(b))
             }
-            ("within", Some(index), Some(count)) if !(0..count).contains(&index) => {
+            (Native::Within, Some(index), Some(count)) if !(0..count).contains(&index) => {
                 let items = counted(count.max(0) as usize, "item");
                 format!("`{}` has {items}, and none at {index}", self.symbols.message(c))
             }
-            (_, Some(_), _) if name == "present" || !self.symbols.is_open(b) => return Ok(position),
+            (_, Some(_), _) if native == Native::Present || !self.symbols.is_open(b) => return Ok(position),
             _ => return Ok((self.doubtful(), position).1),
         };
         Err(self.fault(Code::Position, None, message, "test for it first, or give the layout other parameters"))
@@ -273,7 +365,7 @@ impl Machine<'_> {
     }
 
     /// Arithmetic, lists and strings: done if the arguments are known, and left open if not.
-    fn compute(&mut self, name: &'static str, arguments: &[Id]) -> Flow {
+    fn compute(&mut self, native: Native, arguments: &[Id]) -> Flow {
         let symbols = &mut self.symbols;
         let argument = |i: usize| arguments.get(i).copied().unwrap_or(FALSE);
         let [x, y, z] = [0, 1, 2].map(|i| symbols.number(argument(i)));
@@ -282,57 +374,60 @@ impl Machine<'_> {
             [0, 1].map(|i| if let Node::Text(text) = symbols.node(argument(i)) { Some(text.clone()) } else { None });
         let range =
             |size: usize| Some(y? as usize..z? as usize).filter(|range| range.start <= range.end && range.end <= size);
-        let known = match name {
-            "item" => {
+        let known = match native {
+            Native::Item => {
                 if first.zip(y).is_some_and(|(items, index)| index as usize >= items.len()) {
                     return Err(self.fail("a list has no such item"));
                 }
                 let is_sure = !symbols.is_open(argument(0)) && y.is_some();
                 self.is_in_doubt |= !is_sure && !self.is_declaring;
-                return Ok(symbols.apply(name, arguments));
+                return Ok(symbols.apply(native.name(), arguments));
             }
-            "range" => x
+            Native::Range => x
                 .zip(y)
                 .filter(|(from, to)| from.abs_diff(*to) <= MAX_LENGTH as u64)
                 .map(|(from, to)| Node::List((from..to).map(|number| symbols.word(number)).collect())),
-            "list_slice" => first.and_then(|items| Some(Node::List(items[range(items.len())?].into()))),
-            "join_lists" => first
+            Native::ListSlice => first.and_then(|items| Some(Node::List(items[range(items.len())?].into()))),
+            Native::JoinLists => first
                 .zip(second)
                 .map(|(a, b)| [a, b].concat())
                 .filter(|all| all.len() <= MAX_LENGTH)
                 .map(|all| Node::List(all.into())),
-            "zip" => first
+            Native::Zip => first
                 .zip(second)
                 .map(|(a, b)| Node::List(a.iter().zip(&*b).map(|(&a, &b)| symbols.list([a, b])).collect())),
-            "position" => first.and_then(|items| {
+            Native::Position => first.and_then(|items| {
                 let tests: Vec<Id> = items.iter().map(|&item| symbols.equal(item, argument(1))).collect();
                 match tests.iter().position(|&test| test != FALSE) {
                     Some(place) => (tests[place] == TRUE).then_some(Node::Word(place as i64)),
                     None => Some(Node::Word(UNSET_INT)),
                 }
             }),
-            "string_size" => text.map(|text| Node::Word(text.len() as i64)),
-            "string_slice" => text.and_then(|text| Some(Node::Text(text[range(text.len())?].into()))),
-            "join_strings" => match text.zip(other).map(|(a, b)| [a, b].concat()).filter(|all| all.len() <= MAX_LENGTH)
-            {
-                Some(all) => Some(Node::Text(all.into())),
-                None => return Ok(symbols.apply(name, arguments)),
-            },
-            "find" => text.zip(other).map(|(text, part)| {
+            Native::StringSize => text.map(|text| Node::Word(text.len() as i64)),
+            Native::StringSlice => text.and_then(|text| Some(Node::Text(text[range(text.len())?].into()))),
+            Native::JoinStrings => {
+                match text.zip(other).map(|(a, b)| [a, b].concat()).filter(|all| all.len() <= MAX_LENGTH) {
+                    Some(all) => Some(Node::Text(all.into())),
+                    None => return Ok(symbols.apply(native.name(), arguments)),
+                }
+            }
+            Native::Find => text.zip(other).map(|(text, part)| {
                 let place = (0..=text.len()).find(|&place| text[place..].starts_with(&part));
                 Node::Word(place.map_or(UNSET_INT, |place| place as i64))
             }),
-            "bytes" => text.map(|text| Node::List(text.iter().map(|&byte| symbols.word(byte.into())).collect())),
-            "parse_int" => text.map(|text| Node::Word(String::from_utf8_lossy(&text).parse().unwrap_or(UNSET_INT))),
-            "op_name" | "has_trait" => symbols.kind_of(argument(0)).and_then(|kind| {
+            Native::Bytes => text.map(|text| Node::List(text.iter().map(|&byte| symbols.word(byte.into())).collect())),
+            Native::ParseInt => {
+                text.map(|text| Node::Word(String::from_utf8_lossy(&text).parse().unwrap_or(UNSET_INT)))
+            }
+            Native::OpName | Native::HasTrait => symbols.kind_of(argument(0)).and_then(|kind| {
                 let def = &symbols.schema.ops[kind as usize];
                 let Some(wanted) = other else {
-                    return (name == "op_name").then(|| Node::Text(def.name.as_bytes().into()));
+                    return (native == Native::OpName).then(|| Node::Text(def.name.as_bytes().into()));
                 };
                 let found = Traits::NAMES.iter().find(|entry| entry.0.as_bytes() == &*wanted)?;
                 Some(Node::Word(def.traits.has(found.1).into()))
             }),
-            _ => match arithmetic(name) {
+            _ => match arithmetic(native) {
                 Some(_) if x == Some(UNSET_INT) || y == Some(UNSET_INT) => Some(Node::Word(UNSET_INT)),
                 Some(operation) => x.zip(y).and_then(|(x, y)| operation(x, y)).map(Node::Word),
                 None => return Ok(self.doubtful()),
@@ -340,23 +435,23 @@ impl Machine<'_> {
         };
         Ok(match known {
             Some(node) => self.symbols.add(node),
-            None => (self.doubtful(), self.symbols.apply(name, arguments)).1,
+            None => (self.doubtful(), self.symbols.apply(native.name(), arguments)).1,
         })
     }
 }
 
-fn arithmetic(name: &str) -> Option<fn(i64, i64) -> Option<i64>> {
-    Some(match name {
-        "add" => i64::checked_add,
-        "subtract" => i64::checked_sub,
-        "multiply" => i64::checked_mul,
-        "divide" => i64::checked_div,
-        "remainder" => i64::checked_rem,
-        "shift_left" => |a, b| (0..64).contains(&b).then(|| a << b).filter(|shifted| shifted >> b == a),
-        "shift_right" => |a, b| (b >= 0).then(|| a >> b.min(63)),
-        "bit_and" => |a, b| Some(a & b),
-        "bit_or" => |a, b| Some(a | b),
-        "bit_xor" => |a, b| Some(a ^ b),
+fn arithmetic(native: Native) -> Option<fn(i64, i64) -> Option<i64>> {
+    Some(match native {
+        Native::Add => i64::checked_add,
+        Native::Subtract => i64::checked_sub,
+        Native::Multiply => i64::checked_mul,
+        Native::Divide => i64::checked_div,
+        Native::Remainder => i64::checked_rem,
+        Native::ShiftLeft => |a, b| (0..64).contains(&b).then(|| a << b).filter(|shifted| shifted >> b == a),
+        Native::ShiftRight => |a, b| (b >= 0).then(|| a >> b.min(63)),
+        Native::BitAnd => |a, b| Some(a & b),
+        Native::BitOr => |a, b| Some(a | b),
+        Native::BitXor => |a, b| Some(a ^ b),
         _ => return None,
     })
 }

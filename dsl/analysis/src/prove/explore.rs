@@ -401,9 +401,9 @@ impl<'a> Explorer<'a> {
                 let arguments = self.all(arguments, locals)?;
                 self.call(*function, arguments)?
             }
-            Expr::Native(name, arguments) => {
+            Expr::Native(native, arguments) => {
                 let arguments = self.all(arguments, locals)?;
-                self.native(name, &arguments)?
+                self.native(*native, &arguments)?
             }
             Expr::Extern(id, _) => {
                 return unsupported(format!(

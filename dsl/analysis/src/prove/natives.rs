@@ -5,56 +5,178 @@ use super::explore::{Explorer, Outcome, Stop, unsupported};
 use super::formula::Id;
 use super::words::Word;
 use patternc_schema::meaning::Domain;
+use patternc_schema::natives::Native;
 use patternc_schema::{Binary, ParameterKind, Traits, UNSET_INT};
 
 const UNSET: Word = Word::Int(UNSET_INT);
 
-const ARITHMETIC: [(&str, Binary); 10] = [
-    ("add", Binary::Add),
-    ("subtract", Binary::Subtract),
-    ("multiply", Binary::Multiply),
-    ("divide", Binary::DivideSigned),
-    ("remainder", Binary::RemainderSigned),
-    ("shift_left", Binary::ShiftLeft),
-    ("shift_right", Binary::ShiftRightSigned),
-    ("bit_and", Binary::And),
-    ("bit_or", Binary::Or),
-    ("bit_xor", Binary::Xor),
-];
-
 impl Explorer<'_> {
-    pub fn native(&mut self, name: &str, arguments: &[Word]) -> Outcome {
-        Ok(match (name, arguments) {
-            ("not", &[truth]) => (truth == Word::NOTHING).into(),
-            ("equal" | "same_id" | "same_type" | "equal_lists", &[a, b, ..]) => self.are_equal(a, b)?.into(),
-            ("less", &[a, b]) | ("greater", &[b, a]) => {
+    pub fn native(&mut self, native: Native, arguments: &[Word]) -> Outcome {
+        let binary = match native {
+            Native::Add => Binary::Add,
+            Native::Subtract => Binary::Subtract,
+            Native::Multiply => Binary::Multiply,
+            Native::Divide => Binary::DivideSigned,
+            Native::Remainder => Binary::RemainderSigned,
+            Native::ShiftLeft => Binary::ShiftLeft,
+            Native::ShiftRight => Binary::ShiftRightSigned,
+            Native::BitAnd => Binary::And,
+            Native::BitOr => Binary::Or,
+            Native::BitXor => Binary::Xor,
+            Native::Not
+            | Native::Equal
+            | Native::SameId
+            | Native::Less
+            | Native::Greater
+            | Native::Option
+            | Native::ListSize
+            | Native::Item
+            | Native::Range
+            | Native::ListSlice
+            | Native::Zip
+            | Native::JoinLists
+            | Native::EqualLists
+            | Native::Position
+            | Native::BeginGather
+            | Native::Gather
+            | Native::EndGather
+            | Native::StringSize
+            | Native::StringSlice
+            | Native::Find
+            | Native::JoinStrings
+            | Native::Term
+            | Native::IsKind
+            | Native::Parameter
+            | Native::SameType
+            | Native::Splat
+            | Native::SplatValue
+            | Native::ConvertType
+            | Native::CanConvert
+            | Native::MustConvert => return self.plain_native(native, arguments),
+            Native::TypeOf
+            | Native::Types
+            | Native::DefiningOp
+            | Native::SoleDefiner
+            | Native::Constant
+            | Native::ConstantNumber
+            | Native::IsConstant
+            | Native::UseCount
+            | Native::IsOp
+            | Native::OpName
+            | Native::HasTrait
+            | Native::Operands
+            | Native::Results
+            | Native::Attributes
+            | Native::Operand
+            | Native::Result
+            | Native::SoleResult
+            | Native::Attribute
+            | Native::ConvertValue
+            | Native::ExpectedType
+            | Native::ExpectedTypes
+            | Native::ReplaceRoot
+            | Native::ReplaceRootBy => return self.ir_native(native, arguments),
+            Native::Within
+            | Native::Present
+            | Native::FirstRepeat
+            | Native::Freeze
+            | Native::Bytes
+            | Native::ParseInt
+            | Native::ShowInt
+            | Native::ShowTerm
+            | Native::ShowList
+            | Native::Integers
+            | Native::Entry
+            | Native::FloatArithmetic
+            | Native::FloatNegation
+            | Native::FloatRelation
+            | Native::ConvertNumber
+            | Native::SameBits
+            | Native::IsFloat
+            | Native::Evaluate
+            | Native::Users
+            | Native::Pointee
+            | Native::Reinterpret
+            | Native::CaseNumber
+            | Native::CaseAttribute
+            | Native::Regions
+            | Native::Successors
+            | Native::BlockOf
+            | Native::Parent
+            | Native::Previous
+            | Native::OperandGroup
+            | Native::ResultGroup
+            | Native::RegionAt
+            | Native::RegionsFrom
+            | Native::SuccessorAt
+            | Native::SuccessorsFrom
+            | Native::Arguments
+            | Native::Ops
+            | Native::Terminator
+            | Native::BranchesTo
+            | Native::RegionOf
+            | Native::Blocks
+            | Native::EntryBlock
+            | Native::Lookup
+            | Native::EnclosingModule
+            | Native::ConvertBlock
+            | Native::FreshSymbol
+            | Native::MoveTo
+            | Native::Before
+            | Native::After
+            | Native::StartOf
+            | Native::EndOf
+            | Native::FunctionEntry
+            | Native::ModuleTop
+            | Native::ModuleStart
+            | Native::ModuleEnd
+            | Native::SplitBlock
+            | Native::NewRegion
+            | Native::AppendBlock
+            | Native::InsertBlock
+            | Native::InlineRegion
+            | Native::InlineBlock
+            | Native::Rebuild
+            | Native::Replace
+            | Native::Erase => return not_followed(native, arguments.first().copied()),
+        };
+        self.arithmetic(binary, arguments[0], arguments[1])
+    }
+
+    fn plain_native(&mut self, native: Native, arguments: &[Word]) -> Outcome {
+        Ok(match (native, arguments) {
+            (Native::Not, &[truth]) => (truth == Word::NOTHING).into(),
+            (Native::Equal | Native::SameId | Native::SameType | Native::EqualLists, &[a, b, ..]) => {
+                self.are_equal(a, b)?.into()
+            }
+            (Native::Less, &[a, b]) | (Native::Greater, &[b, a]) => {
                 let (a, b) = (self.known_int(a)?, self.known_int(b)?);
                 let is_less = self.formulas.binary(Binary::LessSigned, &a, &b);
                 self.decide(is_less)?.into()
             }
-            ("option", &[Word::Int(index)]) => self.option(index as usize)?,
+            (Native::Option, &[Word::Int(index)]) => self.option(index as usize)?,
 
-            ("list_size", &[list]) => Word::Int(self.heap.items(list).len() as i64),
-            ("item" | "parameter", &[list, index]) => {
+            (Native::ListSize, &[list]) => Word::Int(self.heap.items(list).len() as i64),
+            (Native::Item | Native::Parameter, &[list, index]) => {
                 let index = self.number(index)?;
                 *self.heap.items(list).get(index as usize).ok_or(Stop::Declined)?
             }
-            ("range", &[from, to]) => {
+            (Native::Range, &[from, to]) => {
                 let (from, to) = (self.number(from)?, self.number(to)?);
                 require(from != UNSET_INT && to != UNSET_INT)?;
                 self.list((from..to).map(Word::Int))?
             }
-            ("list_slice", &[list, from, to]) => {
+            (Native::ListSlice, &[list, from, to]) => {
                 let range = self.number(from)? as usize..self.number(to)? as usize;
                 self.list(self.heap.items(list).get(range).ok_or(Stop::Declined)?.iter().copied())?
             }
-            ("zip", &[a, b]) => {
+            (Native::Zip, &[a, b]) => {
                 let (a, b) = (self.heap.items(a), self.heap.items(b));
                 let pairs: Vec<Word> = a.iter().zip(b.iter()).map(|(&a, &b)| self.heap.list(&[a, b])).collect();
                 self.list(pairs.into_iter())?
             }
-            ("join_lists", &[a, b]) => self.list([self.heap.items(a), self.heap.items(b)].concat().into_iter())?,
-            ("position", &[list, wanted, _]) => {
+            (Native::JoinLists, &[a, b]) => self.list([self.heap.items(a), self.heap.items(b)].concat().into_iter())?,
+            (Native::Position, &[list, wanted, _]) => {
                 for (position, &item) in (0..).zip(self.heap.items(list).iter()) {
                     if self.are_equal(item, wanted)? {
                         return Ok(Word::Int(position));
@@ -62,51 +184,48 @@ impl Explorer<'_> {
                 }
                 UNSET
             }
-            ("begin_gather", []) => Word::Int(self.run.gathered.len() as i64),
-            ("gather", &[item]) => {
+            (Native::BeginGather, []) => Word::Int(self.run.gathered.len() as i64),
+            (Native::Gather, &[item]) => {
                 self.run.gathered.push(item);
                 Word::NOTHING
             }
-            ("end_gather", &[Word::Int(mark)]) => {
+            (Native::EndGather, &[Word::Int(mark)]) => {
                 let items = self.run.gathered.split_off(mark as usize);
                 self.list(items.into_iter())?
             }
 
-            ("join_strings", &[a, b]) => {
+            (Native::JoinStrings, &[a, b]) => {
                 let text = [a, b].map(|part| self.heap.text(part).unwrap_or_default()).concat();
                 self.spend(text.len())?;
                 self.heap.string(text)
             }
-            ("string_size", &[text]) => Word::Int(self.heap.text(text).ok_or(Stop::Declined)?.len() as i64),
-            ("string_slice", &[text, from, to]) => {
+            (Native::StringSize, &[text]) => Word::Int(self.heap.text(text).ok_or(Stop::Declined)?.len() as i64),
+            (Native::StringSlice, &[text, from, to]) => {
                 let range = self.number(from)? as usize..self.number(to)? as usize;
                 let text = self.heap.text(text).ok_or(Stop::Declined)?;
                 self.heap.string(text.get(range).ok_or(Stop::Declined)?)
             }
-            ("find", &[text, part]) => {
+            (Native::Find, &[text, part]) => {
                 let (text, part) = self.heap.text(text).zip(self.heap.text(part)).ok_or(Stop::Declined)?;
                 (0..=text.len()).find(|&at| text[at..].starts_with(&part)).map_or(UNSET, |at| Word::Int(at as i64))
             }
 
-            ("term", &[Word::Int(kind), parameters]) => self.term(kind as u32, &self.heap.items(parameters))?,
-            ("is_kind", &[term, Word::Int(wanted)]) => {
+            (Native::Term, &[Word::Int(kind), parameters]) => self.term(kind as u32, &self.heap.items(parameters))?,
+            (Native::IsKind, &[term, Word::Int(wanted)]) => {
                 matches!(term, Word::Term(kind, _) if kind == wanted as u32).into()
             }
-            ("splat", &[number, ty]) => {
+            (Native::Splat, &[number, ty]) => {
                 let (number, width) = (self.known_int(number)?, self.stored_width(ty)?);
                 let fits = self.fits(number, width);
                 self.assume(fits)?;
                 self.integer_attribute(number, ty)?
             }
             // Only scalars are explored.
-            ("splat_value", _) => Word::NOTHING,
-            ("must_convert", []) => Word::NOTHING,
-            ("convert_type", &[ty]) => self.convert(ty)?,
-            ("can_convert", &[ty]) => Self::attempt(self.convert(ty))?.is_some().into(),
-            _ => match (ARITHMETIC.iter().find(|entry| entry.0 == name), arguments) {
-                (Some(entry), &[a, b]) => self.arithmetic(entry.1, a, b)?,
-                _ => self.ir_native(name, arguments)?,
-            },
+            (Native::SplatValue, _) => Word::NOTHING,
+            (Native::MustConvert, []) => Word::NOTHING,
+            (Native::ConvertType, &[ty]) => self.convert(ty)?,
+            (Native::CanConvert, &[ty]) => Self::attempt(self.convert(ty))?.is_some().into(),
+            _ => return not_followed(native, arguments.first().copied()),
         })
     }
 
@@ -258,7 +377,7 @@ impl Explorer<'_> {
         }
     }
 
-    fn ir_native(&mut self, name: &str, arguments: &[Word]) -> Outcome {
+    fn ir_native(&mut self, native: Native, arguments: &[Word]) -> Outcome {
         self.run.effects += 1;
         let subject = match arguments.first() {
             Some(&Word::Value(value)) => Word::Value(self.run.sketch.actual(value)),
@@ -268,68 +387,67 @@ impl Explorer<'_> {
         let sketch = &self.run.sketch;
         let values = |all: &[usize]| all.iter().map(|&value| Word::Value(value)).collect::<Vec<_>>().into_iter();
         let value = |all: &[usize], i: i64| all.get(i as usize).map(|&value| Word::Value(value)).ok_or(Stop::Declined);
-        Ok(match (name, subject, arguments.get(1..).unwrap_or_default()) {
-            ("type_of", Word::Value(value), _) => sketch.values[value].ty,
-            ("types", list, _) => {
+        Ok(match (native, subject, arguments.get(1..).unwrap_or_default()) {
+            (Native::TypeOf, Word::Value(value), _) => sketch.values[value].ty,
+            (Native::Types, list, _) => {
                 let types = self
                     .heap
                     .items(list)
                     .iter()
-                    .map(|&value| self.ir_native("type_of", &[value]))
+                    .map(|&value| self.ir_native(Native::TypeOf, &[value]))
                     .collect::<Outcome<Vec<_>>>()?;
                 self.list(types.into_iter())?
             }
-            ("defining_op", Word::Value(value), _) => sketch.definer(value),
-            ("sole_definer", Word::Value(value), _) => match sketch.definer(value) {
+            (Native::DefiningOp, Word::Value(value), _) => sketch.definer(value),
+            (Native::SoleDefiner, Word::Value(value), _) => match sketch.definer(value) {
                 Word::Op(op) if sketch.ops[op].results.len() > 1 => Word::NOTHING,
                 // The checker lets only an op with one result be asked for.
                 definer => definer,
             },
-            ("is_op", op, &[Word::Int(kind)]) => self.is_op(op, kind as u32)?.into(),
-            ("constant", Word::Value(value), _) => match self.constant_of(value)? {
+            (Native::IsOp, op, &[Word::Int(kind)]) => self.is_op(op, kind as u32)?.into(),
+            (Native::Constant, Word::Value(value), _) => match self.constant_of(value)? {
                 Some(bits) => {
                     let number = self.formulas.resize(&bits, 64, true);
                     self.integer_attribute(number, self.run.sketch.values[value].ty)?
                 }
                 None => Word::NOTHING,
             },
-            ("constant_number", Word::Value(value), _) => self.constant_of(value)?.map_or(UNSET, |bits| {
+            (Native::ConstantNumber, Word::Value(value), _) => self.constant_of(value)?.map_or(UNSET, |bits| {
                 let number = self.formulas.resize(&bits, 64, true);
                 self.word(number)
             }),
-            ("is_constant", Word::Value(value), &[number]) => {
+            (Native::IsConstant, Word::Value(value), &[number]) => {
                 let Some(bits) = self.constant_of(value)? else { return Ok(false.into()) };
                 let number = self.formula(number)?;
                 let is_same = self.is_number(bits, number);
                 self.decide(is_same)?.into()
             }
-            ("use_count", Word::Value(value), _) if self.pass.converter.is_none() => self.use_count(value)?,
-            ("convert_value", Word::Value(value), _) => Word::Value(self.converted(value)?),
-            ("operand", Word::Op(op), &[Word::Int(i)]) => value(&sketch.ops[op].operands, i)?,
-            ("result", Word::Op(op), &[Word::Int(i)]) => value(&sketch.ops[op].results, i)?,
-            ("sole_result", Word::Op(op), _) => {
+            (Native::UseCount, Word::Value(value), _) if self.pass.converter.is_none() => self.use_count(value)?,
+            (Native::ConvertValue, Word::Value(value), _) => Word::Value(self.converted(value)?),
+            (Native::Operand, Word::Op(op), &[Word::Int(i)]) => value(&sketch.ops[op].operands, i)?,
+            (Native::Result, Word::Op(op), &[Word::Int(i)]) => value(&sketch.ops[op].results, i)?,
+            (Native::SoleResult, Word::Op(op), _) => {
                 require(sketch.ops[op].results.len() == 1)?;
                 value(&sketch.ops[op].results, 0)?
             }
-            ("operands", Word::Op(op), _) => self.list(values(&sketch.ops[op].operands))?,
-            ("results", Word::Op(op), _) => self.list(values(&sketch.ops[op].results))?,
-            ("attribute", Word::Op(op), &[Word::Int(slot)]) => self.attribute(op, slot as usize)?,
-            ("attributes", Word::Op(_), _) => self.no_attributes()?,
-            ("op_name", Word::Op(op), _) => self.heap.string(sketch.ops[op].def.name),
-            ("has_trait", Word::Op(op), &[name]) => {
+            (Native::Operands, Word::Op(op), _) => self.list(values(&sketch.ops[op].operands))?,
+            (Native::Results, Word::Op(op), _) => self.list(values(&sketch.ops[op].results))?,
+            (Native::Attribute, Word::Op(op), &[Word::Int(slot)]) => self.attribute(op, slot as usize)?,
+            (Native::Attributes, Word::Op(_), _) => self.no_attributes()?,
+            (Native::OpName, Word::Op(op), _) => self.heap.string(sketch.ops[op].def.name),
+            (Native::HasTrait, Word::Op(op), &[name]) => {
                 let name = self.heap.text(name).unwrap_or_default();
                 let found = Traits::NAMES.iter().find(|entry| *entry.0.as_bytes() == *name).ok_or(Stop::Declined)?;
                 sketch.ops[op].def.traits.has(found.1).into()
             }
-            ("expected_type", ..) => self.expected_types()?.first().copied().ok_or(Stop::Declined)?,
-            ("expected_types", ..) => {
+            (Native::ExpectedType, ..) => self.expected_types()?.first().copied().ok_or(Stop::Declined)?,
+            (Native::ExpectedTypes, ..) => {
                 let types = self.expected_types()?;
                 self.list(types.into_iter())?
             }
-            ("replace_root", list, _) => self.replace_root(&self.heap.items(list))?,
-            ("replace_root_by", value, _) => self.replace_root(&[value])?,
-            (_, Word::Definer(_), _) => return unsupported("it looks into an op without saying which op it is"),
-            _ => return unsupported(format!("it uses `{name}`, which the prover does not follow")),
+            (Native::ReplaceRoot, list, _) => self.replace_root(&self.heap.items(list))?,
+            (Native::ReplaceRootBy, value, _) => self.replace_root(&[value])?,
+            _ => return not_followed(native, Some(subject)),
         })
     }
 
@@ -342,6 +460,13 @@ impl Explorer<'_> {
         let is_known = self.formulas.not(is_unset);
         let is_possible = self.formulas.and(fits, is_known);
         self.formulas.and(is_possible, is_same)
+    }
+}
+
+fn not_followed(native: Native, subject: Option<Word>) -> Outcome {
+    match subject {
+        Some(Word::Definer(_)) => unsupported("it looks into an op without saying which op it is"),
+        _ => unsupported(format!("it uses `{}`, which the prover does not follow", native.name())),
     }
 }
 

@@ -2,6 +2,7 @@
 
 use crate::types::Ty;
 use patternc_schema::OpDef;
+use patternc_schema::natives::{Effect, Native};
 use patternc_schema::program::{Comparison, Expr, Function, Memo};
 
 /// The most arguments that a remembered call can have.
@@ -11,19 +12,6 @@ const MAX_MEMO_ARGUMENTS: usize = 3;
 /// call the next twice would take exponential time unseen.
 const MAX_UNCOUNTED_SIZE: u32 = 10_000;
 const SIZE_OF_A_STEP: u32 = 8;
-
-/// The natives through which a function of types and numbers alone could reach the IR.
-const REACH_THE_IR: [&str; 9] = [
-    "lookup",
-    "enclosing_module",
-    "fresh_symbol",
-    "function_entry",
-    "must_convert",
-    "module_top",
-    "module_start",
-    "module_end",
-    "new_region",
-];
 
 pub(super) fn mark<'a>(functions: &mut [Function], types: &[(Vec<Ty>, Ty)], ops: impl Iterator<Item = &'a mut OpDef>) {
     let facts: Vec<Facts> = functions.iter().map(Facts::of).collect();
@@ -84,10 +72,11 @@ impl Facts {
             Expr::Call(callee, ..) => facts.callees.push(*callee as usize),
             Expr::Build(..) | Expr::Extern(..) => facts.is_pure = false,
             Expr::Foreach { .. } | Expr::While(_) => facts.is_costly = true,
-            Expr::Native(name, arguments) => {
-                facts.is_pure = facts.is_pure && !REACH_THE_IR.contains(name);
-                facts.is_costly |= matches!(*name, "term" | "freeze" | "position");
-                facts.is_local = facts.is_local && is_local(name, arguments);
+            Expr::Native(native, arguments) => {
+                // A function of types and numbers has no IR to read, unless it finds some by its place.
+                facts.is_pure &= native.effect() <= Effect::Reads;
+                facts.is_costly |= matches!(native, Native::Term | Native::Freeze | Native::Position);
+                facts.is_local &= is_local(*native, arguments);
             }
             _ => {}
         });
@@ -126,17 +115,10 @@ fn mark_recursion(function: usize, facts: &[Facts], visits: &mut [Visit], functi
     }
 }
 
-/// Whether a native tells nothing of an op but its own types and declared attributes. Leaving one out is always safe.
-#[rustfmt::skip]
-fn is_local(native: &str, arguments: &[Expr]) -> bool {
-    match native {
-        // Which values are the same is no part of their types.
-        "position" | "equal_lists" => !matches!(arguments.last(), Some(&Expr::Word(leaves)) if leaves == Comparison::Id as i64),
-        "equal" | "item" | "not" | "parameter" | "is_kind" | "type_of" | "types" | "operand" | "operand_group"
-        | "result" | "result_group" | "attribute" | "list_size" | "term" | "same_type" | "join_strings" | "show_int"
-        | "show_term" | "show_list" | "add" | "subtract" | "multiply" | "divide" | "remainder" | "bit_and"
-        | "bit_or" | "less" | "greater" | "range" | "list_slice" | "zip" | "join_lists" | "begin_gather" | "gather"
-        | "end_gather" | "first_repeat" | "string_size" | "find" | "operands" | "results" | "sole_result" => true,
-        _ => false,
-    }
+/// Whether a native tells nothing of an op but its own types and declared attributes.
+fn is_local(native: Native, arguments: &[Expr]) -> bool {
+    // Which values are the same is no part of their types.
+    let compares_ids = matches!(native, Native::Position | Native::EqualLists)
+        && matches!(arguments.last(), Some(&Expr::Word(leaves)) if leaves == Comparison::Id as i64);
+    native.effect() <= Effect::Own && !compares_ids
 }

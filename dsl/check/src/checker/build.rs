@@ -4,6 +4,7 @@ use super::names::Item;
 use super::{Checker, Typed};
 use crate::types::{Shape, Ty};
 use patternc_schema::diagnostic::Code;
+use patternc_schema::natives::Native;
 use patternc_schema::program::{Expr, Role};
 use patternc_schema::source::Span;
 use patternc_schema::{Arity, AttributeKind, Formula, Part, TypeSpec};
@@ -193,7 +194,7 @@ impl Checker<'_> {
         let built = Expr::Build(op, parts, span);
         let value = match def.results {
             [only] if only.arity == Arity::One => {
-                Typed::new(Expr::native("sole_result", [built]), Ty::Value(shape), span)
+                Typed::new(Expr::native(Native::SoleResult, [built]), Ty::Value(shape), span)
             }
             _ => Typed::new(built, Ty::Op(Some(op)), span),
         };
@@ -235,7 +236,7 @@ impl Checker<'_> {
             return Some(if matches!(known.ty, Ty::Type(_)) {
                 known.expr
             } else {
-                Expr::native("type_of", [self.coerce(known, &Ty::VALUE)])
+                Expr::native(Native::TypeOf, [self.coerce(known, &Ty::VALUE)])
             });
         }
         match decl.group(source)?.0.ty {
@@ -254,7 +255,7 @@ impl Checker<'_> {
             Part::OperandType(i) => building.values[i as usize]
                 .clone()
                 .filter(|value| matches!(value.ty, Ty::Value(_)))
-                .map(|value| Expr::native("type_of", [value.expr])),
+                .map(|value| Expr::native(Native::TypeOf, [value.expr])),
             _ => None,
         };
         Some(Expr::Call(formula.function, formula.inputs.iter().map(input).collect::<Option<_>>()?, building.span))

@@ -7,6 +7,7 @@ use crate::expand::Record;
 use crate::types::Ty;
 use patternc_schema::FunctionId;
 use patternc_schema::diagnostic::{Code, counted};
+use patternc_schema::natives::Native;
 use patternc_schema::program::{Expr, Extern, Plain};
 use patternc_schema::source::Span;
 use patternc_syntax::ast::{self, Argument, Ident, Parameter};
@@ -22,7 +23,7 @@ pub(super) struct Signature<'a> {
 #[derive(Clone, Copy)]
 enum Callee {
     Function(FunctionId),
-    Native(&'static str),
+    Native(Native),
     Extern(u32),
 }
 
@@ -48,12 +49,10 @@ impl<'a> Checker<'a> {
         let outer_name = record.arguments.get(1).map_or(leak_str(record.name()), |name| self.literal_string(name));
         let callee = match record.base {
             "Fn" => Callee::Function(self.reserve_function()),
-            "Native" if self.files.sources.file(record.span).is_builtin => Callee::Native(outer_name),
-            "Native" => {
-                self.error(Code::Declaration, record.span, "only the prelude declares natives")
-                    .help("a Rust function of your own is an `Extern`");
-                Callee::Native(outer_name)
-            }
+            "Native" => match self.native(record, outer_name, &parameters, &result) {
+                Some(native) => Callee::Native(native),
+                None => return,
+            },
             _ => {
                 let mut plain = |ty: &Ty| {
                     Ty::plain(ty).unwrap_or_else(|| {
@@ -83,6 +82,28 @@ impl<'a> Checker<'a> {
         if let Some((first, _)) = twin {
             self.defined_twice(record.name(), record.span, first);
         }
+    }
+
+    /// The engine's native that a record declares, if the declaration agrees with it.
+    fn native(&mut self, record: &Record, name: &str, parameters: &[Ty], result: &Ty) -> Option<Native> {
+        if !self.files.sources.file(record.span).is_builtin {
+            self.error(Code::Declaration, record.span, "only the prelude declares natives")
+                .help("a Rust function of your own is an `Extern`");
+            return None;
+        }
+        let agrees = |native: &Native| {
+            let mut pairs = native.parameters().iter().copied().zip(parameters).chain([(native.result(), result)]);
+            native.parameters().len() == parameters.len() && pairs.all(|(kind, ty)| ty.is_held_as(kind))
+        };
+        let native = Native::named(name).filter(agrees);
+        if native.is_none() {
+            self.error(
+                Code::Declaration,
+                record.span,
+                format!("the table of natives has no `{name}` with these types"),
+            );
+        }
+        native
     }
 
     pub(super) fn parameter_types(&mut self, parameters: &[Parameter]) -> Vec<Ty> {
@@ -175,8 +196,8 @@ impl<'a> Checker<'a> {
         let subject = arguments.first().map(|argument| Ty::Type(argument.1.ty.shape()));
         let result = match (callee, subject) {
             // What is known about a value is known about its type.
-            (Callee::Native("type_of"), Some(ty)) => ty,
-            (Callee::Native("types"), Some(ty)) => Ty::list(ty),
+            (Callee::Native(Native::TypeOf), Some(ty)) => ty,
+            (Callee::Native(Native::Types), Some(ty)) => Ty::list(ty),
             _ => result,
         };
         let is_in_order = chosen.positions.is_sorted();
@@ -188,10 +209,10 @@ impl<'a> Checker<'a> {
         let values = with_defaults
             .filter_map(|(value, (parameter, ty))| value.or_else(|| Some(self.expect(parameter.default.as_ref()?, ty))))
             .collect();
-        self.frame.erasures.extend(matches!(callee, Callee::Native("erase")).then_some(span));
+        self.frame.erasures.extend(matches!(callee, Callee::Native(Native::Erase)).then_some(span));
         let call = match callee {
             Callee::Function(id) => Expr::Call(id, values, span),
-            Callee::Native(name) => Expr::Native(name, values),
+            Callee::Native(native) => Expr::Native(native, values),
             Callee::Extern(id) => Expr::Extern(id, values),
         };
         Typed::new(call.after(steps), result.substituted(&chosen.variables), span)
@@ -306,7 +327,7 @@ impl<'a> Checker<'a> {
             }
         };
         let position = Expr::native(
-            "position",
+            Native::Position,
             [
                 self.coerce(list, &Ty::list(item_type.clone())),
                 self.coerce(item, &item_type),
@@ -316,7 +337,7 @@ impl<'a> Checker<'a> {
         match name {
             "position" => Typed::new(position, Ty::Int, span),
             _ => Typed::new(
-                Expr::native("not", [Expr::native("equal", [position, super::coerce::unset(&Ty::Int)])]),
+                Expr::native(Native::Not, [Expr::native(Native::Equal, [position, super::coerce::unset(&Ty::Int)])]),
                 Ty::Bool,
                 span,
             ),

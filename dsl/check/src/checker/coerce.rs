@@ -3,6 +3,7 @@
 use super::{Checker, Typed};
 use crate::types::{Shape, Ty};
 use patternc_schema::diagnostic::Code;
+use patternc_schema::natives::Native;
 use patternc_schema::program::Expr;
 use patternc_schema::{Arity, UNSET_INT};
 use patternc_syntax::ast;
@@ -66,10 +67,10 @@ impl Checker<'_> {
                 unset(to).after(if matches!(value.expr, Expr::Word(_)) { Vec::new() } else { vec![value.expr] })
             }
             (Ty::Op(_), Ty::Value(_)) => {
-                self.coerce(Typed::new(Expr::native("sole_result", [value.expr]), Ty::VALUE, span), to)
+                self.coerce(Typed::new(Expr::native(Native::SoleResult, [value.expr]), Ty::VALUE, span), to)
             }
             (Ty::Op(_), Ty::List(_)) => {
-                self.coerce(Typed::new(Expr::native("results", [value.expr]), Ty::list(Ty::VALUE), span), to)
+                self.coerce(Typed::new(Expr::native(Native::Results, [value.expr]), Ty::list(Ty::VALUE), span), to)
             }
             (Ty::Layout(_), _) => self.coerce(Typed::new(value.expr.part(0), Ty::VALUE, span), to),
             (Ty::Value(_), Ty::Layout(layout)) => self.view_by_own_type(value, *layout),
@@ -119,15 +120,15 @@ impl Checker<'_> {
     /// A new list, of what `each` makes from an item and its position.
     pub(super) fn map_list(&mut self, list: Expr, each: impl FnOnce(&mut Self, Expr, Expr) -> Expr) -> Expr {
         let (position, item) = (self.temporary(), self.temporary());
-        let body = Expr::native("gather", [each(self, Expr::Local(item), Expr::Local(position))]);
+        let body = Expr::native(Native::Gather, [each(self, Expr::Local(item), Expr::Local(position))]);
         self.gathered(Expr::Foreach { position: Some(position), item, list: Box::new(list), body: Box::new(body) })
     }
 
     /// The list of what `body` gives to the `gather` native.
     pub(super) fn gathered(&mut self, body: Expr) -> Expr {
         let mark = self.temporary();
-        Expr::native("end_gather", [Expr::Local(mark)])
-            .after(vec![Expr::set(mark, Expr::native("begin_gather", [])), body])
+        Expr::native(Native::EndGather, [Expr::Local(mark)])
+            .after(vec![Expr::set(mark, Expr::native(Native::BeginGather, [])), body])
     }
 
     fn sole_result_type(&self, op: Option<u32>) -> Option<Ty> {
@@ -143,17 +144,23 @@ impl Checker<'_> {
     fn downcast(&mut self, value: Typed, to: &Ty) -> Expr {
         let (mut steps, span) = (Vec::new(), value.span);
         let held = self.hold(value, &mut steps).expr;
-        let subject = if matches!(to, Ty::Value(_)) { Expr::native("type_of", [held.clone()]) } else { held.clone() };
+        let subject =
+            if matches!(to, Ty::Value(_)) { Expr::native(Native::TypeOf, [held.clone()]) } else { held.clone() };
         let (test, found) = match to {
-            Ty::Op(Some(op)) => {
-                (Expr::native("is_op", [held.clone(), Expr::OpKind(*op)]), Expr::native("op_name", [held.clone()]))
-            }
-            _ => (self.shape_test(subject.clone(), &to.shape()), Expr::native("show_term", [subject])),
+            Ty::Op(Some(op)) => (
+                Expr::native(Native::IsOp, [held.clone(), Expr::OpKind(*op)]),
+                Expr::native(Native::OpName, [held.clone()]),
+            ),
+            _ => (self.shape_test(subject.clone(), &to.shape()), Expr::native(Native::ShowTerm, [subject])),
         };
         let expected = self.show(&if let Ty::Value(shape) = to { Ty::Type(shape.clone()) } else { to.clone() });
         let reason = self.string(&format!("`{}` must be {expected}, but is ", self.quoted(span)));
-        let fail = Expr::Fail(Box::new(Expr::native("join_strings", [reason, found])));
-        steps.push(Expr::choose(Expr::native("equal", [held.clone(), Expr::NOTHING]).or(test), Expr::NOTHING, fail));
+        let fail = Expr::Fail(Box::new(Expr::native(Native::JoinStrings, [reason, found])));
+        steps.push(Expr::choose(
+            Expr::native(Native::Equal, [held.clone(), Expr::NOTHING]).or(test),
+            Expr::NOTHING,
+            fail,
+        ));
         held.after(steps)
     }
 }

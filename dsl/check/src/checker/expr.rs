@@ -5,7 +5,8 @@ use super::names::{Item, integer_type};
 use super::{Checker, Helper, Typed};
 use crate::types::Ty;
 use patternc_schema::diagnostic::Code;
-use patternc_schema::program::{Expr};
+use patternc_schema::natives::Native;
+use patternc_schema::program::Expr;
 use patternc_schema::source::Span;
 use patternc_schema::{FunctionId, ParameterKind};
 use patternc_syntax::ast::{self, Clause, ExprKind, Ident};
@@ -18,17 +19,17 @@ pub(super) enum Progress {
     Done(Expr, Ty),
 }
 
-const ARITHMETIC: [(&str, &str); 10] = [
-    ("+", "add"),
-    ("-", "subtract"),
-    ("*", "multiply"),
-    ("/", "divide"),
-    ("%", "remainder"),
-    ("<<", "shift_left"),
-    (">>", "shift_right"),
-    ("&", "bit_and"),
-    ("|", "bit_or"),
-    ("^", "bit_xor"),
+const ARITHMETIC: [(&str, Native); 10] = [
+    ("+", Native::Add),
+    ("-", Native::Subtract),
+    ("*", Native::Multiply),
+    ("/", Native::Divide),
+    ("%", Native::Remainder),
+    ("<<", Native::ShiftLeft),
+    (">>", Native::ShiftRight),
+    ("&", Native::BitAnd),
+    ("|", Native::BitOr),
+    ("^", Native::BitXor),
 ];
 
 impl Checker<'_> {
@@ -50,9 +51,9 @@ impl Checker<'_> {
             ExprKind::Field(..) | ExprKind::Index(..) => return self.access(expr),
             ExprKind::Dag(_) => return self.hinted(expr, None),
             ExprKind::Unary("&", place) => return self.address_of(place, span),
-            ExprKind::Unary("!", inner) => (Expr::native("not", [self.expect(inner, &Ty::Bool)]), Ty::Bool),
+            ExprKind::Unary("!", inner) => (Expr::native(Native::Not, [self.expect(inner, &Ty::Bool)]), Ty::Bool),
             ExprKind::Unary(_, inner) => {
-                (Expr::native("subtract", [Expr::Word(0), self.expect(inner, &Ty::Int)]), Ty::Int)
+                (Expr::native(Native::Subtract, [Expr::Word(0), self.expect(inner, &Ty::Int)]), Ty::Int)
             }
             ExprKind::Binary("&&" | "is", ..) => (self.scoped(|checker| checker.condition(expr)), Ty::Bool),
             ExprKind::Binary("||", a, b) => (self.expect(a, &Ty::Bool).or(self.expect(b, &Ty::Bool)), Ty::Bool),
@@ -118,7 +119,7 @@ impl Checker<'_> {
                 let reason = match self.printed(value) {
                     Some(shown) => [self.string(", which is "), shown]
                         .into_iter()
-                        .fold(reason, |a, b| Expr::native("join_strings", [a, b])),
+                        .fold(reason, |a, b| Expr::native(Native::JoinStrings, [a, b])),
                     None => reason,
                 };
                 (arms, Typed::new(Expr::Fail(Box::new(reason)), Ty::Never, expr.span))
@@ -148,10 +149,10 @@ impl Checker<'_> {
             self.error(Code::TypeMismatch, span, format!("values of type `{}` cannot be compared", self.show(&ty)));
         }
         match depth {
-            _ if is_with_unset => Expr::Native("equal", pair),
-            0 => Expr::Native(["equal", "same_type", "same_id"][leaves as usize], pair),
+            _ if is_with_unset => Expr::Native(Native::Equal, pair),
+            0 => Expr::Native([Native::Equal, Native::SameType, Native::SameId][leaves as usize], pair),
             _ => Expr::Native(
-                "equal_lists",
+                Native::EqualLists,
                 pair.into_iter().chain([Expr::Word(depth), Expr::Word(leaves as i64)]).collect(),
             ),
         }
@@ -183,10 +184,10 @@ impl Checker<'_> {
     pub(super) fn printed(&mut self, value: Typed) -> Option<Expr> {
         Some(match value.ty {
             Ty::String | Ty::Error | Ty::Never => value.expr,
-            Ty::Int => Expr::native("show_int", [value.expr]),
+            Ty::Int => Expr::native(Native::ShowInt, [value.expr]),
             Ty::Bool => Expr::choose(value.expr, self.string("true"), self.string("false")),
-            Ty::Type(_) | Ty::Attr(_) => Expr::native("show_term", [value.expr]),
-            Ty::Op(_) => Expr::native("op_name", [value.expr]),
+            Ty::Type(_) | Ty::Attr(_) => Expr::native(Native::ShowTerm, [value.expr]),
+            Ty::Op(_) => Expr::native(Native::OpName, [value.expr]),
             Ty::List(item) => {
                 let mut can_print = true;
                 let texts = self.map_list(value.expr, |checker, expr, _| {
@@ -194,7 +195,7 @@ impl Checker<'_> {
                     can_print = text.is_some();
                     text.unwrap_or_default()
                 });
-                can_print.then(|| Expr::native("show_list", [texts]))?
+                can_print.then(|| Expr::native(Native::ShowList, [texts]))?
             }
             _ => return None,
         })
@@ -216,7 +217,7 @@ impl Checker<'_> {
                     ParameterKind::Bool => Ty::Bool,
                     _ => Ty::String,
                 };
-                Typed::new(Expr::native("option", [Expr::Word(id.into())]), ty, span)
+                Typed::new(Expr::native(Native::Option, [Expr::Word(id.into())]), ty, span)
             }
             Some(item) => {
                 let error = self.error(Code::TypeMismatch, span, format!("`{name}` is not a value"));
@@ -233,30 +234,31 @@ impl Checker<'_> {
         let ((width, signedness), term) = (integer_type(name)?, self.builtin_term("builtin.integer")?);
         Some(self.helper(Helper::IntegerType(name.to_owned()), name, &[], |checker| {
             let parameters = vec![Expr::Word(width), signedness.map_or(Expr::NOTHING, |text| checker.string(text))];
-            (Expr::native("term", [Expr::TermKind(term), Expr::List(parameters)]), Ty::TYPE)
+            (Expr::native(Native::Term, [Expr::TermKind(term), Expr::List(parameters)]), Ty::TYPE)
         }))
     }
 
     fn binary(&mut self, operator: &str, a: Typed, b: Typed, span: Span) -> Typed {
         let (code, ty) = match operator {
             "==" => (self.equality(a, b), Ty::Bool),
-            "!=" => (Expr::native("not", [self.equality(a, b)]), Ty::Bool),
+            "!=" => (Expr::native(Native::Not, [self.equality(a, b)]), Ty::Bool),
             "<" | "<=" | ">" | ">=" => {
                 let pair = [self.coerce(a, &Ty::Int), self.coerce(b, &Ty::Int)];
-                let test = Expr::native(if matches!(operator, "<" | ">=") { "less" } else { "greater" }, pair);
-                (if operator.len() == 2 { Expr::native("not", [test]) } else { test }, Ty::Bool)
+                let test =
+                    Expr::native(if matches!(operator, "<" | ">=") { Native::Less } else { Native::Greater }, pair);
+                (if operator.len() == 2 { Expr::native(Native::Not, [test]) } else { test }, Ty::Bool)
             }
             "??" => {
                 let mut steps = Vec::new();
                 let a = self.hold(a, &mut steps);
-                let is_unset = Expr::native("equal", [a.expr.clone(), unset(&a.ty)]);
+                let is_unset = Expr::native(Native::Equal, [a.expr.clone(), unset(&a.ty)]);
                 let (mut pair, ty) = self.unify(vec![a, b]);
                 let (b, a) = (pair.pop().unwrap_or_default(), pair.pop().unwrap_or_default());
                 (Expr::choose(is_unset, b, a).after(steps), ty)
             }
             "#" if matches!(a.ty, Ty::List(_)) && b.ty != Ty::String => {
                 let (pair, ty) = self.unify(vec![a, b]);
-                (Expr::Native("join_lists", pair), ty)
+                (Expr::Native(Native::JoinLists, pair), ty)
             }
             "#" => {
                 let texts = [a, b].map(|side| {
@@ -265,10 +267,10 @@ impl Checker<'_> {
                         Expr::NOTHING
                     })
                 });
-                (Expr::native("join_strings", texts), Ty::String)
+                (Expr::native(Native::JoinStrings, texts), Ty::String)
             }
             _ if [&a, &b].iter().all(|side| self.fit(&side.ty, &Ty::Int).is_some()) => {
-                let native = ARITHMETIC.iter().find(|entry| entry.0 == operator).map_or("add", |entry| entry.1);
+                let native = ARITHMETIC.iter().find(|entry| entry.0 == operator).map_or(Native::Add, |entry| entry.1);
                 let ty = if a.ty == Ty::Error || b.ty == Ty::Error { Ty::Error } else { Ty::Int };
                 (Expr::native(native, [self.coerce(a, &Ty::Int), self.coerce(b, &Ty::Int)]), ty)
             }
@@ -288,7 +290,7 @@ impl Checker<'_> {
         match clauses.split_first() {
             None => {
                 let item = self.expr(item);
-                (Expr::native("gather", [item.expr]), item.ty)
+                (Expr::native(Native::Gather, [item.expr]), item.ty)
             }
             Some((Clause::If(condition), rest)) => {
                 let (condition, (body, ty)) = (self.condition(condition), self.comprehension(item, rest));

@@ -4,6 +4,7 @@ use super::layout::Place;
 use super::{Checker, Helper, Typed};
 use crate::types::{Known, Ty};
 use patternc_schema::diagnostic::Code;
+use patternc_schema::natives::Native;
 use patternc_schema::program::Expr;
 use patternc_syntax::ast::{self, ExprKind, Ident};
 
@@ -53,7 +54,7 @@ impl Checker<'_> {
                 }
             });
         ty = ty.with_shape(known.reduce(|a, b| a.union(&b)).unwrap_or_default());
-        Typed::new(Expr::native("parameter", [subject.expr.clone(), Expr::number(position)]), ty, subject.span)
+        Typed::new(Expr::native(Native::Parameter, [subject.expr.clone(), Expr::number(position)]), ty, subject.span)
     }
 
     fn settle(&mut self, accessed: Accessed) -> Typed {
@@ -72,7 +73,7 @@ impl Checker<'_> {
                 Ty::Error
             }
         };
-        Typed::new(Expr::native("item", [subject.expr, self.coerce(index, &Ty::Int)]), ty, subject.span)
+        Typed::new(Expr::native(Native::Item, [subject.expr, self.coerce(index, &Ty::Int)]), ty, subject.span)
     }
 
     fn field(&mut self, subject: Typed, name: &Ident) -> Accessed {
@@ -137,13 +138,15 @@ impl Checker<'_> {
         }
         let read =
             self.helper(Helper::Parameter(places.clone()), &format!("{} of", name.text), &[Ty::TYPE], |checker| {
-                let reason =
-                    [Expr::native("show_term", [Expr::Local(0)]), checker.string(&format!(" has no `{}`", name.text))];
+                let reason = [
+                    Expr::native(Native::ShowTerm, [Expr::Local(0)]),
+                    checker.string(&format!(" has no `{}`", name.text)),
+                ];
                 let chain = places.iter().rfold(
-                    Expr::Fail(Box::new(Expr::native("join_strings", reason))),
+                    Expr::Fail(Box::new(Expr::native(Native::JoinStrings, reason))),
                     |rest, &(term, position)| {
-                        let read = Expr::native("parameter", [Expr::Local(0), Expr::number(position)]);
-                        Expr::choose(Expr::native("is_kind", [Expr::Local(0), Expr::TermKind(term)]), read, rest)
+                        let read = Expr::native(Native::Parameter, [Expr::Local(0), Expr::number(position)]);
+                        Expr::choose(Expr::native(Native::IsKind, [Expr::Local(0), Expr::TermKind(term)]), read, rest)
                     },
                 );
                 (chain, ty.widened())

@@ -12,6 +12,7 @@ use crate::expand::Record;
 use crate::types::{Shape, Ty};
 use patternc_schema::FunctionId;
 use patternc_schema::diagnostic::{Code, counted};
+use patternc_schema::natives::Native;
 use patternc_schema::program::{Expr, Local};
 use patternc_schema::source::Span;
 use patternc_syntax::ast::{self, Argument, Ident, LayoutField, Statement, StatementKind};
@@ -120,7 +121,7 @@ impl<'a> Checker<'a> {
             let rest = (0..parameters.len() as Local).chain(words).map(Expr::Local);
             let description = Expr::List([checker.coerce(ty, &Ty::TYPE)].into_iter().chain(rest).collect());
             // Interned, a description is a plain word that can be remembered and nested in another.
-            (Expr::native("freeze", [description]).after(steps), Ty::Int)
+            (Expr::native(Native::Freeze, [description]).after(steps), Ty::Int)
         });
     }
 
@@ -140,7 +141,7 @@ impl<'a> Checker<'a> {
         };
         let (span, word) =
             (written.name.span, |about: About| words + (field * WORDS_PER_FIELD + about as usize) as Local);
-        let mut steps = vec![Expr::set(word(About::Position), Expr::native("list_size", [Expr::Local(types)]))];
+        let mut steps = vec![Expr::set(word(About::Position), Expr::native(Native::ListSize, [Expr::Local(types)]))];
         let mut ty = match self.layouts[layout].fields[field].inner {
             Some(inner) => {
                 steps.push(Expr::set(word(About::Inner), self.describe_layout(inner, &written.ty)));
@@ -161,7 +162,7 @@ impl<'a> Checker<'a> {
         steps.extend(
             written.pointee.as_ref().map(|pointee| Expr::set(word(About::Pointee), self.expect(pointee, &Ty::TYPE))),
         );
-        Expr::set(types, Expr::native("join_lists", [Expr::Local(types), Expr::List(vec![ty])])).after(steps)
+        Expr::set(types, Expr::native(Native::JoinLists, [Expr::Local(types), Expr::List(vec![ty])])).after(steps)
     }
 
     /// The description of `Layout<arguments>`.
@@ -258,7 +259,7 @@ impl<'a> Checker<'a> {
     pub(super) fn view_by_own_type(&mut self, value: Typed, layout: u32) -> Expr {
         let (mut steps, span) = (Vec::new(), value.span);
         let value = self.hold(value, &mut steps);
-        let ty = Typed::new(Expr::native("type_of", [value.expr.clone()]), Ty::Type(value.ty.shape()), span);
+        let ty = Typed::new(Expr::native(Native::TypeOf, [value.expr.clone()]), Ty::Type(value.ty.shape()), span);
         let ty = self.coerce(ty, &Ty::Type(self.layout_subject(layout).unwrap_or_default()));
         Expr::List(vec![value.expr, Expr::Call(self.layouts[layout as usize].describe, vec![ty], span)]).after(steps)
     }
@@ -316,7 +317,7 @@ impl<'a> Checker<'a> {
     pub(super) fn place_index(&mut self, mut place: Place, index: Typed) -> Place {
         let index = Typed::new(self.coerce(index, &Ty::Int), Ty::Int, place.span);
         let name = self.string(&self.field_of(&place).written.name.text);
-        let checked = Expr::native("within", [index.expr.clone(), self.about(&place, About::Count), name]);
+        let checked = Expr::native(Native::Within, [index.expr.clone(), self.about(&place, About::Count), name]);
         let index = self.hold(Typed { expr: checked, ..index }, &mut place.steps);
         place.path.push(index.expr);
         Place { is_array: false, ..place }
@@ -327,7 +328,7 @@ impl<'a> Checker<'a> {
         if place.is_array {
             let mut ty = Ty::Error;
             let list = self.map_list(
-                Expr::native("range", [Expr::Word(0), self.about(&place, About::Count)]),
+                Expr::native(Native::Range, [Expr::Word(0), self.about(&place, About::Count)]),
                 |checker, index, _| {
                     place.path.push(index);
                     let item = checker.read_place(Place { is_array: false, ..place });
@@ -343,7 +344,7 @@ impl<'a> Checker<'a> {
                 (Expr::List(vec![value, self.about(&place, About::Inner)]), Ty::Layout(inner))
             }
             Field { written, .. } if written.pointee.is_some() => {
-                (Expr::native("reinterpret", [value, self.about(&place, About::Pointee)]), Ty::VALUE)
+                (Expr::native(Native::Reinterpret, [value, self.about(&place, About::Pointee)]), Ty::VALUE)
             }
             _ => (value, Ty::VALUE),
         };
@@ -383,7 +384,10 @@ impl<'a> Checker<'a> {
         }
         let list = Typed::new(self.coerce(value, &Ty::list(Ty::VALUE)), Ty::Error, place.span);
         let list = self.hold(list, &mut steps).expr;
-        let fits = Expr::native("equal", [Expr::native("list_size", [list.clone()]), self.about(&place, About::Count)]);
+        let fits = Expr::native(
+            Native::Equal,
+            [Expr::native(Native::ListSize, [list.clone()]), self.about(&place, About::Count)],
+        );
         steps.push(Expr::choose(
             fits,
             Expr::NOTHING,
@@ -451,9 +455,10 @@ impl<'a> Checker<'a> {
     /// Extends the path into the place's field.
     fn entered(&mut self, mut place: Place) -> Place {
         let written = self.field_of(&place).written;
-        place
-            .path
-            .push(Expr::native("present", [self.about(&place, About::Position), self.string(&written.name.text)]));
+        place.path.push(Expr::native(
+            Native::Present,
+            [self.about(&place, About::Position), self.string(&written.name.text)],
+        ));
         Place { is_array: written.count.is_some(), ..place }
     }
 

@@ -10,6 +10,7 @@ use super::{Checker, Helper, Typed, leak, leak_str};
 use crate::expand::Record;
 use crate::types::{Shape, Ty};
 use patternc_schema::diagnostic::Code;
+use patternc_schema::natives::Native;
 use patternc_schema::program::Expr;
 use patternc_schema::source::Span;
 use patternc_schema::*;
@@ -221,7 +222,7 @@ impl Checker<'_> {
     /// Each named part of an op: its operand groups first, then results, attributes, regions and successors.
     pub(super) fn op_parts(&self, op: u32, subject: &Typed) -> Vec<(&'static str, Typed)> {
         let OpDecl { def, operand_shapes, result_shapes, attribute_types, .. } = &self.ops[op as usize];
-        let read = |natives: [&'static str; 2], i: usize, arity: Arity, ty: Ty| {
+        let read = |natives: [Native; 2], i: usize, arity: Arity, ty: Ty| {
             let native = natives[usize::from(arity == Arity::Variadic)];
             Typed::new(Expr::native(native, [subject.expr.clone(), Expr::number(i)]), listed(arity, ty), subject.span)
         };
@@ -233,27 +234,24 @@ impl Checker<'_> {
                 .map(|(i, (group, shape))| (group.name, read(natives, i, group.arity, Ty::Value(shape.clone()))))
                 .collect()
         };
-        let mut parts = values(["operand", "operand_group"], def.operands, operand_shapes);
-        parts.extend(values(["result", "result_group"], def.results, result_shapes));
+        let mut parts = values([Native::Operand, Native::OperandGroup], def.operands, operand_shapes);
+        parts.extend(values([Native::Result, Native::ResultGroup], def.results, result_shapes));
         parts.extend(
             def.attributes
                 .iter()
                 .zip(attribute_types)
                 .enumerate()
-                .map(|(i, (part, ty))| (part.name, read(["attribute"; 2], i, Arity::One, ty.clone()))),
+                .map(|(i, (part, ty))| (part.name, read([Native::Attribute; 2], i, Arity::One, ty.clone()))),
         );
         parts.extend(
             def.regions
                 .iter()
                 .enumerate()
-                .map(|(i, part)| (part.name, read(["region_at", "regions_from"], i, part.arity, Ty::Region))),
+                .map(|(i, part)| (part.name, read([Native::RegionAt, Native::RegionsFrom], i, part.arity, Ty::Region))),
         );
-        parts.extend(
-            def.successors
-                .iter()
-                .enumerate()
-                .map(|(i, part)| (part.name, read(["successor_at", "successors_from"], i, part.arity, Ty::Block))),
-        );
+        parts.extend(def.successors.iter().enumerate().map(|(i, part)| {
+            (part.name, read([Native::SuccessorAt, Native::SuccessorsFrom], i, part.arity, Ty::Block))
+        }));
         parts
     }
 

@@ -8,6 +8,7 @@ use super::names::Item;
 use super::{Checker, Typed};
 use crate::types::Ty;
 use patternc_schema::diagnostic::{Code, counted};
+use patternc_schema::natives::Native;
 use patternc_schema::plan::{ANY_CONSTANT, Path, Question, Test};
 use patternc_schema::program::Expr;
 use patternc_schema::source::Span;
@@ -306,7 +307,7 @@ impl Checker<'_> {
     fn type_subject(&mut self, subject: Typed) -> Typed {
         match &subject.ty {
             Ty::Value(shape) => {
-                Typed::new(Expr::native("type_of", [subject.expr]), Ty::Type(shape.clone()), subject.span)
+                Typed::new(Expr::native(Native::TypeOf, [subject.expr]), Ty::Type(shape.clone()), subject.span)
             }
             _ => subject,
         }
@@ -332,13 +333,17 @@ impl Checker<'_> {
             }
             _ if self.is_open(number) => {
                 matcher.filters.extend(path.map(is_constant));
-                let found = self.held(Typed::new(Expr::native("constant_number", [value]), Ty::Int, span), matcher);
-                matcher.test(Expr::native("not", [Expr::native("equal", [found.expr.clone(), unset(&Ty::Int)])]), span);
+                let found =
+                    self.held(Typed::new(Expr::native(Native::ConstantNumber, [value]), Ty::Int, span), matcher);
+                matcher.test(
+                    Expr::native(Native::Not, [Expr::native(Native::Equal, [found.expr.clone(), unset(&Ty::Int)])]),
+                    span,
+                );
                 self.pattern(number, found, None, matcher);
             }
             _ => {
                 matcher.filters.extend(path.map(is_constant));
-                matcher.test(Expr::native("is_constant", [value, self.expect(number, &Ty::Int)]), span);
+                matcher.test(Expr::native(Native::IsConstant, [value, self.expect(number, &Ty::Int)]), span);
             }
         }
         ty
@@ -351,8 +356,8 @@ impl Checker<'_> {
             Ty::List(item) => {
                 matcher.test(
                     Expr::native(
-                        "equal",
-                        [Expr::native("list_size", [subject.expr.clone()]), Expr::number(items.len())],
+                        Native::Equal,
+                        [Expr::native(Native::ListSize, [subject.expr.clone()]), Expr::number(items.len())],
                     ),
                     span,
                 );
@@ -378,7 +383,7 @@ impl Checker<'_> {
         let Some((name, arguments)) = pattern.applied() else { return Ty::Error };
         let item = self.find(&name.text, name.span);
         if let Some(Item::Op(op)) = item {
-            matcher.test(Expr::native("is_op", [self.coerce(subject, &Ty::Op(None)), Expr::OpKind(op)]), span);
+            matcher.test(Expr::native(Native::IsOp, [self.coerce(subject, &Ty::Op(None)), Expr::OpKind(op)]), span);
             return Ty::Op(Some(op));
         }
         let wanted = self.resolve_type(pattern);
@@ -394,7 +399,7 @@ impl Checker<'_> {
             }
             Some(Item::Term(term)) => {
                 let subject = self.held(subject, matcher);
-                matcher.test(Expr::native("is_kind", [subject.expr.clone(), Expr::TermKind(term)]), span);
+                matcher.test(Expr::native(Native::IsKind, [subject.expr.clone(), Expr::TermKind(term)]), span);
                 for (position, pattern) in self.parameter_arguments(term, arguments).into_iter().enumerate() {
                     let parameter = self.parameter(&subject, term, position);
                     pattern
@@ -441,14 +446,14 @@ impl Checker<'_> {
                 } else if let [shape] = &self.ops[op as usize].result_shapes[..] {
                     self.require_overlap(&subject, &Ty::Value(shape.clone()), span);
                 }
-                Expr::native("sole_definer", [self.coerce(subject, &Ty::VALUE)])
+                Expr::native(Native::SoleDefiner, [self.coerce(subject, &Ty::VALUE)])
             }
             _ => self.coerce(subject, &Ty::Op(None)),
         };
         let found = self.held(Typed::new(found, Ty::Op(Some(op)), span), matcher);
         match path {
             Some(path) => matcher.plan.push(Test { question: Question::Op(path.clone()), answer: op.into() }),
-            None => matcher.test(Expr::native("is_op", [found.expr.clone(), Expr::OpKind(op)]), span),
+            None => matcher.test(Expr::native(Native::IsOp, [found.expr.clone(), Expr::OpKind(op)]), span),
         }
         dag.binder.as_ref().map(|name| self.name_pattern(name, found.clone(), None, matcher));
         self.op_parts_pattern(op, dag, &found, path, matcher);
@@ -462,7 +467,7 @@ impl Checker<'_> {
     fn op_parts_pattern(&mut self, op: u32, dag: &Dag, found: &Typed, path: Option<&Path>, matcher: &mut Matcher) {
         let (def, given) = (self.ops[op as usize].def, self.dag_arguments(op, dag, found.span));
         let mut parts: Vec<Typed> = self.op_parts(op, found).into_iter().map(|part| part.1).collect();
-        parts.push(Typed::new(Expr::native("attributes", [found.expr.clone()]), Ty::ATTR, found.span));
+        parts.push(Typed::new(Expr::native(Native::Attributes, [found.expr.clone()]), Ty::ATTR, found.span));
         // As written, so that a `where` sees the names to its left.
         for Argument { value: pattern, .. } in
             dag.arguments.iter().filter(|argument| !matches!(argument.value.kind, ExprKind::Rest))
@@ -482,14 +487,14 @@ impl Checker<'_> {
                 def.operands.iter().enumerate().filter(|(i, group)| given[*i].is_none() && group.arity != Arity::One)
             {
                 let part = parts[i].expr.clone();
-                let size = if group.arity == Arity::Variadic { Expr::native("list_size", [part]) } else { part };
-                matcher.test(Expr::native("equal", [size, Expr::NOTHING]), found.span);
+                let size = if group.arity == Arity::Variadic { Expr::native(Native::ListSize, [part]) } else { part };
+                matcher.test(Expr::native(Native::Equal, [size, Expr::NOTHING]), found.span);
             }
         }
         for (i, pattern) in dag.results.iter().enumerate() {
             let types = match parts.get(def.operands.len() + i).filter(|_| i < def.results.len()).cloned() {
                 Some(Typed { expr, ty: Ty::List(item), .. }) => {
-                    Typed::new(Expr::native("types", [expr]), Ty::list(Ty::Type(item.shape())), pattern.span)
+                    Typed::new(Expr::native(Native::Types, [expr]), Ty::list(Ty::Type(item.shape())), pattern.span)
                 }
                 Some(result) => self.type_subject(result),
                 None => Typed::error(pattern.span),

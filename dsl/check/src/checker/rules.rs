@@ -7,6 +7,7 @@ use super::{Checker, Typed};
 use crate::expand::Record;
 use crate::types::Ty;
 use patternc_schema::diagnostic::{Code, counted};
+use patternc_schema::natives::Native;
 use patternc_schema::plan::{Question, Test};
 use patternc_schema::program::Expr;
 use patternc_schema::source::Span;
@@ -105,7 +106,7 @@ impl Checker<'_> {
         self.frame.replacements.push(written.map_or(span, |written| written.span));
         let required = def.results.iter().filter(|group| group.arity == Arity::One).count();
         let is_fixed = required == def.results.len();
-        let replace = |values| Expr::native("replace_root", [values]);
+        let replace = |values| Expr::native(Native::ReplaceRoot, [values]);
         let Some(written) =
             written.filter(|written| !matches!(&written.kind, ExprKind::List(items) if items.is_empty()))
         else {
@@ -119,7 +120,7 @@ impl Checker<'_> {
             }
             return replace(Expr::List(Vec::new()));
         };
-        let expected = Expr::native("expected_types", []);
+        let expected = Expr::native(Native::ExpectedTypes, []);
         let hint = |ty, is_list| Some(Hint { ty, is_list, dialect: def.dialect() });
         let value = match &written.kind {
             ExprKind::List(items) if def.results.is_empty() => {
@@ -138,7 +139,7 @@ impl Checker<'_> {
                 return replace(Expr::List(Vec::new())).after(vec![self.hinted(written, hint(None, false)).expr]);
             }
             _ if is_fixed && required == 1 => {
-                self.hinted(written, hint(Some(Expr::native("expected_type", [])), false))
+                self.hinted(written, hint(Some(Expr::native(Native::ExpectedType, [])), false))
             }
             _ => self.hinted(written, hint(Some(expected), true)),
         };
@@ -182,7 +183,7 @@ impl Checker<'_> {
         }
         match value.ty {
             Ty::List(_) | Ty::Op(_) => replace(self.coerce(value, &Ty::list(Ty::VALUE))),
-            _ => Expr::native("replace_root_by", [self.coerce(value, &Ty::VALUE)]),
+            _ => Expr::native(Native::ReplaceRootBy, [self.coerce(value, &Ty::VALUE)]),
         }
     }
 

@@ -3,6 +3,7 @@
 use super::names::{Item, integer_type};
 use super::{Checker, Helper};
 use crate::types::{Case, Known, Shape, Ty};
+use patternc_schema::natives::Native;
 use patternc_schema::program::Expr;
 use patternc_schema::source::Span;
 use patternc_schema::{ParameterKind, UNSET_INT};
@@ -100,12 +101,12 @@ impl Checker<'_> {
     }
 
     fn case_test(&mut self, subject: Expr, case: &Case) -> Expr {
-        let mut test = Expr::native("is_kind", [subject.clone(), Expr::TermKind(case.term)]);
+        let mut test = Expr::native(Native::IsKind, [subject.clone(), Expr::TermKind(case.term)]);
         for (position, known) in &case.parameters {
-            let parameter = Expr::native("parameter", [subject.clone(), Expr::number(*position)]);
+            let parameter = Expr::native(Native::Parameter, [subject.clone(), Expr::number(*position)]);
             test = test.and(match known {
-                Known::Word(word) => Expr::native("equal", [parameter, Expr::Word(*word)]),
-                Known::String(string) => Expr::native("equal", [parameter, Expr::String(*string)]),
+                Known::Word(word) => Expr::native(Native::Equal, [parameter, Expr::Word(*word)]),
+                Known::String(string) => Expr::native(Native::Equal, [parameter, Expr::String(*string)]),
                 Known::Shape(shape) => self.shape_test(parameter, shape),
             });
         }

@@ -4,6 +4,7 @@ use super::frame::Origin;
 use super::{Checker, Typed};
 use crate::types::Ty;
 use patternc_schema::diagnostic::Code;
+use patternc_schema::natives::Native;
 use patternc_schema::program::Expr;
 use patternc_schema::source::Span;
 use patternc_syntax::ast::{self, ExprKind, Ident, LoopHead, Statement, StatementKind};
@@ -59,7 +60,7 @@ impl Checker<'_> {
         let Some(saved) = self.frame.saved_point else { return Expr::Return(Box::new(value)) };
         let result = self.temporary();
         Expr::Return(Box::new(Expr::Local(result)))
-            .after(vec![Expr::set(result, value), Expr::native("move_to", [Expr::Local(saved)])])
+            .after(vec![Expr::set(result, value), Expr::native(Native::MoveTo, [Expr::Local(saved)])])
     }
 
     fn statement(&mut self, statement: &Statement) -> (Expr, Ty) {
@@ -99,9 +100,9 @@ impl Checker<'_> {
                 let (body, ty) = self.block(body);
                 self.frame.saved_point = outer;
                 let steps = vec![
-                    Expr::set(saved, Expr::native("move_to", [point])),
+                    Expr::set(saved, Expr::native(Native::MoveTo, [point])),
                     body,
-                    Expr::native("move_to", [Expr::Local(saved)]),
+                    Expr::native(Native::MoveTo, [Expr::Local(saved)]),
                 ];
                 return (Expr::Sequence(steps), ty);
             }

@@ -9,6 +9,7 @@ use super::{Checker, Typed, leak, leak_str};
 use crate::expand::Record;
 use crate::types::Ty;
 use patternc_schema::diagnostic::{Code, counted};
+use patternc_schema::natives::Native;
 use patternc_schema::program::Expr;
 use patternc_schema::source::Span;
 use patternc_schema::{EnumDef, EnumStorage, ParameterDef, ParameterKind, Scalar, TermDef, UNSET_INT};
@@ -183,7 +184,7 @@ impl<'a> Checker<'a> {
             });
         }
         let ty = self.shape_of(expr).unwrap_or_else(|| self.term_type(term, Vec::new()));
-        Typed::new(Expr::native("term", [Expr::TermKind(term), Expr::List(values)]), ty, span)
+        Typed::new(Expr::native(Native::Term, [Expr::TermKind(term), Expr::List(values)]), ty, span)
     }
 
     /// The argument for each of a term's parameters.
