@@ -377,8 +377,10 @@ impl Traits {
     pub const NO_PROPERTIES: Self = Self(1 << 13);
     pub const TRANSPARENT: Self = Self(1 << 14);
     pub const STRUCTURED: Self = Self(1 << 15);
+    pub const ON_BUFFERS: Self = Self(1 << 16);
+    pub const SAME_SIZES: Self = Self(1 << 17);
 
-    pub const NAMES: [(&'static str, Self); 16] = [
+    pub const NAMES: [(&'static str, Self); 18] = [
         ("Pure", Self::PURE),
         ("Reads", Self::READS),
         ("Writes", Self::WRITES),
@@ -395,6 +397,8 @@ impl Traits {
         ("NoProperties", Self::NO_PROPERTIES),
         ("Transparent", Self::TRANSPARENT),
         ("Structured", Self::STRUCTURED),
+        ("OnBuffers", Self::ON_BUFFERS),
+        ("SameSizes", Self::SAME_SIZES),
     ];
 
     #[inline]

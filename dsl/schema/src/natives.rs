@@ -142,6 +142,7 @@ macro_rules! for_all_natives {
             InsertBlock insert_block(Block, List) -> Block: Edits;
             InlineRegion inline_region(Region, Block) -> Block: Edits;
             InlineBlock inline_block(Block, List) -> Void: Edits;
+            BuildNamed build_named(String, List, Type, Attr) -> Op: Edits;
             Rebuild rebuild(Op, List, List) -> Op: Edits;
             Replace replace(Op, List) -> Void: Edits;
             Erase erase(Op) -> Void: Edits;

@@ -3,7 +3,7 @@
 use patternc_schema::Traits;
 
 use super::Machine;
-use crate::ir::Op;
+use crate::ir::{Op, TermKind};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Effect {
@@ -22,7 +22,9 @@ impl Machine<'_> {
     pub(crate) fn effect(&mut self, op: Op) -> Effect {
         let Some(info) = self.registry.op(self.body.kind(op)) else { return Effect::Unknown };
         let traits = info.traits;
-        let effect = if traits.has(Traits::WRITES) || traits.has(Traits::SYMBOL) {
+        let effect = if traits.has(Traits::ON_BUFFERS) && !self.has_buffer(op) {
+            if info.def.regions.is_empty() { Effect::Nothing } else { Effect::Inner }
+        } else if traits.has(Traits::WRITES) || traits.has(Traits::SYMBOL) {
             return Effect::Unknown;
         } else if traits.has(Traits::ALLOCATES) {
             Effect::Allocates
@@ -40,5 +42,10 @@ impl Machine<'_> {
             !matches!(self.call(info.library, test, &[op.word()]), Ok(0))
         });
         if is_volatile { Effect::Unknown } else { effect }
+    }
+
+    fn has_buffer(&self, op: Op) -> bool {
+        let mut kinds = self.body.operands(op).iter().map(|&operand| self.context.kind(self.body.type_of(operand)));
+        kinds.any(|kind| kind == TermKind::MEMREF || kind == TermKind::UNRANKED_MEMREF)
     }
 }

@@ -1,9 +1,10 @@
 //! Converting types, choosing where to build, and changing the structure of the IR.
 
-use patternc_schema::Traits;
+use patternc_schema::program::Role;
+use patternc_schema::{Arity, OpDef, Traits};
 use smallvec::SmallVec;
 
-use crate::ir::{Block, Op, Region, Str, Type, Value, Word};
+use crate::ir::{Attr, Block, Op, Region, Str, Type, Value, Word};
 use crate::machine::{Items, Machine, Outcome, Point, Stop, TablePlace};
 
 type Values = SmallVec<[Value; 4]>;
@@ -145,6 +146,23 @@ pub fn inline_block(machine: &mut Machine, block: Block, arguments: Items) -> Ou
     machine.body.clear_arguments(block);
     machine.body.unlink_block(block);
     Ok(())
+}
+
+pub fn build_named(machine: &mut Machine, name: Str, operands: Items, ty: Type, attributes: Attr) -> Outcome<Op> {
+    let (context, operands) = (machine.context, machine.items(operands).to_vec());
+    let kind = context.op_kind(context.text(name));
+    let fits = |def: &&OpDef| {
+        def.operands.len() == operands.len()
+            && def.operands.iter().all(|group| group.arity == Arity::One)
+            && def.regions.len() + def.successors.len() == 0
+    };
+    if context.op_def(kind).filter(fits).is_none() {
+        let (name, count) = (context.show(name), operands.len());
+        return Err(machine.fail(|_| format!("`{name}` is not a declared op that takes just {count} operands")));
+    }
+    let mut arguments: Vec<_> = operands.into_iter().map(|operand| (Role::Operand, operand)).collect();
+    arguments.extend([(Role::Attributes, attributes.word()), (Role::Expected, ty.word())]);
+    machine.build(kind.0.into(), &arguments).map(Op::from_word)
 }
 
 pub fn rebuild(machine: &mut Machine, op: Op, operands: Items, types: Items) -> Outcome<Op> {

@@ -88,6 +88,12 @@ fn check_counts(machine: &Machine, op: Op, def: &OpDef) -> Checked {
             return Err(fault(machine, op, &format!("cannot have {size} values for `${}`", group.name)));
         }
     }
+    if def.traits.has(Traits::SAME_SIZES) {
+        let open = def.operands.iter().zip(body.segments(op)).filter(|(group, _)| group.arity != Arity::One);
+        if open.clone().zip(open.skip(1)).any(|(group, next)| group.1 != next.1) {
+            return Err(fault(machine, op, "needs equally many operands in each of its variadic groups"));
+        }
+    }
     check_count(machine, op, "result", body.results(op).len(), arities(def.results))?;
     if body.is_plain(op) && def.regions.is_empty() && def.successors.is_empty() {
         return Ok(());

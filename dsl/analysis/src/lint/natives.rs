@@ -181,6 +181,7 @@ impl Machine<'_> {
             | Native::InsertBlock
             | Native::InlineRegion
             | Native::InlineBlock
+            | Native::BuildNamed
             | Native::Rebuild
             | Native::Replace => self.doubtful(),
         })

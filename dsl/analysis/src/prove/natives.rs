@@ -136,6 +136,7 @@ impl Explorer<'_> {
             | Native::InsertBlock
             | Native::InlineRegion
             | Native::InlineBlock
+            | Native::BuildNamed
             | Native::Rebuild
             | Native::Replace
             | Native::Erase => return not_followed(native, arguments.first().copied()),

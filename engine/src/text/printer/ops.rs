@@ -217,8 +217,8 @@ impl<'a> Printer<'a> {
 
     fn properties(&mut self, op: Op) {
         let body = self.body;
-        let (slots, others, has_segments) =
-            (self.property_slots(op), body.properties(op), !body.segments(op).is_empty());
+        let (slots, others) = (self.property_slots(op), body.properties(op));
+        let has_segments = !body.segments(op).is_empty() && !self.context.traits(body.kind(op)).has(Traits::SAME_SIZES);
         if body.kind(op).is_undeclared() {
             if others.is_some() {
                 self.write(" <");

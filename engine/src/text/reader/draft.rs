@@ -1,11 +1,11 @@
 //! The parts of an op while it is being read.
 
-use patternc_schema::{AttributeKind, EnumDef, MAX_ATTRIBUTES, OpDef, Scalar};
+use patternc_schema::{AttributeKind, EnumDef, MAX_ATTRIBUTES, OpDef, Scalar, Traits};
 
 use super::attributes::{Entry, given_twice};
 use super::{Reader, Use};
 use crate::fault::Fault;
-use crate::ir::{Attr, Block, List, Loc, NewOp, Op, OpKind, Region, Slots, TermKind, Type, Value, Word};
+use crate::ir::{Attr, Block, List, Loc, NewOp, Op, OpKind, Region, Slots, TermKind, Type, Value, Word, group_range};
 use crate::text::{Result, decode_attribute};
 
 /// Drafts are reused, so their vectors stop allocating after the first few ops.
@@ -172,8 +172,17 @@ impl Reader<'_> {
     }
 
     /// Refuses an op in the generic form that leaves it open where its operand groups start.
-    pub(super) fn require_segments(&self, draft: &Draft) -> Result<()> {
+    pub(super) fn require_segments(&self, draft: &mut Draft) -> Result<()> {
         match self.context.op_def(draft.kind) {
+            Some(def) if def.traits.has(Traits::SAME_SIZES) && def.has_segments() => {
+                let total = draft.operands.len();
+                let sizes = (0..def.operands.len()).map(|group| group_range(def.operands, &[], total, group).len());
+                draft.segments.extend(sizes.map(|size| size as u32));
+                if draft.segments.iter().sum::<u32>() as usize == total {
+                    return Ok(());
+                }
+                Err(self.op_fault(draft, draft.loc, format!("cannot share {total} operands equally among its groups")))
+            }
             Some(def) if draft.written_segments.is_none() && def.has_segments() => {
                 let groups: Vec<_> = def.operands.iter().map(|group| group.name).collect();
                 let fault = self.op_fault(draft, draft.loc, "needs the attribute `operandSegmentSizes`");
