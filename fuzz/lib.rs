@@ -10,8 +10,7 @@ pub use mutate::mutate;
 use patternc_dsl::Resolver;
 use patternc_engine::fault::Fault;
 use patternc_engine::ir::Module;
-use patternc_engine::library::Library;
-use patternc_engine::registry::Registry;
+use patternc_engine::library::{Library, Rulebook};
 use patternc_engine::text::{self, PrintOptions, Source};
 
 pub const RESOLVER: Resolver = Resolver { folders: &[], builtin: patternc_patterns::files() };
@@ -38,9 +37,9 @@ pub fn built_in(file: &str) -> Library {
     Library::loaded(patternc_dsl::compile(vec![RESOLVER.builtin_file(file).unwrap()], RESOLVER).program.unwrap())
 }
 
-pub fn read(registry: &Arc<Registry>, source: &[u8]) -> Result<Module, Box<Fault>> {
-    let mut module = text::read(registry.clone(), source, 0..source.len())?;
-    patternc_engine::verify::verify(&mut module).map(|()| module)
+pub fn read(rulebook: &Arc<Rulebook>, source: &[u8]) -> Result<Module, Box<Fault>> {
+    let mut module = text::read(rulebook.clone(), source, 0..source.len())?;
+    patternc_engine::verify::verify(rulebook, &mut module).map(|()| module)
 }
 
 pub fn print(module: &Module, generic: bool) -> Vec<u8> {

@@ -12,7 +12,7 @@ use patternc_dsl::diagnostic::nearest;
 use patternc_engine::driver::{self, Observation, PassChoice, Stage};
 use patternc_engine::fault::Fault;
 use patternc_engine::ir::Module;
-use patternc_engine::registry::Registry;
+use patternc_engine::library::Rulebook;
 use patternc_engine::text::{self, PrintOptions};
 use patternc_engine::verify::verify;
 
@@ -38,7 +38,7 @@ pub struct Pipeline {
 }
 
 struct Plan {
-    registry: Arc<Registry>,
+    rulebook: Arc<Rulebook>,
     stages: Vec<Stage>,
 }
 
@@ -142,7 +142,7 @@ impl Pipeline {
         output: &mut (dyn Write + Send),
         mut observation: Option<&mut Observation>,
     ) -> Result<(), Error> {
-        let Plan { registry, stages } = self.plan()?;
+        let Plan { rulebook, stages } = self.plan()?;
         let useful = 1 + input.len() / BYTES_PER_THREAD;
         // Counting the cores reads several files, which shows in a small run.
         let wanted = self.threads.or_else(|| (useful > 1).then(std::thread::available_parallelism)?.ok());
@@ -162,7 +162,7 @@ impl Pipeline {
                 if i > 0 {
                     writeln!(output, "{}", split::MARKER)?;
                 }
-                match rewritten(registry, stages, input, part, &mut observation) {
+                match rewritten(rulebook, stages, input, part, &mut observation) {
                     Ok(module) => {
                         timed(&mut observation, "print", |_| text::print(&module, options, &source, output))?;
                         // Freeing it takes milliseconds, for which the caller need not wait.
@@ -202,8 +202,8 @@ impl Pipeline {
     }
 
     fn new_plan(&self) -> Result<Plan, Error> {
-        let registry = Registry::new(self.all_libraries().map(|rules| rules.library.clone()));
-        let registry = registry.map_err(|message| Error::message(ErrorKind::Rules, &message, None))?;
+        let rulebook = Rulebook::new(self.all_libraries().map(|rules| rules.library.clone()));
+        let rulebook = rulebook.map_err(|message| Error::message(ErrorKind::Rules, &message, None))?;
         let named = self.steps.iter().map(|step| match step {
             Step::Pass { flag, options } => {
                 self.find_pass(flag).map(|(library, pass)| Some(PassChoice { library, pass, options: options.clone() }))
@@ -227,9 +227,9 @@ impl Pipeline {
                 choices.extend(passes.map(|pass| PassChoice { library: library as u32, pass, options: Vec::new() }));
             }
         }
-        let stages =
-            driver::stages(&registry, &choices).map_err(|message| Error::message(ErrorKind::Usage, &message, None))?;
-        Ok(Plan { registry: Arc::new(registry), stages })
+        let stages = driver::stages(&rulebook, &choices, patternc_engine::DRIVERS)
+            .map_err(|message| Error::message(ErrorKind::Usage, &message, None))?;
+        Ok(Plan { rulebook: Arc::new(rulebook), stages })
     }
 
     /// A file that includes a built-in pass has a copy of its own, to which it may have added rules.
@@ -256,22 +256,24 @@ impl fmt::Debug for Pipeline {
 }
 
 fn rewritten(
-    registry: &Arc<Registry>,
+    rulebook: &Arc<Rulebook>,
     stages: &[Stage],
     input: &[u8],
     part: Range<usize>,
     observation: &mut Option<&mut Observation>,
 ) -> Result<Module, Vec<Fault>> {
     let mut module =
-        timed(observation, "read", |_| text::read(registry.clone(), input, part)).map_err(|fault| vec![*fault])?;
-    timed(observation, "verify the input", |_| verify(&mut module)).map_err(|fault| vec![*fault])?;
+        timed(observation, "read", |_| text::read(rulebook.clone(), input, part)).map_err(|fault| vec![*fault])?;
+    timed(observation, "verify the input", |_| verify(rulebook, &mut module)).map_err(|fault| vec![*fault])?;
     for stage in stages {
-        timed(observation, &stage.name(), |observation| driver::run_observed(&mut module, stage, observation))?;
+        timed(observation, &stage.name(), |observation| {
+            driver::run_observed(rulebook, &mut module, stage, observation)
+        })?;
     }
     if !stages.is_empty() {
         text::drop_unused_aliases(&mut module);
         let names: Vec<String> = stages.iter().map(Stage::name).collect();
-        timed(observation, "verify the output", |_| verify(&mut module)).map_err(|fault| {
+        timed(observation, "verify the output", |_| verify(rulebook, &mut module)).map_err(|fault| {
             vec![*fault.note(format!("the input is valid; this is what it became after {}", names.join(" ")))]
         })?;
     }

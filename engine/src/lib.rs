@@ -1,22 +1,14 @@
-//! patternc's IR, reader, printer and rewrite drivers. It knows no lowering, and does no I/O of its own.
+//! The layers of patternc's engine, as one crate. It knows no lowering, and does no I/O of its own.
 //!
 //! This crate has no stable interface: depend on `patternc` instead.
 
-mod cache;
-pub mod driver;
-pub mod eager;
-pub mod fault;
-pub mod graphviz;
-mod in_order;
-mod interpret;
-pub mod ir;
-pub mod library;
-pub mod machine;
-pub mod migrate;
-pub mod natives;
-pub mod registry;
-#[cfg(feature = "saturate")]
-mod saturate;
-mod symbols;
-pub mod text;
-pub mod verify;
+pub use patternc_ir::{self as ir, eager, fault, registry};
+pub use patternc_migrate as migrate;
+pub use patternc_rewrite::{driver, graphviz, library, machine, natives, verify};
+pub use patternc_text as text;
+
+/// The drivers that live outside the core, for [`driver::stages`].
+pub const DRIVERS: &[driver::FindDriver] = &[
+    #[cfg(feature = "saturate")]
+    patternc_saturate::driver,
+];

@@ -4,12 +4,12 @@
 
 use std::sync::LazyLock;
 
+use patternc_engine::library::Rulebook;
 use patternc_engine::migrate::Migration;
-use patternc_engine::registry::Registry;
 use patternc_fuzz::{both_ways, built_in, run};
 
 static MIGRATION: LazyLock<Migration> =
-    LazyLock::new(|| Registry::new(["all.pdl", "to-mlir-22.pdl"].map(built_in)).and_then(Migration::new).unwrap());
+    LazyLock::new(|| Rulebook::new(["all.pdl", "to-mlir-22.pdl"].map(built_in)).and_then(Migration::new).unwrap());
 
 libfuzzer_sys::fuzz_mutator!(|data: &mut [u8], size: usize, most: usize, seed: u32| {
     patternc_fuzz::mutate(data, size, most, seed)

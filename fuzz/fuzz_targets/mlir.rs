@@ -6,21 +6,21 @@
 use std::sync::{Arc, LazyLock};
 
 use patternc_engine::driver::{self, PassChoice, Stage};
-use patternc_engine::registry::Registry;
+use patternc_engine::library::Rulebook;
 use patternc_engine::verify::{verify, verify_text};
 use patternc_fuzz::{both_ways, built_in, print, read, run};
 
 const PASSES: [&str; 5] = ["canonicalize", "cse", "convert-scf-to-cf", "convert-to-llvm", "reconcile-unrealized-casts"];
 
-static SETTING: LazyLock<(Arc<Registry>, Vec<Stage>)> = LazyLock::new(|| {
+static SETTING: LazyLock<(Arc<Rulebook>, Vec<Stage>)> = LazyLock::new(|| {
     let library = built_in("all.pdl");
     let choices = PASSES.map(|flag| {
         let pass = library.schema.passes.iter().position(|pass| pass.flag == flag).unwrap() as u32;
         PassChoice { library: 0, pass, options: Vec::new() }
     });
-    let registry = Registry::new([library]).unwrap();
-    let stages = driver::stages(&registry, &choices).unwrap();
-    (Arc::new(registry), stages)
+    let rulebook = Rulebook::new([library]).unwrap();
+    let stages = driver::stages(&rulebook, &choices, patternc_engine::DRIVERS).unwrap();
+    (Arc::new(rulebook), stages)
 });
 
 libfuzzer_sys::fuzz_mutator!(|data: &mut [u8], size: usize, most: usize, seed: u32| {
@@ -31,19 +31,20 @@ libfuzzer_sys::fuzz_target!(|source: &[u8]| run(|| _ = both_ways(|| printed_and_
 
 /// Of a fault only the place is given, or that there is one.
 fn printed_and_lowered(source: &[u8]) -> Result<(String, Option<String>), u32> {
-    let (registry, stages) = &*SETTING;
-    let module = read(registry, source);
-    assert_eq!(verify_text(registry, source, 0..source.len()).is_ok(), module.is_ok());
+    let (rulebook, stages) = &*SETTING;
+    let module = read(rulebook, source);
+    assert_eq!(verify_text(rulebook, source, 0..source.len()).is_ok(), module.is_ok());
     let mut module = module.map_err(|fault| fault.at.0)?;
     let (custom, generic) = (print(&module, false), print(&module, true));
     let shown = |text: &[u8]| String::from_utf8_lossy(text).into_owned();
     for text in [&custom, &generic] {
-        let again = read(registry, text).unwrap_or_else(|fault| panic!("{fault:?} in\n{}", shown(text)));
+        let again = read(rulebook, text).unwrap_or_else(|fault| panic!("{fault:?} in\n{}", shown(text)));
         let again = print(&again, true);
         // An alias of a location is kept if it may be in use.
         let code = |text| shown(text).lines().filter(|line| !line.contains(" = loc(")).collect::<String>();
         assert!(code(&again) == code(&generic), "{}\nbecame\n{}", shown(&generic), shown(&again));
     }
-    let is_lowered = stages.iter().all(|stage| driver::run(&mut module, stage).is_ok()) && verify(&mut module).is_ok();
+    let is_lowered = stages.iter().all(|stage| driver::run(rulebook, &mut module, stage).is_ok())
+        && verify(rulebook, &mut module).is_ok();
     Ok((shown(&custom), is_lowered.then(|| shown(&print(&module, false)))))
 }

@@ -7,8 +7,7 @@ use std::sync::{Arc, LazyLock};
 use patternc_dsl::Resolver;
 use patternc_dsl::source::SourceFile;
 use patternc_engine::driver::{self, PassChoice};
-use patternc_engine::library::Library;
-use patternc_engine::registry::Registry;
+use patternc_engine::library::{Library, Rulebook};
 use patternc_fuzz::{print, read, run};
 
 /// Each run compiles all that it includes, so the large dialects are left out, and the comments of the rest.
@@ -35,11 +34,11 @@ libfuzzer_sys::fuzz_target!(|text: &[u8]| run(|| {
     let inputs: Vec<&str> = program.examples.iter().map(|example| example.input.text).chain([""]).collect();
     let choices =
         (0..program.schema.passes.len() as u32).map(|pass| PassChoice { library: 0, pass, options: Vec::new() });
-    let Ok(registry) = Registry::new([Library::loaded(program)]).map(Arc::new) else { return };
-    let Ok(stages) = driver::stages(&registry, &choices.collect::<Vec<_>>()) else { return };
-    for mut module in inputs.iter().filter_map(|input| read(&registry, input.as_bytes()).ok()) {
-        if stages.iter().all(|stage| driver::run(&mut module, stage).is_ok())
-            && patternc_engine::verify::verify(&mut module).is_ok()
+    let Ok(rulebook) = Rulebook::new([Library::loaded(program)]).map(Arc::new) else { return };
+    let Ok(stages) = driver::stages(&rulebook, &choices.collect::<Vec<_>>(), patternc_engine::DRIVERS) else { return };
+    for mut module in inputs.iter().filter_map(|input| read(&rulebook, input.as_bytes()).ok()) {
+        if stages.iter().all(|stage| driver::run(&rulebook, &mut module, stage).is_ok())
+            && patternc_engine::verify::verify(&rulebook, &mut module).is_ok()
         {
             print(&module, false);
         }

@@ -2,17 +2,18 @@
 
 use std::sync::Arc;
 
+use patternc_engine::library::Rulebook;
 use patternc_engine::registry::Registry;
 use patternc_schema::{
     Arity, AttributeDef, AttributeKind, EnumDef, EnumStorage, OpDef, Scalar, Traits, TypeSpec, ValueDef,
 };
 
-pub fn registry() -> Arc<Registry> {
+pub fn rulebook() -> Arc<Rulebook> {
     let mut registry = Registry::default();
     for def in &OPS {
         registry.add_op(def, 0).unwrap();
     }
-    Arc::new(registry)
+    Arc::new(Rulebook { registry: Arc::new(registry), libraries: Vec::new() })
 }
 
 const FLAGS: AttributeKind = AttributeKind::Enum(EnumDef {

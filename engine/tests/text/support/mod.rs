@@ -17,7 +17,7 @@ pub fn try_read(source: impl AsRef<[u8]>) -> Result<Module, Box<Fault>> {
 }
 
 pub fn read_range(source: &[u8], range: std::ops::Range<usize>) -> Result<Module, Box<Fault>> {
-    text::read(declarations::registry(), source, range)
+    text::read(declarations::rulebook(), source, range)
 }
 
 pub fn read(source: &str) -> Module {

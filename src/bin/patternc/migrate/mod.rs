@@ -12,9 +12,8 @@ use patternc::Rules;
 use patternc_dsl::diagnostic::counted;
 use patternc_dsl::source::SourceFile;
 use patternc_dsl::{Resolver, STACK_SIZE};
-use patternc_engine::library::Library;
+use patternc_engine::library::{Library, Rulebook};
 use patternc_engine::migrate::Migration;
-use patternc_engine::registry::Registry;
 use rayon::prelude::*;
 
 use crate::failure::Failure;
@@ -122,7 +121,7 @@ fn load(options: &Options) -> Result<Migration, Failure> {
     if !options.rules.is_empty() {
         libraries.push(with_own_rules(options)?);
     }
-    Registry::new(libraries).and_then(Migration::new).map_err(Failure::Message)
+    Rulebook::new(libraries).and_then(Migration::new).map_err(Failure::Message)
 }
 
 fn with_own_rules(options: &Options) -> Result<Library, Failure> {

@@ -1,0 +1,238 @@
+//! The interner of types, attributes, strings and lists, shared by all threads.
+//!
+//! Ids depend on which thread came first, so nothing may be ordered or printed by id.
+
+use std::hash::BuildHasher;
+use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError, RwLock};
+
+use hashbrown::HashTable;
+use patternc_schema::{OpDef, Traits};
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use super::{Dialects, Formulas, OpKind, TermKind, ids};
+use crate::registry::Registry;
+
+/// Any value of the rule language, or any parameter of a term: a number, a truth value or an id.
+pub type Word = u64;
+
+ids! {
+    /// Anything interned.
+    Term;
+    /// An MLIR type.
+    Type;
+    /// An MLIR attribute.
+    Attr;
+    /// A string of bytes.
+    Str;
+    /// A list of words.
+    List;
+}
+
+pub struct Context {
+    pub registry: Arc<Registry>,
+    dialects: Arc<dyn Dialects>,
+    spell: Spell,
+    terms: boxcar::Vec<TermData>,
+    /// The last id seen for each hash. Nearly every lookup ends here, and takes no lock.
+    recent: Box<[AtomicU32; RECENT]>,
+    shards: [Mutex<HashTable<u32>>; SHARDS],
+    /// The order and the definition of each alias, for comparing texts that name them.
+    aliases: RwLock<FxHashMap<Box<[u8]>, AliasData>>,
+}
+
+/// Gives the text of a type or attribute.
+pub type Spell = fn(&Context, Term) -> Vec<u8>;
+
+type AliasData = (usize, Str);
+
+const RECENT: usize = 1 << 13;
+const SHARDS: usize = 32;
+
+struct TermData {
+    kind: TermKind,
+    hash: u32,
+    words: Box<[Word]>,
+    /// A string's bytes, or a type's or attribute's printed form once it has been asked for.
+    text: OnceLock<Box<[u8]>>,
+}
+
+impl List {
+    pub const EMPTY: Self = Self(1);
+}
+
+impl Attr {
+    pub const EMPTY_DICTIONARY: Self = Self(2);
+}
+
+impl Context {
+    pub fn new(dialects: Arc<dyn Dialects>, spell: Spell) -> Self {
+        let context = Self {
+            registry: dialects.registry().clone(),
+            dialects,
+            spell,
+            terms: boxcar::Vec::new(),
+            recent: Box::new([const { AtomicU32::new(0) }; RECENT]),
+            shards: Default::default(),
+            aliases: RwLock::default(),
+        };
+        let text = OnceLock::from(Box::from(*b"?"));
+        context.terms.push(TermData { kind: TermKind::UNSET, hash: 0, words: Box::default(), text });
+        context.intern(TermKind::LIST, &[]);
+        context.intern(TermKind::DICTIONARY, &[List::EMPTY.word(); 2]);
+        context
+    }
+
+    /// Runs the formulas of declarations, for one thread.
+    pub fn formulas(&self) -> Box<dyn Formulas + '_> {
+        self.dialects.formulas(self)
+    }
+
+    /// Interns the words as they are. [`Context::term`] puts them in canonical form first.
+    #[inline]
+    pub fn intern(&self, kind: TermKind, words: &[Word]) -> Term {
+        let hash = FxBuildHasher.hash_one((kind, words)) as u32;
+        self.find_or_add(
+            hash,
+            |term| term.kind == kind && term.words.iter().eq(words),
+            || TermData { kind, hash, words: words.into(), text: OnceLock::new() },
+        )
+    }
+
+    #[inline]
+    pub fn string(&self, bytes: impl AsRef<[u8]>) -> Str {
+        let bytes = bytes.as_ref();
+        let hash = FxBuildHasher.hash_one(bytes) as u32;
+        let term = self.find_or_add(
+            hash,
+            |term| term.kind == TermKind::STRING && term.text.get().is_some_and(|text| **text == *bytes),
+            || TermData { kind: TermKind::STRING, hash, words: Box::default(), text: Box::<[u8]>::from(bytes).into() },
+        );
+        Str(term.0)
+    }
+
+    #[inline]
+    pub fn list(&self, items: &[Word]) -> List {
+        List(self.intern(TermKind::LIST, items).0)
+    }
+
+    #[inline]
+    pub fn kind(&self, term: impl Into<Term>) -> TermKind {
+        self.data(term.into()).kind
+    }
+
+    /// A list's items, or a type's or attribute's parameters.
+    #[inline]
+    pub fn words(&self, term: impl Into<Term>) -> &[Word] {
+        &self.data(term.into()).words
+    }
+
+    /// The parameters of a term, if it is of that kind.
+    #[inline]
+    pub fn parameters<const N: usize>(&self, term: impl Into<Term>, kind: TermKind) -> Option<[Word; N]> {
+        let data = self.data(term.into());
+        if data.kind == kind { (*data.words).try_into().ok() } else { None }
+    }
+
+    /// A string's bytes, or how a type or attribute is printed.
+    #[inline]
+    pub fn text(&self, term: impl Into<Term>) -> &[u8] {
+        let term = term.into();
+        self.data(term).text.get_or_init(|| (self.spell)(self, term).into())
+    }
+
+    /// [`Context::text`], if it has been asked for or set before.
+    #[inline]
+    pub fn known_text(&self, term: impl Into<Term>) -> Option<&[u8]> {
+        self.data(term.into()).text.get().map(|text| &**text)
+    }
+
+    pub fn add_alias(&self, name: &[u8], definition: &[u8]) {
+        let mut aliases = self.aliases.write().unwrap_or_else(PoisonError::into_inner);
+        let order = aliases.len();
+        aliases.insert(name.into(), (order, self.string(definition)));
+    }
+
+    /// How many aliases come before the one with this name and sigil, and its definition.
+    pub fn alias(&self, name: &[u8]) -> Option<(usize, &[u8])> {
+        let [b'#' | b'!', ..] = name else { return None };
+        let (order, definition) = *self.aliases.read().unwrap_or_else(PoisonError::into_inner).get(name)?;
+        Some((order, self.text(definition)))
+    }
+
+    /// [`Context::text`] for a message, shortened if it is huge.
+    pub fn show(&self, term: impl Into<Term>) -> String {
+        const LONGEST: usize = 300;
+        let text = self.text(term);
+        let shown = String::from_utf8_lossy(&text[..text.len().min(LONGEST)]);
+        if text.len() > LONGEST { format!("{shown}...") } else { shown.into_owned() }
+    }
+
+    /// Makes a term print as `text`, such as the name of its alias. Fails if it has been printed or named before.
+    pub fn set_text(&self, term: impl Into<Term>, text: &[u8]) -> bool {
+        self.data(term.into()).text.set(text.into()).is_ok()
+    }
+
+    /// The kind of the op with this name, declared or not.
+    #[inline]
+    pub fn op_kind(&self, name: &[u8]) -> OpKind {
+        self.registry.op_named(name).unwrap_or_else(|| OpKind::undeclared(self.string(name)))
+    }
+
+    #[inline]
+    pub fn op_name(&self, kind: OpKind) -> &[u8] {
+        self.op_def(kind).map_or_else(|| self.text(kind.undeclared_name()), |def| def.name.as_bytes())
+    }
+
+    #[inline]
+    pub fn op_def(&self, kind: OpKind) -> Option<&'static OpDef> {
+        self.registry.op(kind).map(|op| op.def)
+    }
+
+    #[inline]
+    pub fn traits(&self, kind: OpKind) -> Traits {
+        self.registry.op(kind).map_or(Traits::NONE, |op| op.traits)
+    }
+
+    #[inline]
+    fn data(&self, term: Term) -> &TermData {
+        &self.terms[term.index()]
+    }
+
+    #[inline]
+    fn find_or_add(&self, hash: u32, is_it: impl Fn(&TermData) -> bool, make: impl FnOnce() -> TermData) -> Term {
+        let recent = &self.recent[hash as usize % RECENT];
+        let last = Term(recent.load(Ordering::Acquire));
+        if is_it(self.data(last)) {
+            return last;
+        }
+        // The table picks a bucket by the low bits and a tag by the high ones.
+        let spread = |hash: u32| u64::from(hash).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        let mut shard = self.shards[(hash >> 27) as usize % SHARDS].lock().unwrap_or_else(PoisonError::into_inner);
+        let id = *shard
+            .entry(spread(hash), |&id| is_it(self.data(Term(id))), |&id| spread(self.data(Term(id)).hash))
+            .or_insert_with(|| self.terms.push(make()) as u32)
+            .get();
+        recent.store(id, Ordering::Release);
+        Term(id)
+    }
+}
+
+macro_rules! term_conversions {
+    ($($name:ident)*) => {$(
+        impl From<$name> for Term {
+            #[inline]
+            fn from(id: $name) -> Self {
+                Self(id.0)
+            }
+        }
+
+        impl From<Term> for $name {
+            #[inline]
+            fn from(term: Term) -> Self {
+                Self(term.0)
+            }
+        }
+    )*};
+}
+term_conversions!(Type Attr Str List);

@@ -1,0 +1,38 @@
+//! What is wrong with the input, and where.
+
+use crate::Loc;
+
+/// A fault in MLIR text. It holds byte offsets, so it is shown together with the text that it came from.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Fault {
+    pub at: Loc,
+    pub message: String,
+    /// Other places that explain it, such as an earlier definition.
+    pub related: Vec<(Loc, String)>,
+    pub notes: Vec<String>,
+    /// What to do next.
+    pub help: Option<String>,
+}
+
+impl Fault {
+    /// Boxed, because faults travel in the `Result`s of hot paths.
+    #[cold]
+    pub fn new(at: Loc, message: impl Into<String>) -> Box<Self> {
+        Box::new(Self { at, message: message.into(), related: Vec::new(), notes: Vec::new(), help: None })
+    }
+
+    pub fn related(mut self: Box<Self>, at: Loc, label: impl Into<String>) -> Box<Self> {
+        self.related.push((at, label.into()));
+        self
+    }
+
+    pub fn note(mut self: Box<Self>, note: impl Into<String>) -> Box<Self> {
+        self.notes.push(note.into());
+        self
+    }
+
+    pub fn help(mut self: Box<Self>, help: impl Into<String>) -> Box<Self> {
+        self.help = Some(help.into());
+        self
+    }
+}

@@ -1,0 +1,111 @@
+//! What an op is made of, apart from how an arena stores it.
+
+use super::{Attr, Str, Type, Word, ids};
+
+ids! {
+    /// An operation.
+    Op;
+    /// An SSA value.
+    Value;
+    /// A basic block.
+    Block;
+    /// A region.
+    Region;
+}
+
+/// The byte offset in the source at which an op was written. A built op has that of the op it replaces.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Loc(pub u32);
+
+/// A declared op's index in the registry, or an undeclared op's name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct OpKind(pub u32);
+
+impl OpKind {
+    const UNDECLARED: u32 = 1 << 31;
+    /// The kind of `Op::NONE`.
+    pub const NONE: Self = Self(Self::UNDECLARED);
+    /// Stands in a module's root body for the ops of one unit. Slot 0 holds the unit's index.
+    pub const UNIT: Self = Self(Self::UNDECLARED - 1);
+
+    #[inline]
+    pub fn undeclared(name: Str) -> Self {
+        Self(Self::UNDECLARED | name.0)
+    }
+
+    #[inline]
+    pub fn is_undeclared(self) -> bool {
+        self.0 & Self::UNDECLARED != 0
+    }
+
+    #[inline]
+    pub fn undeclared_name(self) -> Str {
+        if self.is_undeclared() { Str(self.0 & !Self::UNDECLARED) } else { Str::NONE }
+    }
+}
+
+impl Default for OpKind {
+    fn default() -> Self {
+        Self::NONE
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Definition {
+    /// A result of this op. A placeholder has `Op::NONE`.
+    Result(Op),
+    Argument(Block),
+}
+
+/// An op's declared attributes: a bit for each one that is there, and their words in order.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Slots<'a> {
+    pub mask: u64,
+    pub words: &'a [Word],
+}
+
+impl<'a> Slots<'a> {
+    /// `words` may go on after the last slot.
+    #[inline(always)]
+    pub fn leading(mask: u64, words: &'a [Word]) -> Self {
+        Self { mask, words: &words[..ones(mask)] }
+    }
+
+    #[inline]
+    pub fn get(self, slot: usize) -> Option<Word> {
+        let bit = 1 << slot;
+        (self.mask & bit != 0).then(|| self.words[ones(self.mask & (bit - 1))])
+    }
+}
+
+/// The oldest x86-64 has no instruction for this, and nearly every mask is small.
+#[inline(always)]
+fn ones(mask: u64) -> usize {
+    static COUNTS: [u8; 256] = {
+        let (mut counts, mut byte) = ([0; 256], 0);
+        while byte < 256 {
+            counts[byte] = byte.count_ones() as u8;
+            byte += 1;
+        }
+        counts
+    };
+    if mask < 256 { COUNTS[mask as usize].into() } else { mask.count_ones() as usize }
+}
+
+/// The parts of an op to create.
+#[derive(Clone, Copy, Default)]
+pub struct NewOp<'a> {
+    pub kind: OpKind,
+    pub loc: Loc,
+    pub operands: &'a [Value],
+    /// The size of each operand group, for a declared op that has segments.
+    pub segments: &'a [u32],
+    pub result_types: &'a [Type],
+    pub slots: Slots<'a>,
+    /// A dictionary of the attributes that are not declared, or `NONE`.
+    pub attributes: Attr,
+    /// What an undeclared op has in `<...>`, or the entries there that a declared op does not declare, or `NONE`.
+    pub properties: Attr,
+    pub successors: &'a [Block],
+    pub regions: &'a [Region],
+}

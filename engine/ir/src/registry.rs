@@ -1,0 +1,144 @@
+//! The declared ops, types and attributes of all libraries, by name.
+
+use std::any::Any;
+use std::sync::OnceLock;
+
+use patternc_schema::{Arity, OpDef, TermDef, Traits};
+use rustc_hash::FxHashMap;
+
+use crate::{OpKind, TermKind};
+
+#[derive(Default)]
+pub struct Registry {
+    ops: Vec<OpInfo>,
+    terms: Vec<Option<TermInfo>>,
+    op_names: FxHashMap<&'static [u8], OpKind>,
+    default_dialects: Vec<&'static str>,
+    term_names: FxHashMap<(bool, &'static [u8]), TermKind>,
+}
+
+pub struct OpInfo {
+    pub def: &'static OpDef,
+    /// The library whose functions the declaration refers to.
+    pub library: u32,
+    /// These three repeat what is most asked of `def`, which is large.
+    pub traits: Traits,
+    pub has_meaning: bool,
+    /// How many operand groups from the first are one value each.
+    pub single_operands: u8,
+    pub syntax: Derived,
+}
+
+pub struct TermInfo {
+    pub def: &'static TermDef,
+    library: u32,
+    pub syntax: Derived,
+}
+
+/// What a higher layer works out from a declaration. It is made on first use, so that start-up does not pay for ops
+/// that a file does not have.
+#[derive(Default)]
+pub struct Derived(OnceLock<Box<dyn Any + Send + Sync>>);
+
+impl Derived {
+    #[inline]
+    pub fn get_or_init<T: Any + Send + Sync>(&self, make: impl FnOnce() -> T) -> &T {
+        self.0.get_or_init(|| Box::new(make())).downcast_ref().expect("each place holds one type")
+    }
+}
+
+impl Registry {
+    /// Declares an op, or finds it if another library has declared the same one.
+    ///
+    /// A later release may build in what a user has declared. So a different declaration takes the name from one of the
+    /// first library, or from a built-in file in its own, and the rules for that one no longer meet it.
+    pub fn add_op(&mut self, def: &'static OpDef, library: u32) -> Result<OpKind, String> {
+        let new = OpKind(self.ops.len() as u32);
+        let named = self.op_names.entry(def.name.as_bytes()).or_insert(new);
+        if let Some(known) = self.ops.get(named.0 as usize) {
+            if known.def.fingerprint == def.fingerprint {
+                return Ok(*named);
+            }
+            let is_same = |op: &OpInfo| op.def.fingerprint == def.fingerprint && op.def.name == def.name;
+            if let Some(hidden) = self.ops.iter().position(is_same) {
+                return Ok(OpKind(hidden as u32));
+            }
+            may_hide(def.name, known.library == 0 || known.library == library)?;
+            *named = new;
+        }
+        self.default_dialects.extend(def.default_dialect.filter(|new| !self.default_dialects.contains(new)));
+        let single_operands = def.operands.iter().take_while(|group| group.arity == Arity::One).count() as u8;
+        let (traits, has_meaning) = (def.traits, def.meaning.is_some());
+        self.ops.push(OpInfo { def, library, traits, has_meaning, single_operands, syntax: Derived::default() });
+        Ok(new)
+    }
+
+    /// [`Registry::add_op`] for a type or attribute.
+    pub fn add_term(&mut self, def: &'static TermDef, library: u32) -> Result<TermKind, String> {
+        let builtin = TermKind::BUILTIN_NAMES;
+        self.terms.resize_with(self.terms.len().max(builtin.len()), || None);
+        let new = TermKind(self.terms.len() as u32);
+        let fixed = || builtin.iter().position(|&name| name == def.name).map(|index| TermKind(index as u32));
+        let named = self.term_names.entry((def.is_type, def.name.as_bytes())).or_insert_with(|| fixed().unwrap_or(new));
+        if let Some(Some(known)) = self.terms.get(named.0 as usize) {
+            let is_same = |other: &TermDef| {
+                (other.fingerprint, other.is_type, other.name) == (def.fingerprint, def.is_type, def.name)
+            };
+            if is_same(known.def) {
+                return Ok(*named);
+            }
+            if let Some(hidden) = self.terms.iter().position(|term| term.as_ref().is_some_and(|it| is_same(it.def))) {
+                return Ok(TermKind(hidden as u32));
+            }
+            may_hide(def.name, (known.library == 0 || known.library == library) && fixed().is_none())?;
+            *named = new;
+        }
+        self.terms.resize_with(self.terms.len().max(named.0 as usize + 1), || None);
+        self.terms[named.0 as usize] = Some(TermInfo { def, library, syntax: Derived::default() });
+        Ok(*named)
+    }
+
+    #[inline]
+    pub fn op(&self, kind: OpKind) -> Option<&OpInfo> {
+        self.ops.get(kind.0 as usize)
+    }
+
+    /// In the order of their kinds.
+    pub fn ops(&self) -> &[OpInfo] {
+        &self.ops
+    }
+
+    #[inline]
+    pub fn op_named(&self, name: &[u8]) -> Option<OpKind> {
+        self.op_names.get(name).copied()
+    }
+
+    /// Whether there is a place where an op with this name is printed without its dialect.
+    pub fn may_shorten(&self, name: &[u8]) -> bool {
+        self.default_dialects.iter().chain(&["builtin"]).any(|dialect| name.starts_with(dialect.as_bytes()))
+    }
+
+    #[inline]
+    pub fn term(&self, kind: TermKind) -> Option<&TermInfo> {
+        self.terms.get(kind.0 as usize)?.as_ref()
+    }
+
+    /// The declared types and attributes.
+    pub fn terms(&self) -> impl Iterator<Item = &TermInfo> {
+        self.terms.iter().flatten()
+    }
+
+    /// The declared type or attribute that is written `!name` or `#name`.
+    pub fn term_named(&self, is_type: bool, name: &[u8]) -> Option<TermKind> {
+        let names: &FxHashMap<(bool, &[u8]), TermKind> = &self.term_names;
+        names.get(&(is_type, name)).copied().filter(|kind| kind.0 as usize >= TermKind::BUILTIN_NAMES.len())
+    }
+}
+
+/// The engine itself relies on the `builtin` dialect.
+fn may_hide(name: &str, is_built_in: bool) -> Result<(), String> {
+    if is_built_in && !name.starts_with("builtin.") {
+        return Ok(());
+    }
+    Err(format!("`{name}` is declared twice, in different ways; include the file that declares it instead"))
+}

@@ -1,0 +1,137 @@
+//! The symbol tables of a module, frozen so that every thread can read them while functions change.
+
+use patternc_schema::Traits;
+use rustc_hash::FxHashMap;
+
+use crate::fault::Fault;
+use crate::{Block, Body, Context, Module, Op, OpKind, Str, TermKind};
+
+/// A table is named by the block of the root body that holds its symbols. That block outlives a change of its op.
+#[derive(Default)]
+pub struct Symbols {
+    /// Copies of the symbols and of the tables' ops, without what is in them.
+    pub headers: Body,
+    /// The table that each unit is in.
+    pub unit_blocks: Vec<Block>,
+    by_name: FxHashMap<(Block, Str), Op>,
+    /// The header of each table's op, and whether it is declared to be a table.
+    owners: FxHashMap<Block, (Op, bool)>,
+    /// The table that each header is in.
+    header_tables: Vec<Block>,
+}
+
+/// The name that an op defines, or `NONE`.
+pub fn symbol_name(context: &Context, body: &Body, op: Op) -> Str {
+    if let Some(def) = context.op_def(body.kind(op)) {
+        let slot = def.traits.has(Traits::SYMBOL).then(|| def.attribute(b"sym_name")).flatten();
+        return Str::from_word(slot.and_then(|slot| body.slots(op).get(slot)).unwrap_or(0));
+    }
+    let mut entries = context.entries(body.properties(op)).chain(context.entries(body.attributes(op)));
+    let name = entries
+        .find(|entry| context.text(entry.0) == b"sym_name")
+        .and_then(|entry| context.parameters::<2>(entry.1, TermKind::STRING_ATTR));
+    Str::from_word(name.unwrap_or_default()[0])
+}
+
+/// The index of the unit that an op of the root body stands for.
+#[inline]
+pub fn unit_index(root: &Body, op: Op) -> Option<usize> {
+    (root.kind(op) == OpKind::UNIT).then(|| root.slots(op).get(0).unwrap_or(0) as usize)
+}
+
+impl Symbols {
+    /// The tables that the last step left with the module, or else new ones.
+    pub fn take(module: &mut Module) -> Result<Self, Box<Fault>> {
+        module.symbols.take().map_or_else(|| Self::new(&module.context, &module.root, &module.units), Ok)
+    }
+
+    pub fn new(context: &Context, root: &Body, units: &[Body]) -> Result<Self, Box<Fault>> {
+        let mut symbols = Self { unit_blocks: vec![Block::NONE; units.len()], ..Self::default() };
+        symbols.by_name.reserve(units.iter().map(|unit| unit.ops(Body::TOP).count()).sum());
+        for op in root.ops(Body::TOP) {
+            symbols.add_tables(context, root, units, op, Block::NONE)?;
+        }
+        Ok(symbols)
+    }
+
+    #[inline]
+    pub fn find(&self, table: Block, name: Str) -> Op {
+        self.by_name.get(&(table, name)).copied().unwrap_or_default()
+    }
+
+    /// The header of a table's op, or `NONE` if the block is no table.
+    #[inline]
+    pub fn owner(&self, table: Block) -> Op {
+        self.owners.get(&table).map_or(Op::NONE, |owner| owner.0)
+    }
+
+    pub fn is_declared_table(&self, table: Block) -> bool {
+        self.owners.get(&table).is_some_and(|owner| owner.1)
+    }
+
+    pub fn table_of(&self, header: Op) -> Block {
+        self.header_tables.get(header.index()).copied().unwrap_or_default()
+    }
+
+    #[inline]
+    pub fn has_nested_tables(&self) -> bool {
+        self.owners.len() > 1
+    }
+
+    /// Adds the tables that an op of the root body is or holds. `outer` is the nearest one around it.
+    fn add_tables(
+        &mut self,
+        context: &Context,
+        root: &Body,
+        units: &[Body],
+        op: Op,
+        outer: Block,
+    ) -> Result<(), Box<Fault>> {
+        let is_declared = context.traits(root.kind(op)).has(Traits::SYMBOL_TABLE);
+        for block in root.regions(op).iter().flat_map(|&region| root.blocks(region)) {
+            let holds_symbols = || {
+                root.ops(block)
+                    .any(|inner| root.kind(inner) == OpKind::UNIT || symbol_name(context, root, inner).is_some())
+            };
+            let is_table = is_declared || (root.kind(op).is_undeclared() && holds_symbols());
+            if is_table {
+                let header = self.add_header(root, op, outer);
+                self.owners.insert(block, (header, is_declared));
+            }
+            for inner in root.ops(block) {
+                if let Some(unit) = unit_index(root, inner) {
+                    self.unit_blocks[unit] = block;
+                    let body = &units[unit];
+                    body.ops(Body::TOP).try_for_each(|symbol| self.add_symbol(context, body, symbol, block))?;
+                    continue;
+                }
+                if is_table {
+                    self.add_symbol(context, root, inner, block)?;
+                }
+                if !root.is_plain(inner) {
+                    self.add_tables(context, root, units, inner, if is_table { block } else { outer })?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn add_symbol(&mut self, context: &Context, body: &Body, op: Op, table: Block) -> Result<(), Box<Fault>> {
+        let Some(name) = symbol_name(context, body, op).some() else { return Ok(()) };
+        let header = self.add_header(body, op, table);
+        match self.by_name.insert((table, name), header) {
+            Some(first) if self.is_declared_table(table) => {
+                let fault = Fault::new(body.loc(op), format!("`@{}` is defined twice", context.show(name)));
+                Err(fault.related(self.headers.loc(first), "first defined here"))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn add_header(&mut self, body: &Body, op: Op, table: Block) -> Op {
+        let header = self.headers.copy_header(body, op);
+        self.header_tables.resize(header.index(), Block::NONE);
+        self.header_tables.push(table);
+        header
+    }
+}

@@ -1,0 +1,104 @@
+//! What ops and dialects are called today, and which declarations read an op.
+
+use patternc_ir::{OpKind, Str};
+use patternc_schema::Traits;
+
+use super::outline::{Outline, Role};
+use super::tokens::{Kind, Splice, bare_token, token, unquoted};
+use super::{Session, Why};
+
+/// An op's name, its parent's, and the next byte. No parent is `None`, for comparing `b""` hands `memcmp` a dangling
+/// pointer, which costs hundreds of cycles with AVX-512.
+pub type NameKey<'a> = (&'a [u8], Option<&'a [u8]>, u8);
+
+#[derive(Clone, Copy, Default)]
+pub struct Named<'a> {
+    /// Today's name. It is empty for a statement that is no op.
+    pub name: &'a [u8],
+    pub today: Option<OpKind>,
+    /// Its old forms, by the name that it is written with or else by today's.
+    pub old: &'a [OpKind],
+    /// What the rules have to say wherever it is used. It is empty for most.
+    pub warning: &'a [u8],
+}
+
+impl<'a> Session<'a> {
+    pub(super) fn named(&mut self, outline: &Outline<'a>, index: usize) -> Result<Named<'a>, Why> {
+        let (text, statement) = (outline.text, &outline.statements[index]);
+        let name = unquoted(&text[statement.name.clone()]);
+        if !matches!(statement.role, Role::Op | Role::Function) {
+            return Ok(Named::default());
+        } else if name.contains(&b'.') || text[statement.name.start] == b'"' {
+            return self.op_named(name, None, b'"');
+        }
+        // An op in the generic form brings no default dialect.
+        let parent = outline.parents(statement.region).find(|name| !name.starts_with(b"\"")).unwrap_or(b"module");
+        self.op_named(name, Some(parent), token(text, statement.name.end).map_or(b' ', |next| text[next.start]))
+    }
+
+    /// The traits of an op with this name wherever it stands, or `None` if no rule or declaration knows the name.
+    pub(super) fn known_op(&mut self, written: &'a [u8]) -> Option<Traits> {
+        let Named { name, today, old, .. } = self.op_named(written, None, b'%').ok()?;
+        let declared = today.iter().chain(old).map(|&kind| self.context.traits(kind));
+        declared.reduce(|a, b| Traits(a.0 | b.0)).or((name != written).then_some(Traits::NONE))
+    }
+
+    /// A text with today's name for the dialect of each op, type, attribute and dictionary entry.
+    pub(super) fn with_new_dialects(&mut self, text: &'a [u8]) -> Result<&'a [u8], Why> {
+        // Most texts have no word before a dot that could change.
+        let stays = |dot: usize| {
+            let length = text[..dot].iter().rev().take_while(|byte| byte.is_ascii_alphabetic()).count();
+            let (before, word) = text[..dot].split_at(dot - length);
+            matches!(before.last(), None | Some(b' ' | b'!' | b'#' | b'"' | b'<' | b'('))
+                && self.dialect_names.get(word).is_some_and(|&new| new == word)
+        };
+        let starts_word =
+            |&dot: &usize| text[..dot].iter().rev().find(|byte| !byte.is_ascii_alphabetic()) != Some(&b'.');
+        if memchr::memchr_iter(b'.', text).filter(starts_word).all(stays) {
+            return Ok(text);
+        }
+        let (mut splice, mut position) = (Splice::new(text), 0);
+        while let Some(next) = bare_token(text, position) {
+            let start = next.start + usize::from(next.kind == Kind::Term);
+            if matches!(next.kind, Kind::Word | Kind::Term)
+                && let Some(length) = text[start..next.end].iter().position(|&byte| byte == b'.')
+            {
+                splice.replace(start..start + length, self.dialect_named(&text[start..start + length])?);
+            }
+            position = next.end;
+        }
+        Ok(splice.changed().map_or(text, |new| self.keep(new)))
+    }
+
+    fn dialect_named(&mut self, written: &'a [u8]) -> Result<&'a [u8], Why> {
+        if let Some(&known) = self.dialect_names.get(written) {
+            return Ok(known);
+        }
+        let new = self.ask(self.rules.dialect_name, &[self.context.string(written).word()])?;
+        Ok(self.dialect_names.entry(written).or_insert(self.context.text(Str::from_word(new[0]))))
+    }
+
+    /// The declared op with this name, which may lack the prefix of a default dialect.
+    pub(super) fn today_kind(&self, name: &[u8]) -> Option<OpKind> {
+        self.context.registry.op_named(name).or_else(|| self.rules.short_names.get(name).copied())
+    }
+
+    /// `parent` is the name of the op around it, if that matters, and `follower` the next byte after the name.
+    fn op_named(&mut self, written: &'a [u8], parent: Option<&'a [u8]>, follower: u8) -> Result<Named<'a>, Why> {
+        if let Some(&known) = self.op_names.get(&(written, parent, follower)) {
+            return Ok(known);
+        }
+        let (context, rules) = (self.context, self.rules);
+        let renamed = self.with_new_dialects(written)?;
+        let [name, parent_word, follower_word] =
+            [renamed, parent.unwrap_or_default(), &[follower]].map(|text| context.string(text).word());
+        let new = self.ask(rules.op_name, &[name, parent_word, follower_word, 0])?;
+        let text = |word| Str::from_word(word).some().map_or(&b""[..], |text| context.text(text));
+        let (name, warning) = (text(new[0]), text(new[3]));
+        let old = rules.old_ops.get(written).or_else(|| rules.old_ops.get(name)).map_or(&[][..], Vec::as_slice);
+        let today = self.today_kind(name);
+        let named = Named { name, today, old, warning };
+        self.op_names.insert((written, parent, follower), named);
+        Ok(named)
+    }
+}

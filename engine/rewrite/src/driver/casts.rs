@@ -1,0 +1,103 @@
+//! The end of a conversion: every operand becomes the value that replaced it, through a cast where the types differ.
+
+use patternc_ir::fault::Fault;
+use patternc_ir::{Block, Body, Definition, NewOp, Op, OpKind, Type, Value};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::{is_in_module, op_name};
+use crate::machine::Machine;
+
+struct Casts {
+    kind: OpKind,
+    made: FxHashMap<(Value, Type), Value>,
+}
+
+pub(super) fn settle(machine: &mut Machine) -> Result<(), Box<Fault>> {
+    let mut casts =
+        Casts { kind: machine.context.op_kind(b"builtin.unrealized_conversion_cast"), made: FxHashMap::default() };
+    // The arena is quicker to go through than the tree. It also has the ops inside erased ones, which need no cast.
+    for op in machine.body.all_ops() {
+        if machine.body.block_of(op).is_none() {
+            continue;
+        }
+        let replacements = &machine.edits.replacements;
+        let replacement = |value: Value| replacements.get(value.index()).and_then(|new| new.some());
+        if machine.body.operands(op).iter().any(|&operand| replacement(operand).is_some()) {
+            casts.follow_values(machine, op);
+        }
+        if !machine.body.is_plain(op) && !machine.edits.retyped.is_empty() {
+            casts.follow_blocks(machine, op)?;
+        }
+    }
+    Ok(())
+}
+
+impl Casts {
+    fn follow_values(&mut self, machine: &mut Machine, op: Op) {
+        for position in 0..machine.body.operands(op).len() {
+            let old = machine.body.operands(op)[position];
+            let new = machine.latest(old);
+            if new != old {
+                machine.body.operands_mut(op)[position] = self.as_type(machine, new, machine.body.type_of(old), op);
+            }
+        }
+    }
+
+    /// A branch that was not converted may lead to a block that was.
+    fn follow_blocks(&mut self, machine: &mut Machine, op: Op) -> Result<(), Box<Fault>> {
+        let is_retyped = |block: &Block| machine.edits.retyped.contains(block);
+        if !machine.body.successors(op).iter().any(is_retyped) {
+            return Ok(());
+        }
+        let edges = machine.body.successors_with_operands(machine.context, op).filter(|edge| is_retyped(&edge.0));
+        for (block, operands) in edges.collect::<SmallVec<[_; 2]>>() {
+            let Some(range) = operands else {
+                let fault = Fault::new(
+                    machine.body.loc(op),
+                    format!("`{}` leads to a block whose argument types were converted", op_name(machine, op)),
+                );
+                return Err(fault.help("declare the op with its successors' operands, or lower it first"));
+            };
+            for (i, position) in range.enumerate() {
+                if let Some(&argument) = machine.body.arguments(block).get(i) {
+                    let value = machine.body.operands(op)[position];
+                    machine.body.operands_mut(op)[position] =
+                        self.as_type(machine, value, machine.body.type_of(argument), op);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn as_type(&mut self, machine: &mut Machine, value: Value, ty: Type, user: Op) -> Value {
+        if machine.context.same_type(machine.body.type_of(value), ty) || !is_in_module(machine, user) {
+            return value;
+        }
+        let body = &mut machine.body;
+        *self.made.entry((value, ty)).or_insert_with(|| {
+            let loc = body.loc(body.defining_op(value).some().unwrap_or(user));
+            let cast = body.new_op(&NewOp {
+                kind: self.kind,
+                loc,
+                operands: &[value],
+                result_types: &[ty],
+                ..NewOp::default()
+            });
+            let (block, before) = after_definition(body, value).unwrap_or((body.block_of(user), user));
+            body.insert_op(block, before, cast);
+            body.results(cast).next().unwrap_or_default()
+        })
+    }
+}
+
+/// The first place where the value can be used. An erased op's result has none, and the verifier will say so.
+fn after_definition(body: &Body, value: Value) -> Option<(Block, Op)> {
+    match body.definition(value) {
+        Definition::Argument(block) => Some((block, body.first_op(block))),
+        Definition::Result(op) => match body.successors(op).first() {
+            Some(&next) => Some((next, body.first_op(next))),
+            None => Some((body.block_of(op).some()?, body.next(op))),
+        },
+    }
+}

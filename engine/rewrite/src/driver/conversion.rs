@@ -1,0 +1,136 @@
+//! The conversion driver: one walk, in which each op meets the stage's passes in order.
+//!
+//! What a rule builds is converted at once, by the same pass or a later one. Nothing is folded or dropped.
+
+use patternc_ir::Op;
+use patternc_ir::fault::Fault;
+use rustc_hash::FxHashSet;
+use smallvec::SmallVec;
+
+use super::lineage::{Lineage, Origin};
+use super::observe::Observer;
+use super::stage::{Stage, StagePass};
+use super::{all_ops, apply_first, casts, is_in_module, op_name};
+use crate::machine::Machine;
+
+/// How many rewrites in a row one op of the input may lead to.
+const MAX_REWRITE_DEPTH: usize = 1000;
+
+struct Task {
+    op: Op,
+    /// The first pass that may take it.
+    pass: u32,
+    origin: Origin,
+}
+
+struct Conversion<'s> {
+    stage: &'s Stage,
+    observer: Option<&'s mut Observer>,
+    stack: Vec<Task>,
+    candidates: Vec<u32>,
+    lineage: Lineage,
+    /// The illegal ops that no rule took. A rule for another op may still remove one.
+    refused: Vec<(Op, Fault)>,
+}
+
+pub(super) fn run(machine: &mut Machine, stage: &Stage, observer: Option<&mut Observer>) -> Vec<Fault> {
+    let mut conversion = Conversion {
+        stage,
+        observer,
+        stack: Vec::new(),
+        candidates: Vec::new(),
+        lineage: Lineage::default(),
+        refused: Vec::new(),
+    };
+    for op in all_ops(machine) {
+        if !stage.reaches(machine, op) {
+            continue;
+        }
+        conversion.lineage.clear();
+        conversion.push(machine, op, 0, Origin::default());
+        while let Some(task) = conversion.stack.pop() {
+            if let Err(fault) = conversion.convert(machine, &task) {
+                return vec![*fault];
+            }
+        }
+    }
+    // What is directly inside a refused op, such as its terminator, is no news.
+    let ops: FxHashSet<Op> = conversion.refused.iter().map(|entry| entry.0).collect();
+    let refused = conversion
+        .refused
+        .into_iter()
+        .filter(|&(op, _)| is_in_module(machine, op) && !ops.contains(&machine.body.parent(op)));
+    let faults: Vec<Fault> = refused.map(|(_, fault)| fault).collect();
+    if faults.is_empty() && !machine.edits.replacements.is_empty() {
+        return casts::settle(machine).err().map(|fault| *fault).into_iter().collect();
+    }
+    faults
+}
+
+impl Conversion<'_> {
+    #[inline]
+    fn push(&mut self, machine: &Machine, op: Op, pass: u32, origin: Origin) {
+        let status = self.stage.op(machine.context, machine.body.kind(op));
+        if (status.has_rules | status.illegal) >> pass != 0 {
+            self.stack.push(Task { op, pass, origin });
+        }
+    }
+
+    fn convert(&mut self, machine: &mut Machine, &Task { op, pass: first, origin }: &Task) -> Result<(), Box<Fault>> {
+        if machine.body.block_of(op).is_none() {
+            return Ok(());
+        }
+        if self.lineage.depth(origin) > MAX_REWRITE_DEPTH {
+            return Err(self.lineage.loop_fault(machine, op, origin).into());
+        }
+        machine.enter_table_of(op);
+        let status = self.stage.op(machine.context, machine.body.kind(op));
+        let mut remaining = (status.has_rules | status.illegal) >> first << first;
+        while remaining != 0 {
+            let position = remaining.trailing_zeros();
+            remaining &= remaining - 1;
+            let pass = self.stage.passes[position as usize];
+            (machine.edits.pass, machine.edits.is_required) = (position, false);
+            if let Some(rule) = apply_first(machine, self.observer.as_deref_mut(), pass, op, &mut self.candidates)? {
+                let origin = self.lineage.add(origin, rule);
+                // An op with regions is built after the ops inside it, but must be converted before them.
+                let (body, mut holders) = (&machine.body, SmallVec::<[Op; 2]>::new());
+                for &built in machine.edits.built.iter().rev() {
+                    match body.is_plain(built) || body.regions(built).is_empty() {
+                        true => self.push(machine, built, position, origin),
+                        false => holders.push(built),
+                    }
+                }
+                holders.into_iter().rev().for_each(|holder| self.push(machine, holder, position, origin));
+                return Ok(());
+            }
+            if status.illegal >> position & 1 == 1 || machine.edits.is_required {
+                let fault = self.refusal(machine, op, pass);
+                self.refused.push((op, fault));
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// Tries the candidates again, this time for their reasons.
+    #[cold]
+    fn refusal(&self, machine: &mut Machine, op: Op, pass: StagePass) -> Fault {
+        let mut fault =
+            Fault::new(machine.body.loc(op), format!("`{}` cannot convert `{}`", pass.name(), op_name(machine, op)));
+        machine.explains = true;
+        for &candidate in &self.candidates {
+            let rule = machine.candidate(pass.library, candidate);
+            machine.attempt(pass.library, rule, op);
+            let note = format!("rule `{}` ({}): {}", rule.rule, rule.location, machine.reason());
+            if !fault.notes.contains(&note) {
+                fault.notes.push(note);
+            }
+        }
+        machine.explains = false;
+        if fault.notes.is_empty() {
+            fault.notes.push("the pass has no rule that matches this op".to_owned());
+        }
+        *fault.help("lower this op first, with another pass or with a rule of your own (`--rules FILE`)")
+    }
+}

@@ -1,0 +1,263 @@
+//! The greedy driver: applies rules from a worklist until none applies, and removes the pure ops that they leave dead.
+//!
+//! For a canonicalization it also tidies the IR between sweeps, and within one as much as lets a chain of constant
+//! branches fall in a single sweep.
+
+use patternc_ir::fault::Fault;
+use patternc_ir::{Block, Op, Value};
+use patternc_schema::{CandidateDef, PassKind, Traits};
+use smallvec::SmallVec;
+
+use super::lineage::{Lineage, Origin, failed_rule};
+use super::observe::Observer;
+use super::stage::Stage;
+use super::tidy::{self, Constants, Step};
+use super::{all_ops, apply_first, op_name};
+use crate::machine::{Machine, Uses};
+
+/// A chain of rewrites may pass every op of a function, as a constant that moves outward does, and this many more.
+const SPARE_REWRITE_DEPTH: usize = 1000;
+
+/// A canonicalization stops after this many sweeps, so that its time is linear. It is rare to need more than three.
+const MAX_TIDY_SWEEPS: usize = 32;
+
+/// The rest wait for the next sweep, so that rewriting a branch takes constant time.
+const MAX_REVISITED_BRANCHES: usize = 8;
+
+type Done<T = ()> = Result<T, Box<Fault>>;
+
+struct Greedy<'s> {
+    stage: &'s Stage,
+    observer: Option<&'s mut Observer>,
+    worklist: Vec<Op>,
+    /// By op.
+    states: Vec<State>,
+    /// By block: whether this sweep has found a way to it.
+    is_reached: Vec<bool>,
+    has_changed: bool,
+    /// Only a canonicalization has these.
+    constants: Option<Constants>,
+    candidates: Vec<u32>,
+    lineage: Lineage,
+    max_depth: usize,
+    /// Values that have lost a use, or are new.
+    suspects: Vec<Value>,
+    nested: Vec<Op>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct State {
+    origin: Origin,
+    /// It is on the worklist, or the sweep has yet to come to it.
+    is_waiting: bool,
+}
+
+pub(super) fn run(machine: &mut Machine, stage: &Stage, observer: Option<&mut Observer>) -> Done {
+    let tidies = matches!(stage.kind, PassKind::Canonicalization(_));
+
+    let mut greedy = Greedy {
+        stage,
+        observer,
+        worklist: Vec::new(),
+        states: Vec::new(),
+        is_reached: Vec::new(),
+        has_changed: false,
+        constants: None,
+        candidates: Vec::new(),
+        lineage: Lineage::default(),
+        max_depth: machine.body.op_count() + SPARE_REWRITE_DEPTH,
+        suspects: Vec::new(),
+        nested: Vec::new(),
+    };
+    // An edit queues the ops next to it. A rule may look further than that, so sweep until one changes nothing.
+    if !tidies {
+        machine.uses = Some(Uses::of(&machine.body, all_ops(machine).into_iter()));
+        while greedy.sweep(machine, &all_ops(machine).into_iter().map(Step::Op).collect::<Vec<_>>())? {}
+        return Ok(());
+    }
+    tidy::tidy(machine);
+    for _ in 0..MAX_TIDY_SWEEPS {
+        let steps = tidy::steps(machine);
+        machine.uses = Some(Uses::of(&machine.body, steps.iter().filter_map(|step| step.op())));
+        greedy.constants = Some(Constants::default());
+        if !greedy.sweep(machine, &steps)? {
+            break;
+        }
+        tidy::tidy(machine);
+    }
+    Ok(())
+}
+
+impl Greedy<'_> {
+    fn sweep(&mut self, machine: &mut Machine, steps: &[Step]) -> Done<bool> {
+        self.states.resize(machine.body.op_count(), State::default());
+        self.is_reached.clear();
+        steps.iter().filter_map(|step| step.op()).for_each(|op| self.states[op.index()].is_waiting = true);
+        for &step in steps {
+            match step {
+                Step::Op(op) => self.visit(machine, op)?,
+                Step::Block(block) => {
+                    self.with_uses(machine, |greedy, machine, uses| greedy.enter(machine, uses, block))
+                }
+                Step::Unreachable(_) => {}
+            }
+            while let Some(op) = self.worklist.pop() {
+                self.visit(machine, op)?;
+            }
+        }
+        Ok(std::mem::take(&mut self.has_changed))
+    }
+
+    #[inline]
+    fn queue(&mut self, op: Op) {
+        if !std::mem::replace(&mut self.states[op.index()].is_waiting, true) {
+            self.worklist.push(op);
+        }
+    }
+
+    #[inline]
+    fn visit(&mut self, machine: &mut Machine, op: Op) -> Done {
+        self.states[op.index()].is_waiting = false;
+        if !machine.uses.as_ref().is_some_and(|uses| uses.knows(op)) {
+            return Ok(());
+        }
+        if self.stage.op(machine.context, machine.body.kind(op)).has_rules != 0 && self.rewrite(machine, op)? {
+            return Ok(());
+        }
+        let constants = self.constants.as_mut().filter(|_| Constants::includes(machine, op));
+        if let Some(equal) = constants.and_then(|constants| constants.place(machine, op)) {
+            self.with_uses(machine, |greedy, machine, uses| {
+                machine.body.results(op).for_each(|old| greedy.replace(machine, uses, old, equal));
+                machine.body.unlink_op(op);
+                uses.remove(&machine.body, op);
+            });
+        }
+        Ok(())
+    }
+
+    fn rewrite(&mut self, machine: &mut Machine, op: Op) -> Done<bool> {
+        let (pass, origin) = (self.stage.passes[0], self.states[op.index()].origin);
+        if self.lineage.depth(origin) > self.max_depth {
+            return Err(self.lineage.loop_fault(machine, op, origin).into());
+        }
+        machine.enter_table_of(op);
+        let Some(rule) = apply_first(machine, self.observer.as_deref_mut(), pass, op, &mut self.candidates)? else {
+            return Ok(false);
+        };
+        let origin = self.lineage.add(origin, rule);
+        self.has_changed = true;
+        self.with_uses(machine, |greedy, machine, uses| greedy.follow_edits(machine, uses, rule, origin)).map(|()| true)
+    }
+
+    /// Drops a block that nothing leads to any more, or passes on the arguments that only one value reaches.
+    fn enter(&mut self, machine: &mut Machine, uses: &mut Uses, block: Block) {
+        let body = &machine.body;
+        self.is_reached.resize(body.block_count(), false);
+        if body.region_of(block).is_none() || body.entry(body.region_of(block)) == block {
+            self.is_reached[block.index()] = true;
+        } else if uses.branches_to(block).next().is_none() {
+            body.ops(block).for_each(|op| self.forget(machine, uses, op));
+            machine.body.unlink_block(block);
+            self.has_changed = true;
+        } else if uses.branches_to(block).any(|branch| self.is_reached[body.block_of(branch).index()]) {
+            self.is_reached[block.index()] = true;
+            for (argument, value) in tidy::forwarded_arguments(machine, uses, block) {
+                self.replace(machine, uses, argument, value);
+                self.has_changed = true;
+            }
+        }
+        self.follow_suspects(machine, uses);
+    }
+
+    /// Brings the uses and the worklist up to date with what a rule did.
+    fn follow_edits(&mut self, machine: &mut Machine, uses: &mut Uses, rule: &CandidateDef, origin: Origin) -> Done {
+        self.states.resize(machine.body.op_count(), State::default());
+        for &op in &machine.edits.built {
+            uses.add(&machine.body, op);
+        }
+        for &op in &machine.edits.erased {
+            self.forget(machine, uses, op);
+        }
+        for i in 0..machine.edits.replaced.len() {
+            let (old, new) = (machine.edits.replaced[i], machine.latest(machine.edits.replaced[i]));
+            self.replace(machine, uses, old, new);
+        }
+        let is_used = |op: &&Op| machine.body.results(**op).any(|result| uses.count(result) > 0);
+        if let Some(&used) = machine.edits.erased.iter().find(is_used) {
+            let reason = format!("the rule erased `{}`, whose result is still used", op_name(machine, used));
+            return Err(failed_rule(machine, machine.edits.root, rule, &reason).into());
+        }
+        self.follow_suspects(machine, uses);
+        self.revisit_branches(machine, uses);
+        // Last, so that they are looked at first, and in the order in which they were built.
+        for i in (0..machine.edits.built.len()).rev() {
+            let op = machine.edits.built[i];
+            self.worklist.push(op);
+            self.states[op.index()] = State { origin, is_waiting: true };
+            self.remove_if_dead(machine, uses, op);
+        }
+        self.follow_suspects(machine, uses);
+        Ok(())
+    }
+
+    /// Where a block is now only a new branch, those into it may have a shorter way. A sweep goes forward, so it would
+    /// otherwise take one for each link of a chain.
+    fn revisit_branches(&mut self, machine: &Machine, uses: &Uses) {
+        let body = &machine.body;
+        let is_alone = |&&op: &&Op| !body.successors(op).is_empty() && body.first_op(body.block_of(op)) == op;
+        for &op in machine.edits.built.iter().filter(is_alone) {
+            let branches = uses.branches_to(body.block_of(op)).take(MAX_REVISITED_BRANCHES);
+            let is_reached = |&branch: &Op| self.is_reached.get(body.block_of(branch).index()) == Some(&true);
+            for branch in branches.filter(is_reached).collect::<SmallVec<[Op; 4]>>() {
+                self.queue(branch);
+            }
+        }
+    }
+
+    fn replace(&mut self, machine: &mut Machine, uses: &mut Uses, old: Value, new: Value) {
+        uses.replace(&mut machine.body, old, new, |user| self.queue(user));
+    }
+
+    /// Takes an erased op, and those inside it, out of the counts.
+    fn forget(&mut self, machine: &Machine, uses: &mut Uses, op: Op) {
+        machine.body.collect_nested(op, &mut self.nested);
+        for op in self.nested.drain(..) {
+            uses.remove(&machine.body, op);
+            self.suspects.extend_from_slice(machine.body.operands(op));
+        }
+    }
+
+    /// Rules may ask whether a value has one use, or none.
+    fn follow_suspects(&mut self, machine: &mut Machine, uses: &mut Uses) {
+        while let Some(value) = self.suspects.pop() {
+            match (uses.count(value), machine.body.defining_op(value)) {
+                (0, op) if uses.knows(op) && !self.remove_if_dead(machine, uses, op) => self.queue(op),
+                (1, op) if op.is_some() => self.queue(uses.sole_user(value)),
+                _ => {}
+            }
+        }
+    }
+
+    fn remove_if_dead(&mut self, machine: &mut Machine, uses: &mut Uses, op: Op) -> bool {
+        let traits = machine.context.traits(machine.body.kind(op));
+        let is_dead = traits.has(Traits::PURE)
+            && !traits.has(Traits::TERMINATOR)
+            && !traits.has(Traits::SYMBOL)
+            && uses.knows(op)
+            && machine.body.results(op).all(|result| uses.count(result) == 0);
+        // A constant stays until the sweep ends, for it may well be needed again.
+        if is_dead && !(self.constants.is_some() && Constants::includes(machine, op)) {
+            machine.body.unlink_op(op);
+            self.forget(machine, uses, op);
+        }
+        is_dead
+    }
+
+    /// Rules read the uses through the machine, and edits need both.
+    fn with_uses<T>(&mut self, machine: &mut Machine, work: impl FnOnce(&mut Self, &mut Machine, &mut Uses) -> T) -> T {
+        let mut uses = machine.uses.take().unwrap_or_default();
+        let result = work(self, machine, &mut uses);
+        machine.uses = Some(uses);
+        result
+    }
+}

@@ -1,0 +1,131 @@
+//! Runs passes over a module: each unit on its own thread, then the root, then what they added is merged.
+
+mod casts;
+mod conversion;
+mod greedy;
+mod lineage;
+mod merge;
+mod observe;
+mod stage;
+pub mod tidy;
+mod why_not;
+mod worker;
+
+use patternc_schema::{CandidateDef, PassKind};
+
+pub use lineage::failed_rule;
+pub use observe::Observer;
+pub use observe::{Explanation, Observation, Record, Rewrite};
+pub use stage::{Driver, FindDriver, PassChoice, Stage, StagePass, stages};
+pub use why_not::Verdict;
+
+use patternc_ir::fault::Fault;
+use patternc_ir::symbols::Symbols;
+use patternc_ir::{Body, Module, Op};
+
+use crate::bodies::on_each_body;
+use crate::library::Rulebook;
+use crate::machine::{Additions, Attempt, Machine};
+
+/// Runs one stage. After a fault the module is partly rewritten, and fit only to be dropped.
+pub fn run(rulebook: &Rulebook, module: &mut Module, stage: &Stage) -> Result<(), Vec<Fault>> {
+    run_observed(rulebook, module, stage, None)
+}
+
+/// [`run`], adding what the rules do to an observation.
+pub fn run_observed(
+    rulebook: &Rulebook,
+    module: &mut Module,
+    stage: &Stage,
+    mut observation: Option<&mut Observation>,
+) -> Result<(), Vec<Fault>> {
+    let brief = observation
+        .as_mut()
+        .filter(|observation| observation.watches)
+        .map(|observation| observation.brief(rulebook, stage));
+    let symbols = Symbols::take(module).map_err(|fault| vec![*fault])?;
+    let work = |machine: &mut Machine| {
+        let all = |result: Result<(), Box<Fault>>| result.err().map(|fault| *fault).into_iter().collect();
+        observe::during(machine, brief.as_ref(), |machine, observer| match (&stage.driver, stage.kind) {
+            (Some(driver), _) => all(driver.run(machine, observer)),
+            (_, PassKind::Conversion) => conversion::run(machine, stage, observer),
+            (_, PassKind::Deduplication) => {
+                tidy::deduplicate(machine);
+                Vec::new()
+            }
+            _ => all(greedy::run(machine, stage, observer)),
+        })
+    };
+    let worker = |context| worker::Worker::new(Machine::new(context, rulebook));
+    let done = on_each_body(module, worker, |worker, body, unit| worker.rewrite(body, &symbols, unit, stage, work));
+    let done = done.into_iter().map(|((faults, record), additions)| {
+        if let Some((observation, record)) = observation.as_mut().zip(record) {
+            observation.add(record);
+        }
+        (faults, additions)
+    });
+    let (faults, additions): (Vec<Vec<Fault>>, Vec<Additions>) = done.unzip();
+    let mut faults: Vec<Fault> = faults.into_iter().flatten().collect();
+    if !faults.is_empty() {
+        faults.sort_by_key(|fault| fault.at);
+        return Err(faults);
+    }
+    let is_stale = additions.iter().any(|additions| additions.changes_symbols || !additions.blocks.is_empty());
+    merge::merge(module, &symbols, additions);
+    if !is_stale {
+        module.symbols = Some(symbols);
+    }
+    Ok(())
+}
+
+/// Tries a pass's rules on an op, and returns the one that applied. `candidates` is left with those that fit its shape.
+#[inline]
+fn apply_first(
+    machine: &mut Machine,
+    mut observer: Option<&mut Observer>,
+    pass: StagePass,
+    op: Op,
+    candidates: &mut Vec<u32>,
+) -> Result<Option<&'static CandidateDef>, Box<Fault>> {
+    candidates.clear();
+    machine.select(pass.library, pass.index, op, candidates);
+    if let PassKind::Canonicalization(Some(fold)) = pass.def.kind
+        && machine.may_fold(op)
+    {
+        candidates.insert(0, fold);
+    }
+    if let Some(observer) = &mut observer {
+        observer.selected(machine, pass, op);
+    }
+    for &candidate in candidates.iter() {
+        let rule = machine.candidate(pass.library, candidate);
+        let attempt = match &mut observer {
+            None => machine.attempt(pass.library, rule, op),
+            Some(observer) => observer.attempt(machine, pass.library, rule, op),
+        };
+        match attempt {
+            Attempt::Declined => {}
+            Attempt::Failed => return Err(lineage::failed_rule(machine, op, rule, machine.reason()).into()),
+            Attempt::Applied => return Ok(Some(rule)),
+        }
+    }
+    Ok(None)
+}
+
+/// Every op of the body, and of what rules have built for the module, each before those inside it.
+pub fn all_ops(machine: &Machine) -> Vec<Op> {
+    let (body, mut ops) = (&machine.body, Vec::with_capacity(machine.body.op_count()));
+    for block in [Body::TOP].into_iter().chain(machine.scope.added_blocks()) {
+        body.ops(block).for_each(|op| body.collect_nested(op, &mut ops));
+    }
+    ops
+}
+
+fn is_in_module(machine: &Machine, op: Op) -> bool {
+    let outermost = machine.enclosing_blocks(machine.body.block_of(op)).last();
+    outermost.is_some_and(|block| block == Body::TOP || machine.scope.added_blocks().any(|added| added == block))
+}
+
+fn op_name(machine: &Machine, op: Op) -> String {
+    String::from_utf8_lossy(machine.context.op_name(machine.body.kind(op))).into_owned()
+}

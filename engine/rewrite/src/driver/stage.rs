@@ -1,0 +1,227 @@
+//! From the passes that were asked for, to the walks that run them.
+
+use std::collections::BTreeMap;
+
+use patternc_ir::fault::Fault;
+use patternc_ir::{Body, Context, Op, OpKind};
+use patternc_schema::diagnostic::nearest;
+use patternc_schema::{FunctionId, OptionDef, ParameterKind, PassDef, PassKind};
+
+use super::observe::Observer;
+use crate::library::Rulebook;
+use crate::machine::{Machine, OpStatus, Setting};
+
+/// A pass, by its library's and its own index, with the options that it was given.
+#[derive(Clone, Debug)]
+pub struct PassChoice {
+    pub library: u32,
+    pub pass: u32,
+    pub options: Vec<(String, String)>,
+}
+
+/// One walk over the module: a greedy pass, or neighbouring conversions that have the same type rules and options.
+pub struct Stage {
+    /// That of its first pass.
+    pub kind: PassKind,
+    pub passes: Vec<StagePass>,
+    pub setting: Setting,
+    /// If there are any, only what is inside one of these ops is rewritten.
+    within: &'static [&'static str],
+    converter: Option<&'static str>,
+    /// `None` where one of this crate's drivers runs it.
+    pub(super) driver: Option<Box<dyn Driver>>,
+}
+
+#[derive(Clone, Copy)]
+pub struct StagePass {
+    pub library: u32,
+    pub index: u32,
+    pub def: &'static PassDef,
+    /// From the innermost pipeline around it that says so.
+    within: &'static [&'static str],
+}
+
+/// A way to run a pass that this crate does not know.
+pub trait Driver: Send + Sync {
+    /// Rewrites the body that the machine has been lent.
+    fn run(&self, machine: &mut Machine, observer: Option<&mut Observer>) -> Result<(), Box<Fault>>;
+}
+
+/// Gives the driver for a pass, if the pass is of its kind, or says which option is wrong.
+pub type FindDriver = fn(&Rulebook, StagePass, &Setting) -> Result<Option<Box<dyn Driver>>, String>;
+
+/// A shift by the number of passes must stay within a word.
+const MAX_FUSED: usize = 63;
+
+/// Plans the walks, or says which option is wrong.
+pub fn stages(rulebook: &Rulebook, choices: &[PassChoice], drivers: &[FindDriver]) -> Result<Vec<Stage>, String> {
+    let mut stages: Vec<Stage> = Vec::new();
+    for choice in choices {
+        let mut members = Vec::new();
+        let known = flatten(rulebook, choice.library, choice.pass, None, &[], &mut members);
+        let flag = rulebook.libraries[choice.library as usize].library.schema.passes[choice.pass as usize].flag;
+        let options = checked_options(flag, &known, &choice.options)?;
+        for (pass, converter) in members {
+            let (kind, is_conversion) = (pass.def.kind, pass.def.kind == PassKind::Conversion);
+            if !is_conversion && !pass.within.is_empty() {
+                return Err(format!("`--{flag}` has `within`, so it cannot run the greedy pass `{}`", pass.name()));
+            }
+            let joins = |stage: &Stage| {
+                is_conversion
+                    && stage.kind == kind
+                    && stage.converter == converter
+                    && stage.within == pass.within
+                    && stage.setting.options == options
+                    && stage.passes.len() < MAX_FUSED
+            };
+            if !stages.last().is_some_and(joins) {
+                let type_rules = converter.map(|name| type_rules(rulebook, name));
+                let setting = Setting::new(&rulebook.registry, type_rules, options.clone());
+                let driver = driver_of(rulebook, pass, &setting, drivers)?;
+                stages.push(Stage { kind, passes: Vec::new(), setting, within: pass.within, converter, driver });
+            }
+            stages.last_mut().expect("there is one by now").add(rulebook, pass);
+        }
+    }
+    Ok(stages)
+}
+
+impl Stage {
+    /// The flags of its passes.
+    pub fn name(&self) -> String {
+        self.passes.iter().map(StagePass::name).collect::<Vec<_>>().join(" ")
+    }
+
+    #[inline]
+    pub fn op(&self, context: &Context, kind: OpKind) -> OpStatus {
+        self.setting.op(context, kind)
+    }
+
+    /// Whether it may add many ops.
+    pub fn builds(&self) -> bool {
+        self.kind != PassKind::Deduplication
+    }
+
+    /// False if the stage has nothing to do in a body.
+    pub fn may_change(&self, context: &Context, body: &Body) -> bool {
+        let has_work = |op| {
+            let status = self.op(context, body.kind(op));
+            status.has_rules | status.illegal != 0
+        };
+        !matches!(self.kind, PassKind::Greedy | PassKind::Conversion) || body.all_ops().any(has_work)
+    }
+
+    /// Whether the op is in a place that the stage works on.
+    #[inline]
+    pub fn reaches(&self, machine: &mut Machine, mut op: Op) -> bool {
+        while !self.within.is_empty() && op.is_some() {
+            op = machine.parent(op);
+            let def = machine.context.op_def(machine.body.kind(op));
+            if def.is_some_and(|def| self.within.contains(&def.name)) {
+                return true;
+            }
+        }
+        self.within.is_empty()
+    }
+
+    fn add(&mut self, rulebook: &Rulebook, pass: StagePass) {
+        self.setting.add_pass(&rulebook.registry, &rulebook.libraries[pass.library as usize], pass.def);
+        self.passes.push(pass);
+    }
+}
+
+impl StagePass {
+    pub fn name(&self) -> String {
+        if self.def.flag.is_empty() { "--rules".to_owned() } else { format!("--{}", self.def.flag) }
+    }
+}
+
+fn driver_of(
+    rulebook: &Rulebook,
+    pass: StagePass,
+    setting: &Setting,
+    drivers: &[FindDriver],
+) -> Result<Option<Box<dyn Driver>>, String> {
+    let driver = drivers.iter().find_map(|find| find(rulebook, pass, setting).transpose()).transpose()?;
+    if driver.is_none() && matches!(pass.def.kind, PassKind::Saturation(_)) {
+        return Err(format!("`{}` needs a patternc that was built with the cargo feature `saturate`", pass.name()));
+    }
+    Ok(driver)
+}
+
+/// Lists the passes that one runs, each with its converter, and returns the options that any of them has.
+fn flatten(
+    rulebook: &Rulebook,
+    library: u32,
+    index: u32,
+    imposed: Option<&'static str>,
+    within: &'static [&'static str],
+    members: &mut Vec<(StagePass, Option<&'static str>)>,
+) -> Vec<&'static OptionDef> {
+    let schema = rulebook.libraries[library as usize].library.schema;
+    let def = &schema.passes[index as usize];
+    let own = def.converter.map(|converter| schema.converters[converter as usize].name);
+    let mut options: Vec<_> = def.options.iter().map(|&option| &schema.options[option as usize]).collect();
+    let within = if def.within.is_empty() { within } else { def.within };
+    for &pass in def.kind.members() {
+        options.extend(flatten(rulebook, library, pass, imposed.or(own), within, members));
+    }
+    if !matches!(def.kind, PassKind::Pipeline(_)) {
+        members.push((StagePass { library, index, def, within }, own.and(imposed.or(own))));
+    }
+    options
+}
+
+fn checked_options(
+    flag: &str,
+    known: &[&'static OptionDef],
+    given: &[(String, String)],
+) -> Result<BTreeMap<&'static str, String>, String> {
+    let mut options = BTreeMap::new();
+    for (name, value) in given {
+        let Some(def) = known.iter().find(|def| def.flag == name) else {
+            let near = nearest(name, known.iter().map(|def| def.flag))
+                .map_or(String::new(), |near| format!("; did you mean `{near}`?"));
+            return Err(format!("`--{flag}` has no option `{name}`{near}"));
+        };
+        let value = match (def.kind, value.as_str()) {
+            (ParameterKind::Bool, "" | "1" | "true") => "true".to_owned(),
+            (ParameterKind::Bool, "0" | "false") => "false".to_owned(),
+            (ParameterKind::Bool, _) => {
+                return Err(format!("the option `{name}` of `--{flag}` is `true` or `false`, not `{value}`"));
+            }
+            (ParameterKind::Int, _) => value
+                .parse::<i64>()
+                .map_err(|_| format!("the option `{name}` of `--{flag}` is a number, not `{value}`"))?
+                .to_string(),
+            _ => value.clone(),
+        };
+        if value == def.default {
+            options.remove(def.flag)
+        } else {
+            options.insert(def.flag, value)
+        };
+    }
+    Ok(options)
+}
+
+/// A converter's rules and then its base's. What a user's file adds comes first, whichever library runs the pass.
+fn type_rules(rulebook: &Rulebook, name: &'static str) -> Vec<(u32, FunctionId)> {
+    let (mut rules, mut seen, mut next) = (Vec::new(), Vec::new(), Some(name));
+    while let Some(name) = next.take().filter(|name| !seen.contains(name)) {
+        seen.push(name);
+        let schemas = (0..).zip(rulebook.schemas());
+        let converters: Vec<_> = schemas
+            .filter_map(|(library, schema)| {
+                Some((library, schema.converters.iter().find(|converter| converter.name == name)?))
+            })
+            .collect();
+        for (position, &(library, converter)) in converters.iter().enumerate().rev() {
+            rules.extend(
+                converter.rules.iter().filter(|rule| rule.own || position == 0).map(|rule| (library, rule.function)),
+            );
+            next = next.or(converter.base);
+        }
+    }
+    rules
+}

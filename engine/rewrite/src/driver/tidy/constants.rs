@@ -1,0 +1,88 @@
+//! Keeps one of each constant, at the start of its function.
+
+use patternc_ir::{Block, Op, Region, Value, Word};
+use patternc_schema::Traits;
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use crate::machine::Machine;
+
+#[derive(Default)]
+pub struct Constants {
+    known: FxHashMap<SmallVec<[Word; 4]>, Op>,
+    /// The last one that was moved to each entry block.
+    last: FxHashMap<Block, Op>,
+    homes: FxHashMap<Region, Block>,
+}
+
+impl Constants {
+    /// Whether the op gives the same value wherever it stands.
+    #[inline]
+    pub fn includes(machine: &Machine, op: Op) -> bool {
+        let body = &machine.body;
+        body.operands(op).is_empty() && body.results(op).len() == 1 && body.is_plain(op) && {
+            let info = machine.context.op_def(body.kind(op));
+            info.is_some_and(|def| {
+                def.traits.has(Traits::PURE) && !def.traits.has(Traits::MAY_TRAP) && def.volatile.is_none()
+            })
+        }
+    }
+
+    /// Returns the value of an equal op that is there already, or else moves this one there.
+    pub fn place(&mut self, machine: &mut Machine, op: Op) -> Option<Value> {
+        let home = self.home(machine, machine.body.region_of(machine.body.block_of(op))).some()?;
+        let (body, value) = (&machine.body, machine.body.results(op).next()?);
+        let mut key = SmallVec::new();
+        key.extend([home.word(), u64::from(body.kind(op).0) << 32 | body.type_of(value).word()]);
+        // One number may be spelled with attributes of several types.
+        match machine.constant_numbers(value) {
+            [Some(number), _] if body.slots(op).mask == 1 => key.extend([Word::MAX, number as Word]),
+            _ => key.extend([body.slots(op).mask].into_iter().chain(body.slots(op).words.iter().copied())),
+        }
+        let known = self.known.entry(key).or_insert(op);
+        if *known != op && body.block_of(*known) == home {
+            return body.results(*known).next();
+        }
+        *known = op;
+        let last = self.last.insert(home, op).filter(|&last| body.block_of(last) == home);
+        let before = last.map_or(body.first_op(home), |last| body.next(last));
+        if before != op && last != Some(op) {
+            machine.body.unlink_op(op);
+            machine.body.insert_op(home, before, op);
+        }
+        None
+    }
+
+    /// The entry of the nearest region that may be isolated, or `NONE` outside any function.
+    fn home(&mut self, machine: &Machine, region: Region) -> Block {
+        if let Some(&home) = self.homes.get(&region) {
+            return home;
+        }
+        let (body, owner) = (&machine.body, machine.body.owner_of(region));
+        let traits = machine.context.traits(body.kind(owner));
+        let home = if owner.is_none() || traits.has(Traits::SYMBOL_TABLE) {
+            Block::NONE
+        } else if body.kind(owner).is_undeclared() || traits.has(Traits::ISOLATED) {
+            body.entry(region)
+        } else {
+            self.home(machine, body.region_of(body.block_of(owner)))
+        };
+        self.homes.insert(region, home);
+        home
+    }
+}
+
+/// Swaps the operands of a commutative op if only the first is a constant.
+#[inline]
+pub fn move_right(machine: &mut Machine, op: Op) {
+    let has = |op, wanted| machine.context.traits(machine.body.kind(op)).has(wanted);
+    let is_constant = |value| has(machine.body.defining_op(value), Traits::CONSTANT);
+    if let [a, b] = *machine.body.operands(op)
+        && has(op, Traits::COMMUTATIVE)
+        && is_constant(a)
+        && !is_constant(b)
+        && machine.body.type_of(a) == machine.body.type_of(b)
+    {
+        machine.body.operands_mut(op).swap(0, 1);
+    }
+}

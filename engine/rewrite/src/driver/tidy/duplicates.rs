@@ -1,0 +1,119 @@
+//! Common subexpression elimination: an op gives way to an equal one that dominates it.
+
+use std::hash::{Hash, Hasher};
+
+use hashbrown::HashTable;
+use hashbrown::hash_table::Entry;
+use patternc_ir::Dominators;
+use patternc_ir::{Block, Body, Op, Region, Value};
+use patternc_schema::Traits;
+use rustc_hash::FxHasher;
+
+use crate::machine::{Effect, Machine};
+
+/// The results of the ops that are removed are only redirected.
+pub(super) fn merge(machine: &mut Machine) {
+    let body = &machine.body;
+    let mut merger = Merger {
+        known: HashTable::with_capacity(body.op_count() / 2),
+        is_open: vec![false; body.block_count()],
+        dominators: Dominators::new(body),
+        era: 0,
+    };
+    merger.region(machine, body.region_of(Body::TOP), 0);
+}
+
+/// A stretch of the walk. Pure ops are equal within an isolated op, and reads until something may write.
+type Era = u32;
+
+struct Merger {
+    /// The walk never comes back to what an op dominates, so one that is out of scope is simply overwritten.
+    known: HashTable<(u64, Op, Era)>,
+    /// By block: whether it dominates the place where the walk is.
+    is_open: Vec<bool>,
+    dominators: Dominators,
+    era: Era,
+}
+
+impl Merger {
+    fn region(&mut self, machine: &mut Machine, region: Region, scope: Era) {
+        let mut blocks: Vec<Block> = machine.body.blocks(region).collect();
+        if blocks.len() > 1 {
+            self.dominators.add_region(&machine.body, region);
+            blocks.retain(|&block| self.dominators.is_reachable(block));
+            blocks.sort_unstable_by_key(|&block| self.dominators.preorder(block));
+        }
+        let mut open: Vec<Block> = Vec::new();
+        for block in blocks {
+            while let Some(left) = open.pop_if(|above| !self.dominators.dominates(*above, block)) {
+                self.is_open[left.index()] = false;
+            }
+            open.push(block);
+            self.is_open[block.index()] = true;
+            self.block(machine, block, scope);
+        }
+        open.into_iter().for_each(|block| self.is_open[block.index()] = false);
+    }
+
+    fn block(&mut self, machine: &mut Machine, block: Block, scope: Era) {
+        let (mut memory, mut next) = (self.new_era(), machine.body.first_op(block));
+        while let Some(op) = next.some() {
+            next = machine.body.next(op);
+            let (kind, effect) = (machine.body.kind(op), machine.effect(op));
+            let (traits, regions) = (machine.context.traits(kind), machine.body.regions(op).len());
+            for i in 0..regions {
+                let inner = if kind.is_undeclared() || traits.has(Traits::ISOLATED) { self.new_era() } else { scope };
+                self.region(machine, machine.body.regions(op)[i], inner);
+            }
+            match effect {
+                _ if regions > 0 || traits.has(Traits::TERMINATOR) => memory = self.new_era(),
+                Effect::Nothing => self.op(machine, op, scope, traits),
+                Effect::Reads => self.op(machine, op, memory, traits),
+                Effect::Allocates => {}
+                Effect::Inner | Effect::Unknown => memory = self.new_era(),
+            }
+        }
+    }
+
+    fn op(&mut self, machine: &mut Machine, op: Op, era: Era, traits: Traits) {
+        super::update_operands(machine, &[op]);
+        let (body, commutes) = (&machine.body, traits.has(Traits::COMMUTATIVE));
+        let hash = hash(body, op, era, commutes);
+        let is_it =
+            |known: &(u64, Op, Era)| (known.0, known.2) == (hash, era) && are_equal(body, known.1, op, commutes);
+        match self.known.entry(hash, is_it, |known| known.0) {
+            Entry::Occupied(known) if self.is_open[body.block_of(known.get().1).index()] => {
+                body.results(op).zip(body.results(known.get().1)).for_each(|(old, new)| machine.redirect(old, new));
+                machine.body.unlink_op(op);
+            }
+            entry => _ = entry.insert((hash, op, era)),
+        }
+    }
+
+    fn new_era(&mut self) -> Era {
+        self.era += 1;
+        self.era
+    }
+}
+
+fn hash(body: &Body, op: Op, era: Era, commutes: bool) -> u64 {
+    let mut hasher = FxHasher::default();
+    (body.kind(op), era, body.attributes(op), body.slots(op).words).hash(&mut hasher);
+    body.results(op).for_each(|result| body.type_of(result).hash(&mut hasher));
+    match *body.operands(op) {
+        [a, b] if commutes => (a.word().min(b.word()), a.word().max(b.word())).hash(&mut hasher),
+        ref operands => operands.hash(&mut hasher),
+    }
+    hasher.finish()
+}
+
+fn are_equal(body: &Body, a: Op, b: Op, commutes: bool) -> bool {
+    let types = |op| body.results(op).map(|result: Value| body.type_of(result));
+    let (ours, theirs) = (body.parts(a), body.parts(b));
+    let is_swapped = commutes && matches!(*ours.operands, [x, y] if theirs.operands == [y, x]);
+    (ours.operands == theirs.operands || is_swapped)
+        && (ours.kind, ours.attributes, ours.properties) == (theirs.kind, theirs.attributes, theirs.properties)
+        && (ours.slots.mask, ours.slots.words, ours.segments)
+            == (theirs.slots.mask, theirs.slots.words, theirs.segments)
+        && types(a).eq(types(b))
+}

@@ -1,0 +1,63 @@
+//! Keeps the arenas small while rules add to them.
+
+use patternc_ir::symbols::Symbols;
+use patternc_ir::{Body, Op};
+
+use super::Stage;
+use crate::machine::{Additions, Machine};
+
+/// A larger body is one huge function, which must not be in memory twice.
+const MAX_COPIED_OPS: usize = 20_000;
+
+/// One a thread, so that what it has worked out about types serves all its units.
+pub(super) struct Worker<'c> {
+    machine: Machine<'c>,
+    /// The arena in which a unit is rewritten. It is reused, so that only this one ever grows.
+    workspace: Body,
+}
+
+impl<'c> Worker<'c> {
+    pub fn new(machine: Machine<'c>) -> Self {
+        Self { machine, workspace: Body::default() }
+    }
+
+    /// Runs a stage's `work` on a body, unless it has nothing to do there.
+    pub(super) fn rewrite<T: Default>(
+        &mut self,
+        body: &mut Body,
+        symbols: &'c Symbols,
+        unit: Option<usize>,
+        stage: &'c Stage,
+        work: impl FnOnce(&mut Machine<'c>) -> T,
+    ) -> (T, Additions) {
+        if !stage.may_change(self.machine.context, body) {
+            return Default::default();
+        }
+        self.machine.setting = &stage.setting;
+        let old_members = members(body, unit);
+        // Rules make an arena several times larger. Grown in place, each would leave its smaller buffers behind.
+        let is_copied = stage.builds() && unit.is_some() && body.op_count() < MAX_COPIED_OPS;
+        if is_copied {
+            self.workspace.copy_from(body);
+        }
+        let arena = if is_copied { &mut self.workspace } else { &mut *body };
+        let (result, mut additions) = self.machine.work_on(arena, symbols, unit, work);
+        // An op is never changed, only replaced, so the tables hold as long as the same ops are in them.
+        additions.changes_symbols = old_members != members(arena, unit);
+        if is_copied {
+            // Freed first, so that the new one can take its place.
+            *body = Body::default();
+            self.workspace.compact();
+            *body = self.workspace.trimmed();
+        }
+        (result, additions)
+    }
+}
+
+/// The ops that may be in a symbol table.
+fn members(body: &Body, unit: Option<usize>) -> Vec<Op> {
+    match unit {
+        Some(_) => body.ops(Body::TOP).collect(),
+        None => body.all_ops().filter(|&op| body.block_of(op).is_some()).collect(),
+    }
+}

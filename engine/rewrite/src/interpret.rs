@@ -1,0 +1,270 @@
+//! Runs a typed program that was loaded at run time. Each function becomes a tree of closures when it is first called.
+
+use std::sync::OnceLock;
+
+use patternc_ir::{Op, Str, Value, Word};
+use patternc_schema::FunctionId;
+use patternc_schema::natives::Native;
+use patternc_schema::plan::{Node, Path, Question};
+use patternc_schema::program::{Expr, Function, Memo, Program, Role};
+use smallvec::SmallVec;
+
+use crate::machine::{FromWord, IntoWord, Items, Machine, Outcome, Stop};
+use crate::natives;
+
+pub struct Interpreter {
+    program: Program,
+    bodies: Vec<OnceLock<Code>>,
+}
+
+/// A function's call: where its locals begin on the machine's stack, and the interpreter for the calls that it makes.
+#[derive(Clone, Copy)]
+struct Frame<'a> {
+    base: usize,
+    interpreter: &'a Interpreter,
+}
+
+enum Exit {
+    Stop,
+    Return(Word),
+}
+
+impl From<Stop> for Exit {
+    fn from(Stop: Stop) -> Self {
+        Self::Stop
+    }
+}
+
+type Closure = Box<dyn Fn(&mut Machine, Frame) -> Result<Word, Exit> + Send + Sync>;
+
+/// Most arguments are locals and numbers, which need no call.
+enum Code {
+    Word(Word),
+    Local(usize),
+    Closure(Closure),
+}
+
+impl Code {
+    #[inline]
+    fn run(&self, machine: &mut Machine, frame: Frame) -> Result<Word, Exit> {
+        match self {
+            Self::Word(word) => Ok(*word),
+            Self::Local(local) => Ok(machine.stack[frame.base + local]),
+            Self::Closure(closure) => closure(machine, frame),
+        }
+    }
+}
+
+fn closure(run: impl Fn(&mut Machine, Frame) -> Result<Word, Exit> + Send + Sync + 'static) -> Code {
+    Code::Closure(Box::new(run))
+}
+
+impl Interpreter {
+    pub fn new(program: Program) -> Self {
+        Self { bodies: program.functions.iter().map(|_| OnceLock::new()).collect(), program }
+    }
+
+    pub fn plans(&self) -> &[Node] {
+        &self.program.plans
+    }
+
+    pub fn call(&self, machine: &mut Machine, id: FunctionId, arguments: &[Word]) -> Outcome {
+        let function = &self.program.functions[id as usize];
+        let run = |machine: &mut Machine| match function.steps {
+            Some(steps) => machine.nested(&function.name, steps, |machine| self.run(machine, id, function, arguments)),
+            None => self.run(machine, id, function, arguments),
+        };
+        match (function.memo, arguments) {
+            (None, _) => run(machine),
+            (Some(memo), []) => machine.constant(id, memo == Memo::List, run),
+            (Some(memo), _) => machine.remembered(
+                id,
+                std::array::from_fn(|i| arguments.get(i).copied().unwrap_or(0)),
+                memo == Memo::List,
+                run,
+            ),
+        }
+    }
+
+    pub fn select(&self, machine: &Machine, pass: u32, root: Op, candidates: &mut Vec<u32>) {
+        select(machine, &self.program.plans[pass as usize], root, candidates);
+    }
+
+    fn run(&self, machine: &mut Machine, id: FunctionId, function: &Function, arguments: &[Word]) -> Outcome {
+        let (body, base) = (self.bodies[id as usize].get_or_init(|| self.compile(&function.body)), machine.stack.len());
+        machine.stack.extend(arguments.iter().copied());
+        machine.stack.resize(base + function.locals.len(), 0);
+        let result = body.run(machine, Frame { base, interpreter: self });
+        machine.stack.truncate(base);
+        match result {
+            Ok(word) | Err(Exit::Return(word)) => Ok(word),
+            Err(Exit::Stop) => Err(Stop),
+        }
+    }
+
+    fn compile_all<'e>(&self, exprs: impl IntoIterator<Item = &'e Expr>) -> Vec<Code> {
+        exprs.into_iter().map(|expr| self.compile(expr)).collect()
+    }
+
+    fn compile(&self, expr: &Expr) -> Code {
+        match *expr {
+            Expr::Word(word) => Code::Word(word as Word),
+            Expr::Local(local) => Code::Local(local as usize),
+            Expr::String(index) => closure(move |machine, _| Ok(machine.string(index))),
+            Expr::OpKind(index) => closure(move |machine, _| Ok(machine.op_kind(index))),
+            Expr::TermKind(index) => closure(move |machine, _| Ok(machine.term_kind(index))),
+            Expr::Set(local, ref value) => {
+                let value = self.compile(value);
+                closure(move |machine, frame| {
+                    machine.stack[frame.base + local as usize] = value.run(machine, frame)?;
+                    Ok(0)
+                })
+            }
+            Expr::Sequence(ref steps) => {
+                let mut steps = self.compile_all(steps);
+                match steps.len() {
+                    0 | 1 => steps.pop().unwrap_or(Code::Word(0)),
+                    _ => closure(move |machine, frame| steps.iter().try_fold(0, |_, step| step.run(machine, frame))),
+                }
+            }
+            Expr::If(ref parts) => {
+                let [condition, then, otherwise] = parts.each_ref().map(|part| self.compile(part));
+                closure(move |machine, frame| {
+                    if condition.run(machine, frame)? != 0 { &then } else { &otherwise }.run(machine, frame)
+                })
+            }
+            Expr::While(ref parts) => {
+                let [condition, body] = parts.each_ref().map(|part| self.compile(part));
+                closure(move |machine, frame| {
+                    while condition.run(machine, frame)? != 0 {
+                        machine.step()?;
+                        body.run(machine, frame)?;
+                    }
+                    Ok(0)
+                })
+            }
+            Expr::Foreach { position, item, ref list, ref body } => {
+                let (list, body) = (self.compile(list), self.compile(body));
+                closure(move |machine, frame| {
+                    let list = Items(list.run(machine, frame)?);
+                    for i in 0..machine.items(list).len() {
+                        machine.step()?;
+                        machine.stack[frame.base + item as usize] = machine.items(list)[i];
+                        position.inspect(|&position| machine.stack[frame.base + position as usize] = i as Word);
+                        body.run(machine, frame)?;
+                    }
+                    Ok(0)
+                })
+            }
+            Expr::List(ref items) => with_words(self.compile_all(items), |machine, _, items| machine.list(items)),
+            Expr::Return(ref value) => {
+                let value = self.compile(value);
+                closure(move |machine, frame| Err(Exit::Return(value.run(machine, frame)?)))
+            }
+            Expr::Fail(ref reason) => {
+                let reason = self.compile(reason);
+                closure(move |machine, frame| {
+                    let reason = if machine.wants_reason() { reason.run(machine, frame)? } else { 0 };
+                    Err(machine.fail_with(Str::from_word(reason)).into())
+                })
+            }
+            Expr::Call(id, ref arguments, _) => {
+                with_words(self.compile_all(arguments), move |machine, frame, arguments| {
+                    frame.interpreter.call(machine, id, arguments)
+                })
+            }
+            Expr::Native(native, ref arguments) => bind(native, self.compile_all(arguments)),
+            Expr::Extern(index, _) => missing(format!(
+                "`{}` is a Rust function, which only compiled rules can call",
+                self.program.externs[index as usize].path
+            )),
+            Expr::Build(op, ref parts, _) => {
+                let roles: Vec<Role> = parts.iter().map(|part| part.0).collect();
+                with_words(self.compile_all(parts.iter().map(|part| &part.1)), move |machine, _, words| {
+                    let mut parts: SmallVec<[(Role, Word); 8]> = SmallVec::new();
+                    roles.iter().zip(words).for_each(|(&role, &word)| parts.push((role, word)));
+                    machine.build(machine.op_kind(op), &parts)
+                })
+            }
+        }
+    }
+}
+
+fn with_words(
+    arguments: Vec<Code>,
+    then: impl Fn(&mut Machine, Frame, &[Word]) -> Outcome + Send + Sync + 'static,
+) -> Code {
+    closure(move |machine, frame| {
+        let mut words: SmallVec<[Word; 8]> = SmallVec::new();
+        for argument in &arguments {
+            words.push(argument.run(machine, frame)?);
+        }
+        Ok(then(machine, frame, &words)?)
+    })
+}
+
+fn missing(reason: String) -> Code {
+    closure(move |machine, _| Err(machine.runaway(reason.clone()).into()))
+}
+
+/// A native, for any number and types of parameters.
+trait Bind<const COUNT: usize, Signature> {
+    fn bind(self, arguments: Vec<Code>) -> Option<Code>;
+}
+
+macro_rules! impl_native {
+    ($($count:literal: $($code:ident $ty:ident)*;)*) => {$(
+        impl<F, R: IntoWord, $($ty: FromWord),*> Bind<$count, (R, $($ty),*)> for F
+        where
+            F: Fn(&mut Machine, $($ty),*) -> Outcome<R> + Send + Sync + 'static,
+        {
+            fn bind(self, arguments: Vec<Code>) -> Option<Code> {
+                let [$($code),*] = <[Code; $count]>::try_from(arguments).ok()?;
+                Some(closure(move |machine, _frame| {
+                    $(let $code = $ty::from_word($code.run(machine, _frame)?);)*
+                    Ok(self(machine, $($code),*)?.into_word())
+                }))
+            }
+        }
+    )*};
+}
+
+impl_native! {
+    0: ;
+    1: a A;
+    2: a A b B;
+    3: a A b B c C;
+    4: a A b B c C d D;
+    5: a A b B c C d D e E;
+}
+
+fn bind(native: Native, arguments: Vec<Code>) -> Code {
+    macro_rules! choose {
+        ($($variant:ident $name:ident($($parameter:ident),*) -> $result:ident: $effect:ident;)*) => {
+            match native {
+                $(Native::$variant => Bind::<{ <[&str]>::len(&[$(stringify!($parameter)),*]) }, _>::bind(natives::$name, arguments),)*
+            }
+        };
+    }
+    patternc_schema::for_all_natives!(choose).expect("the checker counts a native's arguments")
+}
+
+fn select(machine: &Machine, node: &Node, root: Op, candidates: &mut Vec<u32>) {
+    let value = |path: &Path| {
+        let step = |(op, _), &group: &u8| {
+            let value = machine.operand(op, group.into());
+            (machine.sole_definer(value), value)
+        };
+        path.iter().fold((root, Value::NONE), step)
+    };
+    candidates.extend_from_slice(&node.accept);
+    for switch in &node.switches {
+        let mut follow =
+            |answer| switch.arm(answer).into_iter().for_each(|next| select(machine, next, root, candidates));
+        match &switch.question {
+            Question::Op(path) => follow(machine.op_index(value(path).0).into()),
+            Question::Constant(path) => machine.constant_answers(value(path).1).for_each(follow),
+            Question::Same(first, second) => follow((value(first).1 == value(second).1).into()),
+        }
+    }
+}

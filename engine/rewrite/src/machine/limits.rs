@@ -1,0 +1,130 @@
+//! Bounds the time, memory and stack that one rule may take on one op. Work is counted in steps, never by the clock.
+
+use patternc_ir::{List, Str, Term, Word};
+use patternc_schema::ParameterKind;
+use patternc_schema::STACK_SIZE;
+
+use super::{Machine, Outcome, Stop};
+
+/// A step is a turn of a loop, or as much time, or about 16 bytes of memory.
+const MAX_STEPS: usize = 50_000_000;
+const MAX_CALL_DEPTH: u32 = 10_000;
+/// The rest holds the regions around the op, and the calls that are too small to be counted.
+const MAX_STACK: usize = STACK_SIZE / 2;
+
+const BYTES_A_STEP: usize = 16;
+/// What an entry of the interner costs, beside its contents.
+const INTERNED_BYTES: usize = 128;
+
+/// Twice what can be read, since a rule may wrap that.
+const MAX_TERM_DEPTH: u32 = 2 * patternc_text::MAX_NESTING;
+/// Parts are shared, so a term that is small in memory can be huge as text.
+const MAX_TERM_PARTS: u32 = 1 << 24;
+const BYTES_A_PART: usize = 256;
+
+#[derive(Default)]
+pub(super) struct Work {
+    pub steps: usize,
+    depth: u32,
+    /// An address on the stack, at the outermost counted call.
+    stack_start: usize,
+    /// The depth and the parts of each term, by id. Zero until they are known.
+    sizes: Vec<(u32, u32)>,
+}
+
+impl Machine<'_> {
+    /// Counts a turn of a loop.
+    #[inline]
+    pub fn step(&mut self) -> Outcome<()> {
+        self.spend(1)
+    }
+
+    /// Runs the body of a function whose calls are counted.
+    #[inline]
+    pub fn nested(&mut self, name: &str, steps: u32, body: impl FnOnce(&mut Self) -> Outcome) -> Outcome {
+        self.spend(steps as usize)?;
+        let here = (&raw const steps).addr();
+        if self.work.depth == 0 {
+            self.work.stack_start = here;
+        } else if self.work.depth == MAX_CALL_DEPTH || here.abs_diff(self.work.stack_start) > MAX_STACK {
+            return Err(self.too_deep(name));
+        }
+        self.work.depth += 1;
+        let result = body(self);
+        self.work.depth -= 1;
+        result
+    }
+
+    #[inline]
+    pub fn spend(&mut self, steps: usize) -> Outcome<()> {
+        self.work.steps += steps;
+        if self.work.steps > MAX_STEPS { Err(self.too_long()) } else { Ok(()) }
+    }
+
+    /// Counts the reading or writing of so much memory.
+    #[inline]
+    pub fn spend_bytes(&mut self, bytes: usize) -> Outcome<()> {
+        self.spend(bytes / BYTES_A_STEP)
+    }
+
+    /// Counts something that is about to be kept until the module is done with.
+    #[inline]
+    pub fn spend_kept(&mut self, bytes: usize) -> Outcome<()> {
+        self.spend_bytes(INTERNED_BYTES + bytes)
+    }
+
+    /// A string of a rule's own making.
+    pub fn new_string(&mut self, parts: &[&[u8]]) -> Outcome<Str> {
+        self.spend_kept(parts.iter().map(|part| part.len()).sum())?;
+        Ok(if let [whole] = parts { self.context.string(whole) } else { self.context.string(parts.concat()) })
+    }
+
+    /// Refuses a new type or attribute that could not be printed.
+    #[inline]
+    pub fn limit_size(&mut self, term: Term) -> Outcome<Term> {
+        match self.size_of(term) {
+            (..=MAX_TERM_DEPTH, ..=MAX_TERM_PARTS) => Ok(term),
+            _ => Err(self.runaway(format!(
+                "it made a type or attribute more than {MAX_TERM_DEPTH} deep, or of more than {MAX_TERM_PARTS} parts"
+            ))),
+        }
+    }
+
+    fn size_of(&mut self, term: Term) -> (u32, u32) {
+        if let Some(&size @ (1.., _)) = self.work.sizes.get(term.index()) {
+            return size;
+        }
+        let context = self.context;
+        let (mut depth, mut parts) = (0, 1u32);
+        let parameters = self.registry.term(context.kind(term)).map_or(&[][..], |info| info.def.parameters);
+        let is_alias = context.known_text(term).is_some_and(|text| context.alias(text).is_some());
+        for (word, parameter) in context.words(term).iter().zip(parameters).filter(|_| !is_alias) {
+            let items: &[Word] = if parameter.list { context.words(List::from_word(*word)) } else { &[*word] };
+            for &item in items {
+                let size = match parameter.kind {
+                    ParameterKind::Int | ParameterKind::Bool => (0, 1),
+                    ParameterKind::String => (0, 1 + (context.text(Str::from_word(item)).len() / BYTES_A_PART) as u32),
+                    ParameterKind::Type | ParameterKind::Attr => self.size_of(Term::from_word(item)),
+                };
+                (depth, parts) = (depth.max(size.0), parts.saturating_add(size.1));
+            }
+        }
+        let sizes = &mut self.work.sizes;
+        sizes.resize(sizes.len().max(term.index() + 1), (0, 0));
+        sizes[term.index()] = (depth + 1, parts);
+        (depth + 1, parts)
+    }
+
+    #[cold]
+    fn too_long(&mut self) -> Stop {
+        self.runaway(format!("it took more than {MAX_STEPS} steps"))
+    }
+
+    #[cold]
+    fn too_deep(&mut self, name: &str) -> Stop {
+        self.runaway(match self.work.depth {
+            MAX_CALL_DEPTH => format!("calls of `{name}` are nested more than {MAX_CALL_DEPTH} deep"),
+            _ => format!("calls of `{name}` are nested too deep for their size"),
+        })
+    }
+}

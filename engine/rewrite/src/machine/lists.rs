@@ -1,0 +1,150 @@
+//! The lists that a rule computes with. They live in one buffer, which is emptied before each rule.
+
+use patternc_ir::{List, Word};
+
+use super::{Machine, Outcome};
+
+/// The most items that one rule's lists may hold in all.
+const MAX_ITEMS: usize = 1 << 26;
+
+/// A list: a range of the machine's buffer, or an interned [`List`]. `?` reads as empty.
+#[derive(Clone, Copy)]
+pub struct Items(pub Word);
+
+#[derive(Default)]
+pub(super) struct Lists {
+    buffer: Vec<Word>,
+    /// The items of the lists that are still being gathered, the innermost last.
+    gathered: Vec<Word>,
+    /// The long lists that were last joined, each with where the free room after it ends.
+    growing: Vec<(Word, usize)>,
+}
+
+/// A shorter list is copied each time that something is added to it.
+const MIN_GROWING: usize = 64;
+const MAX_GROWING: usize = 8;
+
+const SCRATCH: Word = 1 << 63;
+
+#[inline]
+pub(super) fn is_scratch(word: Word) -> bool {
+    word & SCRATCH != 0
+}
+
+impl Lists {
+    #[inline]
+    pub fn clear(&mut self) {
+        self.buffer.clear();
+        self.gathered.clear();
+        self.growing.clear();
+    }
+
+    /// The list of all that was added since the buffer had this length.
+    #[inline]
+    fn since(&self, start: usize) -> Items {
+        Items(SCRATCH | (start as Word) << 32 | (self.buffer.len() - start) as Word)
+    }
+}
+
+impl Items {
+    #[inline]
+    fn range(self) -> std::ops::Range<usize> {
+        let start = ((self.0 & !SCRATCH) >> 32) as usize;
+        start..start + self.0 as u32 as usize
+    }
+}
+
+impl Machine<'_> {
+    #[inline]
+    pub fn items(&self, list: Items) -> &[Word] {
+        if is_scratch(list.0) { &self.lists.buffer[list.range()] } else { self.context.words(List::from_word(list.0)) }
+    }
+
+    #[inline]
+    pub fn list(&mut self, items: &[Word]) -> Outcome {
+        self.reserve(items.len())?;
+        Ok(self.list_of(items.iter().copied()).0)
+    }
+
+    /// For a list that is no longer than something already in memory.
+    #[inline]
+    pub fn list_of(&mut self, items: impl Iterator<Item = Word>) -> Items {
+        self.list_from(|_, buffer| buffer.extend(items))
+    }
+
+    /// A list of what `fill` appends, as it reads the IR.
+    #[inline]
+    pub fn list_from(&mut self, fill: impl FnOnce(&patternc_ir::Body, &mut Vec<Word>)) -> Items {
+        let start = self.lists.buffer.len();
+        fill(&self.body, &mut self.lists.buffer);
+        // If that was too much, the rule's next step fails.
+        self.work.steps += (self.lists.buffer.len() - start) / 2;
+        self.lists.since(start)
+    }
+
+    pub fn join(&mut self, first: Items, second: Items) -> Outcome<Items> {
+        // Appending to the newest list, as a loop that builds one does, then copies nothing.
+        if is_scratch(first.0) && is_scratch(second.0) && first.range().end == second.range().start {
+            return Ok(Items(first.0 + second.range().len() as Word));
+        }
+        let (size, added) = (self.items(first).len(), self.items(second).len());
+        let has_room = |&(list, end): &(Word, usize)| list == first.0 && first.range().end + added <= end;
+        if let Some(place) = self.lists.growing.iter().position(has_room) {
+            self.spend(added)?;
+            (0..added).for_each(|i| self.lists.buffer[first.range().end + i] = self.items(second)[i]);
+            self.lists.growing[place].0 += added as Word;
+            return Ok(Items(self.lists.growing[place].0));
+        }
+        let room = if size >= MIN_GROWING && added < size / 2 { size } else { 0 };
+        self.reserve(size + added + room)?;
+        let start = self.lists.buffer.len();
+        for list in [first, second] {
+            match is_scratch(list.0) {
+                true => self.lists.buffer.extend_from_within(list.range()),
+                false => self.lists.buffer.extend_from_slice(self.context.words(List::from_word(list.0))),
+            }
+        }
+        let joined = self.lists.since(start);
+        if room > 0 {
+            self.lists.buffer.resize(start + size + added + room, 0);
+            self.lists.growing.truncate(MAX_GROWING - 1);
+            self.lists.growing.insert(0, (joined.0, self.lists.buffer.len()));
+        }
+        Ok(joined)
+    }
+
+    /// The range must lie within the list.
+    pub fn sublist(&mut self, list: Items, range: std::ops::Range<usize>) -> Items {
+        if is_scratch(list.0) {
+            return Items(SCRATCH | ((list.range().start + range.start) as Word) << 32 | range.len() as Word);
+        }
+        self.list_of(self.context.words(List::from_word(list.0))[range].iter().copied())
+    }
+
+    #[inline]
+    pub fn gathered(&mut self) -> &mut Vec<Word> {
+        &mut self.lists.gathered
+    }
+
+    #[inline]
+    pub fn end_gather(&mut self, mark: usize) -> Outcome<Items> {
+        self.reserve(self.lists.gathered.len() - mark)?;
+        let start = self.lists.buffer.len();
+        self.lists.buffer.extend(self.lists.gathered.drain(mark..));
+        Ok(self.lists.since(start))
+    }
+
+    /// The same items as an interned list, which outlives the rule. `?` stays `?`.
+    #[inline]
+    pub fn freeze(&self, list: Items) -> Word {
+        if is_scratch(list.0) { self.context.list(self.items(list)).word() } else { list.0 }
+    }
+
+    #[inline]
+    pub fn reserve(&mut self, count: usize) -> Outcome<()> {
+        if self.lists.buffer.len().saturating_add(count) > MAX_ITEMS {
+            return Err(self.runaway(format!("its lists grew past {MAX_ITEMS} items")));
+        }
+        Ok(())
+    }
+}

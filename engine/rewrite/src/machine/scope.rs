@@ -1,0 +1,238 @@
+//! What a rule sees of the module around its function, and what it adds there.
+
+use patternc_ir::symbols::{Symbols, symbol_name};
+use patternc_ir::{Block, Body, Op, Str};
+use patternc_schema::Traits;
+use rustc_hash::FxHashMap;
+
+use super::{Machine, Point};
+
+#[derive(Default)]
+pub struct Scope<'c> {
+    symbols: Option<&'c Symbols>,
+    /// The root body's block that holds the unit being worked on, or `NONE` in the root body itself.
+    unit_block: Block,
+    /// The table whose type conversions are remembered.
+    table: Block,
+    /// The copies in this body of the symbols' headers, both ways.
+    copies: FxHashMap<Op, Op>,
+    originals: FxHashMap<Op, Op>,
+    additions: Additions,
+}
+
+/// What rules want in the symbol tables. It is put there serially, in source order, once all functions are done.
+#[derive(Default)]
+pub struct Additions {
+    pub blocks: Vec<AddedBlock>,
+    pub names: Vec<FreshName>,
+    /// A symbol that was there may have been replaced or removed.
+    pub changes_symbols: bool,
+}
+
+pub struct AddedBlock {
+    /// A block of the root body.
+    pub table: Block,
+    pub place: TablePlace,
+    /// Holds the ops meanwhile, in the body that built them.
+    pub block: Block,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum TablePlace {
+    /// Before all that is there, so the last to be built comes first.
+    Top,
+    Start,
+    End,
+}
+
+pub struct FreshName {
+    pub table: Block,
+    pub prefix: Str,
+    pub stand_in: Str,
+}
+
+/// A symbol table, as seen from some op.
+#[derive(Clone, Copy)]
+enum Table {
+    /// A block of the root body.
+    Frozen(Block),
+    /// One inside a function, which only this thread can see.
+    Local(Block),
+}
+
+impl Scope<'_> {
+    /// Whether the ops at hand are in no module.
+    pub fn is_detached(&self) -> bool {
+        self.symbols.is_none()
+    }
+
+    pub fn is_imported(&self, op: Op) -> bool {
+        self.originals.contains_key(&op)
+    }
+
+    pub fn added_blocks(&self) -> impl Iterator<Item = Block> {
+        self.additions.blocks.iter().map(|added| added.block)
+    }
+}
+
+impl<'c> Machine<'c> {
+    /// Lends the machine a body while `work` runs. `unit` is its index, unless it is the root.
+    pub fn work_on<T>(
+        &mut self,
+        body: &mut Body,
+        symbols: &'c Symbols,
+        unit: Option<usize>,
+        work: impl FnOnce(&mut Self) -> T,
+    ) -> (T, Additions) {
+        std::mem::swap(&mut self.body, body);
+        (self.scope.symbols, self.scope.unit_block) =
+            (Some(symbols), unit.map_or(Block::NONE, |unit| symbols.unit_blocks[unit]));
+        self.enter_table(self.scope.unit_block);
+        let result = work(self);
+        std::mem::swap(&mut self.body, body);
+        self.scope.copies.clear();
+        self.scope.originals.clear();
+        self.edits.replacements.clear();
+        self.edits.retyped.clear();
+        self.uses = None;
+        (result, std::mem::take(&mut self.scope.additions))
+    }
+
+    /// To be called before rewriting an op. In the root body, ops of several tables come in turn.
+    #[inline]
+    pub fn enter_table_of(&mut self, op: Op) {
+        if self.scope.unit_block.is_none() && self.scope.symbols.is_some_and(Symbols::has_nested_tables) {
+            self.edits.root = op;
+            let table =
+                self.tables().find_map(|table| if let Table::Frozen(block) = table { Some(block) } else { None });
+            self.enter_table(table.unwrap_or_default());
+        }
+    }
+
+    /// The op around another, also where that is outside this body.
+    pub fn parent(&mut self, op: Op) -> Op {
+        let Some(symbols) = self.scope.symbols else { return self.body.parent(op) };
+        let block = self.body.block_of(op);
+        let table = match self.body.parent(op).some() {
+            Some(parent) => return parent,
+            None if block == Body::TOP => self.scope.unit_block,
+            None => match self.scope.originals.get(&op) {
+                Some(&header) => symbols.table_of(header),
+                None => self
+                    .scope
+                    .additions
+                    .blocks
+                    .iter()
+                    .find(|added| added.block == block)
+                    .map_or(Block::NONE, |added| added.table),
+            },
+        };
+        self.import(symbols.owner(table))
+    }
+
+    pub fn lookup(&mut self, name: Str) -> Op {
+        let Some(symbols) = self.scope.symbols else { return Op::NONE };
+        let mut header = Op::NONE;
+        for table in self.tables() {
+            match table {
+                Table::Local(block) => {
+                    return self
+                        .body
+                        .ops(block)
+                        .find(|&op| symbol_name(self.context, &self.body, op) == name)
+                        .unwrap_or_default();
+                }
+                Table::Frozen(block) => header = symbols.find(block, name),
+            }
+            // An undeclared op that holds symbols may be no table at all.
+            if header.is_some() || matches!(table, Table::Frozen(block) if symbols.is_declared_table(block)) {
+                break;
+            }
+        }
+        self.import(header)
+    }
+
+    pub fn enclosing_module(&mut self, outermost: bool) -> Op {
+        let table = if outermost { self.tables().last() } else { self.tables().next() };
+        match (table, self.scope.symbols) {
+            (Some(Table::Local(block)), _) => self.body.owner_of(self.body.region_of(block)),
+            (Some(Table::Frozen(block)), Some(symbols)) => self.import(symbols.owner(block)),
+            _ => Op::NONE,
+        }
+    }
+
+    pub fn module_point(&mut self, place: TablePlace) -> Point {
+        let table = match self.tables().next() {
+            Some(Table::Frozen(table)) => table,
+            Some(Table::Local(block)) => {
+                return Point {
+                    block,
+                    before: if place == TablePlace::End { Op::NONE } else { self.body.first_op(block) },
+                };
+            }
+            None => return Point::default(),
+        };
+        let blocks = &mut self.scope.additions.blocks;
+        let block = blocks.iter().find(|added| added.table == table && added.place == place).map(|added| added.block);
+        let block = block.unwrap_or_else(|| {
+            let block = self.body.new_block();
+            blocks.push(AddedBlock { table, place, block });
+            block
+        });
+        Point { block, before: Op::NONE }
+    }
+
+    pub fn fresh_symbol(&mut self, prefix: Str, key: Str) -> Str {
+        let table = self
+            .tables()
+            .find_map(|table| if let Table::Frozen(block) = table { Some(block) } else { None })
+            .unwrap_or_default();
+        let stand_in = self.context.string(
+            [
+                b"\0",
+                table.word().to_string().as_bytes(),
+                b"\0",
+                self.context.text(prefix),
+                b"\0",
+                self.context.text(key),
+            ]
+            .concat(),
+        );
+        self.scope.additions.names.push(FreshName { table, prefix, stand_in });
+        stand_in
+    }
+
+    /// The tables around the op at hand, from the nearest.
+    fn tables(&self) -> impl Iterator<Item = Table> {
+        let (symbols, is_root) = (self.scope.symbols, self.scope.unit_block.is_none());
+        let here = self.enclosing_blocks(self.body.block_of(self.edits.root)).filter_map(move |block| {
+            if let Some(added) = self.scope.additions.blocks.iter().find(|added| added.block == block && is_root) {
+                return Some(Table::Frozen(added.table));
+            }
+            if is_root && symbols?.owner(block).is_some() {
+                return Some(Table::Frozen(block));
+            }
+            let owner = self.body.owner_of(self.body.region_of(block));
+            self.context.traits(self.body.kind(owner)).has(Traits::SYMBOL_TABLE).then_some(Table::Local(block))
+        });
+        let outer = std::iter::successors(self.scope.unit_block.some(), move |&block| {
+            symbols?.table_of(symbols?.owner(block)).some()
+        });
+        here.chain(outer.map(Table::Frozen))
+    }
+
+    fn enter_table(&mut self, table: Block) {
+        if std::mem::replace(&mut self.scope.table, table) != table {
+            self.forget_conversions();
+        }
+    }
+
+    fn import(&mut self, header: Op) -> Op {
+        let (Some(symbols), true) = (self.scope.symbols, header.is_some()) else { return Op::NONE };
+        *self.scope.copies.entry(header).or_insert_with(|| {
+            let copy = self.body.copy_header(&symbols.headers, header);
+            self.scope.originals.insert(copy, header);
+            copy
+        })
+    }
+}

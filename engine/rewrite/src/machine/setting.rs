@@ -1,0 +1,91 @@
+//! What a machine is told about the passes that it runs.
+
+use std::collections::BTreeMap;
+
+use patternc_ir::registry::Registry;
+use patternc_ir::{Context, OpKind};
+use patternc_schema::{FunctionId, PassDef, PassKind};
+
+use crate::library::Linked;
+
+pub struct Setting {
+    /// Each a library and a function, in the order to try them.
+    pub type_rules: Option<Vec<(u32, FunctionId)>>,
+    /// The options that differ from their defaults.
+    pub options: BTreeMap<&'static str, String>,
+    /// Whether what rules build must have the types that its declaration allows, and those of what it replaces.
+    pub enforces_types: bool,
+    passes: Vec<&'static PassDef>,
+    /// By the kind of a declared op.
+    ops: Vec<OpStatus>,
+}
+
+/// A bit for each pass.
+#[derive(Clone, Copy, Default)]
+pub struct OpStatus {
+    pub has_rules: u64,
+    pub illegal: u64,
+}
+
+impl Setting {
+    /// No pass, no type rule and no option.
+    pub fn plain() -> &'static Self {
+        static PLAIN: Setting = Setting {
+            type_rules: None,
+            options: BTreeMap::new(),
+            enforces_types: true,
+            passes: Vec::new(),
+            ops: Vec::new(),
+        };
+        &PLAIN
+    }
+
+    pub fn new(
+        registry: &Registry,
+        type_rules: Option<Vec<(u32, FunctionId)>>,
+        options: BTreeMap<&'static str, String>,
+    ) -> Self {
+        let ops = vec![OpStatus::default(); registry.ops().len()];
+        Self { type_rules, options, enforces_types: true, passes: Vec::new(), ops }
+    }
+
+    pub fn add_pass(&mut self, registry: &Registry, library: &Linked, pass: &'static PassDef) {
+        let bit = 1 << self.passes.len();
+        for &root in pass.roots {
+            self.ops[library.op_kinds[root as usize].0 as usize].has_rules |= bit;
+        }
+        for (status, info) in self.ops.iter_mut().zip(registry.ops()) {
+            let folds = matches!(pass.kind, PassKind::Canonicalization(Some(_))) && info.def.meaning.is_some();
+            status.has_rules |= if folds { bit } else { 0 };
+            status.illegal |= if is_illegal(pass, info.def.name.as_bytes()) { bit } else { 0 };
+        }
+        self.passes.push(pass);
+    }
+
+    #[inline]
+    pub fn op(&self, context: &Context, kind: OpKind) -> OpStatus {
+        match self.ops.get(kind.0 as usize) {
+            Some(status) => *status,
+            None if kind.is_undeclared() => self.undeclared_op(context.op_name(kind)),
+            None => OpStatus::default(),
+        }
+    }
+
+    #[cold]
+    fn undeclared_op(&self, name: &[u8]) -> OpStatus {
+        let passes = self.passes.iter().enumerate();
+        OpStatus {
+            has_rules: 0,
+            illegal: passes.filter(|(_, pass)| is_illegal(pass, name)).map(|(bit, _)| 1 << bit).sum(),
+        }
+    }
+}
+
+fn is_illegal(pass: &PassDef, op: &[u8]) -> bool {
+    let names = |entry: &&str| match op.strip_prefix(entry.as_bytes()) {
+        Some([]) => true,
+        Some([b'.', ..]) => !entry.contains('.'),
+        _ => false,
+    };
+    pass.illegal.iter().any(names)
+}

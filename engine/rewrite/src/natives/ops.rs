@@ -1,0 +1,272 @@
+//! Reading values, ops, blocks and regions.
+//!
+//! The high half of a value's word is the type that it is known to point to. So is that of an op that was just built.
+
+use patternc_ir::{Attr, Block, Op, OpKind, Region, Str, Type, Value, Word};
+use patternc_schema::{AttributeKind, OpDef, Traits, UNSET_INT};
+use smallvec::SmallVec;
+
+use crate::machine::{Items, Machine, Outcome};
+
+const POINTEE: Word = !0 << 32;
+
+#[inline]
+pub fn type_of(machine: &mut Machine, value: Value) -> Outcome<Type> {
+    Ok(machine.body.type_of(value))
+}
+
+#[inline]
+pub fn types(machine: &mut Machine, values: Items) -> Outcome<Items> {
+    let mark = machine.gathered().len();
+    for i in 0..machine.items(values).len() {
+        let ty = machine.body.type_of(Value::from_word(machine.items(values)[i]));
+        machine.gathered().push(ty.word());
+    }
+    machine.end_gather(mark)
+}
+
+#[inline]
+pub fn defining_op(machine: &mut Machine, value: Value) -> Outcome<Op> {
+    Ok(machine.defining_op(value))
+}
+
+#[inline]
+pub fn sole_definer(machine: &mut Machine, value: Value) -> Outcome<Op> {
+    Ok(machine.sole_definer(value))
+}
+
+#[inline]
+pub fn constant(machine: &mut Machine, value: Value) -> Outcome<Attr> {
+    Ok(machine.constant_attribute(value))
+}
+
+#[inline]
+pub fn constant_number(machine: &mut Machine, value: Value) -> Outcome<i64> {
+    Ok(machine.constant_numbers(value)[0].unwrap_or(UNSET_INT))
+}
+
+#[inline]
+pub fn is_constant(machine: &mut Machine, value: Value, number: i64) -> Outcome<bool> {
+    Ok(machine.constant_numbers(value).contains(&Some(number)))
+}
+
+pub fn evaluate(machine: &mut Machine, op: Op) -> Outcome<Items> {
+    match machine.folded(op) {
+        Some(results) => Ok(Items(results.word())),
+        None => Err(machine.fail(|_| "the op has no value that is known and defined".to_owned())),
+    }
+}
+
+pub fn use_count(machine: &mut Machine, value: Value) -> Outcome<i64> {
+    match &machine.uses {
+        Some(uses) => Ok(uses.count(value).into()),
+        // Who else uses it is for the owner of these ops to weigh.
+        None if machine.scope.is_detached() => Ok(1),
+        None => Err(machine.fail(|_| "uses are only counted in a greedy pass".to_owned())),
+    }
+}
+
+pub fn users(machine: &mut Machine, value: Value) -> Outcome<Items> {
+    match machine.uses.as_mut().map(|uses| uses.users(value)) {
+        Some(users) => Ok(machine.list_of(users.into_iter().map(Op::word))),
+        None => Err(machine.fail(|_| "uses are only known in a greedy pass".to_owned())),
+    }
+}
+
+#[inline]
+pub fn pointee(_: &mut Machine, pointer: Word) -> Outcome {
+    Ok(pointer >> 32)
+}
+
+#[inline]
+pub fn reinterpret(_: &mut Machine, pointer: Value, ty: Type) -> Outcome {
+    Ok(if pointer.is_none() { 0 } else { pointer.word() | ty.word() << 32 })
+}
+
+#[inline]
+pub fn is_op(machine: &mut Machine, op: Op, kind: OpKind) -> Outcome<bool> {
+    Ok(machine.body.kind(op) == kind)
+}
+
+pub fn op_name(machine: &mut Machine, op: Op) -> Outcome<Str> {
+    Ok(machine.context.string(machine.context.op_name(machine.body.kind(op))))
+}
+
+pub fn has_trait(machine: &mut Machine, op: Op, name: Str) -> Outcome<bool> {
+    let text = machine.context.text(name);
+    match Traits::NAMES.iter().find(|entry| entry.0.as_bytes() == text) {
+        Some(entry) => Ok(machine.context.traits(machine.body.kind(op)).has(entry.1)),
+        None => Err(machine.fail(|machine| format!("there is no trait `{}`", machine.context.show(name)))),
+    }
+}
+
+pub fn case_number(machine: &mut Machine, op: Op, name: Str) -> Outcome<i64> {
+    let def = declaration(machine, op)?;
+    let slot = def.attribute(machine.context.text(name));
+    match slot.filter(|&slot| matches!(def.attributes[slot].kind, AttributeKind::Enum(_))) {
+        Some(slot) => Ok(machine.body.slots(op).get(slot).map_or(UNSET_INT, |word| word as i64)),
+        None => Err(machine.fail(|machine| format!("`{}` has no enum `{}`", def.name, machine.context.show(name)))),
+    }
+}
+
+pub fn case_attribute(machine: &mut Machine, op: Str, name: Str, number: i64) -> Outcome<Attr> {
+    let context = machine.context;
+    let def = machine.registry.op_named(context.text(op)).and_then(|kind| context.op_def(kind));
+    let kind = def.and_then(|def| Some(&def.attributes[def.attribute(context.text(name))?].kind));
+    let Some(kind @ AttributeKind::Enum(cases)) = kind else { return Ok(Attr::NONE) };
+    let all_flags = cases.cases.iter().fold(0, |all, case| all | case.1);
+    let is_known = if cases.flags { number & !all_flags == 0 } else { cases.name_of(number).is_some() };
+    Ok(if is_known { patternc_text::encode_attribute(context, kind, number as u64) } else { Attr::NONE })
+}
+
+#[inline]
+pub fn operands(machine: &mut Machine, op: Op) -> Outcome<Items> {
+    Ok(machine.list_from(|body, list| list.extend(body.operands(op).iter().map(|value| value.word()))))
+}
+
+#[inline]
+pub fn results(machine: &mut Machine, op: Op) -> Outcome<Items> {
+    Ok(machine.list_from(|body, list| list.extend(body.results(op).map(Value::word))))
+}
+
+pub fn regions(machine: &mut Machine, op: Op) -> Outcome<Items> {
+    regions_from(machine, op, 0)
+}
+
+pub fn successors(machine: &mut Machine, op: Op) -> Outcome<Items> {
+    successors_from(machine, op, 0)
+}
+
+#[inline]
+pub fn attributes(machine: &mut Machine, op: Op) -> Outcome<Attr> {
+    Ok(machine.body.attributes(op).some().unwrap_or(Attr::EMPTY_DICTIONARY))
+}
+
+pub fn block_of(machine: &mut Machine, op: Op) -> Outcome<Block> {
+    machine.edits.has_looked_around = true;
+    Ok(machine.body.block_of(op))
+}
+
+pub fn parent(machine: &mut Machine, op: Op) -> Outcome<Op> {
+    machine.edits.has_looked_around = true;
+    Ok(machine.parent(op))
+}
+
+pub fn previous(machine: &mut Machine, op: Op) -> Outcome<Op> {
+    Ok(machine.body.previous(op))
+}
+
+#[inline]
+pub fn operand(machine: &mut Machine, op: Op, group: usize) -> Outcome<Value> {
+    match machine.operand(op, group).some() {
+        Some(value) => Ok(value),
+        None => declaration(machine, op).map(|_| Value::NONE),
+    }
+}
+
+#[inline]
+pub fn operand_group(machine: &mut Machine, op: Op, group: usize) -> Outcome<Items> {
+    let def = declaration(machine, op)?;
+    Ok(machine.list_from(|body, list| list.extend(body.operand_group(op, def, group).iter().map(|value| value.word()))))
+}
+
+#[inline]
+pub fn result(machine: &mut Machine, word: Word, group: usize) -> Outcome {
+    let (op, def) = (Op::from_word(word), declaration(machine, Op::from_word(word))?);
+    let pointee = if group == 0 { word & POINTEE } else { 0 };
+    Ok(machine.body.result_group(op, def, group).next().map_or(0, |value| value.word() | pointee))
+}
+
+#[inline]
+pub fn result_group(machine: &mut Machine, op: Op, group: usize) -> Outcome<Items> {
+    let def = declaration(machine, op)?;
+    Ok(machine.list_from(|body, list| list.extend(body.result_group(op, def, group).map(Value::word))))
+}
+
+#[inline]
+pub fn sole_result(machine: &mut Machine, word: Word) -> Outcome {
+    let op = Op::from_word(word);
+    let mut results = machine.body.results(op);
+    match (results.len(), results.next()) {
+        (1, Some(value)) => Ok(value.word() | word & POINTEE),
+        (count, _) => Err(machine.fail(|machine| {
+            let name = String::from_utf8_lossy(machine.context.op_name(machine.body.kind(op)));
+            format!("`{name}` is used as a value, but has {count} results")
+        })),
+    }
+}
+
+#[inline]
+pub fn attribute(machine: &mut Machine, op: Op, slot: usize) -> Outcome {
+    let def = declaration(machine, op)?;
+    Ok(machine.rule_view(&def.attributes[slot].kind, machine.body.slots(op).get(slot)))
+}
+
+pub fn region_at(machine: &mut Machine, op: Op, position: usize) -> Outcome<Region> {
+    Ok(machine.body.regions(op).get(position).copied().unwrap_or_default())
+}
+
+pub fn regions_from(machine: &mut Machine, op: Op, first: usize) -> Outcome<Items> {
+    Ok(machine.list_from(|body, list| list.extend(body.regions(op).iter().skip(first).map(|region| region.word()))))
+}
+
+pub fn successor_at(machine: &mut Machine, op: Op, position: usize) -> Outcome<Block> {
+    Ok(machine.body.successors(op).get(position).copied().unwrap_or_default())
+}
+
+pub fn successors_from(machine: &mut Machine, op: Op, first: usize) -> Outcome<Items> {
+    Ok(machine.list_from(|body, list| list.extend(body.successors(op).iter().skip(first).map(|block| block.word()))))
+}
+
+pub fn arguments(machine: &mut Machine, block: Block) -> Outcome<Items> {
+    Ok(machine.list_from(|body, list| list.extend(body.arguments(block).iter().map(|value| value.word()))))
+}
+
+/// The stand-in for a unit is no op of the user's.
+pub fn ops(machine: &mut Machine, block: Block) -> Outcome<Items> {
+    if machine.body.ops(block).any(|op| machine.body.kind(op) == OpKind::UNIT) {
+        return Err(machine.fail(|_| "the ops of a symbol table cannot be listed; use `lookup`".to_owned()));
+    }
+    Ok(machine.list_from(|body, list| list.extend(body.ops(block).map(Op::word))))
+}
+
+pub fn terminator(machine: &mut Machine, block: Block) -> Outcome<Op> {
+    Ok(Some(machine.body.last_op(block)).filter(|&op| machine.body.kind(op) != OpKind::UNIT).unwrap_or_default())
+}
+
+pub fn branches_to(machine: &mut Machine, block: Block) -> Outcome<Items> {
+    match machine.uses.as_ref().map(|uses| uses.branches_to(block).map(Op::word).collect::<SmallVec<[Word; 4]>>()) {
+        Some(branches) => Ok(machine.list_of(branches.into_iter())),
+        None => Err(machine.fail(|_| "branches are only known in a greedy pass".to_owned())),
+    }
+}
+
+pub fn region_of(machine: &mut Machine, block: Block) -> Outcome<Region> {
+    Ok(machine.body.region_of(block))
+}
+
+pub fn blocks(machine: &mut Machine, region: Region) -> Outcome<Items> {
+    Ok(machine.list_from(|body, list| list.extend(body.blocks(region).map(Block::word))))
+}
+
+pub fn entry_block(machine: &mut Machine, region: Region) -> Outcome<Block> {
+    Ok(machine.body.entry(region))
+}
+
+pub fn lookup(machine: &mut Machine, name: Str) -> Outcome<Op> {
+    machine.edits.has_looked_around = true;
+    Ok(if name.is_none() { Op::NONE } else { machine.lookup(name) })
+}
+
+pub fn enclosing_module(machine: &mut Machine, outermost: bool) -> Outcome<Op> {
+    machine.edits.has_looked_around = true;
+    Ok(machine.enclosing_module(outermost))
+}
+
+#[inline]
+fn declaration(machine: &mut Machine, op: Op) -> Outcome<&'static OpDef> {
+    machine
+        .context
+        .op_def(machine.body.kind(op))
+        .ok_or_else(|| machine.fail(|_| "a part is read from an op that is `?`".to_owned()))
+}

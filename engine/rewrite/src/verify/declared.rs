@@ -1,0 +1,270 @@
+//! Checks an op against its declaration.
+
+use patternc_ir::cache::{Shape, Signature};
+use patternc_ir::fault::Fault;
+use patternc_ir::{Block, Op, Region, Term, Type, Value};
+use patternc_schema::diagnostic::counted;
+use patternc_schema::{Arity, AttributeKind, Formula, OpDef, Part, RegionDef, Traits, TypeSpec, ValueDef};
+
+use super::{Checked, Valid, fault};
+use crate::machine::{Items, Machine, Stop};
+
+/// For an op whose shape, if it has one, is not known to be valid.
+pub(super) fn check(machine: &mut Machine, valid: &mut Valid, op: Op) -> Checked {
+    let Some(info) = machine.registry.op(machine.body.kind(op)) else { return Ok(()) };
+    let (def, library) = (info.def, info.library);
+    let is_local =
+        def.has_local_verifier && def.parents.is_empty() && def.regions.is_empty() && def.successors.is_empty();
+    let fits_anywhere = is_local && def.has_local_formulas && !def.traits.has(Traits::TERMINATOR);
+    let shape = fits_anywhere.then(|| Shape::of(&machine.body, op)).flatten();
+    let signature = (shape.is_none() && def.has_local_formulas).then(|| Signature::of(&machine.body, op));
+    let is_known = signature.as_ref().is_some_and(|signature| valid.signatures.get(signature).is_some());
+    if is_known && is_local {
+        return Ok(());
+    }
+    machine.begin();
+    machine.edits.root = op;
+    if !is_known {
+        check_parts(machine, op, def, library)?;
+    }
+    check_surroundings(machine, op, def)?;
+    if let Some(verify) = def.verify.filter(|_| !is_known || !def.has_local_verifier) {
+        machine.call(library, verify, &[op.word()]).map_err(|Stop| refusal(machine, op))?;
+    }
+    match (&shape, &signature) {
+        (Some(shape), _) => valid.shapes.insert(shape, ()),
+        (_, Some(signature)) if !is_known => valid.signatures.insert(signature, ()),
+        _ => {}
+    }
+    Ok(())
+}
+
+#[inline(never)]
+fn check_parts(machine: &mut Machine, op: Op, def: &OpDef, library: u32) -> Checked {
+    check_counts(machine, op, def)?;
+    check_attributes(machine, op, def, library)?;
+    // Constraints first, so that a formula only meets the types that it was written for.
+    for is_dependent in [false, true] {
+        let groups = (0..).map(Part::OperandType).zip(def.operands).chain((0..).map(Part::ResultType).zip(def.results));
+        for (part, group) in
+            groups.filter(|(_, group)| is_dependent != matches!(group.ty, TypeSpec::Any | TypeSpec::Satisfies { .. }))
+        {
+            check_types(machine, op, def, library, part, group)?;
+        }
+    }
+    Ok(())
+}
+
+fn check_surroundings(machine: &mut Machine, op: Op, def: &OpDef) -> Checked {
+    if !machine.body.is_plain(op) {
+        for i in 0..machine.body.regions(op).len() {
+            check_region(machine, op, &def.regions[i.min(def.regions.len() - 1)], machine.body.regions(op)[i])?;
+        }
+        check_successors(machine, op)?;
+    }
+    if !def.parents.is_empty() {
+        let parent = machine.parent(op);
+        if !def.parents.iter().any(|name| name.as_bytes() == machine.context.op_name(machine.body.kind(parent))) {
+            return Err(fault(machine, op, &format!("must be directly inside `{}`", def.parents.join("` or `"))));
+        }
+    }
+    Ok(())
+}
+
+#[cold]
+fn refusal(machine: &Machine, op: Op) -> Box<Fault> {
+    fault(machine, op, &format!("is not valid: {}", machine.reason()))
+}
+
+#[inline]
+fn check_counts(machine: &Machine, op: Op, def: &OpDef) -> Checked {
+    let body = &machine.body;
+    let arities = |groups: &'static [ValueDef]| groups.iter().map(|group| group.arity);
+    if body.segments(op).is_empty() {
+        check_count(machine, op, "operand", body.operands(op).len(), arities(def.operands))?;
+    }
+    for (group, &size) in def.operands.iter().zip(body.segments(op)) {
+        if (group.arity == Arity::One && size != 1) || (group.arity == Arity::Optional && size > 1) {
+            return Err(fault(machine, op, &format!("cannot have {size} values for `${}`", group.name)));
+        }
+    }
+    if def.traits.has(Traits::SAME_SIZES) {
+        let open = def.operands.iter().zip(body.segments(op)).filter(|(group, _)| group.arity != Arity::One);
+        if open.clone().zip(open.skip(1)).any(|(group, next)| group.1 != next.1) {
+            return Err(fault(machine, op, "needs equally many operands in each of its variadic groups"));
+        }
+    }
+    check_count(machine, op, "result", body.results(op).len(), arities(def.results))?;
+    if body.is_plain(op) && def.regions.is_empty() && def.successors.is_empty() {
+        return Ok(());
+    }
+    let regions =
+        def.regions.iter().map(|region| if region.arity == Arity::Optional { Arity::One } else { region.arity });
+    check_count(machine, op, "region", body.regions(op).len(), regions)?;
+    check_count(
+        machine,
+        op,
+        "successor",
+        body.successors(op).len(),
+        def.successors.iter().map(|successor| successor.arity),
+    )
+}
+
+#[inline]
+fn check_count(machine: &Machine, op: Op, noun: &str, count: usize, arities: impl Iterator<Item = Arity>) -> Checked {
+    let (mut least, mut open, mut most_each) = (0, 0, usize::MAX);
+    for arity in arities {
+        least += usize::from(arity == Arity::One);
+        open += usize::from(arity != Arity::One);
+        most_each = if arity == Arity::Optional { 1 } else { most_each };
+    }
+    if count == least
+        || (count > least && open > 0 && (count - least).is_multiple_of(open) && (count - least) / open <= most_each)
+    {
+        return Ok(());
+    }
+    let problem = match open {
+        0 => format!("needs {}, not {count}", counted(least, noun)),
+        _ if count < least => format!("needs at least {}, not {count}", counted(least, noun)),
+        _ => format!("cannot have {}", counted(count, noun)),
+    };
+    Err(fault(machine, op, &problem))
+}
+
+#[inline]
+fn check_attributes(machine: &mut Machine, op: Op, def: &OpDef, library: u32) -> Checked {
+    let mask = machine.body.slots(op).mask;
+    for (slot, attribute) in def.attributes.iter().enumerate() {
+        if mask >> slot & 1 == 0 {
+            if !attribute.optional {
+                return Err(fault(machine, op, &format!("needs the attribute `{}`", attribute.name)));
+            }
+        } else if let AttributeKind::Attr { test: Some(test), description }
+        | AttributeKind::Type { test: Some(test), description } = attribute.kind
+        {
+            let term = Term::from_word(machine.body.slots(op).get(slot).unwrap_or(0));
+            if !machine.passes(library, test, term) {
+                return Err(fault(
+                    machine,
+                    op,
+                    &format!("needs `{}` to be `{description}`, not `{}`", attribute.name, machine.context.show(term)),
+                ));
+            }
+        }
+    }
+    Ok(())
+}
+
+fn evaluate(machine: &mut Machine, op: Op, formula: &Formula) -> Result<u64, Box<Fault>> {
+    machine
+        .apply(machine.body.kind(op), formula, |machine, def, part| machine.part_of(op, def, part))
+        .map_err(|Stop| refusal(machine, op))
+}
+
+#[inline]
+fn check_types(machine: &mut Machine, op: Op, def: &OpDef, library: u32, part: Part, group: &ValueDef) -> Checked {
+    let range = machine.body.part_range(op, def, part);
+    let implied = match group.ty {
+        TypeSpec::Any => return Ok(()),
+        TypeSpec::Computed(_) if range.is_empty() => return Ok(()),
+        TypeSpec::Satisfies { .. } => 0,
+        TypeSpec::SameAs(source) => machine.part_of(op, def, source),
+        TypeSpec::Computed(formula) | TypeSpec::Listed(formula) => evaluate(machine, op, &formula)?,
+    };
+    if matches!(group.ty, TypeSpec::Listed(_)) && machine.items(Items(implied)).len() != range.len() {
+        return Err(fault(
+            machine,
+            op,
+            &format!(
+                "needs {} for `${}`, not {}",
+                counted(machine.items(Items(implied)).len(), "value"),
+                group.name,
+                range.len()
+            ),
+        ));
+    }
+    for (i, position) in range.enumerate() {
+        let ty = machine.body.type_of(machine.body.part_value(op, part, position));
+        let wanted = match group.ty {
+            TypeSpec::Satisfies { test, .. } if machine.passes(library, test, ty.into()) => continue,
+            TypeSpec::Satisfies { description, .. } => description.to_owned(),
+            _ => {
+                let wanted = Type::from_word(if let TypeSpec::Listed(_) = group.ty {
+                    machine.items(Items(implied))[i]
+                } else {
+                    implied
+                });
+                if machine.context.same_type(wanted, ty) {
+                    continue;
+                }
+                machine.context.show(wanted)
+            }
+        };
+        return Err(fault(
+            machine,
+            op,
+            &format!("needs `${}` to be `{wanted}`, not `{}`", group.name, machine.context.show(ty)),
+        ));
+    }
+    Ok(())
+}
+
+fn check_region(machine: &mut Machine, op: Op, def: &RegionDef, region: Region) -> Checked {
+    let entry = machine.body.entry(region);
+    if entry.is_none() {
+        return if def.arity == Arity::Optional {
+            Ok(())
+        } else {
+            Err(fault(machine, op, &format!("needs a block in `${}`", def.name)))
+        };
+    }
+    if let Some(formula) = &def.arguments {
+        let wanted = Items(evaluate(machine, op, formula)?);
+        let wanted = machine.items(wanted).iter().map(|&ty| Type::from_word(ty));
+        if let Some((wanted, found)) = mismatch(machine, wanted, entry) {
+            return Err(fault(
+                machine,
+                op,
+                &format!("needs the arguments of `${}` to be ({wanted}), not ({found})", def.name),
+            ));
+        }
+    }
+    let Some(terminator) = def.terminator else { return Ok(()) };
+    if machine.body.next_block(entry).is_some() {
+        return Err(fault(machine, op, &format!("can have only one block in `${}`", def.name)));
+    }
+    if machine.context.op_name(machine.body.kind(machine.body.last_op(entry))) != terminator.as_bytes() {
+        return Err(fault(machine, op, &format!("needs `${}` to end in `{terminator}`", def.name)));
+    }
+    Ok(())
+}
+
+fn check_successors(machine: &Machine, op: Op) -> Checked {
+    let body = &machine.body;
+    for (i, (block, operands)) in body.successors_with_operands(machine.context, op).enumerate() {
+        let Some(range) = operands else {
+            return Err(fault(machine, op, "does not share its operands out among its successors"));
+        };
+        if let Some((passed, taken)) =
+            mismatch(machine, body.operands(op)[range].iter().map(|&value| body.type_of(value)), block)
+        {
+            return Err(fault(machine, op, &format!("passes ({passed}) to successor #{i}, which takes ({taken})")));
+        }
+    }
+    Ok(())
+}
+
+/// Both lists of types, if a block's arguments do not have these.
+fn mismatch(
+    machine: &Machine,
+    types: impl ExactSizeIterator<Item = Type> + Clone,
+    block: Block,
+) -> Option<(String, String)> {
+    let (context, arguments) =
+        (machine.context, machine.body.arguments(block).iter().map(|&argument: &Value| machine.body.type_of(argument)));
+    if types.len() == arguments.len() && types.clone().zip(arguments.clone()).all(|(a, b)| context.same_type(a, b)) {
+        return None;
+    }
+    let shown = |types: &mut dyn Iterator<Item = Type>| types.map(|ty| context.show(ty)).collect::<Vec<_>>().join(", ");
+    Some((shown(&mut { types }), shown(&mut { arguments })))
+}

@@ -1,0 +1,247 @@
+//! The verifier: structure and dominance here, and what each op's declaration says in `declared`.
+
+mod declared;
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use patternc_ir::cache::{Cache, Shape, Signature};
+use patternc_ir::fault::Fault;
+use patternc_ir::symbols::Symbols;
+use patternc_ir::{Block, Body, Context, Definition, Dominators, Module, Op, OpKind, Region, Value};
+use patternc_schema::Traits;
+use patternc_text::{self as text, Skeleton};
+
+use crate::bodies::on_each_body;
+use crate::library::Rulebook;
+use crate::machine::Machine;
+
+/// Rules may nest regions deeper than the reader would.
+const MAX_DEPTH: u32 = 2 * text::MAX_NESTING;
+
+type Checked = Result<(), Box<Fault>>;
+
+/// Finds the fault that comes first in the file. The module is only changed in ways that cannot be seen.
+pub fn verify(rulebook: &Rulebook, module: &mut Module) -> Checked {
+    let symbols = Symbols::take(module)?;
+    let results = on_each_body(
+        module,
+        |context| (Machine::new(context, rulebook), Valid::default()),
+        |(machine, valid), body, unit| machine.work_on(body, &symbols, unit, |machine| verify_body(machine, valid)),
+    );
+    module.symbols = Some(symbols);
+    results.into_iter().filter_map(|(result, _)| result.err()).min_by_key(|fault| fault.at).map_or(Ok(()), Err)
+}
+
+/// Reads and verifies `source[range]`. Unless there is a fault to find, a thread holds only one unit at a time.
+pub fn verify_text(rulebook: &Arc<Rulebook>, source: &[u8], range: Range<usize>) -> Checked {
+    let in_passing = |context: &Context| {
+        let mut skeleton = Skeleton::read(context, &source[..range.end], range.start)?;
+        let symbols = &Symbols::new(context, &skeleton.root, &skeleton.units)?;
+        let verify_root = |machine: &mut Machine| verify_body(machine, &mut Valid::default());
+        Machine::new(context, rulebook).work_on(&mut skeleton.root, symbols, None, verify_root).0?;
+        skeleton.visit_units(|| {
+            let (mut machine, mut valid) = (Machine::new(context, rulebook), Valid::default());
+            move |unit, body: &mut Body| {
+                machine.work_on(body, symbols, Some(unit), |machine| verify_body(machine, &mut valid)).0
+            }
+        })
+    };
+    if source.len() < u32::MAX as usize && in_passing(&text::new_context(rulebook.clone())).is_ok() {
+        return Ok(());
+    }
+    verify(rulebook, &mut text::read(rulebook.clone(), source, range)?)
+}
+
+fn verify_body(machine: &mut Machine, valid: &mut Valid) -> Checked {
+    machine.explains = true;
+    Verifier::new(&machine.body, valid).region(machine, Op::NONE, machine.body.region_of(Body::TOP))
+}
+
+/// What one thread has found to be valid, in any body.
+#[derive(Default)]
+struct Valid {
+    /// Of ops that fit their declarations.
+    signatures: Cache<Signature, ()>,
+    /// Of ops that are valid wherever they are, and end no block.
+    shapes: Cache<Shape, ()>,
+}
+
+struct Verifier<'v> {
+    valid: &'v mut Valid,
+    /// By value: its block, once the walk has passed its definition.
+    homes: Vec<Block>,
+    /// By region: where in it the walk is, if it is inside.
+    visits: Vec<Visit>,
+    dominators: Dominators,
+    /// How many isolated ops the walk is in.
+    isolation: u32,
+    depth: u32,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Visit {
+    block: Block,
+    isolation: u32,
+    /// Values of the current block need not come before their uses.
+    is_unordered: bool,
+}
+
+impl<'v> Verifier<'v> {
+    fn new(body: &Body, valid: &'v mut Valid) -> Self {
+        Self {
+            valid,
+            homes: vec![Block::NONE; body.value_count()],
+            visits: vec![Visit::default(); body.region_count()],
+            dominators: Dominators::new(body),
+            isolation: 0,
+            depth: 0,
+        }
+    }
+
+    fn region(&mut self, machine: &mut Machine, owner: Op, region: Region) -> Checked {
+        let (kind, mut block) = (machine.body.kind(owner), machine.body.entry(region));
+        let (traits, is_single) = (machine.context.traits(kind), machine.body.next_block(block).is_none());
+        // An op that nobody declared is given the benefit of the doubt, as in MLIR.
+        let is_graph = is_single && (kind.is_undeclared() || traits.has(Traits::GRAPH));
+        let needs_terminator = !(is_single && (kind.is_undeclared() || traits.has(Traits::NO_TERMINATOR)));
+        if !is_single {
+            if traits.has(Traits::GRAPH) || traits.has(Traits::SYMBOL_TABLE) {
+                return Err(fault(machine, owner, "can have only one block in a region"));
+            }
+            self.dominators.add_region(&machine.body, region);
+        }
+        while block.is_some() {
+            let is_unordered = is_graph || (!is_single && !self.dominators.is_reachable(block));
+            self.visits[region.index()] = Visit { block, isolation: self.isolation, is_unordered };
+            self.block(machine, block)?;
+            let last = machine.body.last_op(block);
+            let last_kind = machine.body.kind(last);
+            if needs_terminator && last.is_none() {
+                return Err(fault(machine, owner, "has an empty block, which needs at least a terminator"));
+            }
+            if needs_terminator
+                && !last_kind.is_undeclared()
+                && !machine.context.traits(last_kind).has(Traits::TERMINATOR)
+            {
+                return Err(fault(machine, last, "ends its block, but is not a terminator"));
+            }
+            block = machine.body.next_block(block);
+        }
+        self.visits[region.index()] = Visit::default();
+        Ok(())
+    }
+
+    fn block(&mut self, machine: &mut Machine, block: Block) -> Checked {
+        machine.body.arguments(block).iter().for_each(|argument| self.homes[argument.index()] = block);
+        let mut next = machine.body.first_op(block);
+        while let Some(op) = self.pass_known_ops(&machine.body, block, next) {
+            if machine.body.kind(op) != OpKind::UNIT {
+                self.op(machine, block, op)?;
+            }
+            next = machine.body.next(op);
+        }
+        Ok(())
+    }
+
+    /// Goes past the ops that have a valid shape and may use their operands, as most do. Gives the first other one.
+    #[inline(never)]
+    fn pass_known_ops(&mut self, body: &Body, block: Block, mut op: Op) -> Option<Op> {
+        while op.is_some() {
+            if Shape::of(body, op).is_none_or(|shape| self.valid.shapes.get(&shape).is_none())
+                || body.operands(op).iter().any(|&operand| self.use_problem(body, block, operand).is_some())
+            {
+                return Some(op);
+            }
+            body.results(op).take(1).for_each(|result| self.homes[result.index()] = block);
+            op = body.next(op);
+        }
+        None
+    }
+
+    #[inline]
+    fn op(&mut self, machine: &mut Machine, block: Block, op: Op) -> Checked {
+        for (position, &operand) in machine.body.operands(op).iter().enumerate() {
+            if let Some(problem) = self.use_problem(&machine.body, block, operand) {
+                return Err(misuse(machine, op, position, problem));
+            }
+        }
+        let traits = machine.context.traits(machine.body.kind(op));
+        if (traits.has(Traits::TERMINATOR) || !machine.body.successors(op).is_empty())
+            && machine.body.next(op).is_some()
+        {
+            return Err(fault(machine, op, "must be the last op of its block"));
+        }
+        for &successor in machine.body.successors(op) {
+            let region = machine.body.region_of(block);
+            if machine.body.region_of(successor) != region {
+                return Err(fault(machine, op, "leads to a block of another region"));
+            }
+            if machine.body.entry(region) == successor {
+                return Err(fault(machine, op, "leads to the entry block, which can have no predecessor"));
+            }
+        }
+        declared::check(machine, self.valid, op)?;
+        let isolates = u32::from(traits.has(Traits::ISOLATED));
+        self.isolation += isolates;
+        for i in 0..machine.body.regions(op).len() {
+            if self.depth == MAX_DEPTH {
+                return Err(fault(machine, op, &format!("lies inside more than {MAX_DEPTH} regions")));
+            }
+            self.depth += 1;
+            self.region(machine, op, machine.body.regions(op)[i])?;
+            self.depth -= 1;
+        }
+        self.isolation -= isolates;
+        machine.body.results(op).for_each(|result| self.homes[result.index()] = block);
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn use_problem(&self, body: &Body, block: Block, value: Value) -> Option<&'static str> {
+        if self.homes[value.index()] == block { None } else { self.far_use_problem(body, value) }
+    }
+
+    #[inline(never)]
+    fn far_use_problem(&self, body: &Body, value: Value) -> Option<&'static str> {
+        let home = match body.definition(value) {
+            Definition::Result(op) => body.block_of(op),
+            Definition::Argument(block) => block,
+        };
+
+        let visit = self.visits[body.region_of(home).index()];
+        if body.region_of(home).is_none() {
+            Some("was erased")
+        } else if visit.block.is_none() {
+            Some("is defined in a region that does not enclose this op")
+        } else if visit.isolation != self.isolation {
+            Some("is defined outside the isolated op around this one")
+        } else if visit.is_unordered
+            || if visit.block == home {
+                self.homes[value.index()].is_some()
+            } else {
+                self.dominators.dominates(home, visit.block)
+            }
+        {
+            None
+        } else {
+            Some("does not dominate this use")
+        }
+    }
+}
+
+#[cold]
+fn fault(machine: &Machine, op: Op, problem: &str) -> Box<Fault> {
+    let name = String::from_utf8_lossy(machine.context.op_name(machine.body.kind(op)));
+    Fault::new(machine.body.loc(op), format!("`{name}` {problem}"))
+}
+
+#[cold]
+fn misuse(machine: &Machine, op: Op, position: usize, problem: &str) -> Box<Fault> {
+    let (body, value) = (&machine.body, machine.body.operands(op)[position]);
+    let fault = fault(machine, op, &format!("uses a value, as operand #{position}, that {problem}"));
+    match body.defining_op(value).some().map(|definer| body.loc(definer)).or(body.argument_loc(value)) {
+        Some(definition) if definition != fault.at => fault.related(definition, "it is defined here"),
+        _ => fault,
+    }
+}

@@ -1,0 +1,96 @@
+//! Puts a selection into the IR. The old ops are only left unused.
+
+use patternc_ir::{Op, Value};
+use patternc_rewrite::machine::Machine;
+
+use super::extract::{Pick, Selection};
+use super::graph::{Graph, MAX_OPERANDS};
+use super::operators::Form;
+use super::piece::{Member, Piece};
+use super::poison::{Bounds, Sources};
+use super::view::View;
+
+pub fn write(machine: &mut Machine, graph: &Graph, view: &View, piece: &Piece, bounds: &Bounds, selection: &Selection) {
+    let tolerated = tolerated(view, piece, bounds, selection);
+    let mut writer =
+        Writer { graph, view, piece, bounds, selection, tolerated, values: vec![Value::NONE; view.classes.len()] };
+    let mut is_needed = vec![false; view.classes.len()];
+    selection.order.iter().for_each(|&class| is_needed[class as usize] = true);
+    // A class is computed where its first old op was, so an op that can trap stays where it is.
+    for member in &piece.ops {
+        let (class, old) = (bounds.values[member.entry].class, piece.values[member.entry].value);
+        if is_needed[class as usize] {
+            let new = writer.value(machine, class, member.op);
+            if member.outside_uses > 0 && new != old {
+                machine.redirect(old, new);
+            }
+        }
+    }
+}
+
+/// By class: the sources of poison that all who use it had before. An op keeps its flags if they are among those.
+fn tolerated(view: &View, piece: &Piece, bounds: &Bounds, selection: &Selection) -> Vec<Sources> {
+    let mut tolerated = vec![Sources::ALL; view.classes.len()];
+    for root in piece.ops.iter().filter(|member| member.outside_uses > 0).map(|member| &bounds.values[member.entry]) {
+        tolerated[root.class as usize] = tolerated[root.class as usize] & root.sources;
+    }
+    for &class in selection.order.iter().rev() {
+        let Pick::Node(node) = selection.picks[class as usize] else { continue };
+        for &operand in view.nodes[node as usize].operands() {
+            let user = if bounds.barrier(view, node).is_some() {
+                bounds.allowed[operand as usize]
+            } else {
+                tolerated[class as usize]
+            };
+            tolerated[operand as usize] = tolerated[operand as usize] & user;
+        }
+    }
+    tolerated
+}
+
+struct Writer<'a> {
+    graph: &'a Graph<'a>,
+    view: &'a View,
+    piece: &'a Piece,
+    bounds: &'a Bounds,
+    selection: &'a Selection,
+    tolerated: Vec<Sources>,
+    /// By class.
+    values: Vec<Value>,
+}
+
+impl Writer<'_> {
+    fn value(&mut self, machine: &mut Machine, class: u32, before: Op) -> Value {
+        if self.values[class as usize].is_none() {
+            self.values[class as usize] = match self.selection.picks[class as usize] {
+                Pick::Node(node) => self.build(machine, node, before),
+                Pick::Value(position) => self.piece.values[position as usize].value,
+                Pick::None => unreachable!("each class that is needed has a pick"),
+            };
+        }
+        self.values[class as usize]
+    }
+
+    fn build(&mut self, machine: &mut Machine, position: u32, before: Op) -> Value {
+        let (node, values) = (&self.view.nodes[position as usize], &self.bounds.values);
+        let old = self.piece.ops.iter().find(|member: &&Member| values[member.entry].node == Some(position));
+        // The old op has its operands in the order in which they were written.
+        let written = old.map(|member| egg::Language::children(&self.piece.values[member.entry].node));
+        let mut operands = [Value::NONE; MAX_OPERANDS];
+        let operands = &mut operands[..node.operands().len()];
+        for (i, operand) in operands.iter_mut().enumerate() {
+            let class = written.map_or(node.operands()[i], |written| values[usize::from(written[i])].class);
+            *operand = self.value(machine, class, before);
+        }
+        if node.operands().len() == 2 && old.is_none() && self.graph.operator(node.operator).commutes {
+            // A constant goes on the right.
+            operands.sort_by_key(|&operand| machine.constant_attribute(operand).is_some());
+        }
+        let keeps_flags = |member: &&Member| values[member.entry].flags.is_within(self.tolerated[node.class as usize]);
+        let flagged = old.filter(keeps_flags).and_then(|member| Form::of(machine, member.op));
+        let form = flagged.as_ref().unwrap_or(&self.graph.operator(node.operator).form);
+        let op = form.create(&mut machine.body, operands, old.map_or(before, |member| member.op));
+        machine.body.insert_op(machine.body.block_of(before), before, op);
+        machine.body.results(op).next().unwrap_or_default()
+    }
+}

@@ -1,0 +1,173 @@
+//! Following a format while reading: literals, and groups that are tried and taken back.
+//!
+//! Text that does not fit a step is a miss, `Ok(false)`, which costs nothing and lets another alternative be tried.
+
+use patternc_ir::fault::Fault;
+use patternc_schema::EnumDef;
+use patternc_schema::format::{Alternative, Choice, Count, LiteralKind, Step};
+
+use crate::Result;
+use crate::lexer::{Lexer, Mark};
+
+pub trait Reading<'a> {
+    type Item: 'a;
+    /// How much has been read.
+    type Progress: Copy;
+
+    fn lexer(&mut self) -> &mut Lexer<'a>;
+    fn miss(&mut self) -> &mut Miss;
+    fn item(&mut self, item: &'a Self::Item) -> Result<bool>;
+    /// Whether the item is complete without any text.
+    fn is_silent(&self, item: &Self::Item) -> bool;
+    fn progress(&self) -> Self::Progress;
+    /// Forgets what has been read since, unless that cannot be undone.
+    fn take_back(&mut self, progress: Self::Progress) -> bool;
+
+    #[inline]
+    fn missed(&mut self, expected: Expected) -> Result<bool> {
+        let (position, mark) = (self.lexer().position(), self.lexer().mark());
+        let miss = self.miss();
+        if position >= miss.position {
+            *miss = Miss { position, place: Some((mark, expected)) };
+        }
+        Ok(false)
+    }
+}
+
+/// The farthest miss, which is the one to report if nothing fits.
+#[derive(Default)]
+pub struct Miss {
+    position: usize,
+    place: Option<(Mark, Expected)>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Expected {
+    Literal(&'static str),
+    Described(&'static str),
+    Case(&'static EnumDef),
+}
+
+pub const A_VALUE: Expected = Expected::Described("a value such as `%0`");
+pub const A_TYPE: Expected = Expected::Described("a type");
+pub const A_NUMBER: Expected = Expected::Described("an integer");
+pub const A_STRING: Expected = Expected::Described("a string");
+pub const AN_ATTRIBUTE: Expected = Expected::Described("an attribute");
+
+#[inline]
+pub fn read<'a, R: Reading<'a>>(reading: &mut R, steps: &'a [Step<R::Item>]) -> Result<()> {
+    if sequence(reading, steps)? { Ok(()) } else { Err(explain(reading)) }
+}
+
+/// Reads items for as long as `starts` holds, with commas between them. A comma before anything else is left alone.
+#[inline]
+pub fn separated<'a, R: Reading<'a>>(
+    reading: &mut R,
+    starts: impl Fn(&mut R) -> bool,
+    mut item: impl FnMut(&mut R) -> Result<()>,
+) -> Result<()> {
+    let mut end = reading.lexer().mark();
+    while starts(reading) {
+        item(reading)?;
+        end = reading.lexer().mark();
+        if !reading.lexer().eat(b',') {
+            return Ok(());
+        }
+    }
+    reading.lexer().reset(end);
+    Ok(())
+}
+
+fn sequence<'a, R: Reading<'a>>(reading: &mut R, steps: &'a [Step<R::Item>]) -> Result<bool> {
+    for (i, step) in steps.iter().enumerate() {
+        let fits = match step {
+            Step::Literal(text, kind) => {
+                eat(reading.lexer(), text, *kind) || reading.missed(Expected::Literal(text))?
+            }
+            Step::Glue | Step::Space | Step::Line(_) => true,
+            Step::Choice(group) => choice(reading, group)?,
+            Step::Item { item, is_anchor } => {
+                let start = reading.lexer().position();
+                // In brackets an anchor may be empty, as in `()`.
+                let is_enclosed = || matches!(steps[..i].last(), Some(Step::Literal(_, LiteralKind::Opener)));
+                reading.item(item)?
+                    && (!is_anchor || reading.lexer().position() != start || is_enclosed() || reading.is_silent(item))
+            }
+            Step::Error { message, help } => {
+                let fault = reading.lexer().fault(*message);
+                return Err(help.iter().fold(fault, |fault, help| fault.help(*help)));
+            }
+        };
+        if !fits {
+            return Ok(false);
+        }
+    }
+    Ok(true)
+}
+
+#[inline]
+fn eat(lexer: &mut Lexer, text: &str, kind: LiteralKind) -> bool {
+    match text.as_bytes() {
+        // As in a shape, the `x` of `4xf32` is a word of its own.
+        b"x" if lexer.peek() == b'x' && lexer.source[..lexer.previous_end()].last().is_some_and(u8::is_ascii_digit) => {
+            lexer.eat(b'x')
+        }
+        word if kind == LiteralKind::Word => lexer.eat_keyword(word),
+        &[byte] => lexer.eat(byte),
+        text => lexer.eat_punctuation(text),
+    }
+}
+
+fn choice<'a, R: Reading<'a>>(reading: &mut R, group: &'a Choice<R::Item>) -> Result<bool> {
+    let first_fit = |reading: &mut R, is_silent| {
+        for alternative in group.alternatives.iter().filter(|each| each.is_silent == is_silent) {
+            if attempt(reading, alternative)? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    };
+    match group.count {
+        Count::Once => Ok(first_fit(reading, false)? || first_fit(reading, true)?),
+        Count::Optional => first_fit(reading, false).map(|_| true),
+        Count::Repeated => loop {
+            let start = reading.lexer().position();
+            if !first_fit(reading, false)? || reading.lexer().position() == start {
+                return Ok(true);
+            }
+        },
+    }
+}
+
+#[inline]
+fn attempt<'a, R: Reading<'a>>(reading: &mut R, alternative: &'a Alternative<R::Item>) -> Result<bool> {
+    if let Some(Step::Literal(text, _)) = alternative.steps.first()
+        && reading.lexer().peek() != text.as_bytes()[0]
+    {
+        return reading.missed(Expected::Literal(text));
+    }
+    let (mark, progress) = (reading.lexer().mark(), reading.progress());
+    if sequence(reading, &alternative.steps)? {
+        return Ok(true);
+    }
+    if !reading.take_back(progress) {
+        return Err(explain(reading));
+    }
+    reading.lexer().reset(mark);
+    Ok(false)
+}
+
+#[cold]
+fn explain<'a>(reading: &mut impl Reading<'a>) -> Box<Fault> {
+    let Some((mark, expected)) = reading.miss().place else { return reading.lexer().expected("something else") };
+    let lexer = reading.lexer();
+    lexer.reset(mark);
+    match expected {
+        Expected::Literal(text) => lexer.expected_text(text.as_bytes()),
+        Expected::Described(what) => lexer.expected(what),
+        Expected::Case(def) => {
+            let names: Vec<_> = def.cases.iter().map(|case| format!("`{}`", case.0)).collect();
+            lexer.expected(&format!("one of {}", names.join(", ")))
+        }
+    }
+}

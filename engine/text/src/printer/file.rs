@@ -1,0 +1,195 @@
+//! A whole file: the root body's text, with the units printed in parallel and written into its gaps.
+
+use std::io::{self, Write};
+use std::iter::{repeat_n, successors};
+use std::sync::Arc;
+
+use patternc_ir::in_order::{Queue, in_order};
+use patternc_ir::{Block, Body, Module, Op, OpKind};
+
+use super::Printer;
+use super::debug_info::{DebugInfo, Source};
+use super::names::{Counters, unit_index};
+use super::ops::Lines;
+
+/// A printer that may write does so when it holds this many bytes.
+const FULL: usize = 256 << 10;
+/// A unit with more ops is written as it is printed, and its long regions are cut into stretches.
+const HUGE_BODY: usize = 1 << 14;
+const LINES_A_STRETCH: usize = 512;
+const MIN_STRETCHES: usize = 4;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct PrintOptions<'a> {
+    /// Use the generic form for every op.
+    pub generic: bool,
+    /// Print the location of each op and argument: the one that was written, or else its place in the source.
+    pub debug_info: bool,
+    /// The file name in those places.
+    pub source_name: &'a str,
+}
+
+/// Prints a module that was read from `source`. The text ends with one line break.
+pub fn print(module: &Module, options: PrintOptions, source: &Source, out: &mut (dyn Write + Send)) -> io::Result<()> {
+    let debug_info = options.debug_info.then(|| DebugInfo::new(module, options.source_name, source));
+    let mut printer = Printer::new(&module.context, &module.root);
+    (printer.is_generic, printer.debug_info) = (options.generic, debug_info.as_ref());
+    printer.body_index = module.units.len() as u32;
+    printer.output = Some(Box::new(Output { units: &module.units, out, gaps: Vec::new(), result: Ok(()) }));
+    Arc::make_mut(&mut printer.names).number_root(&module.root, &module.units);
+
+    for alias in module.aliases.iter().filter(|alias| options.debug_info || !alias.is_debug_info) {
+        [&alias.name, &b" = "[..], &alias.definition, b"\n"].iter().for_each(|text| printer.write(text));
+        printer.flush_if_full();
+    }
+    for op in module.root.ops(Body::TOP) {
+        printer.op(op);
+        printer.byte(b'\n');
+    }
+    printer.flush();
+    let Some(output) = printer.output else { return Ok(()) };
+    output.result?;
+    let mut sections = module.metadata.iter().flat_map(|section| [&b"\n"[..], section, b"\n"]);
+    sections.try_for_each(|text| output.out.write_all(text))
+}
+
+pub struct Output<'a> {
+    units: &'a [Body],
+    out: &'a mut (dyn Write + Send),
+    gaps: Vec<Gap>,
+    /// After a failure, nothing more is written.
+    result: io::Result<()>,
+}
+
+/// Where in the pending text something belongs that another printer prints, and how it is to look there.
+#[derive(Clone, Copy)]
+struct Gap {
+    offset: usize,
+    content: Content,
+    indent: usize,
+    default_dialect: Option<&'static str>,
+}
+
+#[derive(Clone, Copy)]
+enum Content {
+    Unit { index: usize, numbers: (u32, Counters) },
+    Stretch(Lines),
+}
+
+impl<'a> Printer<'a> {
+    pub(super) fn leave_gap(&mut self, op: Op) {
+        let index = unit_index(self.body, op);
+        let gap = self.gap(Content::Unit { index, numbers: self.names.units[index] });
+        let Some(output) = &mut self.output else { return };
+        let units = output.units;
+        if units[index].op_count() < HUGE_BODY {
+            return output.gaps.push(gap);
+        }
+        self.flush();
+        let (is_generic, debug_info, output) = (self.is_generic, self.debug_info, self.output.take());
+        let mut printer = Self { is_generic, debug_info, output, ..Self::new(self.context, self.body) };
+        printer.fill(&gap, units);
+        printer.flush();
+        self.output = printer.output;
+    }
+
+    /// Prints the rest of a region if it is long enough to share among threads.
+    #[inline]
+    pub(super) fn print_in_parallel(&mut self, lines: Lines) -> bool {
+        self.output.is_some() && self.body.op_count() >= HUGE_BODY && self.print_stretches(lines)
+    }
+
+    fn print_stretches(&mut self, lines: Lines) -> bool {
+        let (body, mut starts) = (self.body, Vec::new());
+        let all = successors(Some(lines), |lines| Some(lines.next(body))).take_while(|lines| lines.block.is_some());
+        for (count, lines) in all.enumerate() {
+            if body.kind(lines.op) == OpKind::UNIT || rayon::current_num_threads() == 1 {
+                return false;
+            }
+            if count % LINES_A_STRETCH == 0 {
+                starts.push(lines);
+            }
+        }
+        if starts.len() < MIN_STRETCHES {
+            return false;
+        }
+        // Flushing on both sides keeps stretches, which share this printer's names, apart from units.
+        self.flush();
+        let gaps = starts.into_iter().map(|start| self.gap(Content::Stretch(start))).collect();
+        if let Some(output) = &mut self.output {
+            output.gaps = gaps;
+        }
+        self.flush();
+        true
+    }
+
+    #[inline]
+    pub(super) fn flush_if_full(&mut self) {
+        if self.out.len() >= FULL && self.output.is_some() {
+            self.flush();
+        }
+    }
+
+    /// Whether a region that has been printed can be taken back, and that is not known to be needed.
+    pub fn may_gamble(&self) -> bool {
+        self.output.is_none() && self.body.op_count() < HUGE_BODY && !self.has_lost_gamble
+    }
+
+    /// Whether no op is printed in a block. A unit may have lost all of its ops.
+    pub(super) fn is_empty(&self, block: Block) -> bool {
+        let units = self.output.as_ref().map_or(&[][..], |output| output.units);
+        let is_empty_unit = |op| units[unit_index(self.body, op)].first_op(Body::TOP).is_none();
+        self.body.ops(block).all(|op| self.body.kind(op) == OpKind::UNIT && is_empty_unit(op))
+    }
+
+    #[inline(never)]
+    fn flush(&mut self) {
+        let Some(mut output) = self.output.take() else { return };
+        if output.result.is_ok() {
+            output.result = self.write_with_gaps(&mut output);
+        }
+        output.gaps.clear();
+        self.out.clear();
+        self.output = Some(output);
+    }
+
+    fn write_with_gaps(&self, output: &mut Output<'a>) -> io::Result<()> {
+        let (units, gaps, text, out) = (output.units, &output.gaps[..], &self.out[..], &mut *output.out);
+        let Self { context, body, body_index, is_generic, debug_info, .. } = *self;
+        let shared_names = matches!(gaps, [Gap { content: Content::Stretch(_), .. }, ..]).then_some(&self.names);
+
+        let print = |queue: &Queue<Vec<u8>, io::Error>| {
+            let names = shared_names.cloned().unwrap_or_default();
+            let mut printer = Self { body_index, names, is_generic, debug_info, ..Self::new(context, body) };
+            let mut room = 0;
+            queue.serve(|index| {
+                printer.out.reserve(room);
+                printer.fill(&gaps[index], units);
+                room = FULL.min(printer.out.len() * 5 / 4);
+                std::mem::take(&mut printer.out)
+            });
+        };
+        let mut written = 0;
+        in_order(repeat_n(1, gaps.len()), print, |index, filling| {
+            out.write_all(&text[std::mem::replace(&mut written, gaps[index].offset)..gaps[index].offset])?;
+            out.write_all(&filling)
+        })?;
+        out.write_all(&text[written..])
+    }
+
+    fn gap(&self, content: Content) -> Gap {
+        Gap { offset: self.out.len(), content, indent: self.indent, default_dialect: self.default_dialect }
+    }
+
+    fn fill(&mut self, gap: &Gap, units: &'a [Body]) {
+        (self.indent, self.default_dialect) = (gap.indent, gap.default_dialect);
+        match gap.content {
+            Content::Stretch(lines) => self.lines(lines, LINES_A_STRETCH),
+            Content::Unit { index, numbers } => {
+                (self.body, self.body_index) = (&units[index], index as u32);
+                Arc::make_mut(&mut self.names).number_unit(self.body, numbers);
+                units[index].ops(Body::TOP).for_each(|op| self.op_line(op));
+            }
+        }
+    }
+}
