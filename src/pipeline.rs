@@ -1,9 +1,12 @@
 //! Read, verify, run passes, verify, print.
 
+mod command_line;
+
 use std::fmt;
 use std::io::Write;
 use std::num::NonZero;
 use std::ops::Range;
+use std::panic::RefUnwindSafe;
 use std::sync::{Arc, OnceLock};
 use std::time::Instant;
 
@@ -33,23 +36,36 @@ pub struct Pipeline {
     is_generic: bool,
     has_debug_info: bool,
     splits_input: bool,
+    /// For the input and the output, unless they are the usual one.
+    markers: Option<[String; 2]>,
     /// Made when it is first needed, and dropped when a library or a step is added.
     plan: OnceLock<Arc<Plan>>,
 }
 
 struct Plan {
     rulebook: Arc<Rulebook>,
-    stages: Vec<Stage>,
+    actions: Vec<Action>,
 }
 
-#[derive(Clone, Debug)]
+enum Action {
+    Run(Box<Stage>),
+    Verify,
+    Show(Show),
+}
+
+type Show = Arc<dyn Fn(&[u8]) + Send + Sync + RefUnwindSafe>;
+
+#[derive(Clone)]
 enum Step {
     Pass {
         flag: String,
         options: Vec<(String, String)>,
+        anchors: Vec<String>,
     },
     /// An index into the libraries.
     Rules(usize),
+    Verify,
+    Show(Show),
 }
 
 impl Pipeline {
@@ -69,8 +85,7 @@ impl Pipeline {
     /// passes that their files define. If [`Pipeline::pass`] names one of those passes, they run only where named.
     pub fn run_rules(&mut self, rules: &Rules) -> &mut Self {
         let library = self.library_index(rules);
-        self.steps.push(Step::Rules(library));
-        self
+        self.add(Step::Rules(library))
     }
 
     /// Runs the pass with this flag, such as `convert-to-llvm`.
@@ -80,10 +95,7 @@ impl Pipeline {
 
     /// Runs a pass with options, each a name and a value.
     pub fn pass_with(&mut self, flag: &str, options: &[(&str, &str)]) -> &mut Self {
-        let options = options.iter().map(|&(name, value)| (name.to_owned(), value.to_owned())).collect();
-        self.plan.take();
-        self.steps.push(Step::Pass { flag: flag.to_owned(), options });
-        self
+        self.pass_in(&[], flag, options)
     }
 
     /// Uses at most this many threads. Zero, the default, means one a core. The output does not depend on it.
@@ -127,22 +139,21 @@ impl Pipeline {
         self.rewrite_observed(name, input, output, None)
     }
 
-    /// For the command line, which alone may tune the process's allocator. No part of the stable interface.
-    #[doc(hidden)]
-    pub fn on_thread_start(&mut self, prepare: fn()) {
-        self.thread_start = Some(prepare);
+    fn add(&mut self, step: Step) -> &mut Self {
+        self.plan.take();
+        self.steps.push(step);
+        self
     }
 
-    /// For the command line. No part of the stable interface.
-    #[doc(hidden)]
-    pub fn rewrite_observed(
+    /// Gives the faults of the input, and whether its good parts could be written.
+    fn rewrite_parts(
         &self,
         name: &str,
         input: &[u8],
         output: &mut (dyn Write + Send),
         mut observation: Option<&mut Observation>,
-    ) -> Result<(), Error> {
-        let Plan { rulebook, stages } = self.plan()?;
+    ) -> Result<(Vec<Fault>, std::io::Result<()>), Error> {
+        let plan = self.plan()?;
         let useful = 1 + input.len() / BYTES_PER_THREAD;
         // Counting the cores reads several files, which shows in a small run.
         let wanted = self.threads.or_else(|| (useful > 1).then(std::thread::available_parallelism)?.ok());
@@ -154,17 +165,20 @@ impl Pipeline {
             .build();
         let pool = pool.map_err(|error| Error::io("cannot start a thread", std::io::Error::other(error)))?;
         let options = PrintOptions { generic: self.is_generic, debug_info: self.has_debug_info, source_name: name };
-        let parts = if self.splits_input { split::parts(input) } else { std::iter::once(0..input.len()).collect() };
+        let [marker, separator] = self.markers.as_ref().map_or([split::MARKER; 2], |[input, output]| [input, output]);
+        let parts =
+            if self.splits_input { split::parts(input, marker) } else { std::iter::once(0..input.len()).collect() };
         let (source, mut faults) = (text::Source::new(input), Vec::new());
+        let print = |module: &Module, out: &mut (dyn Write + Send)| text::print(module, options, &source, out);
         let written = pool.install(|| {
             let last = parts.len() - 1;
             for (i, part) in parts.into_iter().enumerate() {
                 if i > 0 {
-                    writeln!(output, "{}", split::MARKER)?;
+                    writeln!(output, "{separator}")?;
                 }
-                match rewritten(rulebook, stages, input, part, &mut observation) {
+                match rewritten(plan, input, part, &print, &mut observation) {
                     Ok(module) => {
-                        timed(&mut observation, "print", |_| text::print(&module, options, &source, output))?;
+                        timed(&mut observation, "print", |_| print(&module, output))?;
                         // Freeing it takes milliseconds, for which the caller need not wait.
                         if i == last {
                             rayon::spawn(move || drop(module));
@@ -175,10 +189,7 @@ impl Pipeline {
             }
             output.flush()
         });
-        if !faults.is_empty() {
-            return Err(Error::faults(name, input, &faults));
-        }
-        written.map_err(|error| Error::io("cannot write the output", error))
+        Ok((faults, written))
     }
 
     fn library_index(&mut self, rules: &Rules) -> usize {
@@ -205,14 +216,26 @@ impl Pipeline {
         let rulebook = Rulebook::new(self.all_libraries().map(|rules| rules.library.clone()));
         let rulebook = rulebook.map_err(|message| Error::message(ErrorKind::Rules, &message, None))?;
         let named = self.steps.iter().map(|step| match step {
-            Step::Pass { flag, options } => {
-                self.find_pass(flag).map(|(library, pass)| Some(PassChoice { library, pass, options: options.clone() }))
-            }
-            Step::Rules(_) => Ok(None),
+            Step::Pass { flag, options, anchors } => self.find_pass(flag).map(|(library, pass)| {
+                Some(PassChoice { library, pass, options: options.clone(), anchors: anchors.clone() })
+            }),
+            _ => Ok(None),
         });
         let named: Vec<Option<PassChoice>> = named.collect::<Result<_, _>>()?;
-        let mut choices = Vec::new();
+        let (mut choices, mut actions) = (Vec::new(), Vec::new());
+        // Passes share a walk only where nothing looks at the module between them.
+        let close = |choices: &mut Vec<PassChoice>, actions: &mut Vec<Action>, next: Option<Action>| {
+            let stages = driver::stages(&rulebook, &std::mem::take(choices), patternc_engine::DRIVERS);
+            let stages = stages.map_err(|message| Error::message(ErrorKind::Usage, &message, None))?;
+            actions.extend(stages.into_iter().map(|stage| Action::Run(stage.into())).chain(next));
+            Ok::<(), Error>(())
+        };
         for (step, choice) in self.steps.iter().zip(&named) {
+            match step {
+                Step::Verify => close(&mut choices, &mut actions, Some(Action::Verify))?,
+                Step::Show(show) => close(&mut choices, &mut actions, Some(Action::Show(show.clone())))?,
+                Step::Pass { .. } | Step::Rules(_) => {}
+            }
             choices.extend(choice.clone());
             if let Step::Rules(library) = *step
                 && let Some(rules) = self.all_libraries().nth(library)
@@ -224,12 +247,15 @@ impl Pipeline {
                     .main_passes()
                     .into_iter()
                     .filter(|&pass| !is_named || rules.library.schema.passes[pass as usize].flag.is_empty());
-                choices.extend(passes.map(|pass| PassChoice { library: library as u32, pass, options: Vec::new() }));
+                choices.extend(passes.map(|pass| PassChoice {
+                    library: library as u32,
+                    pass,
+                    ..PassChoice::default()
+                }));
             }
         }
-        let stages = driver::stages(&rulebook, &choices, patternc_engine::DRIVERS)
-            .map_err(|message| Error::message(ErrorKind::Usage, &message, None))?;
-        Ok(Plan { rulebook: Arc::new(rulebook), stages })
+        close(&mut choices, &mut actions, Some(Action::Verify))?;
+        Ok(Plan { rulebook: Arc::new(rulebook), actions })
     }
 
     /// A file that includes a built-in pass has a copy of its own, to which it may have added rules.
@@ -255,27 +281,51 @@ impl fmt::Debug for Pipeline {
     }
 }
 
+impl fmt::Debug for Step {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Pass { flag, options, .. } => write!(formatter, "Pass({flag:?}, {options:?})"),
+            Self::Rules(library) => write!(formatter, "Rules({library})"),
+            Self::Verify => formatter.write_str("Verify"),
+            Self::Show(_) => formatter.write_str("Show"),
+        }
+    }
+}
+
 fn rewritten(
-    rulebook: &Arc<Rulebook>,
-    stages: &[Stage],
+    Plan { rulebook, actions }: &Plan,
     input: &[u8],
     part: Range<usize>,
+    print: &impl Fn(&Module, &mut (dyn Write + Send)) -> std::io::Result<()>,
     observation: &mut Option<&mut Observation>,
 ) -> Result<Module, Vec<Fault>> {
     let mut module =
         timed(observation, "read", |_| text::read(rulebook.clone(), input, part)).map_err(|fault| vec![*fault])?;
     timed(observation, "verify the input", |_| verify(rulebook, &mut module)).map_err(|fault| vec![*fault])?;
-    for stage in stages {
-        timed(observation, &stage.name(), |observation| {
-            driver::run_observed(rulebook, &mut module, stage, observation)
-        })?;
-    }
-    if !stages.is_empty() {
-        text::drop_unused_aliases(&mut module);
-        let names: Vec<String> = stages.iter().map(Stage::name).collect();
-        timed(observation, "verify the output", |_| verify(rulebook, &mut module)).map_err(|fault| {
-            vec![*fault.note(format!("the input is valid; this is what it became after {}", names.join(" ")))]
-        })?;
+    // The stages that have run since the module was last verified.
+    let mut names = Vec::new();
+    for action in actions {
+        match action {
+            Action::Run(stage) => {
+                timed(observation, &stage.name(), |observation| {
+                    driver::run_observed(rulebook, &mut module, stage, observation)
+                })?;
+                names.push(stage.name());
+            }
+            Action::Verify if names.is_empty() => {}
+            Action::Verify => {
+                text::drop_unused_aliases(&mut module);
+                timed(observation, "verify the output", |_| verify(rulebook, &mut module)).map_err(|fault| {
+                    vec![*fault.note(format!("the input is valid; this is what it became after {}", names.join(" ")))]
+                })?;
+                names.clear();
+            }
+            Action::Show(show) => {
+                let mut text = Vec::new();
+                print(&module, &mut text).expect("memory can be written");
+                show(&text);
+            }
+        }
     }
     Ok(module)
 }

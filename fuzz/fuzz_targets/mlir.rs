@@ -16,7 +16,7 @@ static SETTING: LazyLock<(Arc<Rulebook>, Vec<Stage>)> = LazyLock::new(|| {
     let library = built_in("all.pdl");
     let choices = PASSES.map(|flag| {
         let pass = library.schema.passes.iter().position(|pass| pass.flag == flag).unwrap() as u32;
-        PassChoice { library: 0, pass, options: Vec::new() }
+        PassChoice { library: 0, pass, ..PassChoice::default() }
     });
     let rulebook = Rulebook::new([library]).unwrap();
     let stages = driver::stages(&rulebook, &choices, patternc_engine::DRIVERS).unwrap();

@@ -33,7 +33,7 @@ libfuzzer_sys::fuzz_target!(|text: &[u8]| run(|| {
     let Some(program) = checked.program else { return };
     let inputs: Vec<&str> = program.examples.iter().map(|example| example.input.text).chain([""]).collect();
     let choices =
-        (0..program.schema.passes.len() as u32).map(|pass| PassChoice { library: 0, pass, options: Vec::new() });
+        (0..program.schema.passes.len() as u32).map(|pass| PassChoice { library: 0, pass, ..PassChoice::default() });
     let Ok(rulebook) = Rulebook::new([Library::loaded(program)]).map(Arc::new) else { return };
     let Ok(stages) = driver::stages(&rulebook, &choices.collect::<Vec<_>>(), patternc_engine::DRIVERS) else { return };
     for mut module in inputs.iter().filter_map(|input| read(&rulebook, input.as_bytes()).ok()) {

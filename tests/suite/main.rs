@@ -13,6 +13,7 @@ mod parity;
 mod prove;
 mod refinement;
 mod robust;
+mod stand_in;
 #[path = "../support/mod.rs"]
 mod support;
 mod tutorial;

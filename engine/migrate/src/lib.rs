@@ -88,7 +88,7 @@ impl Migration {
         let passes: Vec<_> = find("").into_iter().chain([main]).collect();
         let roots = passes.iter().flat_map(|pass| defs[pass.1 as usize].roots);
         let roots = roots.map(|&root| linked.op_kinds[root as usize]).collect();
-        let choice = PassChoice { library, pass: main.1, options: Vec::new() };
+        let choice = PassChoice { library, pass: main.1, ..PassChoice::default() };
         let mut stage = driver::stages(&rulebook, &[choice], &[])?.swap_remove(0);
         // An op keeps the types that it was written with, right or wrong.
         stage.setting.enforces_types = false;

@@ -22,12 +22,20 @@ impl Flag {
         if target == Path::new("-") || target == path {
             return Err(Failure::Usage("`--depfile` needs `-o` with the name of another file".to_owned()));
         }
-        let files: Vec<Vec<u8>> = BTreeSet::from_iter(files).into_iter().map(escaped).collect::<Result<_, _>>()?;
+        let mut files: Vec<Vec<u8>> = BTreeSet::from_iter(files).into_iter().map(escaped).collect::<Result<_, _>>()?;
+        // Make takes `out: k=v` and `k=v: in` for assignments, and no escape is read alike by it and by Ninja.
+        // Any other name before it makes `k=v` a file again.
+        files.sort_by_key(|file| file.contains(&b'='));
         let mut text = [&escaped(target)?[..], b":"].concat();
+        if let Some(name) = [Some(&text), files.first()].into_iter().flatten().find(|name| name.contains(&b'=')) {
+            let name = String::from_utf8_lossy(name);
+            let name = name.trim_end_matches(':');
+            return Err(Failure::Message(format!("Make would read the `=` in `{name}` in a depfile as an assignment")));
+        }
         files.iter().for_each(|file| text.extend([b" \\\n  ", &file[..]].concat()));
         text.push(b'\n');
         // With a rule of its own, a file that is later removed does not stop Make.
-        files.iter().for_each(|file| text.extend([&file[..], b":\n"].concat()));
+        files.iter().filter(|file| !file.contains(&b'=')).for_each(|file| text.extend([&file[..], b":\n"].concat()));
         output::write_derived(Some(path), |out| Write::write_all(out, &text).map_err(Failure::output))
     }
 }
@@ -38,6 +46,9 @@ fn escaped(path: &Path) -> Result<Vec<u8>, Failure> {
         match byte {
             b'\n' | b'\r' | b'\t' => {
                 return Err(Failure::Message(format!("a depfile cannot hold the tab or line break in {path:?}")));
+            }
+            b';' | b'|' => {
+                return Err(Failure::Message(format!("a depfile cannot hold the `{}` in {path:?}", char::from(byte))));
             }
             // A backslash stands for itself, except before a space.
             b' ' => text.extend(std::iter::repeat_n(b'\\', backslashes + 1)),

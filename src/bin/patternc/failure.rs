@@ -16,6 +16,8 @@ pub enum Failure {
     /// A fault in the input that is worded already.
     Message(String),
     Usage(String),
+    /// Wrong usage, and what to do instead.
+    Advised(String, String),
     /// Faults were found, and have been shown.
     Reported,
 }
@@ -46,9 +48,10 @@ impl Failure {
     }
 
     pub fn report(self) -> ExitCode {
-        let worded = |message: &str| {
-            Report { is_warning: false, code: None, message, excerpts: Vec::new(), notes: &[], help: None }.render(true)
-        };
+        fn report(message: &str) -> Report<'_> {
+            Report { is_warning: false, code: None, message, excerpts: Vec::new(), notes: &[], help: None }
+        }
+        let worded = |message: &str| report(message).render(true);
         let (message, status) = match &self {
             // The reader, such as `head`, has all that it wants.
             _ if self.io_kind() == Some(io::ErrorKind::BrokenPipe) => return ExitCode::SUCCESS,
@@ -57,6 +60,7 @@ impl Failure {
             Self::Message(message) => (worded(message), 1),
             Self::Reported => return ExitCode::FAILURE,
             Self::Usage(message) => (worded(message), 2),
+            Self::Advised(message, help) => (Report { help: Some(help), ..report(message) }.render(true), 2),
         };
         // The stream drops the colours unless a terminal wants them. If it is closed, there is nobody to tell.
         _ = writeln!(anstream::stderr(), "{message}");
@@ -67,7 +71,7 @@ impl Failure {
         match self {
             Self::Library(error) => error.source()?.downcast_ref::<io::Error>().map(io::Error::kind),
             Self::Io(_, error) => Some(error.kind()),
-            Self::Message(_) | Self::Usage(_) | Self::Reported => None,
+            Self::Message(_) | Self::Usage(_) | Self::Advised(..) | Self::Reported => None,
         }
     }
 }

@@ -7,7 +7,9 @@ use patternc::__private::schema;
 use patternc::Rules;
 use patternc_dsl::Resolver;
 use patternc_dsl::diagnostic::{counted, nearest};
+use patternc_dsl::schema::PassKind;
 use patternc_dsl::schema::{Arity, OpDef, PassDef, Schema, TermDef};
+use patternc_engine::driver::DRIVER_OPTIONS;
 
 use crate::failure::Failure;
 use crate::output;
@@ -98,7 +100,9 @@ fn pass_rows(schema: Schema, pass: &PassDef) -> Vec<(String, String)> {
     gather_options(schema, pass, &mut options);
     let options = options.iter().map(|&option| &schema.options[option as usize]);
     let options = options.map(|option| (format!("    {}={}", option.flag, option.default), option.summary.to_owned()));
-    std::iter::once((format!("--{}", pass.flag), pass.summary.to_owned())).chain(options).collect()
+    let for_driver = DRIVER_OPTIONS.iter().filter(|_| matches!(pass.kind, PassKind::Canonicalization(_)));
+    let for_driver = for_driver.map(|[flag, default, summary]| (format!("    {flag}={default}"), summary.to_string()));
+    std::iter::once((format!("--{}", pass.flag), pass.summary.to_owned())).chain(options).chain(for_driver).collect()
 }
 
 /// A pipeline takes the options of the passes that it runs.

@@ -20,6 +20,7 @@ mod test;
 mod threads;
 
 use std::ffi::OsString;
+use std::path::Path;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
@@ -44,7 +45,7 @@ The exit status is 0 on success, 1 for a fault in the input, the rules or a file
 
 #[derive(Subcommand)]
 enum Command {
-    Opt(opt::Options),
+    Opt(Box<opt::Options>),
     Check(check::Options),
     Migrate(migrate::Options),
     Test(test::Options),
@@ -60,7 +61,7 @@ fn main() -> ExitCode {
 
 fn run() -> Result<(), Failure> {
     let command = Cli::command();
-    let (arguments, steps) = pass_flags::separate(&command, std::env::args_os().collect());
+    let (arguments, steps) = pass_flags::separate(&command, arguments())?;
     let cli = match command.try_get_matches_from(&arguments).and_then(|matches| Cli::from_arg_matches(&matches)) {
         Ok(cli) => cli,
         Err(error) if error.use_stderr() => error.exit(),
@@ -76,6 +77,16 @@ fn run() -> Result<(), Failure> {
         Command::New(options) => new::run(&options),
         Command::Completions(options) => completions::run(&options, Cli::command()),
     }
+}
+
+/// Under the name `mlir-opt`, or `mlir-opt-22`, the program is `patternc opt`.
+fn arguments() -> Vec<OsString> {
+    let mut arguments: Vec<OsString> = std::env::args_os().collect();
+    let name = arguments.first().and_then(|path| Path::new(path).file_stem()?.to_str());
+    if name.is_some_and(|name| name == "mlir-opt" || name.starts_with("mlir-opt-")) {
+        arguments.splice(..1, ["patternc", "opt"].map(OsString::from));
+    }
+    arguments
 }
 
 /// Only now is it worth listing the passes.

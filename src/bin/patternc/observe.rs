@@ -44,6 +44,10 @@ pub struct Flags {
     /// Time the stages
     #[arg(long)]
     timing: bool,
+
+    /// The same, laid out as mlir-opt does
+    #[arg(long)]
+    mlir_timing: bool,
 }
 
 impl Flags {
@@ -66,7 +70,7 @@ impl Flags {
                 observation.compiled_plans = compiled.program.map(|program| program.plans).unwrap_or_default();
             }
         }
-        Ok((watches || self.timing).then_some(observation))
+        Ok((watches || self.timing || self.mlir_timing).then_some(observation))
     }
 
     /// `before` times what was done before the input was in memory.
@@ -79,8 +83,13 @@ impl Flags {
             if self.stats {
                 stats(out, &observation.record)?;
             }
+            let stages =
+                added_up(before.iter().copied().chain(observation.times.iter().map(|time| (&*time.0, time.1))));
             if self.timing {
-                timing(out, before.iter().copied().chain(observation.times.iter().map(|time| (&*time.0, time.1))))?;
+                timing(out, &stages)?;
+            }
+            if self.mlir_timing {
+                mlir_timing(out, &stages)?;
             }
             out.flush()
         };
@@ -154,7 +163,7 @@ fn stats(out: &mut impl Write, record: &Record) -> io::Result<()> {
 }
 
 /// The parts of a split input go through the same stages, and are added up.
-fn timing<'a>(out: &mut impl Write, times: impl Iterator<Item = (&'a str, Duration)>) -> io::Result<()> {
+fn added_up<'a>(times: impl Iterator<Item = (&'a str, Duration)>) -> Vec<(&'a str, Duration)> {
     let mut stages: Vec<(&str, Duration)> = Vec::new();
     for (name, time) in times {
         match stages.iter_mut().find(|stage| stage.0 == name) {
@@ -162,8 +171,22 @@ fn timing<'a>(out: &mut impl Write, times: impl Iterator<Item = (&'a str, Durati
             None => stages.push((name, time)),
         }
     }
-    stages.push(("in all", stages.iter().map(|stage| stage.1).sum()));
-    stages.iter().try_for_each(|(name, time)| writeln!(out, "{:>9.2} ms  {name}", time.as_secs_f64() * 1e3))
+    stages
+}
+
+fn timing(out: &mut impl Write, stages: &[(&str, Duration)]) -> io::Result<()> {
+    let total = ("in all", stages.iter().map(|stage| stage.1).sum());
+    let mut rows = stages.iter().chain([&total]);
+    rows.try_for_each(|(name, time)| writeln!(out, "{:>9.2} ms  {name}", time.as_secs_f64() * 1e3))
+}
+
+fn mlir_timing(out: &mut impl Write, stages: &[(&str, Duration)]) -> io::Result<()> {
+    let (total, rule) = (stages.iter().map(|stage| stage.1).sum::<Duration>(), format!("==={}===", "-".repeat(73)));
+    writeln!(out, "{rule}\n{:25}... Execution time report ...\n{rule}", "")?;
+    writeln!(out, "  Total Execution Time: {:.4} seconds\n\n  ----Wall Time----  ----Name----", total.as_secs_f64())?;
+    stages.iter().chain([&("Total", total)]).try_for_each(|(name, time)| {
+        writeln!(out, "{:>10.4} ({:>5.1}%)  {name}", time.as_secs_f64(), 100.0 * time.div_duration_f64(total))
+    })
 }
 
 /// A trace names many places, so the lines are found once.

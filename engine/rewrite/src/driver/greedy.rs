@@ -4,8 +4,9 @@
 //! branches fall in a single sweep.
 
 use patternc_ir::fault::Fault;
-use patternc_ir::{Block, Op, Value};
+use patternc_ir::{Block, Loc, Op, Value};
 use patternc_schema::{CandidateDef, PassKind, Traits};
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::lineage::{Lineage, Origin, failed_rule};
@@ -17,9 +18,6 @@ use crate::machine::{Machine, Uses};
 
 /// A chain of rewrites may pass every op of a function, as a constant that moves outward does, and this many more.
 const SPARE_REWRITE_DEPTH: usize = 1000;
-
-/// A canonicalization stops after this many sweeps, so that its time is linear. It is rare to need more than three.
-const MAX_TIDY_SWEEPS: usize = 32;
 
 /// The rest wait for the next sweep, so that rewriting a branch takes constant time.
 const MAX_REVISITED_BRANCHES: usize = 8;
@@ -35,6 +33,9 @@ struct Greedy<'s> {
     /// By block: whether this sweep has found a way to it.
     is_reached: Vec<bool>,
     has_changed: bool,
+    last_rewritten: Option<Loc>,
+    /// How many this sweep has made in each function, if there is a limit to that.
+    rewrites: FxHashMap<Op, usize>,
     /// Only a canonicalization has these.
     constants: Option<Constants>,
     candidates: Vec<u32>,
@@ -62,6 +63,8 @@ pub(super) fn run(machine: &mut Machine, stage: &Stage, observer: Option<&mut Ob
         states: Vec::new(),
         is_reached: Vec::new(),
         has_changed: false,
+        last_rewritten: None,
+        rewrites: FxHashMap::default(),
         constants: None,
         candidates: Vec::new(),
         lineage: Lineage::default(),
@@ -76,16 +79,30 @@ pub(super) fn run(machine: &mut Machine, stage: &Stage, observer: Option<&mut Ob
         return Ok(());
     }
     tidy::tidy(machine);
-    for _ in 0..MAX_TIDY_SWEEPS {
-        let steps = tidy::steps(machine);
+    let tuning = &stage.setting.tuning;
+    for sweep in 0..tuning.max_sweeps {
+        let mut steps = tidy::steps(machine);
         machine.uses = Some(Uses::of(&machine.body, steps.iter().filter_map(|step| step.op())));
+        // What can reach a block is only known on the way down.
+        let is_upward = sweep == 0 && !tuning.is_top_down;
+        if is_upward || !tuning.simplifies_regions {
+            steps.retain(|step| !matches!(step, Step::Block(_)));
+        }
+        if is_upward {
+            steps.reverse();
+        }
         greedy.constants = Some(Constants::default());
-        if !greedy.sweep(machine, &steps)? {
-            break;
+        greedy.rewrites.clear();
+        greedy.last_rewritten = None;
+        if !greedy.sweep(machine, &steps)? && !is_upward {
+            return Ok(());
         }
         tidy::tidy(machine);
     }
-    Ok(())
+    match greedy.last_rewritten.filter(|_| tuning.must_converge) {
+        Some(at) => Err(Fault::new(at, format!("`{}` did not converge: its last sweep changed this", stage.name()))),
+        None => Ok(()),
+    }
 }
 
 impl Greedy<'_> {
@@ -140,10 +157,17 @@ impl Greedy<'_> {
         if self.lineage.depth(origin) > self.max_depth {
             return Err(self.lineage.loop_fault(machine, op, origin).into());
         }
+        let limit = self.stage.setting.tuning.max_rewrites;
+        let count = (limit != usize::MAX).then(|| self.rewrites.entry(function_of(machine, op)).or_default());
+        if count.as_deref() == Some(&limit) {
+            return Ok(false);
+        }
         machine.enter_table_of(op);
         let Some(rule) = apply_first(machine, self.observer.as_deref_mut(), pass, op, &mut self.candidates)? else {
             return Ok(false);
         };
+        count.into_iter().for_each(|count| *count += 1);
+        self.last_rewritten = Some(machine.body.loc(op));
         let origin = self.lineage.add(origin, rule);
         self.has_changed = true;
         self.with_uses(machine, |greedy, machine, uses| greedy.follow_edits(machine, uses, rule, origin)).map(|()| true)
@@ -260,4 +284,10 @@ impl Greedy<'_> {
         machine.uses = Some(uses);
         result
     }
+}
+
+/// The nearest isolated op, which is the same however the file was cut into units.
+fn function_of(machine: &Machine, op: Op) -> Op {
+    let mut around = std::iter::successors(Some(op), |&op| machine.body.parent(op).some());
+    around.find(|&op| machine.context.traits(machine.body.kind(op)).has(Traits::ISOLATED)).unwrap_or_default()
 }

@@ -1,5 +1,6 @@
 //! Runs passes over a module: each unit on its own thread, then the root, then what they added is merged.
 
+mod anchors;
 mod casts;
 mod conversion;
 mod greedy;
@@ -8,6 +9,7 @@ mod merge;
 mod observe;
 mod stage;
 pub mod tidy;
+mod tuning;
 mod why_not;
 mod worker;
 
@@ -17,6 +19,7 @@ pub use lineage::failed_rule;
 pub use observe::Observer;
 pub use observe::{Explanation, Observation, Record, Rewrite};
 pub use stage::{Driver, FindDriver, PassChoice, Stage, StagePass, stages};
+pub use tuning::{DRIVER_OPTIONS, Tuning, truth};
 pub use why_not::Verdict;
 
 use patternc_ir::fault::Fault;
@@ -94,6 +97,10 @@ fn apply_first(
     {
         candidates.insert(0, fold);
     }
+    let tuning = &machine.setting.tuning;
+    if tuning.filters_rules() {
+        candidates.retain(|&candidate| tuning.allows(machine.candidate(pass.library, candidate).rule));
+    }
     if let Some(observer) = &mut observer {
         observer.selected(machine, pass, op);
     }
@@ -112,12 +119,10 @@ fn apply_first(
     Ok(None)
 }
 
-/// Every op of the body, and of what rules have built for the module, each before those inside it.
+/// Every op that the stage works on, with what rules have built for the module, each before those inside it.
 pub fn all_ops(machine: &Machine) -> Vec<Op> {
     let (body, mut ops) = (&machine.body, Vec::with_capacity(machine.body.op_count()));
-    for block in [Body::TOP].into_iter().chain(machine.scope.added_blocks()) {
-        body.ops(block).for_each(|op| body.collect_nested(op, &mut ops));
-    }
+    anchors::outermost_ops(machine).into_iter().for_each(|op| body.collect_nested(op, &mut ops));
     ops
 }
 

@@ -5,18 +5,22 @@ use std::collections::BTreeMap;
 use patternc_ir::fault::Fault;
 use patternc_ir::{Body, Context, Op, OpKind};
 use patternc_schema::diagnostic::nearest;
-use patternc_schema::{FunctionId, OptionDef, ParameterKind, PassDef, PassKind};
+use patternc_schema::{CandidateDef, FunctionId, OptionDef, ParameterKind, PassDef, PassKind};
 
+use super::anchors;
 use super::observe::Observer;
+use super::tuning::{DRIVER_OPTIONS, Tuning, truth};
 use crate::library::Rulebook;
 use crate::machine::{Machine, OpStatus, Setting};
 
 /// A pass, by its library's and its own index, with the options that it was given.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct PassChoice {
     pub library: u32,
     pub pass: u32,
     pub options: Vec<(String, String)>,
+    /// The ops that it is nested in, from the one in the module inward.
+    pub anchors: Vec<String>,
 }
 
 /// One walk over the module: a greedy pass, or neighbouring conversions that have the same type rules and options.
@@ -59,8 +63,11 @@ pub fn stages(rulebook: &Rulebook, choices: &[PassChoice], drivers: &[FindDriver
     for choice in choices {
         let mut members = Vec::new();
         let known = flatten(rulebook, choice.library, choice.pass, None, &[], &mut members);
-        let flag = rulebook.libraries[choice.library as usize].library.schema.passes[choice.pass as usize].flag;
-        let options = checked_options(flag, &known, &choice.options)?;
+        let schema = rulebook.libraries[choice.library as usize].library.schema;
+        let PassDef { flag, kind, .. } = schema.passes[choice.pass as usize];
+        let for_driver = if matches!(kind, PassKind::Canonicalization(_)) { &DRIVER_OPTIONS[..] } else { &[] };
+        let (options, tuning) = checked_options(flag, &known, for_driver, &choice.options, schema.candidates)?;
+        anchors::check(&rulebook.registry, &choice.anchors)?;
         for (pass, converter) in members {
             let (kind, is_conversion) = (pass.def.kind, pass.def.kind == PassKind::Conversion);
             if !is_conversion && !pass.within.is_empty() {
@@ -71,12 +78,14 @@ pub fn stages(rulebook: &Rulebook, choices: &[PassChoice], drivers: &[FindDriver
                     && stage.kind == kind
                     && stage.converter == converter
                     && stage.within == pass.within
+                    && stage.setting.anchors == choice.anchors
                     && stage.setting.options == options
                     && stage.passes.len() < MAX_FUSED
             };
             if !stages.last().is_some_and(joins) {
                 let type_rules = converter.map(|name| type_rules(rulebook, name));
-                let setting = Setting::new(&rulebook.registry, type_rules, options.clone());
+                let mut setting = Setting::new(&rulebook.registry, type_rules, options.clone());
+                (setting.anchors, setting.tuning) = (choice.anchors.clone(), tuning.clone());
                 let driver = driver_of(rulebook, pass, &setting, drivers)?;
                 stages.push(Stage { kind, passes: Vec::new(), setting, within: pass.within, converter, driver });
             }
@@ -172,24 +181,29 @@ fn flatten(
     options
 }
 
+/// A pass's own option hides one of the driver's with the same flag.
 fn checked_options(
     flag: &str,
     known: &[&'static OptionDef],
+    for_driver: &[[&'static str; 3]],
     given: &[(String, String)],
-) -> Result<BTreeMap<&'static str, String>, String> {
-    let mut options = BTreeMap::new();
+    rules: &[CandidateDef],
+) -> Result<(BTreeMap<&'static str, String>, Tuning), String> {
+    let (mut options, mut tuning) = (BTreeMap::new(), Tuning::DEFAULT);
     for (name, value) in given {
         let Some(def) = known.iter().find(|def| def.flag == name) else {
-            let near = nearest(name, known.iter().map(|def| def.flag))
+            if for_driver.iter().any(|option| option[0] == name) {
+                tuning.set(name, value, rules).map_err(|why| format!("the option `{name}` of `--{flag}` {why}"))?;
+                continue;
+            }
+            let near = nearest(name, known.iter().map(|def| def.flag).chain(for_driver.iter().map(|option| option[0])))
                 .map_or(String::new(), |near| format!("; did you mean `{near}`?"));
             return Err(format!("`--{flag}` has no option `{name}`{near}"));
         };
         let value = match (def.kind, value.as_str()) {
-            (ParameterKind::Bool, "" | "1" | "true") => "true".to_owned(),
-            (ParameterKind::Bool, "0" | "false") => "false".to_owned(),
-            (ParameterKind::Bool, _) => {
-                return Err(format!("the option `{name}` of `--{flag}` is `true` or `false`, not `{value}`"));
-            }
+            (ParameterKind::Bool, _) => truth(value)
+                .ok_or_else(|| format!("the option `{name}` of `--{flag}` is `true` or `false`, not `{value}`"))?
+                .to_string(),
             (ParameterKind::Int, _) => value
                 .parse::<i64>()
                 .map_err(|_| format!("the option `{name}` of `--{flag}` is a number, not `{value}`"))?
@@ -202,7 +216,7 @@ fn checked_options(
             options.insert(def.flag, value)
         };
     }
-    Ok(options)
+    Ok((options, tuning))
 }
 
 /// A converter's rules and then its base's. What a user's file adds comes first, whichever library runs the pass.

@@ -1,7 +1,7 @@
 //! What a rule sees of the module around its function, and what it adds there.
 
 use patternc_ir::symbols::{Symbols, symbol_name};
-use patternc_ir::{Block, Body, Op, Str};
+use patternc_ir::{Block, Body, Op, OpKind, Str};
 use patternc_schema::Traits;
 use rustc_hash::FxHashMap;
 
@@ -128,6 +128,16 @@ impl<'c> Machine<'c> {
             },
         };
         self.import(symbols.owner(table))
+    }
+
+    /// The kinds of the symbol tables' ops around the body, from the outermost. There are none around the root.
+    pub(crate) fn kinds_around_body(&self) -> Vec<OpKind> {
+        let Some(symbols) = self.scope.symbols else { return Vec::new() };
+        let innermost = symbols.owner(self.scope.unit_block).some();
+        let owners = std::iter::successors(innermost, |&owner| symbols.owner(symbols.table_of(owner)).some());
+        let mut kinds: Vec<OpKind> = owners.map(|owner| symbols.headers.kind(owner)).collect();
+        kinds.reverse();
+        kinds
     }
 
     pub fn lookup(&mut self, name: Str) -> Op {

@@ -6,6 +6,7 @@ use patternc_ir::registry::Registry;
 use patternc_ir::{Context, OpKind};
 use patternc_schema::{FunctionId, PassDef, PassKind};
 
+use crate::driver::Tuning;
 use crate::library::Linked;
 
 pub struct Setting {
@@ -15,6 +16,9 @@ pub struct Setting {
     pub options: BTreeMap<&'static str, String>,
     /// Whether what rules build must have the types that its declaration allows, and those of what it replaces.
     pub enforces_types: bool,
+    /// The ops that a pipeline nests the passes in, from the one in the module inward.
+    pub anchors: Vec<String>,
+    pub tuning: Tuning,
     passes: Vec<&'static PassDef>,
     /// By the kind of a declared op.
     ops: Vec<OpStatus>,
@@ -34,6 +38,8 @@ impl Setting {
             type_rules: None,
             options: BTreeMap::new(),
             enforces_types: true,
+            anchors: Vec::new(),
+            tuning: Tuning::DEFAULT,
             passes: Vec::new(),
             ops: Vec::new(),
         };
@@ -46,7 +52,15 @@ impl Setting {
         options: BTreeMap<&'static str, String>,
     ) -> Self {
         let ops = vec![OpStatus::default(); registry.ops().len()];
-        Self { type_rules, options, enforces_types: true, passes: Vec::new(), ops }
+        Self {
+            type_rules,
+            options,
+            enforces_types: true,
+            anchors: Vec::new(),
+            tuning: Tuning::DEFAULT,
+            passes: Vec::new(),
+            ops,
+        }
     }
 
     pub fn add_pass(&mut self, registry: &Registry, library: &Linked, pass: &'static PassDef) {

@@ -70,11 +70,11 @@ impl Runner<'_> {
         let (mut pipeline, default) = (Pipeline::new(), [OWN_RULES.to_owned()]);
         pipeline.declare(&self.rules);
         for text in example.passes.as_deref().unwrap_or(&default) {
-            for (flag, options) in pass_flags::pipeline(text.trim_start_matches('-'))? {
-                match flag {
-                    OWN_RULES => pipeline.run_rules(&self.rules),
-                    _ => pipeline.pass_with(flag, &pass_flags::options(options)),
-                };
+            for step in pass_flags::pipeline(text.trim_start_matches('-'))? {
+                match step.flag() {
+                    Some(OWN_RULES) => _ = pipeline.run_rules(&self.rules),
+                    _ => step.add_pass_to(&mut pipeline),
+                }
             }
         }
         Ok(pipeline)

@@ -3,6 +3,7 @@
 use patternc_ir::{Block, Body, Context, Op, Region, Value};
 use patternc_schema::Traits;
 
+use crate::driver::anchors::outermost_ops;
 use crate::machine::{Machine, Uses};
 
 /// What a sweep comes to next.
@@ -32,9 +33,7 @@ impl Step {
 pub fn steps(machine: &Machine) -> Vec<Step> {
     let (body, mut steps) = (&machine.body, Vec::with_capacity(machine.body.op_count()));
     let mut is_reached = vec![false; body.block_count()];
-    for block in [Body::TOP].into_iter().chain(machine.scope.added_blocks()) {
-        add_steps(machine.context, body, block, &mut is_reached, &mut steps);
-    }
+    add_steps(machine.context, body, &mut outermost_ops(machine).into_iter(), &mut is_reached, &mut steps);
     steps
 }
 
@@ -96,14 +95,20 @@ pub(super) fn can_reshape(context: &Context, body: &Body, region: Region) -> boo
 /// Searching a huge switch once for each of its targets would take quadratic time.
 const MAX_SEARCHED_SUCCESSORS: usize = 64;
 
-fn add_steps(context: &Context, body: &Body, block: Block, is_reached: &mut [bool], steps: &mut Vec<Step>) {
-    for op in body.ops(block) {
+fn add_steps(
+    context: &Context,
+    body: &Body,
+    ops: &mut dyn Iterator<Item = Op>,
+    is_reached: &mut [bool],
+    steps: &mut Vec<Step>,
+) {
+    for op in ops {
         steps.push(Step::Op(op));
         for &region in if body.is_plain(op) { &[] } else { body.regions(op) } {
             let reshapes = can_reshape(context, body, region);
             for inner in body.reverse_postorder(region, is_reached) {
                 steps.extend(reshapes.then_some(Step::Block(inner)));
-                add_steps(context, body, inner, is_reached, steps);
+                add_steps(context, body, &mut body.ops(inner), is_reached, steps);
             }
             let (unreached, mut ops) = (body.blocks(region).filter(|inner| !is_reached[inner.index()]), Vec::new());
             unreached.flat_map(|inner| body.ops(inner)).for_each(|op| body.collect_nested(op, &mut ops));

@@ -11,12 +11,13 @@ use crate::machine::{Effect, Machine};
 pub(super) fn remove(machine: &mut Machine, ops: &[Op]) {
     let mut stack = Vec::new();
     stack.extend(ops.iter().copied().filter(|&op| machine.effect(op) == Effect::Unknown));
+    let drops_arguments = super::simplifies_regions(machine);
     let (context, body) = (machine.context, &mut machine.body);
     stack.extend(body.last_op(Body::TOP).some().filter(|&op| context.traits(body.kind(op)).has(Traits::TERMINATOR)));
     let branches: Vec<Op> =
         ops.iter().copied().filter(|&op| !body.is_plain(op) && !body.successors(op).is_empty()).collect();
     let mut marker = Marker { context, body, is_needed: vec![false; body.op_count()], stack, open: Open::default() };
-    marker.open = Open::new(context, body, &branches);
+    marker.open = Open::new(context, body, if drops_arguments { &branches } else { &[] });
     marker.run();
     let Marker { is_needed, open, .. } = marker;
 
@@ -117,7 +118,9 @@ impl Marker<'_> {
         }
         let start = values.len();
         values.extend_from_slice(body.operands(op));
-        for (_, operands) in body.edges(self.context, op).filter(|edge| self.open.is_open[edge.0.index()]) {
+        for (_, operands) in
+            body.edges(self.context, op).filter(|edge| self.open.is_open.get(edge.0.index()) == Some(&true))
+        {
             values[start..][operands.unwrap_or(0..0)].fill(Value::NONE);
         }
     }

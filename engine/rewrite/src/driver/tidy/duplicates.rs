@@ -9,6 +9,7 @@ use patternc_ir::{Block, Body, Op, Region, Value};
 use patternc_schema::Traits;
 use rustc_hash::FxHasher;
 
+use crate::driver::anchors::anchored_ops;
 use crate::machine::{Effect, Machine};
 
 /// The results of the ops that are removed are only redirected.
@@ -20,7 +21,14 @@ pub(super) fn merge(machine: &mut Machine) {
         dominators: Dominators::new(body),
         era: 0,
     };
-    merger.region(machine, body.region_of(Body::TOP), 0);
+    let regions: Vec<Region> = match anchored_ops(machine) {
+        Some(ops) => ops.iter().flat_map(|&op| body.regions(op)).copied().collect(),
+        None => vec![body.region_of(Body::TOP)],
+    };
+    for region in regions {
+        let scope = merger.new_era();
+        merger.region(machine, region, scope);
+    }
 }
 
 /// A stretch of the walk. Pure ops are equal within an isolated op, and reads until something may write.

@@ -16,7 +16,7 @@ use crate::machine::Machine;
 /// no effect and no use.
 pub fn tidy(machine: &mut Machine) {
     let mut ops = super::all_ops(machine);
-    if blocks::simplify(machine, &ops) {
+    if simplifies_regions(machine) && blocks::simplify(machine, &ops) {
         ops = super::all_ops(machine);
         update_operands(machine, &ops);
     }
@@ -50,4 +50,8 @@ pub fn update_operands(machine: &mut Machine, ops: &[Op]) {
             machine.body.operands_mut(op)[i] = machine.latest(machine.body.operands(op)[i]);
         }
     }
+}
+
+fn simplifies_regions(machine: &Machine) -> bool {
+    machine.setting.tuning.simplifies_regions
 }
