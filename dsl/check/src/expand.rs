@@ -50,7 +50,7 @@ pub(crate) const BASES: [(&str, &[&str]); 27] = [
     ("Meaning", &[]),
     ("Native", &[]),
     ("Extern", &[]),
-    ("Layout", &["packing"]),
+    ("Layout", &["packing", "access"]),
     ("Example", &["pass", "options"]),
     ("Unchanged", &["pass", "options"]),
     ("Refused", &["pass", "options"]),

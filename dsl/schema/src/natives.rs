@@ -70,6 +70,7 @@ macro_rules! for_all_natives {
             FloatRelation float_relation(Value, String, Value, Type) -> Attr: Reads;
             ConvertNumber convert_number(Value, Type, Bool) -> Attr: Reads;
             SameBits same_bits(Value, Type) -> Attr: Reads;
+            RoundedOnce rounded_once(Attr) -> Attr: None;
             IsFloat is_float(Value, String) -> Bool: Reads;
 
             // Reading the IR.
@@ -116,6 +117,8 @@ macro_rules! for_all_natives {
             Blocks blocks(Region) -> List: Reads;
             EntryBlock entry_block(Region) -> Block: Reads;
             Lookup lookup(String) -> Op: Place;
+            Location location(Op) -> Attr: Reads;
+            EnclosingFunction enclosing_function() -> Op: Place;
             EnclosingModule enclosing_module(Bool) -> Op: Place;
 
             // Converting and editing.

@@ -4,7 +4,7 @@ use patternc_schema::Traits;
 use rustc_hash::FxHashMap;
 
 use crate::fault::Fault;
-use crate::{Block, Body, Context, Module, Op, OpKind, Str, TermKind};
+use crate::{Attr, Block, Body, Context, Loc, Module, Op, OpKind, Str, TermKind};
 
 /// A table is named by the block of the root body that holds its symbols. That block outlives a change of its op.
 #[derive(Default)]
@@ -13,6 +13,8 @@ pub struct Symbols {
     pub headers: Body,
     /// The table that each unit is in.
     pub unit_blocks: Vec<Block>,
+    /// The module lends its locations while a pass runs.
+    pub locations: FxHashMap<Loc, Attr>,
     by_name: FxHashMap<(Block, Str), Op>,
     /// The header of each table's op, and whether it is declared to be a table.
     owners: FxHashMap<Block, (Op, bool)>,

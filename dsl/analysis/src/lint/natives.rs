@@ -142,6 +142,7 @@ impl Machine<'_> {
             | Native::FloatRelation
             | Native::ConvertNumber
             | Native::SameBits
+            | Native::RoundedOnce
             | Native::IsFloat
             | Native::Constant
             | Native::Evaluate
@@ -161,6 +162,8 @@ impl Machine<'_> {
             | Native::Blocks
             | Native::EntryBlock
             | Native::Lookup
+            | Native::Location
+            | Native::EnclosingFunction
             | Native::EnclosingModule
             | Native::CanConvert
             | Native::MustConvert

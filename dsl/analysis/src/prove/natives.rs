@@ -92,6 +92,7 @@ impl Explorer<'_> {
             | Native::FloatRelation
             | Native::ConvertNumber
             | Native::SameBits
+            | Native::RoundedOnce
             | Native::IsFloat
             | Native::Evaluate
             | Native::Users
@@ -118,6 +119,8 @@ impl Explorer<'_> {
             | Native::Blocks
             | Native::EntryBlock
             | Native::Lookup
+            | Native::Location
+            | Native::EnclosingFunction
             | Native::EnclosingModule
             | Native::ConvertBlock
             | Native::FreshSymbol

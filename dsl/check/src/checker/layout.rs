@@ -479,6 +479,11 @@ impl<'a> Checker<'a> {
             (Expr::List(place.path.clone()), Ty::list(Ty::Int)),
         ];
         arguments.extend(value.map(|value| (value, Ty::VALUE)));
+        let access = self.layouts[layout as usize].record.field("access").and_then(ast::Expr::applied);
+        if let Some((function, _)) = access.filter(|_| name != "layout_address") {
+            let attributes = self.call(&function, Vec::new(), function.span);
+            arguments.push((attributes.expr, attributes.ty));
+        }
         self.hook(layout, name, arguments, &Ty::VALUE, place.span)
     }
 

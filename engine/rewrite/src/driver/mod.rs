@@ -46,7 +46,8 @@ pub fn run_observed(
         .as_mut()
         .filter(|observation| observation.watches)
         .map(|observation| observation.brief(rulebook, stage));
-    let symbols = Symbols::take(module).map_err(|fault| vec![*fault])?;
+    let mut symbols = Symbols::take(module).map_err(|fault| vec![*fault])?;
+    symbols.locations = std::mem::take(&mut module.locations);
     let work = |machine: &mut Machine| {
         let all = |result: Result<(), Box<Fault>>| result.err().map(|fault| *fault).into_iter().collect();
         observe::during(machine, brief.as_ref(), |machine, observer| match (&stage.driver, stage.kind) {
@@ -61,6 +62,7 @@ pub fn run_observed(
     };
     let worker = |context| worker::Worker::new(Machine::new(context, rulebook));
     let done = on_each_body(module, worker, |worker, body, unit| worker.rewrite(body, &symbols, unit, stage, work));
+    module.locations = std::mem::take(&mut symbols.locations);
     let done = done.into_iter().map(|((faults, record), additions)| {
         if let Some((observation, record)) = observation.as_mut().zip(record) {
             observation.add(record);

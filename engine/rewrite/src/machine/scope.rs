@@ -1,7 +1,7 @@
 //! What a rule sees of the module around its function, and what it adds there.
 
 use patternc_ir::symbols::{Symbols, symbol_name};
-use patternc_ir::{Block, Body, Op, OpKind, Str};
+use patternc_ir::{Attr, Block, Body, Op, OpKind, Str};
 use patternc_schema::Traits;
 use rustc_hash::FxHashMap;
 
@@ -160,6 +160,11 @@ impl<'c> Machine<'c> {
             }
         }
         self.import(header)
+    }
+
+    pub(crate) fn written_location(&self, op: Op) -> Attr {
+        let symbols = self.scope.symbols.filter(|_| op.is_some());
+        symbols.and_then(|symbols| symbols.locations.get(&self.body.loc(op))).copied().unwrap_or_default()
     }
 
     pub fn enclosing_module(&mut self, outermost: bool) -> Op {

@@ -113,6 +113,17 @@ pub fn same_bits(machine: &mut Machine, value: Value, ty: Type) -> Outcome<Attr>
     })
 }
 
+pub fn rounded_once(machine: &mut Machine, number: Attr) -> Outcome<Attr> {
+    let context = machine.context;
+    let rounded = || {
+        let [literal, ty] = context.parameters(number, TermKind::FLOAT_ATTR)?;
+        let (literal, ty) = (context.text(Str::from_word(literal)), Type::from_word(ty));
+        let decimal = std::str::from_utf8(literal).ok().filter(|text| !text.starts_with("0x"))?;
+        in_format!(context, ty, F => Some(write(context, ty, decimal.parse::<F>().ok()?)))
+    };
+    Ok(rounded().unwrap_or(number))
+}
+
 pub fn is_float(machine: &mut Machine, value: Value, literal: Str) -> Outcome<bool> {
     let (context, constant) = (machine.context, machine.constant_attribute(value));
     let test = || {
@@ -206,13 +217,12 @@ where
     }
 }
 
-/// In decimal if a double holds it, and otherwise as its bits.
+/// In decimal if that gives the same number when it is read as a double and as its own type, and otherwise as its bits.
 fn write<F: FloatConvert<Double>>(context: &Context, ty: Type, number: F) -> Attr {
     let mut is_rounded = false;
     let double = f64::from_bits(number.convert(&mut is_rounded).value.to_bits() as u64);
-    let literal = match double.is_finite() && !is_rounded {
-        true => format!("{double:?}"),
-        false => format!("0x{:X}", number.to_bits()),
-    };
+    let is_exact = |text: &String| F::BITS <= 64 || text.parse::<F>().is_ok_and(|read| read.bitwise_eq(number));
+    let decimal = (double.is_finite() && !is_rounded).then(|| format!("{double:?}")).filter(is_exact);
+    let literal = decimal.unwrap_or_else(|| format!("0x{:X}", number.to_bits()));
     context.float_attr(ty, literal.as_bytes())
 }

@@ -258,6 +258,19 @@ pub fn lookup(machine: &mut Machine, name: Str) -> Outcome<Op> {
     Ok(if name.is_none() { Op::NONE } else { machine.lookup(name) })
 }
 
+pub fn location(machine: &mut Machine, op: Op) -> Outcome<Attr> {
+    machine.edits.has_looked_around = true;
+    Ok(machine.written_location(op))
+}
+
+pub fn enclosing_function(machine: &mut Machine) -> Outcome<Op> {
+    machine.edits.has_looked_around = true;
+    let (body, block) = (&machine.body, machine.body.block_of(machine.edits.root));
+    let mut holders = machine.enclosing_blocks(block).map(|block| body.owner_of(body.region_of(block)));
+    let is_isolated = |&op: &Op| machine.context.traits(body.kind(op)).has(patternc_schema::Traits::ISOLATED);
+    Ok(holders.find(is_isolated).unwrap_or_default())
+}
+
 pub fn enclosing_module(machine: &mut Machine, outermost: bool) -> Outcome<Op> {
     machine.edits.has_looked_around = true;
     Ok(machine.enclosing_module(outermost))
