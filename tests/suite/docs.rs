@@ -54,3 +54,47 @@ fn the_readme_lowers_its_example() {
     assert_eq!(outcome.status, Some(0), "{}", outcome.errors);
     assert!(outcome.output.contains("llvm.func @main() -> i32") && !outcome.output.contains("memref"));
 }
+
+/// Each `mlir` block of the page prints as it is written under the declarations above it, also by way of the generic form.
+#[test]
+fn the_examples_of_formats_print_as_they_are_written() {
+    const VALUES: &str = "%i: index, %j: index, %n: index, %x: f32, %y: f32, %flag: i32, %buffer: memref<?x?xf32>";
+    let (page, folder) = (read(Path::new("docs/formats.md")), tempfile::tempdir().unwrap());
+    let path = folder.path().join("example.pdl");
+    let opt = |flags: &[&str], input: &str| {
+        let outcome = patternc(&[&["opt", "--rules", path.to_str().unwrap()], flags].concat(), input.as_bytes());
+        assert_eq!(outcome.status, Some(0), "{input}\n{}", outcome.errors);
+        outcome.output
+    };
+    let mut declarations = String::new();
+    for example in page.split("```pdl\n").skip(1) {
+        let (rules, rest) = example.split_once("```").unwrap();
+        let ops = rest.split("```").nth(1).and_then(|block| block.strip_prefix("mlir\n")).unwrap();
+        std::fs::write(&path, rules).unwrap();
+        declarations += rules;
+        let input = format!("module {{\nfunc.func @f({VALUES}) {{\n{ops}return\n}}\n}}");
+        for output in [opt(&[], &input), opt(&[], &opt(&["--mlir-print-op-generic"], &input))] {
+            assert_eq!(without_names(&output), without_names(&input));
+        }
+    }
+    let rows = page.lines().filter_map(|line| line.strip_prefix("| `")?.trim_start_matches('`').split_once('('));
+    for (directive, _) in rows.filter(|row| !row.0.contains(['`', ' ']) && !row.0.is_empty()) {
+        assert!(declarations.contains(&format!("{directive}(")), "`{directive}` has no example");
+    }
+}
+
+/// The lines without their indentation, and with values and blocks numbered as they come.
+fn without_names(text: &str) -> Vec<String> {
+    let mut names: Vec<String> = Vec::new();
+    let mut renamed = |piece: &str| {
+        let Some(before) = piece.strip_prefix(['%', '^']) else { return piece.to_owned() };
+        let rest = before.trim_start_matches(|it: char| it.is_ascii_alphanumeric());
+        let name = &piece[..piece.len() - rest.len()];
+        if !names.iter().any(|known| known == name) {
+            names.push(name.to_owned());
+        }
+        format!("%{}{rest}", names.iter().position(|known| known == name).unwrap())
+    };
+    let lines = text.lines().map(|line| line.trim().replace('%', "\0%").replace('^', "\0^"));
+    lines.filter(|line| !line.is_empty()).map(|line| line.split('\0').map(&mut renamed).collect()).collect()
+}

@@ -23,7 +23,7 @@ const ITEM_PARTS: usize = 10;
 const BYTES_A_PART: usize = 256;
 
 /// The classes that the language provides, and the fields that each has.
-pub(crate) const BASES: [(&str, &[&str]); 27] = [
+pub(crate) const BASES: [(&str, &[&str]); 28] = [
     ("Dialect", &["summary", "constant"]),
     (
         "Op",
@@ -35,6 +35,7 @@ pub(crate) const BASES: [(&str, &[&str]); 27] = [
             "regions",
             "successors",
             "format",
+            "stripped",
             "parents",
             "default_dialect",
             "meaning",
@@ -43,6 +44,7 @@ pub(crate) const BASES: [(&str, &[&str]); 27] = [
     ),
     ("Type", &["summary", "parameters", "format"]),
     ("Attr", &["summary", "parameters", "format"]),
+    ("Format", &["summary", "variables"]),
     ("Enum", &["summary", "storage"]),
     ("Flags", &["summary", "storage"]),
     ("Constraint", &["summary"]),

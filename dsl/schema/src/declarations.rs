@@ -53,6 +53,11 @@ data! {
         /// The ops that may hold this one. Empty means any.
         pub parents: &'static [&'static str],
         pub derivations: &'static [Derivation],
+        /// What an attribute or a region is when a text or a rule leaves it out.
+        pub defaults: &'static [Derivation],
+        /// What the named formats in its format have added. Variables take the slots after those of the attributes.
+        pub variables: &'static [VariableDef],
+        pub equations: &'static [Equation],
         /// Takes the op, and fails with what is wrong.
         pub verify: Option<FunctionId>,
         /// Takes an op that only reads, and tells whether this read must stay as it is.
@@ -173,6 +178,24 @@ data! {
         OperandPointee(u8),
         /// What a single result points to. Derivations alone use it.
         ResultPointee(u8),
+        /// A single region. Defaults and formats alone use it.
+        Region(u8),
+    }
+
+    /// Like an attribute, but it exists only in an op's custom syntax.
+    pub struct VariableDef {
+        /// The name has a `#` and a number after it, since a format may be used twice in one op.
+        pub attribute: AttributeDef,
+        /// What is printed.
+        pub value: Formula,
+    }
+
+    /// A `derive` or a `require` of a named format. The reader gives the target this value, and the printer checks that
+    /// it has it.
+    pub struct Equation {
+        /// Without one, the formula must only not fail.
+        pub target: Option<Part>,
+        pub formula: Formula,
     }
 
     /// Fills in a part that a rule leaves out when it builds the op, or checks the part if the rule states it.
@@ -429,6 +452,9 @@ impl OpDef {
             default_dialect: None,
             parents: &[],
             derivations: &[],
+            defaults: &[],
+            variables: &[],
+            equations: &[],
             verify: None,
             volatile: None,
             has_local_verifier: false,
@@ -450,7 +476,7 @@ impl OpDef {
             TypeSpec::Computed(formula) | TypeSpec::Listed(formula) => Some(formula.function),
             TypeSpec::Any | TypeSpec::SameAs(_) => None,
         });
-        let attributes = self.attributes.iter().filter_map(|attribute| match attribute.kind {
+        let attributes = self.slots().filter_map(|attribute| match attribute.kind {
             AttributeKind::Attr { test, .. } | AttributeKind::Type { test, .. } => test,
             _ => None,
         });
@@ -458,8 +484,39 @@ impl OpDef {
             .regions
             .iter()
             .filter_map(|region| region.arguments)
-            .chain(self.derivations.iter().map(|derivation| derivation.formula));
+            .chain(self.derivations.iter().chain(self.defaults).map(|derivation| derivation.formula))
+            .chain(self.variables.iter().map(|variable| variable.value))
+            .chain(self.equations.iter().map(|equation| equation.formula));
         types.chain(attributes).chain(formulas.map(|formula| formula.function))
+    }
+
+    /// The attributes, and then the variables of the format.
+    pub fn slots(&self) -> impl Iterator<Item = &'static AttributeDef> + use<> {
+        self.attributes.iter().chain(self.variables.iter().map(|variable| &variable.attribute))
+    }
+
+    #[inline]
+    pub fn slot(&self, slot: u8) -> &'static AttributeDef {
+        let slot = usize::from(slot);
+        self.attributes.get(slot).unwrap_or_else(|| &self.variables[slot - self.attributes.len()].attribute)
+    }
+
+    /// The operands or results whose type a part is.
+    #[inline]
+    pub fn group(&self, part: Part) -> Option<&'static ValueDef> {
+        match part {
+            Part::OperandType(group) => self.operands.get(usize::from(group)),
+            Part::ResultType(group) => self.results.get(usize::from(group)),
+            _ => None,
+        }
+    }
+
+    pub fn variable(&self, slot: u8) -> Option<&'static VariableDef> {
+        self.variables.get(usize::from(slot).checked_sub(self.attributes.len())?)
+    }
+
+    pub fn default_of(&self, part: Part) -> Option<&'static Formula> {
+        self.defaults.iter().find(|default| default.target == part).map(|default| &default.formula)
     }
 
     pub fn attribute(&self, name: &[u8]) -> Option<usize> {
@@ -468,6 +525,13 @@ impl OpDef {
 
     pub fn dialect(&self) -> &'static str {
         self.name.split_once('.').map_or(self.name, |(dialect, _)| dialect)
+    }
+}
+
+impl AttributeDef {
+    /// Without the number that a format's variable has.
+    pub fn written_name(&self) -> &'static str {
+        self.name.split_once('#').map_or(self.name, |(name, _)| name)
     }
 }
 

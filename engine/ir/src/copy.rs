@@ -1,9 +1,9 @@
-//! Copying an op from one arena to another.
+//! Copying an op or a region from one arena to another, and telling whether a region is such a copy.
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::{Block, Body, NewOp, Op, Region, Type, Value};
+use super::{Block, Body, Loc, NewOp, Op, Region, Type, Value};
 
 impl Body {
     /// Copies an op's attributes and result types. A region that has blocks gets one, with no ops in it.
@@ -30,37 +30,95 @@ impl Body {
 
     /// Copies an op with all that is in it. A value from outside it becomes a placeholder, which the verifier refuses.
     pub fn copy_op(&mut self, from: &Self, op: Op) -> Op {
-        let mut copier =
-            Copier { from, to: self, values: FxHashMap::default(), blocks: FxHashMap::default(), ops: Vec::new() };
-        let copy = copier.op(op);
-        let Copier { values, ops, .. } = copier;
-        // Only now is every value known: a use may come before its definition.
-        for op in ops {
-            for position in 0..self.operands(op).len() {
-                let original = self.operands(op)[position];
-                self.operands_mut(op)[position] =
-                    values.get(&original).copied().unwrap_or_else(|| self.new_placeholder(from.type_of(original)));
-            }
-        }
-        copy
+        Copier::run(from, self, None, |copier| copier.op(op))
+    }
+
+    /// Likewise for a region. With `loc`, all that is in it counts as written there.
+    pub fn copy_region(&mut self, from: &Self, region: Region, loc: Option<Loc>) -> Region {
+        Copier::run(from, self, loc, |copier| copier.region(region))
+    }
+
+    /// Whether a region is like one of another arena in all but locations. Neither may use a value from outside it.
+    pub fn has_same_region(&self, own: Region, other: &Self, region: Region) -> bool {
+        Comparison { bodies: [self, other], values: FxHashMap::default() }.regions(own, region)
+    }
+}
+
+/// Regions with branches in them count as different.
+struct Comparison<'a> {
+    bodies: [&'a Body; 2],
+    values: FxHashMap<Value, Value>,
+}
+
+impl Comparison<'_> {
+    fn regions(&mut self, left: Region, right: Region) -> bool {
+        let [a, b] = self.bodies;
+        a.blocks(left).count() == b.blocks(right).count()
+            && a.blocks(left).zip(b.blocks(right)).all(|(left, right)| {
+                self.define(a.arguments(left).iter().copied(), b.arguments(right).iter().copied())
+                    && a.ops(left).count() == b.ops(right).count()
+                    && a.ops(left).zip(b.ops(right)).all(|(left, right)| self.ops(left, right))
+            })
+    }
+
+    fn ops(&mut self, left: Op, right: Op) -> bool {
+        let [a, b] = self.bodies;
+        let (x, y) = (a.parts(left), b.parts(right));
+        (x.kind, x.slots.mask, x.slots.words, x.segments) == (y.kind, y.slots.mask, y.slots.words, y.segments)
+            && (x.attributes, x.properties, x.regions.len()) == (y.attributes, y.properties, y.regions.len())
+            && x.successors.len() + y.successors.len() == 0
+            && x.operands.iter().map(|operand| self.values.get(operand)).eq(y.operands.iter().map(Some))
+            && x.regions.iter().zip(y.regions).all(|(&left, &right)| self.regions(left, right))
+            && self.define(a.results(left), b.results(right))
+    }
+
+    fn define(
+        &mut self,
+        left: impl ExactSizeIterator<Item = Value>,
+        right: impl ExactSizeIterator<Item = Value>,
+    ) -> bool {
+        let [a, b] = self.bodies;
+        left.len() == right.len()
+            && left.zip(right).all(|(left, right)| {
+                self.values.insert(left, right);
+                a.type_of(left) == b.type_of(right)
+            })
     }
 }
 
 struct Copier<'a> {
     from: &'a Body,
     to: &'a mut Body,
+    loc: Option<Loc>,
     values: FxHashMap<Value, Value>,
     blocks: FxHashMap<Block, Block>,
     ops: Vec<Op>,
 }
 
 impl Copier<'_> {
+    fn run<T>(from: &Body, to: &mut Body, loc: Option<Loc>, copy: impl FnOnce(&mut Copier) -> T) -> T {
+        let mut copier =
+            Copier { from, to, loc, values: FxHashMap::default(), blocks: FxHashMap::default(), ops: Vec::new() };
+        let copy = copy(&mut copier);
+        let Copier { values, ops, .. } = copier;
+        // Only now is every value known: a use may come before its definition.
+        for op in ops {
+            for position in 0..to.operands(op).len() {
+                let original = to.operands(op)[position];
+                to.operands_mut(op)[position] =
+                    values.get(&original).copied().unwrap_or_else(|| to.new_placeholder(from.type_of(original)));
+            }
+        }
+        copy
+    }
+
     fn op(&mut self, op: Op) -> Op {
         let from = self.from;
         let regions: Vec<Region> = from.regions(op).iter().map(|&region| self.region(region)).collect();
         let successors: Vec<Block> = from.successors(op).iter().map(|&block| self.block(block)).collect();
         let result_types: Vec<Type> = from.results(op).map(|result| from.type_of(result)).collect();
         let copy = self.to.new_op(&NewOp {
+            loc: self.loc.unwrap_or(from.loc(op)),
             regions: &regions,
             successors: &successors,
             result_types: &result_types,

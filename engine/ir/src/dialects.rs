@@ -5,7 +5,7 @@ use std::sync::Arc;
 use patternc_schema::{Formula, Part};
 
 use crate::registry::Registry;
-use crate::{Context, OpKind, Word};
+use crate::{Body, Context, OpKind, Word};
 
 /// Declared ops, types and attributes, with the code of their declarations.
 pub trait Dialects: Send + Sync {
@@ -27,4 +27,18 @@ pub trait Formulas: Send {
         formula: &Formula,
         input: &mut dyn FnMut(Part) -> Option<Word>,
     ) -> Result<Word, String>;
+
+    /// What a default, a variable or an equation of the op `kind` gives for `target`, or why it gives nothing.
+    ///
+    /// Inputs and result are as an op stores them, with an interned list for the types of a variadic group, and `None`
+    /// for what is absent. A region is one of [`Formulas::arena`].
+    fn compute(
+        &mut self,
+        kind: OpKind,
+        formula: &Formula,
+        target: Option<Part>,
+        inputs: &[Option<Word>],
+    ) -> Result<Option<Word>, String>;
+
+    fn arena(&mut self) -> &mut Body;
 }

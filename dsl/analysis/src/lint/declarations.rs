@@ -175,7 +175,7 @@ impl Machine<'_> {
     fn matched_part(&mut self, op: Id, def: &OpDef, part: Part) -> Id {
         let (readers, group, position) = match part {
             Part::Attribute(slot) => return self.symbols.part("attribute", op, slot.into()),
-            Part::OperandPointee(_) | Part::ResultPointee(_) => return FALSE,
+            Part::OperandPointee(_) | Part::ResultPointee(_) | Part::Region(_) => return FALSE,
             Part::OperandType(i) => (["operand", "operand_group"], &def.operands[usize::from(i)], i),
             Part::ResultType(i) => (["result", "result_group"], &def.results[usize::from(i)], i),
         };
@@ -227,7 +227,8 @@ impl Machine<'_> {
         }
         for (slot, attribute) in def.attributes.iter().enumerate() {
             let is_absent = self.symbols.built[draft.index].attributes[slot] == absent(attribute.kind);
-            if is_absent && dictionary.is_some_and(|dictionary| self.may_have(dictionary, attribute.name)) {
+            let has_default = def.default_of(Part::Attribute(slot as u8)).is_some();
+            if is_absent && (has_default || dictionary.is_some_and(|it| self.may_have(it, attribute.name))) {
                 self.symbols.built[draft.index].attributes[slot] = self.symbols.unknown();
             }
         }
@@ -323,6 +324,7 @@ impl Machine<'_> {
             Part::Attribute(slot) => built.attributes[usize::from(slot)],
             Part::OperandType(i) => draft.operand_types[usize::from(i)],
             Part::ResultType(i) => built.result_types[usize::from(i)],
+            Part::Region(_) => self.symbols.unknown(),
             Part::ResultPointee(_) => built.pointee.unwrap_or(FALSE),
             Part::OperandPointee(i) => self.symbols.apply("pointee", &[built.operands[usize::from(i)]]),
         }
@@ -360,6 +362,7 @@ impl Machine<'_> {
             Part::ResultType(i) => {
                 (def.results[usize::from(i)].name, FALSE, def.results[usize::from(i)].arity == Arity::One)
             }
+            Part::Region(_) => return Ok(()),
             Part::OperandPointee(_) | Part::ResultPointee(_) => {
                 self.symbols.built[draft.index].pointee = Some(derived);
                 return Ok(());

@@ -141,7 +141,7 @@ impl Explorer<'_> {
     pub fn build(&mut self, kind: u32, parts: &[(Role, Word)]) -> Outcome<usize> {
         self.run.effects += 1;
         let def = self.declared(kind)?;
-        if !def.derivations.is_empty() {
+        if !def.derivations.is_empty() || !def.defaults.is_empty() {
             return unsupported(format!("`{}` derives some of its parts", def.name));
         }
         let (mut given, mut expected) = (Vec::new(), Vec::new());
@@ -205,7 +205,7 @@ impl Explorer<'_> {
             Part::Attribute(slot) => self.attribute(op, slot.into()),
             Part::OperandType(i) => Ok(self.type_of(self.run.sketch.ops[op].operands[usize::from(i)])),
             Part::ResultType(i) => Ok(self.type_of(self.run.sketch.ops[op].results[usize::from(i)])),
-            Part::OperandPointee(_) | Part::ResultPointee(_) => Ok(Word::NOTHING),
+            Part::OperandPointee(_) | Part::ResultPointee(_) | Part::Region(_) => Ok(Word::NOTHING),
         }
     }
 

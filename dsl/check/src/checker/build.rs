@@ -340,6 +340,7 @@ impl Checker<'_> {
                     self.coerce(value, &self.ops[op as usize].attribute_types[slot as usize].clone()),
                 )),
                 None if attribute.optional || self.is_derived(op, Part::Attribute(slot)) => {}
+                None if self.ops[op as usize].has_default(Part::Attribute(slot)) => {}
                 None => missing.push(attribute.name),
             }
         }

@@ -10,6 +10,7 @@ mod coerce;
 mod examples;
 mod expr;
 mod field;
+mod formats;
 mod frame;
 mod layout;
 mod limits;
@@ -40,11 +41,16 @@ use patternc_syntax::ast::{self, ExprKind};
 pub(crate) fn check(files: &Files, records: &[Record], diagnostics: &mut Vec<Diagnostic>) -> Program {
     let mut checker = Checker::new(files);
     let of = |bases: &'static [&str]| records.iter().filter(move |record| bases.contains(&record.base));
-    records.iter().for_each(|record| checker.declare(record));
+    // Types and attributes use the formats as they are declared.
+    of(&["Format"]).for_each(|record| checker.declare(record));
+    records.iter().filter(|record| record.base != "Format").for_each(|record| checker.declare(record));
+    (0..checker.terms.len()).for_each(|term| checker.find_term_flaws(term));
     of(&["Fn", "Native", "Extern"]).for_each(|record| checker.declare_function(record));
     (0..checker.layouts.len()).for_each(|layout| checker.declare_layout(layout));
     (0..checker.ops.len()).for_each(|op| checker.declare_op(op));
     (0..checker.ops.len()).for_each(|op| checker.define_formulas(op));
+    (0..checker.ops.len()).for_each(|op| checker.define_defaults(op));
+    (0..checker.ops.len()).for_each(|op| checker.define_op_format(op));
     (0..checker.ops.len()).for_each(|op| checker.define_verifier(op));
     (0..checker.ops.len()).for_each(|op| checker.define_volatile(op));
     (0..checker.constraints.len()).for_each(|constraint| checker.define_constraint(constraint));
@@ -87,6 +93,7 @@ struct Checker<'a> {
     constants: Vec<(&'a Record, expr::Progress)>,
     signatures: Vec<call::Signature<'a>>,
     meanings: FxHashMap<&'a str, Vec<(Span, &'a Record)>>,
+    formats: FxHashMap<&'a str, Vec<(Span, &'a Record)>>,
     layouts: Vec<layout::LayoutDecl<'a>>,
     options: Vec<OptionDef>,
     converters: Vec<&'a Record>,
@@ -161,6 +168,7 @@ impl<'a> Checker<'a> {
             constants: Vec::new(),
             signatures: Vec::new(),
             meanings: FxHashMap::default(),
+            formats: FxHashMap::default(),
             layouts: Vec::new(),
             options: Vec::new(),
             converters: Vec::new(),
@@ -189,6 +197,7 @@ impl<'a> Checker<'a> {
         let item = match record.base {
             "Fn" | "Native" | "Extern" | "Example" | "Unchanged" | "Refused" | "Cost" => return,
             "Meaning" => return self.declare_meaning(record),
+            "Format" => return self.declare_format(record),
             "Dialect" => return self.declare_dialect(record),
             "Pat" | "Rule" | "TypeRule" => Item::Rule,
             "Op" => Item::Op(add(&mut self.ops, ops::OpDecl::new(record))),
@@ -224,6 +233,7 @@ impl<'a> Checker<'a> {
             "Meaning" => (0..=1, "<formula>"),
             "Fn" => (0..=1, "<result type>"),
             "Type" | "Attr" => (1..=1, "<\"dialect.name\">"),
+            "Format" => (1..=1, "<\"text\">"),
             "Enum" | "Flags" => (1..=1, "<[cases]>"),
             "Constraint" | "Rule" => (1..=1, "<pattern>"),
             "Pat" => (2..=2, "<pattern, replacement>"),
@@ -238,7 +248,7 @@ impl<'a> Checker<'a> {
             _ => (1..=1, "<\"flag\">"),
         };
         let base = record.base;
-        let runs = matches!(base, "Fn" | "Meaning" | "Op" | "Layout" | "Pat" | "Rule" | "TypeRule");
+        let runs = matches!(base, "Fn" | "Format" | "Meaning" | "Op" | "Layout" | "Pat" | "Rule" | "TypeRule");
         if !count.contains(&record.arguments.len()) {
             self.error(Code::Count, record.span, format!("the wrong number of arguments: write `{base}{form}`"));
         } else if record.name.is_none()
@@ -251,7 +261,9 @@ impl<'a> Checker<'a> {
                 statement.span,
                 format!("the body of `{base}` can only set fields, with `let name = value;`"),
             );
-        } else if !record.parameters.is_empty() && !matches!(base, "Fn" | "Meaning" | "Native" | "Extern" | "Layout") {
+        } else if !record.parameters.is_empty()
+            && !matches!(base, "Fn" | "Format" | "Meaning" | "Native" | "Extern" | "Layout")
+        {
             self.error(Code::Declaration, record.span, format!("`{base}` cannot have parameters"))
                 .help("make it a `class`");
         } else {

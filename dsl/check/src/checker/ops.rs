@@ -24,6 +24,8 @@ pub(super) struct OpDecl<'a> {
     pub attribute_types: Vec<Ty>,
     /// The written kinds of the operands, results, attributes and regions, without `Optional` or `Variadic`.
     kinds: [Vec<ast::Expr>; 4],
+    /// What follows the `=` of an attribute or a region.
+    pub defaults: Vec<(Part, ast::Expr)>,
 }
 
 /// The most groups of one sort that an op can have.
@@ -38,6 +40,7 @@ impl<'a> OpDecl<'a> {
             result_shapes: Vec::new(),
             attribute_types: Vec::new(),
             kinds: Default::default(),
+            defaults: Vec::new(),
         }
     }
 
@@ -49,7 +52,7 @@ impl<'a> OpDecl<'a> {
             Part::ResultType(i) | Part::ResultPointee(i) => {
                 Some((&self.def.results[i as usize], &self.result_shapes[i as usize]))
             }
-            Part::Attribute(_) => None,
+            Part::Attribute(_) | Part::Region(_) => None,
         }
     }
 
@@ -67,7 +70,9 @@ impl<'a> OpDecl<'a> {
     /// The part that `$group.type`, `$group.types`, `$group.pointee` or `$attribute` names.
     fn part(&self, expr: &ast::Expr) -> Option<Part> {
         let (name, field) = match &expr.kind {
-            ExprKind::Var(name) => return Some(Part::Attribute(self.def.attribute(name.as_bytes())? as u8)),
+            ExprKind::Var(name) => {
+                return Some(Part::Attribute(self.def.slots().position(|slot| *slot.name == **name)? as u8));
+            }
             ExprKind::Field(subject, field) => match &subject.kind {
                 ExprKind::Var(name) => (name, &*field.text),
                 _ => return None,
@@ -87,12 +92,23 @@ impl<'a> OpDecl<'a> {
         }
     }
 
-    fn part_type(&self, part: Part) -> Ty {
+    pub fn part_or_region(&self, expr: &ast::Expr) -> Option<Part> {
+        let ExprKind::Var(name) = &expr.kind else { return self.part(expr) };
+        let region = self.def.regions.iter().position(|it| *it.name == **name && it.arity != Arity::Variadic);
+        region.map(|region| Part::Region(region as u8)).or_else(|| self.part(expr))
+    }
+
+    pub fn has_default(&self, part: Part) -> bool {
+        self.defaults.iter().any(|default| default.0 == part)
+    }
+
+    pub fn part_type(&self, part: Part) -> Ty {
         match (part, self.group(part)) {
             (Part::Attribute(slot), _) => self.attribute_types[slot as usize].clone(),
             (Part::OperandType(_) | Part::ResultType(_), Some((group, shape))) => {
                 listed(group.arity, Ty::Type(shape.clone()))
             }
+            (Part::Region(_), _) => Ty::Region,
             _ => Ty::TYPE,
         }
     }
@@ -151,7 +167,9 @@ impl Checker<'_> {
         let [operand_shapes, result_shapes] = [0, 1].map(|sort| {
             kinds[sort].iter().map(|kind| self.shape_of(kind).map_or(Shape::ANY, |ty| ty.shape())).collect()
         });
-        self.ops[op] = OpDecl { record, def, operand_shapes, result_shapes, attribute_types, kinds };
+        let parts = (0..).map(Part::Attribute).zip(attributes).chain((0..).map(Part::Region).zip(regions));
+        let defaults = parts.filter_map(|(part, entry)| Some((part, entry.default.clone()?))).collect();
+        self.ops[op] = OpDecl { record, def, operand_shapes, result_shapes, attribute_types, kinds, defaults };
     }
 
     pub(super) fn define_formulas(&mut self, op: usize) {
@@ -169,11 +187,21 @@ impl Checker<'_> {
             |decl: &OpDecl, part| decl.group(decl.type_source(part)).map_or(Shape::ANY, |group| group.1.clone());
         decl.operand_shapes = (0..operands.len() as u8).map(|i| shape(decl, Part::OperandType(i))).collect();
         decl.result_shapes = (0..results.len() as u8).map(|i| shape(decl, Part::ResultType(i))).collect();
-        if let (Some(_), Err(error)) =
-            (def.format, def.format.map_or(Ok(()), |_| patternc_schema::format::parse_op(&def).map(drop)))
-        {
-            self.format_error(record, error);
-        }
+    }
+
+    /// A default may build ops, so this waits until the formulas of all of them are there.
+    pub(super) fn define_defaults(&mut self, op: usize) {
+        let defaults = self.ops[op].defaults.clone();
+        let defaults = defaults.iter().map(|&(target, ref value)| {
+            let wanted = self.ops[op].part_type(target).widened();
+            if let Part::Attribute(slot) = target {
+                let def = &self.ops[op].def;
+                self.check_cases(op as u32, def.operands.len() + def.results.len() + usize::from(slot), value);
+            }
+            Derivation { target, formula: self.formula(op, value, Some(wanted)).0 }
+        });
+        let formulas = leak(defaults);
+        self.ops[op].def.defaults = formulas;
     }
 
     pub(super) fn define_verifier(&mut self, op: usize) {
@@ -261,10 +289,11 @@ impl Checker<'_> {
             if let Some(first) = all.clone().take(i).find(|first| first.name.text == entry.name.text) {
                 self.defined_twice(&format!("${}", entry.name.text), entry.name.span, first.name.span);
             }
-            if let Some(default) = &entry.default {
-                self.error(Code::Declaration, default.span, "a part of an op has no default")
-                    .help("make it `Optional<...>`, or `derive` it");
-            }
+        }
+        let variadic_regions = lists[3].iter().filter(|entry| arity(&entry.kind).0 == Arity::Variadic);
+        let others = [0, 1, 4].into_iter().flat_map(|sort| &lists[sort]).chain(variadic_regions);
+        for default in others.filter_map(|entry| entry.default.as_ref()) {
+            self.error(Code::Declaration, default.span, "only an attribute or a single region can have a default");
         }
         if let Some(extra) = lists.iter().find_map(|list| list.get(MAX_GROUPS)) {
             self.error(Code::Count, extra.name.span, format!("an op can have at most {MAX_GROUPS} parts of one sort"));
@@ -322,7 +351,7 @@ impl Checker<'_> {
         }
     }
 
-    fn attribute_def(&mut self, entry: &Entry) -> (AttributeDef, Ty) {
+    pub(super) fn attribute_def(&mut self, entry: &Entry) -> (AttributeDef, Ty) {
         let (arity, written) = arity(&entry.kind);
         let (kind, ty) = match (written.name(), written.inside("Int"), written.inside("Ints")) {
             (_, Some(scalar), _) => (AttributeKind::Int(self.scalar(scalar)), Ty::Int),
@@ -359,7 +388,7 @@ impl Checker<'_> {
         )
     }
 
-    fn with_test(&mut self, attribute: AttributeDef, written: &ast::Expr) -> AttributeDef {
+    pub(super) fn with_test(&mut self, attribute: AttributeDef, written: &ast::Expr) -> AttributeDef {
         let mut test_of =
             |ty| self.satisfies(written, ty).map_or((None, ""), |(test, description)| (Some(test), description));
         let kind = match attribute.kind {
@@ -484,9 +513,20 @@ impl Checker<'_> {
 
     /// Makes a function of the parts that an expression reads.
     fn formula(&mut self, op: usize, written: &ast::Expr, wanted: Option<Ty>) -> (Formula, Ty) {
+        self.formula_over(op, written, wanted, false)
+    }
+
+    pub(super) fn formula_over(
+        &mut self,
+        op: usize,
+        written: &ast::Expr,
+        wanted: Option<Ty>,
+        sees_regions: bool,
+    ) -> (Formula, Ty) {
         let (mut expr, mut inputs) = (written.clone(), Vec::new());
         expr.walk(&mut |expr| {
-            let Some(part) = self.ops[op].part(expr) else { return true };
+            let part = if sees_regions { self.ops[op].part_or_region(expr) } else { self.ops[op].part(expr) };
+            let Some(part) = part else { return true };
             if !inputs.contains(&part) {
                 inputs.push(part);
             }

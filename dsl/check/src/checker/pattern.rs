@@ -177,6 +177,10 @@ impl Checker<'_> {
         names.push("attributes");
         let mut given = vec![None; names.len()];
         let arguments = || dag.arguments.iter().filter(|argument| !matches!(argument.value.kind, ExprKind::Rest));
+        let defaults = arguments().filter_map(|argument| argument.default.as_ref());
+        for default in defaults.filter(|default| !matches!(default.kind, ExprKind::Int(_) | ExprKind::Var(_))) {
+            self.error(Code::Syntax, default.span, "only a part's name, without `$`, can stand before this `=`");
+        }
         let positional = arguments().filter(|argument| argument.label.is_none());
         for (i, argument) in positional.clone().enumerate().take(def.operands.len()) {
             given[if dag.is_swapped { 1 - i } else { i }] = Some(&argument.value);

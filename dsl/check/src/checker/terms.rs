@@ -66,26 +66,10 @@ impl<'a> Checker<'a> {
         }
         let entries = self.entries(record, "parameters");
         let parameters = leak(entries.iter().map(|entry| self.parameter_def(entry)));
-        let format = record.field("format").map_or("", |format| self.literal_string(format));
-        let def =
-            TermDef { name, is_type, parameters, format, fingerprint: FxBuildHasher.hash_one((parameters, format)) };
-        if let (false, Err(error)) =
-            (self.files.visibility.is_prelude(record.span.file), patternc_schema::format::parse_term(&def))
-        {
-            self.format_error(record, error);
-        }
+        let mut def = TermDef { name, is_type, parameters, format: "", fingerprint: 0 };
+        self.define_term_format(record, &mut def);
+        def.fingerprint = FxBuildHasher.hash_one((parameters, def.format));
         TermDecl { record, def }
-    }
-
-    pub(super) fn format_error(&mut self, record: &Record, error: patternc_schema::format::FormatError) {
-        let mut span = record.field("format").map_or(record.span, |format| format.span);
-        let written = self.files.sources.text(span);
-        // The offset is only a place in the file if the format is one plain string.
-        if written.starts_with('"') && written.matches('"').count() == 2 && error.offset < written.len() - 1 {
-            span.start += 1 + error.offset as u32;
-            span.end = span.start + 1;
-        }
-        self.error(Code::Declaration, span, format!("in the format of `{}`: {}", record.name(), error.message));
     }
 
     pub(super) fn enum_def(&mut self, record: &Record) -> EnumDef {

@@ -19,6 +19,8 @@ pub enum NodeKind {
     Text(&'static str),
     Number(i64),
     EmptyList,
+    /// `key=$variable`, as an argument.
+    Keyed(&'static str, Box<Node>),
 }
 
 /// Gives meaning to the variables and directives of one kind of format.
@@ -27,6 +29,9 @@ pub trait Resolver {
 
     /// `value` is what follows an `=`.
     fn resolve(&mut self, node: &Node, value: Option<&Node>) -> Parsed<Self::Item>;
+
+    /// The key of a field of a `struct`, and the item for its value.
+    fn field(&mut self, node: &Node) -> Parsed<(&'static str, Self::Item)>;
 
     /// Whether the item has no text.
     fn is_silent(&self, item: &Self::Item) -> bool;
@@ -62,7 +67,28 @@ pub fn each_item<I>(steps: &mut [Step<I>], visit: &mut impl FnMut(&mut I)) {
     }
 }
 
+/// The message for a directive that is not one of `usage`, or has other arguments than it says there.
+pub fn misused<T>(offset: usize, name: &str, usage: &[&str]) -> Parsed<T> {
+    match usage.iter().find(|usage| usage.split('(').next() == Some(name)) {
+        Some(usage) => fail(offset, format!("this directive is written {usage}")),
+        None => fail(offset, format!("there is no directive `{name}`; a literal goes in backquotes")),
+    }
+}
+
 impl Node {
+    /// The two sides of `key=value`, where the key may be missing.
+    pub fn keyed(&self) -> (Option<&'static str>, &Node) {
+        if let NodeKind::Keyed(key, value) = &self.kind { (Some(key), value) } else { (None, self) }
+    }
+
+    /// The arguments, if it is this directive.
+    pub fn call(&self, directive: &str) -> Option<&[Node]> {
+        match &self.kind {
+            NodeKind::Directive(name, arguments) if *name == directive => Some(arguments),
+            _ => None,
+        }
+    }
+
     pub fn text(&self) -> Parsed<&'static str> {
         match self.kind {
             NodeKind::Text(text) => Ok(text),
@@ -79,6 +105,8 @@ impl Node {
 }
 
 const DEEPEST: usize = 32;
+/// A reader notes in one word which it has met.
+const MAX_CLAUSES: usize = 64;
 
 struct Parser {
     text: &'static str,
@@ -90,28 +118,76 @@ impl Parser {
     fn sequence<R: Resolver>(&mut self, resolver: &mut R) -> Parsed<Box<[Step<R::Item>]>> {
         let mut steps = Vec::new();
         while !matches!(self.peek(), None | Some(b')' | b'|')) {
-            steps.push(if self.eat(b'(') { self.choice(resolver)? } else { self.element(resolver)? });
+            if self.eat(b'(') {
+                steps.push(self.choice(resolver)?);
+            } else if self.eat_text("oilist(") {
+                steps.push(self.clauses(resolver)?);
+            } else {
+                steps.extend(self.element(resolver)?);
+            }
         }
         Ok(steps.into())
     }
 
     fn choice<R: Resolver>(&mut self, resolver: &mut R) -> Parsed<Step<R::Item>> {
+        let alternatives = self.alternatives(resolver)?;
+        let count = match (self.eat(b'?'), self.eat(b'*')) {
+            (false, false) => Count::Once,
+            (true, false) => Count::Optional,
+            (_, true) => Count::Repeated,
+        };
+        Ok(group(alternatives, count, self.anchor()?))
+    }
+
+    /// As in ODS, a clause is printed if its first variable holds something.
+    fn clauses<R: Resolver>(&mut self, resolver: &mut R) -> Parsed<Step<R::Item>> {
+        let start = self.at;
+        let mut clauses = self.alternatives(resolver)?;
+        if clauses.len() > MAX_CLAUSES || clauses.iter().any(|each| !matches!(each.steps[..], [Step::Literal(..), ..]))
+        {
+            return fail(start, format!("an `oilist` has up to {MAX_CLAUSES} clauses, and each starts with a literal"));
+        }
+        for clause in &mut clauses {
+            let mut anchors: Vec<&mut bool> = (clause.steps.iter_mut())
+                .filter_map(|step| match step {
+                    Step::Item { is_anchor, .. } | Step::Choice(Choice { is_anchor, .. }) => Some(is_anchor),
+                    _ => None,
+                })
+                .collect();
+            if anchors.iter().all(|is_anchor| !**is_anchor) {
+                anchors.iter_mut().take(1).for_each(|is_anchor| **is_anchor = true);
+            }
+        }
+        Ok(group(clauses, Count::AnyOrder { has_commas: false }, self.anchor()?))
+    }
+
+    fn fields<R: Resolver>(&mut self, fields: &[Node], resolver: &mut R) -> Parsed<Step<R::Item>> {
+        if fields.len() > MAX_CLAUSES {
+            return self.fail("a `struct` has too many fields");
+        }
+        let mut alternatives = Vec::new();
+        for field in fields {
+            let (key, item) = resolver.field(field)?;
+            let steps =
+                [literal(key, field.offset)?, literal("=", field.offset)?, Step::Item { item, is_anchor: true }];
+            alternatives.push(alternative(steps.into(), resolver));
+        }
+        Ok(group(alternatives, Count::AnyOrder { has_commas: true }, self.anchor()?))
+    }
+
+    fn anchor(&mut self) -> Parsed<bool> {
+        let is_anchor = self.eat(b'^');
+        if is_anchor && self.depth == 0 { fail(self.at - 1, "an anchor belongs in a group") } else { Ok(is_anchor) }
+    }
+
+    /// Reads from after a `(` to after its `)`.
+    fn alternatives<R: Resolver>(&mut self, resolver: &mut R) -> Parsed<Vec<Alternative<R::Item>>> {
         let start = self.at - 1;
         self.descend()?;
         let mut alternatives = Vec::new();
         loop {
             let steps = self.sequence(resolver)?;
-            let is_silent = steps.iter().all(|step| match step {
-                Step::Glue | Step::Space | Step::Line(_) => true,
-                Step::Choice(choice) => choice.alternatives.iter().all(|each| each.is_silent),
-                Step::Item { item, .. } => resolver.is_silent(item),
-                Step::Literal(..) | Step::Error { .. } => false,
-            });
-            let needs = steps.iter().fold(0, |needs, step| match step {
-                Step::Item { item, .. } => needs | resolver.needs(item),
-                _ => needs,
-            });
-            alternatives.push(Alternative { steps, is_silent, needs });
+            alternatives.push(alternative(steps, resolver));
             if self.eat(b')') {
                 break;
             }
@@ -120,18 +196,16 @@ impl Parser {
             }
         }
         self.depth -= 1;
-        let count = match (self.eat(b'?'), self.eat(b'*')) {
-            (false, false) => Count::Once,
-            (true, false) => Count::Optional,
-            (_, true) => Count::Repeated,
-        };
-        let needs = alternatives.iter().try_fold(0, |all, each| (each.needs != 0).then_some(all | each.needs));
-        Ok(Step::Choice(Choice { alternatives: alternatives.into(), count, needs_one_of: needs.unwrap_or(0) }))
+        Ok(alternatives)
     }
 
-    fn element<R: Resolver>(&mut self, resolver: &mut R) -> Parsed<Step<R::Item>> {
+    fn element<R: Resolver>(&mut self, resolver: &mut R) -> Parsed<Option<Step<R::Item>>> {
         let node = self.node()?;
-        match &node.kind {
+        let step = match &node.kind {
+            NodeKind::Directive("ref", arguments) if arguments.len() == 1 => {
+                return resolver.resolve(&arguments[0], None).map(|_| None);
+            }
+            NodeKind::Directive("struct", fields) if !fields.is_empty() => self.fields(fields, resolver),
             NodeKind::Text(text) => literal(text, node.offset),
             NodeKind::Directive("error", arguments) => match arguments.as_slice() {
                 [message] => Ok(Step::Error { message: message.text()?, help: None }),
@@ -142,13 +216,10 @@ impl Parser {
             _ => {
                 let value = if self.eat(b'=') { Some(self.node()?) } else { None };
                 let item = resolver.resolve(&node, value.as_ref())?;
-                let is_anchor = self.eat(b'^');
-                if is_anchor && self.depth == 0 {
-                    return fail(self.at - 1, "an anchor belongs in a group");
-                }
-                Ok(Step::Item { item, is_anchor })
+                Ok(Step::Item { item, is_anchor: self.anchor()? })
             }
-        }
+        };
+        step.map(Some)
     }
 
     fn node(&mut self) -> Parsed<Node> {
@@ -164,7 +235,7 @@ impl Parser {
             }
             Some(b'$') => {
                 self.at += 1;
-                NodeKind::Variable(self.take(|byte| byte.is_ascii_alphanumeric() || byte == b'_'))
+                NodeKind::Variable(self.take(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'#')))
             }
             Some(b'-' | b'0'..=b'9') => match self.take(|byte| byte == b'-' || byte.is_ascii_digit()).parse() {
                 Ok(number) => NodeKind::Number(number),
@@ -189,16 +260,33 @@ impl Parser {
         if self.text[self.at..].starts_with('(') {
             self.at += 1;
             self.descend()?;
-            arguments.push(self.node()?);
+            arguments.push(self.argument()?);
             while !self.eat(b')') {
                 if !self.eat(b',') {
                     return self.fail("expected `,` or `)`");
                 }
-                arguments.push(self.node()?);
+                arguments.push(self.argument()?);
             }
             self.depth -= 1;
         }
         Ok(arguments)
+    }
+
+    fn argument(&mut self) -> Parsed<Node> {
+        let mut node = self.node()?;
+        if let Some(key) = node.word().filter(|_| self.eat(b'=')) {
+            node.kind = NodeKind::Keyed(key, Box::new(self.node()?));
+        }
+        Ok(match node.kind {
+            NodeKind::Directive("ref", mut arguments) if arguments.len() == 1 => arguments.remove(0),
+            _ => node,
+        })
+    }
+
+    fn eat_text(&mut self, text: &str) -> bool {
+        let is_there = self.text[self.at..].starts_with(text);
+        self.at += if is_there { text.len() } else { 0 };
+        is_there
     }
 
     fn descend(&mut self) -> Parsed<()> {
@@ -225,6 +313,31 @@ impl Parser {
 
     fn fail<T>(&self, message: &str) -> Parsed<T> {
         fail(self.at, message)
+    }
+}
+
+fn alternative<R: Resolver>(steps: Box<[Step<R::Item>]>, resolver: &R) -> Alternative<R::Item> {
+    let is_silent = steps.iter().all(|step| match step {
+        Step::Glue | Step::Space | Step::Line(_) => true,
+        Step::Choice(choice) => choice.is_silent(),
+        Step::Item { item, .. } => resolver.is_silent(item),
+        Step::Literal(..) | Step::Error { .. } => false,
+    });
+    let needs = steps.iter().fold(0, |needs, step| match step {
+        Step::Item { item, .. } => needs | resolver.needs(item),
+        _ => needs,
+    });
+    Alternative { steps, is_silent, needs }
+}
+
+fn group<I>(alternatives: Vec<Alternative<I>>, count: Count, is_anchor: bool) -> Step<I> {
+    let needs = alternatives.iter().try_fold(0, |all, each| (each.needs != 0).then_some(all | each.needs));
+    Step::Choice(Choice { alternatives: alternatives.into(), count, needs_one_of: needs.unwrap_or(0), is_anchor })
+}
+
+impl<I> Choice<I> {
+    pub fn is_silent(&self) -> bool {
+        self.alternatives.iter().all(|each| each.is_silent)
     }
 }
 

@@ -2,12 +2,15 @@
 //!
 //! A format is turned into steps whose names are already resolved, which the engine's reader and printer follow.
 
+mod coverage;
+mod flaws;
 mod grammar;
 mod op;
 mod term;
 #[cfg(test)]
 mod tests;
 
+pub use flaws::{op_flaws, term_flaws};
 pub use op::parse_op;
 pub use term::parse_term;
 
@@ -20,9 +23,17 @@ pub struct FormatError {
     pub message: String,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct OpFormat {
     pub steps: Box<[Step<OpItem>]>,
+    /// The entries of its `dict`s: a key, and the slot that it stands for.
+    pub keys: Box<[(&'static str, u8)]>,
+    /// The slots that are written an item at a time.
+    pub itemized: u64,
+    /// The variables that have no text, so that the reader computes them too.
+    pub unwritten: u64,
+    /// The operand groups for which `next` and `take` leave the types to a later step.
+    pub typed_later: u64,
 }
 
 #[derive(Debug)]
@@ -69,6 +80,8 @@ pub struct Choice<I> {
     pub count: Count,
     /// Unless it is zero, no alternative can be printed without one of these attributes.
     pub needs_one_of: u64,
+    /// It must have some text.
+    pub is_anchor: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -76,6 +89,10 @@ pub enum Count {
     Once,
     Optional,
     Repeated,
+    /// Each alternative at most once, in any order.
+    AnyOrder {
+        has_commas: bool,
+    },
 }
 
 #[derive(Debug)]
@@ -120,13 +137,33 @@ pub enum OpItem {
         has_keyword: bool,
         later: u64,
     },
+    /// `<{...}>`
+    Properties {
+        later: u64,
+    },
+    /// A dictionary with the entries `start..end` of [`OpFormat::keys`].
+    Keyed {
+        start: u16,
+        end: u16,
+    },
+    /// A position in the op's `equations`.
+    Equation(u8),
     /// The position of a derivation whose target is an attribute.
     Derived(u8),
     Region {
         region: u8,
-        is_implicit: bool,
+        terminator: Terminator,
+        /// It is the next of a variadic group, and not all of them.
+        is_next: bool,
     },
     Successor(u8),
+    NextSuccessor(u8),
+    /// The entry block's argument at this position.
+    Argument {
+        region: u8,
+        position: u16,
+        ty: Option<Scalar>,
+    },
     /// The entry block's arguments, without the last ones if those are bound to the operand group `bound`.
     Arguments {
         region: u8,
@@ -147,31 +184,38 @@ pub enum OpItem {
         slot: u8,
         marker: i64,
     },
-    Filled {
+    /// The results of the affine map in `slot`, with the group's next operands for its dimensions and symbols.
+    Affine {
         slot: u8,
-        value: i64,
-        like: u8,
+        group: u8,
+        /// The keyword that gathers several results, and the slot with the size of each gathering.
+        gathered: Option<(&'static str, u8)>,
     },
     Cases {
         slot: u8,
         successor: u8,
         flag: u8,
     },
-    CaseRegions {
-        keyword: &'static str,
-        slot: u8,
-        region: u8,
-    },
-    Tagged {
-        group: u8,
-        sizes: u8,
-        tags: u8,
-    },
     Next {
         group: u8,
         ty: Option<Scalar>,
     },
+    /// So many operands. The slot `count` is a number, or a list with a number for each time.
+    Take {
+        group: u8,
+        count: u8,
+        ty: Option<Scalar>,
+    },
+    NextItem {
+        slot: u8,
+        spelling: Spelling,
+    },
+    NextItemIs {
+        slot: u8,
+        value: Constant,
+    },
     NextType(u8),
+    NextTypes(u8),
     NextIs {
         group: u8,
         name: &'static str,
@@ -180,7 +224,7 @@ pub enum OpItem {
     /// The entry block arguments that follow those named so far. The slot `count` says how many, or else it is all.
     MoreArguments {
         region: u8,
-        attributes: u8,
+        attributes: Option<u8>,
         count: Option<u8>,
     },
     /// One parameter of an operand's declared type.
@@ -188,11 +232,6 @@ pub enum OpItem {
         group: u8,
         name: &'static str,
         parameter: &'static str,
-    },
-    /// A result has the type of an attribute.
-    TypeFrom {
-        result: u8,
-        slot: u8,
     },
     /// The op has a unit attribute that it does not declare.
     Marked(&'static str),
@@ -205,6 +244,19 @@ pub enum TypeStyle {
     List,
     /// Printed as a function's results are.
     Results,
+    /// Without this name, which is that of a declared type.
+    Stripped(&'static str),
+}
+
+/// What becomes of a region's declared terminator where it is bare.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Terminator {
+    Written,
+    /// It is printed, but may be left out.
+    Optional,
+    Implicit,
+    /// It passes on the results of the region's one other op, and the region is printed on one line without it.
+    Forwarding,
 }
 
 /// The slots that hold a dictionary for each argument and for each result.
@@ -230,8 +282,14 @@ pub enum Spelling {
     Joined(&'static str),
     /// Without the type, which is this one.
     Untyped(&'static str),
-    /// Without the type, which is a tensor like the type in this slot.
-    Elements(u8),
+    /// Without the type, which is in this slot.
+    TypedBy(u8),
+    /// As in the generic form.
+    Qualified,
+    /// Without this name, which is that of a declared attribute.
+    Stripped(&'static str),
+    /// `<case>` for an enum, and `[1, 2]` for numbers.
+    Bracketed,
     Template(&'static str),
     /// An array's elements, without its brackets, and without their type if one is given.
     Items(Option<&'static str>),
@@ -261,10 +319,10 @@ pub enum TermItem {
     Dimensions {
         position: u8,
     },
-    /// `a:i32,b:f32`, from a list of strings and a list of types.
-    Labelled {
-        labels: u8,
+    /// The next item of a list.
+    Next {
         position: u8,
+        spelling: TermSpelling,
     },
 }
 
@@ -276,4 +334,13 @@ pub enum TermSpelling {
     Unquoted,
     /// Without its name, which is this one.
     Nameless(&'static str),
+    /// Likewise, but the reader also takes the name.
+    Stripped(&'static str),
+    /// A `bool` is `true` or `false`, where it otherwise has no text.
+    Qualified,
+}
+
+/// The names of the directives that the engine provides, for ops and for types.
+pub fn directives() -> impl Iterator<Item = &'static str> {
+    op::USAGE.iter().chain(term::USAGE).filter_map(|usage| usage.split('(').next())
 }

@@ -1,42 +1,47 @@
 //! The format of an op: its variables and directives, and the checks that it says all that a reader needs.
 
-use super::grammar::{self, Node, NodeKind, Parsed, Resolver, each_item, fail};
+use super::grammar::{self, Node, NodeKind, Parsed, Resolver, fail, misused};
 use super::{
-    Constant, DeclaredFunction, FormatError, OpFormat, OpItem, SignatureAttributes, Spelling, Step, TypeStyle, Values,
+    Constant, DeclaredFunction, FormatError, OpFormat, OpItem, SignatureAttributes, Spelling, Terminator, TypeStyle,
+    Values, coverage,
 };
-use crate::{Arity, AttributeKind, Formula, OpDef, Part, Scalar, TypeSpec, ValueDef};
+use crate::{Arity, AttributeKind, EnumDef, EnumStorage, OpDef, Part, Scalar, ValueDef};
 
 /// Reads an op's format, and checks it against the declaration. An op without a format has no steps.
 pub fn parse_op(def: &OpDef) -> Result<OpFormat, FormatError> {
-    let Some(text) = def.format else { return Ok(OpFormat { steps: Box::default() }) };
+    let Some(text) = def.format else { return Ok(OpFormat::default()) };
     if [def.operands.len(), def.results.len(), def.regions.len(), def.successors.len()].iter().any(|&count| count > 32)
     {
         return fail(0, "an op with a format can have at most 32 parts of each kind");
     }
-    let mut steps = grammar::parse(text, &mut Parts { def })?;
-    link(def, &mut steps);
-    let mut covered = Covered::default();
-    each_item(&mut steps, &mut |item| covered.add(def, item));
-    covered.check(def).or_else(|message| fail(text.len(), message))?;
-    Ok(OpFormat { steps })
+    let mut parts = Parts { def, keys: Vec::new() };
+    let steps = grammar::parse(text, &mut parts)?;
+    coverage::complete(def, steps, parts.keys).or_else(|message| fail(text.len(), message))
 }
 
 impl OpItem {
     /// Whether it has no text.
     pub fn is_silent(&self, def: &OpDef) -> bool {
         match *self {
-            OpItem::Attribute { slot, .. } => def.attributes[slot as usize].kind == AttributeKind::Unit,
+            OpItem::Attribute { slot, .. } => def.slot(slot).kind == AttributeKind::Unit,
             OpItem::AttributeIs { .. } | OpItem::TypeIs(..) | OpItem::Derived(_) => true,
-            OpItem::Filled { .. } | OpItem::NextIs { .. } | OpItem::TypeFrom { .. } | OpItem::Marked(_) => true,
+            OpItem::Equation(_) | OpItem::NextItemIs { .. } | OpItem::NextIs { .. } | OpItem::Marked(_) => true,
             _ => false,
         }
     }
 }
 
 /// How each directive is called, for the message when it is called wrongly.
-const USAGE: &[&str] = &[
+pub(super) const USAGE: &[&str] = &[
     "attr-dict",
     "attr-dict-with-keyword",
+    "prop-dict",
+    "dict($attribute, key=$attribute, ...)",
+    "struct($attribute, ...)",
+    "oilist(`keyword` elements | ...)",
+    "ref(element)",
+    "qualified(element)",
+    "stripped(element)",
     "operands",
     "type($values)",
     "type-list($values)",
@@ -46,31 +51,33 @@ const USAGE: &[&str] = &[
     "unquoted($string)",
     "joined($flags, `separator`)",
     "untyped($attribute, type)",
-    "elements($attribute, $type)",
     "template($attribute, `text with ...`)",
     "derived($attribute)",
     "implicit($region)",
+    "terminated($region)",
+    "forwarding($region)",
+    "argument($region, position[, type])",
     "arguments($region)",
     "bindings($region, $operands)",
     "signature($type, $argument_attributes, $result_attributes, $region[, `function type`, `void type`])",
     "mixed($operands, $numbers)",
-    "filled($numbers, number, $other_numbers)",
+    "affine-map-of($map, $operands[, `keyword`, $sizes])",
     "cases($values, $successors, $operand)",
-    "case-regions(`keyword`, $numbers, $regions)",
-    "tagged($operands, $sizes, $tags)",
-    "next($operands[, type])",
+    "next($list[, type])",
+    "take($operands, $count[, type])",
     "next-type($operands)",
+    "next-types($operands)",
     "next-is($operands, `type name`)",
     "subscripts($operands)",
     "items($array[, type])",
-    "more-arguments($region, $attributes[, $count])",
+    "more-arguments($region[, $attributes[, $count]])",
     "type-part($operand, `type name`, parameter)",
-    "type-from($result, $attribute)",
     "marked(`attribute name`)",
 ];
 
 struct Parts<'a> {
     def: &'a OpDef,
+    keys: Vec<(&'static str, u8)>,
 }
 
 impl Resolver for Parts<'_> {
@@ -86,10 +93,26 @@ impl Resolver for Parts<'_> {
             (OpItem::Attribute { slot, spelling: Spelling::Plain }, Some(value)) => {
                 Ok(OpItem::AttributeIs { slot, value: self.constant(slot, value)? })
             }
+            (OpItem::NextItem { slot, spelling: Spelling::Plain }, Some(value)) => match (self.kind(slot), &value.kind)
+            {
+                (AttributeKind::Ints(_), &NodeKind::Number(number)) => {
+                    Ok(OpItem::NextItemIs { slot, value: Constant::Number(number) })
+                }
+                (AttributeKind::Ints(_), _) => fail(value.offset, "expected a number"),
+                _ => Ok(OpItem::NextItemIs { slot, value: self.constant(slot, value)? }),
+            },
             (OpItem::Types(values, TypeStyle::Bare), Some(value)) if self.arity(values) == Arity::One => {
                 Ok(OpItem::TypeIs(values, scalar(value)?))
             }
             _ => fail(node.offset, "only an attribute, or the type of a single value, can be followed by `=`"),
+        }
+    }
+
+    fn field(&mut self, node: &Node) -> Parsed<(&'static str, OpItem)> {
+        let (key, value) = node.keyed();
+        match self.resolve(value, None)? {
+            item @ OpItem::Attribute { slot, .. } => Ok((key.unwrap_or(self.def.slot(slot).written_name()), item)),
+            _ => fail(node.offset, "expected an attribute"),
         }
     }
 
@@ -111,10 +134,10 @@ impl Parts<'_> {
         let NodeKind::Variable(name) = node.kind else { return fail(node.offset, "expected a $variable") };
         if let Some(group) = def.operands.iter().position(|group| group.name == name) {
             Ok(OpItem::Operands(Values::Operand(group as u8)))
-        } else if let Some(slot) = def.attribute(name.as_bytes()) {
+        } else if let Some(slot) = def.slots().position(|slot| slot.name == name) {
             Ok(OpItem::Attribute { slot: slot as u8, spelling: Spelling::Plain })
         } else if let Some(region) = def.regions.iter().position(|region| region.name == name) {
-            Ok(OpItem::Region { region: region as u8, is_implicit: false })
+            Ok(OpItem::Region { region: region as u8, terminator: Terminator::Written, is_next: false })
         } else if let Some(successor) = def.successors.iter().position(|successor| successor.name == name) {
             Ok(OpItem::Successor(successor as u8))
         } else if def.results.iter().any(|group| group.name == name) {
@@ -124,11 +147,25 @@ impl Parts<'_> {
         }
     }
 
-    fn directive(&self, offset: usize, name: &str, arguments: &[Node]) -> Parsed<OpItem> {
+    fn directive(&mut self, offset: usize, name: &str, arguments: &[Node]) -> Parsed<OpItem> {
         let spelled = |slot, spelling| OpItem::Attribute { slot, spelling };
         Ok(match (name, arguments) {
             ("attr-dict", []) => OpItem::Dictionary { has_keyword: false, later: 0 },
             ("attr-dict-with-keyword", []) => OpItem::Dictionary { has_keyword: true, later: 0 },
+            ("prop-dict", []) => OpItem::Properties { later: 0 },
+            ("dict", [_, ..]) if self.keys.len() + arguments.len() <= usize::from(u16::MAX) => {
+                let mut keys = arguments.iter().map(|node| self.keyed(node)).collect::<Parsed<Vec<_>>>()?;
+                keys.sort_unstable();
+                let start = self.keys.len() as u16;
+                self.keys.append(&mut keys);
+                OpItem::Keyed { start, end: self.keys.len() as u16 }
+            }
+            // The checker writes this where a named format has a `derive` or a `require`.
+            ("equation", [Node { kind: NodeKind::Number(position), .. }])
+                if (0..self.def.equations.len() as i64).contains(position) =>
+            {
+                OpItem::Equation(*position as u8)
+            }
             ("operands", []) => OpItem::Operands(self.all_operands(offset)?),
             ("type", [values]) => OpItem::Types(self.values(values)?, TypeStyle::Bare),
             ("type-list", [values]) => OpItem::Types(self.values(values)?, TypeStyle::List),
@@ -140,15 +177,25 @@ impl Parts<'_> {
                     attributes: rest.first().map(|first| self.signature_attributes(first, &rest[1])).transpose()?,
                 }
             }
+            ("quoted", [node]) if node.call("next").is_some() => self.next_string(node, Spelling::Quoted)?,
+            ("unquoted", [node]) if node.call("next").is_some() => self.next_string(node, Spelling::Unquoted)?,
             ("quoted", [cases]) => spelled(self.enumeration(cases)?, Spelling::Quoted),
             ("joined", [cases, separator]) => spelled(self.enumeration(cases)?, Spelling::Joined(separator.text()?)),
             ("unquoted", [text]) => {
                 spelled(self.slot(text, "a `String`", |kind| kind == AttributeKind::String)?, Spelling::Unquoted)
             }
-            ("untyped", [attribute, ty]) => {
-                spelled(self.attr(attribute)?, Spelling::Untyped(ty.word().map_or_else(|| ty.text(), Ok)?))
+            ("untyped", [attribute, ty @ Node { kind: NodeKind::Variable(_), .. }]) => {
+                spelled(self.attr(attribute)?, Spelling::TypedBy(self.type_slot(ty)?))
             }
-            ("elements", [attribute, ty]) => spelled(self.attr(attribute)?, Spelling::Elements(self.type_slot(ty)?)),
+            ("untyped", [attribute, ty]) => spelled(self.attr(attribute)?, Spelling::Untyped(type_text(ty)?)),
+            ("qualified", [node]) => match self.resolve(node, None)? {
+                OpItem::Attribute { slot, spelling: Spelling::Plain } if self.kind(slot) != AttributeKind::Unit => {
+                    spelled(slot, Spelling::Qualified)
+                }
+                item @ OpItem::Types(..) => item,
+                _ => return fail(node.offset, "expected an attribute, or a `type`"),
+            },
+            ("stripped", [node, name @ ..]) if name.len() <= 1 => self.stripped(node, name.first())?,
             ("template", [attribute, text]) if text.text()?.contains("...") => {
                 spelled(self.attr(attribute)?, Spelling::Template(text.text()?))
             }
@@ -159,12 +206,26 @@ impl Parts<'_> {
                     None => return fail(attribute.offset, "no `derive` gives this attribute"),
                 }
             }
-            ("implicit", [node]) => {
-                let region = self.region(node)?;
-                if self.def.regions[region as usize].terminator.is_none() {
+            ("implicit" | "terminated" | "forwarding", [node]) => {
+                let OpItem::Region { region, is_next, .. } = self.resolve(node, None)? else {
+                    return fail(node.offset, "expected a region");
+                };
+                if name != "terminated" && self.def.regions[region as usize].terminator.is_none() {
                     return fail(node.offset, "this region does not declare its `terminator`");
                 }
-                OpItem::Region { region, is_implicit: true }
+                let terminator = match name {
+                    "implicit" => Terminator::Implicit,
+                    "terminated" => Terminator::Optional,
+                    _ => Terminator::Forwarding,
+                };
+                OpItem::Region { region, terminator, is_next }
+            }
+            ("argument", [region, Node { kind: NodeKind::Number(position @ 0..=0xffff), .. }, ty @ ..])
+                if ty.len() <= 1 =>
+            {
+                let ty = ty.first().map(scalar).transpose()?;
+                let region = if ty.is_some() { self.region(region)? } else { self.typed_region(region)? };
+                OpItem::Argument { region, position: *position as u16, ty }
             }
             ("arguments", [region]) => OpItem::Arguments { region: self.typed_region(region)?, bound: None },
             ("bindings", [region, group]) => {
@@ -189,9 +250,6 @@ impl Parts<'_> {
                 };
                 OpItem::Mixed { group: self.variadic(group)?, slot, marker }
             }
-            ("filled", [numbers, Node { kind: NodeKind::Number(value), .. }, like]) => {
-                OpItem::Filled { slot: self.numbers(numbers)?, value: *value, like: self.numbers(like)? }
-            }
             ("cases", [values, successors, flag]) => match (self.variable(successors)?, self.variable(flag)?) {
                 (OpItem::Successor(successor), OpItem::Operands(Values::Operand(flag)))
                     if self.def.successors[successor as usize].arity == Arity::Variadic =>
@@ -200,31 +258,39 @@ impl Parts<'_> {
                 }
                 _ => return fail(successors.offset, "expected a variadic successor, then an operand"),
             },
-            ("case-regions", [keyword, numbers, regions]) => {
-                let region = self.region(regions)?;
-                if self.def.regions[region as usize].arity != Arity::Variadic {
-                    return fail(regions.offset, "expected a variadic region");
+            ("next", [list]) => self.next(list)?,
+            ("next", [list, ty]) => match self.next(list)? {
+                OpItem::Next { group, .. } => OpItem::Next { group, ty: Some(scalar(ty)?) },
+                _ => OpItem::NextItem { slot: self.attr(list)?, spelling: Spelling::Untyped(type_text(ty)?) },
+            },
+            ("take", [group, count, ty @ ..]) if ty.len() <= 1 => {
+                let is_count = |kind| matches!(kind, AttributeKind::Int(_) | AttributeKind::Ints(_));
+                OpItem::Take {
+                    group: self.variadic(group)?,
+                    count: self.slot(count, "an attribute of the kind `Int` or `Ints`", is_count)?,
+                    ty: ty.first().map(scalar).transpose()?,
                 }
-                OpItem::CaseRegions { keyword: keyword.text()?, slot: self.numbers(numbers)?, region }
             }
-            ("tagged", [group, sizes, tags]) => {
-                OpItem::Tagged { group: self.variadic(group)?, sizes: self.numbers(sizes)?, tags: self.attr(tags)? }
-            }
-            ("next", [group]) => OpItem::Next { group: self.variadic(group)?, ty: None },
-            ("next", [group, ty]) => OpItem::Next { group: self.variadic(group)?, ty: Some(scalar(ty)?) },
             ("next-type", [group]) => OpItem::NextType(self.variadic(group)?),
+            ("next-types", [group]) => OpItem::NextTypes(self.variadic(group)?),
+            ("affine-map-of", [map, group, rest @ ..]) if matches!(rest.len(), 0 | 2) => OpItem::Affine {
+                slot: self.attr(map)?,
+                group: self.variadic(group)?,
+                gathered: match rest {
+                    [keyword, sizes] => Some((keyword.text()?, self.numbers(sizes)?)),
+                    _ => None,
+                },
+            },
             ("next-is", [group, name]) => OpItem::NextIs { group: self.variadic(group)?, name: name.text()? },
             ("subscripts", [group]) => OpItem::Subscripts(self.variadic(group)?),
             ("items", [array]) => spelled(self.attr(array)?, Spelling::Items(None)),
-            ("items", [array, ty]) => {
-                spelled(self.attr(array)?, Spelling::Items(Some(ty.word().map_or_else(|| ty.text(), Ok)?)))
-            }
-            ("more-arguments", [region, attributes, count @ ..]) if count.len() <= 1 => {
+            ("items", [array, ty]) => spelled(self.attr(array)?, Spelling::Items(Some(type_text(ty)?))),
+            ("more-arguments", [region, rest @ ..]) if rest.len() <= 2 => {
                 let number = |node| self.slot(node, "an `Int`", |kind| matches!(kind, AttributeKind::Int(_)));
                 OpItem::MoreArguments {
                     region: self.region(region)?,
-                    attributes: self.attr(attributes)?,
-                    count: count.first().map(number).transpose()?,
+                    attributes: rest.first().map(|node| self.attr(node)).transpose()?,
+                    count: rest.get(1).map(number).transpose()?,
                 }
             }
             ("type-part", [operand, name, parameter]) => match (self.values(operand)?, parameter.word()) {
@@ -233,20 +299,65 @@ impl Parts<'_> {
                 }
                 _ => return fail(operand.offset, "expected a single operand, a type's name and one of its parameters"),
             },
-            ("type-from", [result, attribute]) => match self.values(result)? {
-                values @ Values::Result(result) if self.arity(values) == Arity::One => {
-                    OpItem::TypeFrom { result, slot: self.attr(attribute)? }
-                }
-                _ => return fail(result.offset, "expected a single result"),
-            },
             ("marked", [name]) => OpItem::Marked(name.text()?),
-            _ => {
-                return match USAGE.iter().find(|usage| usage.split('(').next() == Some(name)) {
-                    Some(usage) => fail(offset, format!("this directive is written {usage}")),
-                    None => fail(offset, format!("there is no directive `{name}`; a literal goes in backquotes")),
-                };
-            }
+            _ => return misused(offset, name, USAGE),
         })
+    }
+
+    fn next(&self, list: &Node) -> Parsed<OpItem> {
+        let def = self.def;
+        Ok(match self.variable(list)? {
+            OpItem::Attribute { slot, spelling }
+                if matches!(self.kind(slot), AttributeKind::Ints(_) | AttributeKind::Attr { .. }) =>
+            {
+                OpItem::NextItem { slot, spelling }
+            }
+            OpItem::Region { region, terminator, .. } if def.regions[region as usize].arity == Arity::Variadic => {
+                OpItem::Region { region, terminator, is_next: true }
+            }
+            OpItem::Successor(successor) if def.successors[successor as usize].arity == Arity::Variadic => {
+                OpItem::NextSuccessor(successor)
+            }
+            OpItem::Operands(_) => OpItem::Next { group: self.variadic(list)?, ty: None },
+            _ => return fail(list.offset, "expected something variadic, `Ints` or an array attribute"),
+        })
+    }
+
+    /// `quoted(next($array))` and `unquoted(next($array))`, for an array of strings.
+    fn next_string(&self, node: &Node, spelling: Spelling) -> Parsed<OpItem> {
+        match node.call("next") {
+            Some([array]) => Ok(OpItem::NextItem { slot: self.attr(array)?, spelling }),
+            _ => misused(node.offset, "next", USAGE),
+        }
+    }
+
+    /// The checker has added the name wherever the declaration gives one.
+    fn stripped(&mut self, node: &Node, name: Option<&Node>) -> Parsed<OpItem> {
+        let (item, name) = (self.resolve(node, None)?, name.map(Node::text).transpose()?);
+        let spelling = match (item, name) {
+            (OpItem::Types(values, TypeStyle::Bare), Some(name)) => {
+                return Ok(OpItem::Types(values, TypeStyle::Stripped(name)));
+            }
+            (OpItem::Attribute { slot, spelling: Spelling::Plain }, _) => match (self.kind(slot), name) {
+                (AttributeKind::Attr { .. } | AttributeKind::Type { .. }, Some(name)) => {
+                    Some((slot, Spelling::Stripped(name)))
+                }
+                (AttributeKind::Enum(EnumDef { storage: EnumStorage::Text { before, .. }, .. }), None) => {
+                    Some((slot, if before.ends_with('<') { Spelling::Bracketed } else { Spelling::Plain }))
+                }
+                (AttributeKind::Ints(_), None) => Some((slot, Spelling::Bracketed)),
+                _ => None,
+            },
+            _ => None,
+        };
+        let message = "cannot tell which name to strip; declare this as one type or attribute of a dialect";
+        spelling.map_or_else(|| fail(node.offset, message), |(slot, spelling)| Ok(OpItem::Attribute { slot, spelling }))
+    }
+
+    fn keyed(&self, node: &Node) -> Parsed<(&'static str, u8)> {
+        let (key, value) = node.keyed();
+        let slot = self.slot(value, "an attribute", |_| true)?;
+        Ok((key.unwrap_or(self.def.slot(slot).written_name()), slot))
     }
 
     fn constant(&self, slot: u8, value: &Node) -> Parsed<Constant> {
@@ -265,7 +376,7 @@ impl Parts<'_> {
             }
             _ => None,
         };
-        let name = self.def.attributes[slot as usize].name;
+        let name = self.def.slot(slot).written_name();
         constant.map_or_else(|| fail(value.offset, format!("`${name}` cannot have this value")), Ok)
     }
 
@@ -321,7 +432,7 @@ impl Parts<'_> {
     }
 
     fn kind(&self, slot: u8) -> AttributeKind {
-        self.def.attributes[slot as usize].kind
+        self.def.slot(slot).kind
     }
 
     fn slot(&self, node: &Node, what: &str, fits: impl Fn(AttributeKind) -> bool) -> Parsed<u8> {
@@ -352,6 +463,10 @@ impl Parts<'_> {
     }
 }
 
+fn type_text(node: &Node) -> Parsed<&'static str> {
+    node.word().map_or_else(|| node.text(), Ok)
+}
+
 fn scalar(node: &Node) -> Parsed<Scalar> {
     match node.word() {
         Some("index") => Ok(Scalar::Index),
@@ -359,172 +474,5 @@ fn scalar(node: &Node) -> Parsed<Scalar> {
             Some(width) => Ok(Scalar::Integer(width)),
             None => fail(node.offset, "expected `index` or an integer type"),
         },
-    }
-}
-
-/// Tells the items that depend on other items about them.
-fn link(def: &OpDef, steps: &mut [Step<OpItem>]) {
-    let mut items = Vec::new();
-    each_item(steps, &mut |item| items.push(*item));
-    let mut position = 0;
-    each_item(steps, &mut |item| {
-        position += 1;
-        match item {
-            OpItem::Dictionary { later, .. } => {
-                let mut covered = Covered::default();
-                items[position..].iter().for_each(|item| covered.add(def, item));
-                *later = covered.attributes;
-            }
-            OpItem::Arguments { region, bound } => {
-                *bound = items.iter().find_map(|other| match *other {
-                    OpItem::Bindings { region: other, group } if other == *region => Some(group),
-                    _ => None,
-                });
-            }
-            _ => {}
-        }
-    });
-}
-
-/// The parts of an op that some step of its format gives, as bit sets.
-#[derive(Default)]
-struct Covered {
-    operands: u64,
-    operand_types: u64,
-    result_types: u64,
-    attributes: u64,
-    regions: u64,
-    successors: u64,
-    has_dictionary: bool,
-}
-
-impl Covered {
-    fn add(&mut self, def: &OpDef, item: &OpItem) {
-        let pair = |slots: SignatureAttributes| 1 << slots.arguments | 1 << slots.results;
-        match *item {
-            OpItem::Operands(Values::Operand(group)) | OpItem::Bindings { group, .. } | OpItem::Next { group, .. } => {
-                self.operands |= 1 << group;
-            }
-            OpItem::Operands(_) => self.operands = !0,
-            OpItem::Types(values, _) | OpItem::TypeIs(values, _) => self.add_types(values),
-            OpItem::FunctionalType { inputs, results, attributes } => {
-                self.add_types(inputs);
-                self.add_types(results);
-                self.attributes |= attributes.map_or(0, pair);
-            }
-            OpItem::Attribute { slot, .. } | OpItem::AttributeIs { slot, .. } | OpItem::Filled { slot, .. } => {
-                self.attributes |= 1 << slot;
-            }
-            OpItem::Dictionary { .. } => self.has_dictionary = true,
-            OpItem::Derived(position) => {
-                if let Part::Attribute(slot) = def.derivations[position as usize].target {
-                    self.attributes |= 1 << slot;
-                }
-            }
-            OpItem::Region { region, .. } => self.regions |= 1 << region,
-            OpItem::Successor(successor) => self.add_successor(def, successor),
-            OpItem::Signature { slot, attributes, .. } => self.attributes |= 1 << slot | pair(attributes),
-            OpItem::Mixed { group, slot, .. } => {
-                self.operands |= 1 << group;
-                self.attributes |= 1 << slot;
-            }
-            OpItem::Cases { slot, successor, .. } => {
-                self.attributes |= 1 << slot;
-                self.add_successor(def, successor);
-            }
-            OpItem::CaseRegions { slot, region, .. } => {
-                self.attributes |= 1 << slot;
-                self.regions |= 1 << region;
-            }
-            OpItem::Tagged { group, sizes, tags } => {
-                self.operands |= 1 << group;
-                self.operand_types |= 1 << group;
-                self.attributes |= 1 << sizes | 1 << tags;
-            }
-            OpItem::NextType(group) | OpItem::Subscripts(group) => self.operand_types |= 1 << group,
-            OpItem::MoreArguments { attributes, count, .. } => {
-                self.attributes |= 1 << attributes | count.map_or(0, |slot| 1 << slot);
-            }
-            OpItem::TypePart { group, .. } => self.operand_types |= 1 << group,
-            OpItem::TypeFrom { result, .. } => self.result_types |= 1 << result,
-            OpItem::Arguments { .. } | OpItem::NextIs { .. } | OpItem::Marked(_) => {}
-        }
-    }
-
-    fn add_types(&mut self, values: Values) {
-        match values {
-            Values::Operand(group) => self.operand_types |= 1 << group,
-            Values::Result(group) => self.result_types |= 1 << group,
-            Values::Operands => self.operand_types = !0,
-            Values::Results => self.result_types = !0,
-        }
-    }
-
-    fn add_successor(&mut self, def: &OpDef, position: u8) {
-        let successor = &def.successors[position as usize];
-        let group = successor.operands.map_or(0, |group| 1 << group);
-        self.successors |= 1 << position;
-        self.operands |= group;
-        self.operand_types |= group;
-        self.attributes |= successor.sizes.map_or(0, |slot| 1 << slot);
-    }
-
-    fn check(mut self, def: &OpDef) -> Result<(), String> {
-        let first_gap = |bits: u64| bits.trailing_ones() as usize;
-        let lacks_attribute = |&(slot, _): &(usize, _)| !self.has_dictionary && self.attributes >> slot & 1 == 0;
-        let required = def.attributes.iter().enumerate().filter(|(_, attribute)| !attribute.optional);
-        let missing = (def.operands.get(first_gap(self.operands)).map(|group| ("operand", group.name)))
-            .or(def.regions.get(first_gap(self.regions)).map(|region| ("region", region.name)))
-            .or(def.successors.get(first_gap(self.successors)).map(|successor| ("successor", successor.name)))
-            .or(required.clone().find(lacks_attribute).map(|(_, attribute)| ("attribute", attribute.name)));
-        if let Some((what, name)) = missing {
-            return Err(format!("the format lacks the {what} `${name}`"));
-        }
-        while self.infer(def) {}
-        match def.operands.get(first_gap(self.operand_types)).or(def.results.get(first_gap(self.result_types))) {
-            Some(ValueDef { name, .. }) => {
-                Err(format!("the type of `${name}` cannot be inferred; write `type(${name})`"))
-            }
-            None => Ok(()),
-        }
-    }
-
-    /// Adds the types that follow from the known ones, and says whether there were any.
-    fn infer(&mut self, def: &OpDef) -> bool {
-        let before = (self.operand_types, self.result_types);
-        let operands = def.operands.iter().zip((0..).map(Part::OperandType));
-        for (group, part) in operands.chain(def.results.iter().zip((0..).map(Part::ResultType))) {
-            // Only a list says how many results there are.
-            let is_counted = group.arity == Arity::One || matches!(part, Part::OperandType(_));
-            match group.ty {
-                TypeSpec::SameAs(other) if self.knows(other) && is_counted => self.learn(part),
-                TypeSpec::SameAs(other) if self.knows(part) && group.arity == Arity::One => self.learn(other),
-                TypeSpec::Computed(formula) if self.can_evaluate(formula) && is_counted => self.learn(part),
-                TypeSpec::Listed(formula) if self.can_evaluate(formula) => self.learn(part),
-                _ => {}
-            }
-        }
-        before != (self.operand_types, self.result_types)
-    }
-
-    fn can_evaluate(&self, formula: Formula) -> bool {
-        formula.inputs.iter().all(|&part| self.knows(part))
-    }
-
-    fn knows(&self, part: Part) -> bool {
-        match part {
-            Part::OperandType(group) => self.operand_types >> group & 1 != 0,
-            Part::ResultType(group) => self.result_types >> group & 1 != 0,
-            Part::Attribute(_) => true,
-            Part::OperandPointee(_) | Part::ResultPointee(_) => false,
-        }
-    }
-
-    fn learn(&mut self, part: Part) {
-        match part {
-            Part::OperandType(group) => self.operand_types |= 1 << group,
-            Part::ResultType(group) => self.result_types |= 1 << group,
-            _ => {}
-        }
     }
 }

@@ -1,6 +1,6 @@
 //! The format of a type or an attribute.
 
-use super::grammar::{self, Node, NodeKind, Parsed, Resolver, fail};
+use super::grammar::{self, Node, NodeKind, Parsed, Resolver, fail, misused};
 use super::{Constant, FormatError, TermFormat, TermItem, TermSpelling};
 use crate::{ParameterKind, TermDef};
 
@@ -20,16 +20,39 @@ pub fn parse_term(def: &TermDef) -> Result<TermFormat, FormatError> {
     Ok(TermFormat { steps })
 }
 
+/// How each directive is called, for the message when it is called wrongly.
+pub(super) const USAGE: &[&str] = &[
+    "unprefixed($types)",
+    "unquoted($strings)",
+    "nameless($terms, `name`)",
+    "stripped($terms, `name`)",
+    "qualified($parameter)",
+    "dimensions($numbers)",
+    "next($list)",
+    "struct($parameter, ...)",
+    "oilist(`keyword` elements | ...)",
+    "ref($parameter)",
+];
+
 impl TermItem {
+    /// That of its parameter.
+    pub fn position(&self) -> usize {
+        let (Self::Parameter { position, .. }
+        | Self::ParameterIs { position, .. }
+        | Self::Dimensions { position }
+        | Self::Next { position, .. }) = *self;
+        position.into()
+    }
+
     /// Whether it has no text.
     pub fn is_silent(&self, def: &TermDef) -> bool {
         match *self {
-            TermItem::Parameter { position, .. } => {
+            TermItem::Parameter { position, spelling } => {
                 let parameter = &def.parameters[position as usize];
-                parameter.kind == ParameterKind::Bool && !parameter.list
+                parameter.kind == ParameterKind::Bool && !parameter.list && spelling != TermSpelling::Qualified
             }
             TermItem::ParameterIs { .. } => true,
-            TermItem::Dimensions { .. } | TermItem::Labelled { .. } => false,
+            TermItem::Dimensions { .. } | TermItem::Next { .. } => false,
         }
     }
 }
@@ -49,13 +72,46 @@ impl Parameters<'_> {
         Ok(position as u8)
     }
 
-    fn list(&mut self, node: &Node, kind: ParameterKind, what: &str) -> Parsed<u8> {
-        let position = self.position(node)?;
-        let parameter = &self.def.parameters[position as usize];
-        if parameter.kind != kind || !parameter.list {
-            return fail(node.offset, format!("expected a parameter that is a list of {what}"));
+    fn directive(&mut self, offset: usize, name: &str, arguments: &[Node]) -> Parsed<TermItem> {
+        use ParameterKind::{Attr, Bool, Int, String, Type};
+        let (argument, spelling, kinds, what): (_, _, &[_], _) = match (name, arguments) {
+            ("unprefixed", [argument]) => (argument, TermSpelling::Unprefixed, &[Type], "types"),
+            ("unquoted", [argument]) => (argument, TermSpelling::Unquoted, &[String], "strings"),
+            ("qualified", [argument]) => (argument, TermSpelling::Qualified, &[Int, Bool, String, Type, Attr], ""),
+            ("nameless", [argument, name]) => {
+                (argument, TermSpelling::Nameless(name.text()?), &[Type, Attr], "types or attributes")
+            }
+            ("stripped", [argument, name]) => {
+                (argument, TermSpelling::Stripped(name.text()?), &[Type, Attr], "types or attributes")
+            }
+            ("next", [list]) => {
+                return Ok(TermItem::Next { position: self.list(list)?, spelling: TermSpelling::Plain });
+            }
+            ("dimensions", [shape]) => {
+                let position = self.list(shape)?;
+                return match self.def.parameters[position as usize].kind {
+                    Int => Ok(TermItem::Dimensions { position }),
+                    _ => fail(shape.offset, "expected a parameter that is a list of numbers"),
+                };
+            }
+            _ => return misused(offset, name, USAGE),
+        };
+        let item = match argument.call("next") {
+            Some([list]) => TermItem::Next { position: self.list(list)?, spelling },
+            _ => TermItem::Parameter { position: self.position(argument)?, spelling },
+        };
+        if !kinds.contains(&self.def.parameters[item.position()].kind) {
+            return fail(argument.offset, format!("expected a parameter that holds {what}"));
         }
-        Ok(position)
+        Ok(item)
+    }
+
+    fn list(&mut self, node: &Node) -> Parsed<u8> {
+        let position = self.position(node)?;
+        match self.def.parameters[position as usize].list {
+            true => Ok(position),
+            false => fail(node.offset, "expected a parameter that is a list"),
+        }
     }
 }
 
@@ -64,31 +120,10 @@ impl Resolver for Parameters<'_> {
 
     fn resolve(&mut self, node: &Node, value: Option<&Node>) -> Parsed<TermItem> {
         if let NodeKind::Directive(name, arguments) = &node.kind {
-            use ParameterKind::{Attr, Int, String, Type};
-            let (argument, spelling, kinds, what): (_, _, &[_], _) = match (*name, arguments.as_slice(), value) {
-                ("unprefixed", [argument], None) => (argument, TermSpelling::Unprefixed, &[Type], "types"),
-                ("unquoted", [argument], None) => (argument, TermSpelling::Unquoted, &[String], "strings"),
-                ("nameless", [argument, name], None) => {
-                    (argument, TermSpelling::Nameless(name.text()?), &[Type, Attr], "types or attributes")
-                }
-                ("dimensions", [shape], None) => {
-                    return Ok(TermItem::Dimensions { position: self.list(shape, Int, "numbers")? });
-                }
-                ("labelled", [labels, types], None) => {
-                    let labels = self.list(labels, String, "strings")?;
-                    return Ok(TermItem::Labelled { labels, position: self.list(types, Type, "types")? });
-                }
-                _ => {
-                    let known = "`unprefixed($types)`, `unquoted($strings)`, `nameless($terms, name)`, \
-                                 `dimensions($numbers)`, `labelled($strings, $types)` and `error`";
-                    return fail(node.offset, format!("the directives here are {known}"));
-                }
+            return match value {
+                None => self.directive(node.offset, name, arguments),
+                Some(_) => fail(node.offset, "only a parameter can be followed by `=`"),
             };
-            let position = self.position(argument)?;
-            if !kinds.contains(&self.def.parameters[position as usize].kind) {
-                return fail(argument.offset, format!("expected a parameter that holds {what}"));
-            }
-            return Ok(TermItem::Parameter { position, spelling });
         }
         let position = self.position(node)?;
         let parameter = &self.def.parameters[position as usize];
@@ -103,6 +138,15 @@ impl Resolver for Parameters<'_> {
             _ => return fail(value.offset, format!("`${}` cannot be given this value", parameter.name)),
         };
         Ok(TermItem::ParameterIs { position, value })
+    }
+
+    fn field(&mut self, node: &Node) -> Parsed<(&'static str, TermItem)> {
+        let (key, value) = node.keyed();
+        let mut item = self.resolve(value, None)?;
+        if let TermItem::Parameter { spelling: spelling @ TermSpelling::Plain, .. } = &mut item {
+            *spelling = TermSpelling::Qualified;
+        }
+        Ok((key.unwrap_or(self.def.parameters[item.position()].name), item))
     }
 
     fn is_silent(&self, item: &TermItem) -> bool {

@@ -308,7 +308,8 @@ impl Machine<'_> {
         }
         parts.signature.push(roles);
         parts.signature.push(kind.0.into());
-        if arguments.len() > 7 || !def.has_local_formulas {
+        let builds_region = !def.defaults.is_empty() && parts.regions.contains(&Region::NONE);
+        if arguments.len() > 7 || !def.has_local_formulas || builds_region {
             parts.signature.spoil();
         }
         Ok(())

@@ -1,6 +1,6 @@
 //! Completing an op that a rule builds: deriving and inferring what was left out, and checking the rest.
 
-use patternc_ir::{Attr, OpKind, Term, Type, Value, Word};
+use patternc_ir::{Attr, OpKind, Region, Term, Type, Value, Word};
 use patternc_schema::program::Role;
 use patternc_schema::{Arity, AttributeKind, Derivation, Formula, OpDef, Part, TypeSpec, UNSET_INT, ValueDef};
 
@@ -35,12 +35,36 @@ impl Machine<'_> {
             }
         }
         self.check_operands(parts, def)?;
+        // Each default may read those before it, and some wait for the result types.
+        let waits = |default: &Derivation| {
+            matches!(default.target, Part::Region(_))
+                || default.formula.inputs.iter().any(|part| matches!(part, Part::ResultType(_)))
+        };
+        let first_late = def.defaults.iter().position(waits).unwrap_or(def.defaults.len());
+        let (early, late) = def.defaults.split_at(first_late);
+        early.iter().try_for_each(|default| self.fill_default(parts, def, default))?;
         for derivation in def.derivations {
             self.derive(parts, def, derivation)?;
         }
-        self.check_attributes(parts, def)?;
+        self.check_attributes(parts, def, late)?;
         self.infer_results(parts, def, expected)?;
+        late.iter().try_for_each(|default| self.fill_default(parts, def, default))?;
+        self.check_attributes(parts, def, &[])?;
         self.check_dependent_operands(parts, def)
+    }
+
+    fn fill_default(&mut self, parts: &mut Parts, def: &OpDef, default: &Derivation) -> Outcome<()> {
+        match default.target {
+            Part::Attribute(slot) if parts.slot(slot).is_none() => {
+                let word = self.draft_formula(parts, &default.formula)?;
+                parts.set_slot(slot, self.stored_form(def.slot(slot), word)?);
+            }
+            Part::Region(region) if parts.regions[usize::from(region)].is_none() => {
+                parts.regions[usize::from(region)] = Region::from_word(self.draft_formula(parts, &default.formula)?);
+            }
+            _ => {}
+        }
+        Ok(())
     }
 
     /// An attribute that the rule also names keeps the value that it is given there.
@@ -94,6 +118,7 @@ impl Machine<'_> {
             Part::Attribute(slot) => self.rule_view(&def.attributes[usize::from(slot)].kind, parts.slot(slot)),
             Part::ResultType(i) => parts.results[usize::from(i)],
             Part::ResultPointee(_) => parts.pointee.word(),
+            Part::Region(_) => 0,
             Part::OperandPointee(i) => parts.given[parts.group(i)].first().map_or(0, |word| word >> 32),
             Part::OperandType(i) => {
                 let values = &parts.operands[parts.group(i)];
@@ -160,8 +185,10 @@ impl Machine<'_> {
         }))
     }
 
-    fn check_attributes(&mut self, parts: &Parts, def: &OpDef) -> Outcome<()> {
-        match (0..).zip(def.attributes).find(|(slot, attribute)| !attribute.optional && parts.slot(*slot).is_none()) {
+    fn check_attributes(&mut self, parts: &Parts, def: &OpDef, to_come: &[Derivation]) -> Outcome<()> {
+        let is_missing =
+            |slot| parts.slot(slot).is_none() && to_come.iter().all(|it| it.target != Part::Attribute(slot));
+        match (0..).zip(def.attributes).find(|(slot, attribute)| !attribute.optional && is_missing(*slot)) {
             Some((_, attribute)) => Err(self.fail(|_| format!("`{}` is neither given nor derived", attribute.name))),
             None => Ok(()),
         }

@@ -4,6 +4,7 @@ mod build;
 mod convert;
 mod effects;
 mod fold;
+mod formulas;
 mod infer;
 mod limits;
 mod lists;
@@ -16,7 +17,7 @@ mod setting;
 mod uses;
 mod word;
 
-use patternc_schema::{Formula, FunctionId, Part};
+use patternc_schema::FunctionId;
 use rustc_hash::FxHashMap;
 
 pub use effects::Effect;
@@ -33,7 +34,7 @@ pub use uses::Uses;
 pub use word::{FromWord, IntoWord};
 
 use patternc_ir::registry::Registry;
-use patternc_ir::{Body, Context, Formulas, List, Op, OpKind, Str, Term, Type, Word};
+use patternc_ir::{Body, Context, List, Op, Str, Term, Type, Word};
 
 use crate::library::{Code, Linked, NOT_DECLARED, Rulebook};
 
@@ -255,25 +256,5 @@ impl<'c> Machine<'c> {
     pub fn runaway(&mut self, reason: String) -> Stop {
         (self.reason, self.is_runaway) = (reason, true);
         Stop
-    }
-}
-
-impl Formulas for Machine<'_> {
-    fn evaluate(
-        &mut self,
-        kind: OpKind,
-        formula: &Formula,
-        input: &mut dyn FnMut(Part) -> Option<Word>,
-    ) -> Result<Word, String> {
-        self.begin();
-        self.explains = true;
-        let result = self.apply(kind, formula, |machine, def, part| match part {
-            Part::Attribute(slot) => machine.rule_view(&def.attributes[slot as usize].kind, input(part)),
-            _ => input(part).unwrap_or(0),
-        });
-        // Only a list that a rule made has the top bit set: a formula gives no number.
-        result
-            .map(|word| if lists::is_scratch(word) { self.freeze(Items(word)) } else { word })
-            .map_err(|Stop| self.reason.clone())
     }
 }

@@ -166,7 +166,7 @@ impl Machine<'_> {
             Part::Attribute(slot) => {
                 return self.rule_view(&def.attributes[slot as usize].kind, self.body.slots(op).get(slot.into()));
             }
-            Part::OperandPointee(_) | Part::ResultPointee(_) => return 0,
+            Part::OperandPointee(_) | Part::ResultPointee(_) | Part::Region(_) => return 0,
             Part::OperandType(i) => &def.operands[i as usize],
             Part::ResultType(i) => &def.results[i as usize],
         };

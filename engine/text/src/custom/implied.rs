@@ -1,19 +1,19 @@
 //! The directives whose text leaves something out that the generic form has. Each is read, and then printed.
 
-use patternc_ir::{Attr, Context, List, Str, TermKind, Type, Word};
+use patternc_ir::{Attr, Context, List, Str, TermKind, Type, Value, Word};
 use patternc_schema::format::{Spelling, Values};
-use patternc_schema::{AttributeKind, ParameterKind};
+use patternc_schema::{ParameterKind, Scalar};
 use smallvec::SmallVec;
 
 use super::print_op::OpPrinter;
 use super::printing::Printing;
-use super::read_op::OpReader;
-use super::reading::{self, A_STRING, A_TYPE, AN_ATTRIBUTE, Reading};
+use super::read_op::{IN_TURN, OpReader};
+use super::reading::{self, A_STRING, A_TYPE, AN_ATTRIBUTE, ANY_TYPE, Reading};
 use crate::Result;
 
 impl OpReader<'_, '_> {
     pub fn items(&mut self, slot: u8, ty: Option<&'static str>) -> Result<bool> {
-        let ty = ty.map(|text| self.spelled(text, &AttributeKind::Type { test: None, description: "" })).transpose()?;
+        let ty = ty.map(|text| self.spelled(text, &ANY_TYPE)).transpose()?;
         let (context, mut items) = (self.reader.context, SmallVec::<[Word; 8]>::new());
         reading::separated(
             self,
@@ -33,19 +33,21 @@ impl OpReader<'_, '_> {
         Ok(true)
     }
 
-    pub fn more_arguments(&mut self, region: u8, attributes: u8, count: Option<u8>) -> Result<()> {
+    pub fn more_arguments(&mut self, region: u8, attributes: Option<u8>, count: Option<u8>) -> Result<()> {
         let mut dictionaries = SmallVec::<[Attr; 8]>::new();
         reading::separated(
             self,
             |this| this.reader.peek() == b'%',
             |this| {
-                let argument = this.reader.argument(true)?;
-                this.parts.arguments.push((region, argument));
+                let argument = this.reader.argument(attributes.is_some())?;
+                this.parts.arguments.push((region, IN_TURN, argument));
                 dictionaries.push(argument.attributes);
                 Ok(())
             },
         )?;
-        self.set_dictionaries(attributes, &dictionaries);
+        if let Some(slot) = attributes {
+            self.set_dictionaries(slot, &dictionaries);
+        }
         if let Some(slot) = count {
             self.set(slot, dictionaries.len() as Word);
         }
@@ -77,13 +79,6 @@ impl OpReader<'_, '_> {
         Ok(true)
     }
 
-    pub fn type_from(&mut self, result: u8, slot: u8) -> bool {
-        let Some(ty) = self.slot(slot).and_then(|word| type_of(self.reader.context, word)) else { return false };
-        self.parts.types.push(ty);
-        self.end_run(Values::Result(result), self.parts.types.len() - 1, self.reader.loc(), false);
-        true
-    }
-
     pub fn marked(&mut self, name: &str) -> Result<()> {
         self.parts.commitments += 1;
         let unit = self.reader.context.intern(TermKind::UNIT_ATTR, &[]).into();
@@ -91,7 +86,7 @@ impl OpReader<'_, '_> {
     }
 }
 
-impl OpPrinter<'_, '_> {
+impl<'a> OpPrinter<'_, 'a> {
     pub fn items(&mut self, array: Attr, spelling: Spelling) -> bool {
         let context = self.printer.context;
         let Some([list]) = context.parameters(array, TermKind::ARRAY_ATTR) else { return false };
@@ -110,11 +105,26 @@ impl OpPrinter<'_, '_> {
         list != List::EMPTY.word()
     }
 
-    pub fn more_arguments(&mut self, region: u8, attributes: u8, count: Option<u8>) -> Option<()> {
-        let (all, left) = (self.name_arguments(region), self.done.unnamed as usize);
+    pub fn argument(&mut self, region: u8, position: u16, ty: Option<Scalar>) -> Option<()> {
+        let argument = *self.count_arguments(region).get(usize::from(position))?;
+        self.done.unnamed = self.done.unnamed.checked_sub(1)?;
+        self.space();
+        self.printer.value(argument);
+        ty.is_none_or(|scalar| self.is_scalar(self.body.type_of(argument), scalar)).then_some(())
+    }
+
+    /// The entry block's arguments, for a directive that names only some of them.
+    fn count_arguments(&mut self, region: u8) -> &'a [Value] {
+        let (is_first, all) = (self.done.named >> region & 1 == 0, self.name_arguments(region));
+        self.done.unnamed += if is_first { all.len() as u32 } else { 0 };
+        all
+    }
+
+    pub fn more_arguments(&mut self, region: u8, attributes: Option<u8>, count: Option<u8>) -> Option<()> {
+        let (all, left) = (self.count_arguments(region), self.done.unnamed as usize);
         let count = count.map_or(Some(left), |slot| self.take(slot).map(|count| count as usize))?;
         let arguments = all.get(all.len().checked_sub(left)?..)?.get(..count)?;
-        let dictionaries = self.dictionaries(attributes, count);
+        let dictionaries = attributes.map_or(&[][..], |slot| self.dictionaries(slot, count));
         self.done.unnamed -= count as u32;
         self.list(arguments.iter().enumerate(), |printer, (i, &argument)| {
             printer.argument(argument, dictionaries.get(i).map_or(Attr::NONE, |&word| Attr::from_word(word)));
@@ -133,12 +143,6 @@ impl OpPrinter<'_, '_> {
             false => self.printer.string(context.text(Str::from_word(word))),
         }
         Some(())
-    }
-
-    pub fn type_from(&mut self, result: u8, slot: u8) -> bool {
-        self.note_types(Values::Result(result));
-        let implied = self.slots.get(slot.into()).and_then(|word| type_of(self.printer.context, word));
-        self.types_of(Values::Result(result)).eq(implied)
     }
 
     pub fn marked(&mut self, name: &str) -> bool {
@@ -176,12 +180,4 @@ impl TypePart {
         let fits = is_type || all[position].kind == ParameterKind::String;
         fits.then_some(Self { kind, position, count: all.len(), is_type })
     }
-}
-
-/// The type of a number or of elements.
-fn type_of(context: &Context, attribute: Word) -> Option<Type> {
-    let attribute = Attr::from_word(attribute);
-    let is_typed =
-        [TermKind::INTEGER_ATTR, TermKind::FLOAT_ATTR, TermKind::DENSE, TermKind::SPARSE, TermKind::DENSE_RESOURCE];
-    is_typed.contains(&context.kind(attribute)).then(|| Type::from_word(context.words(attribute)[1]))
 }

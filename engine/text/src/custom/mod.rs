@@ -2,11 +2,18 @@
 //!
 //! `reading` and `printing` follow the steps that all formats share, and hand the rest to the op or term at hand.
 
+mod cursors;
+mod formulas;
 mod implied;
+mod ods;
 mod print_directives;
+mod print_formulas;
+mod print_lists;
 mod print_op;
 mod printing;
 mod read_directives;
+mod read_formulas;
+mod read_lists;
 mod read_op;
 mod read_types;
 mod reading;
@@ -14,21 +21,25 @@ mod terms;
 
 use std::ops::Range;
 
-use patternc_schema::format::{self, FormatError, OpItem, Step, TermItem};
+use patternc_schema::format::{self, FormatError, OpFormat, Step, TermItem};
 use patternc_schema::{Arity, OpDef, Part, TypeSpec};
 
 pub(super) use print_op::print_op;
+pub(super) use read_formulas::fill_defaults;
 pub(super) use read_op::read_op;
 pub(super) use terms::{read_term, spell_term};
 
 use patternc_ir::registry::{OpInfo, TermInfo};
-use patternc_ir::{Attr, Context, Formulas, List, TermKind, Type, Word};
+use patternc_ir::{Attr, Context, List, TermKind, Type, Word};
 
 use super::reader::read_attribute;
+use formulas::Results;
 
 /// An op's format, and what follows from its declaration alone.
 pub struct OpSyntax {
-    steps: Result<Box<[Step<OpItem>]>, FormatError>,
+    format: Result<OpFormat, FormatError>,
+    /// It has defaults, variables, equations or lists of items, which few ops do.
+    computes: bool,
     has_segments: bool,
     /// The operand group that takes the spare operands, or one past the last group.
     open_group: usize,
@@ -42,7 +53,7 @@ pub struct TermSyntax {
 
 /// What one reader keeps from op to op.
 pub(super) struct ReadState<'a> {
-    formulas: Option<Box<dyn Formulas + 'a>>,
+    formulas: Results<'a>,
     #[allow(clippy::vec_box, reason = "they are large, and are taken and put back for each op")]
     spare_parts: Vec<Box<read_op::Parts>>,
     constants: Constants<'a>,
@@ -51,13 +62,14 @@ pub(super) struct ReadState<'a> {
 
 /// What one printer keeps from op to op. It moves between threads.
 pub(super) struct PrintState<'a> {
+    formulas: Results<'a>,
     constants: Constants<'a>,
 }
 
 impl<'a> ReadState<'a> {
     pub fn new(context: &'a Context) -> Self {
         Self {
-            formulas: None,
+            formulas: Results::new(context),
             spare_parts: Vec::new(),
             recent_results: Vec::new(),
             constants: Constants { context, known: Vec::new() },
@@ -67,7 +79,7 @@ impl<'a> ReadState<'a> {
 
 impl<'a> PrintState<'a> {
     pub fn new(context: &'a Context) -> Self {
-        Self { constants: Constants { context, known: Vec::new() } }
+        Self { formulas: Results::new(context), constants: Constants { context, known: Vec::new() } }
     }
 }
 
@@ -78,7 +90,9 @@ impl OpSyntax {
     }
 
     fn new(def: &OpDef) -> Self {
-        let steps = format::parse_op(def).map(|format| format.steps);
+        let format = format::parse_op(def);
+        let computes = def.defaults.len() + def.variables.len() + def.equations.len() > 0
+            || format.as_ref().is_ok_and(|format| format.itemized != 0);
         let operands = def.operands.iter().zip((0..32).map(Part::OperandType));
         let (mut free, mut tied) = (0, 0);
         for (group, part) in operands.chain(def.results.iter().zip((0..32).map(Part::ResultType))) {
@@ -89,7 +103,7 @@ impl OpSyntax {
             }
         }
         let open_group = def.operands.iter().take_while(|group| group.arity == Arity::One).count();
-        Self { steps, has_segments: def.has_segments(), open_group, uninferred: free & !tied }
+        Self { format, computes, has_segments: def.has_segments(), open_group, uninferred: free & !tied }
     }
 
     /// [`patternc_ir::group_range`] for the operands of an op without segments, in constant time.
@@ -118,10 +132,9 @@ fn group_bit(part: Part) -> u64 {
     }
 }
 
-/// The tensor with the shape and the element of a ranked type.
-fn tensor_like(context: &Context, ty: Type) -> Option<Type> {
-    let (shape, element) = super::elements::shape_and_element(context, ty)?;
-    Some(context.term(TermKind::TENSOR, &[context.list(shape).word(), element.word(), 0]).into())
+/// What a formula is given for a group with these types.
+fn group_word(context: &Context, def: &OpDef, part: Part, types: &[Word]) -> Option<Word> {
+    if def.group(part)?.arity == Arity::Variadic { Some(context.list(types).word()) } else { types.first().copied() }
 }
 
 fn vector_of(context: &Context, length: usize, element: Type) -> Type {

@@ -3,19 +3,17 @@
 use std::borrow::Cow;
 
 use memchr::memmem;
-use patternc_ir::{Attr, Block, List, Str, TermKind, Type, Value, Word};
+use patternc_ir::{Attr, Block, List, TermKind, Type, Value, Word};
+use patternc_schema::Arity;
 use patternc_schema::format::{DeclaredFunction, OpItem, SignatureAttributes, Values};
-use patternc_schema::{Arity, Scalar};
 
 use super::print_op::OpPrinter;
 use super::printing::{Before, Printing};
-use crate::elements::shape_and_element;
 use crate::printer::Printer;
 use crate::{dense_integers, spell};
 
 impl<'a> OpPrinter<'_, 'a> {
     pub fn directive(&mut self, item: &OpItem) -> Option<()> {
-        let (context, body) = (self.printer.context, self.body);
         match *item {
             OpItem::FunctionalType { inputs, results, attributes } => self.functional_type(inputs, results, attributes),
             OpItem::Successor(position) => {
@@ -47,44 +45,9 @@ impl<'a> OpPrinter<'_, 'a> {
                     _ => printer.integer(number as i64),
                 });
             }
-            OpItem::Filled { slot, value, like } => {
-                let (numbers, like) = (self.take_numbers(slot)?, List::from_word(self.slots.get(like.into())?));
-                require(numbers.len() == context.words(like).len() && numbers.iter().all(|&n| n == value as Word))?;
-            }
             OpItem::Cases { slot, successor, flag } => self.switch_cases(slot, successor, flag)?,
-            OpItem::CaseRegions { keyword, slot, region: position } => {
-                let (numbers, regions) = (self.take_numbers(slot)?, self.regions(position));
-                require(numbers.len() == regions.len())?;
-                for (&number, &region) in numbers.iter().zip(regions) {
-                    self.printer.new_line(0);
-                    self.printer.write(keyword);
-                    self.printer.byte(b' ');
-                    self.printer.integer(number as i64);
-                    self.before = Before::Word;
-                    require(self.region(position, region, false))?;
-                }
-            }
-            OpItem::Tagged { group, sizes, tags } => self.tagged(group, sizes, tags)?,
-            OpItem::Next { group, ty } => self.next(group, ty)?,
-            OpItem::NextType(group) => {
-                let position = usize::from(self.done.untyped as u16).checked_sub(1)?;
-                let value = *self.group(group).get(position)?;
-                self.done.untyped >>= 16;
-                self.space();
-                self.printer.type_of(value);
-            }
-            OpItem::NextIs { group, name } => {
-                let ty = body.type_of(*self.operands_of(Values::Operand(group)).first()?);
-                require(context.registry.term(context.kind(ty))?.def.name == name)?;
-            }
-            OpItem::Subscripts(group) => {
-                let subject = *self.group(group).get((self.done.taken as usize).checked_sub(1)?)?;
-                for i in 0..shape_and_element(context, body.type_of(subject))?.0.len() {
-                    self.printer.write(if i > 0 { "," } else { "" });
-                    self.next(group, Some(Scalar::Index))?;
-                }
-            }
-            _ => return None,
+            OpItem::Argument { region, position, ty } => self.argument(region, position, ty)?,
+            _ => return self.list_directive(item),
         }
         Some(())
     }
@@ -108,22 +71,6 @@ impl<'a> OpPrinter<'_, 'a> {
         }
         self.printer.write(rest);
         true
-    }
-
-    fn next(&mut self, group: u8, ty: Option<Scalar>) -> Option<()> {
-        require(self.done.taken == 0 || self.done.next_group == group)?;
-        let value = *self.operands_of(Values::Operand(group)).first()?;
-        (self.done.next_group, self.done.taken) = (group, self.done.taken + 1);
-        match ty {
-            Some(scalar) => require(self.is_scalar(self.body.type_of(value), scalar))?,
-            None => {
-                let used = (64 - self.done.untyped.leading_zeros()).next_multiple_of(16);
-                self.done.untyped |= u64::from(u16::try_from(self.done.taken).ok()?).checked_shl(used)?;
-            }
-        }
-        self.space();
-        self.printer.value(value);
-        Some(())
     }
 
     pub fn name_arguments(&mut self, region: u8) -> &'a [Value] {
@@ -180,25 +127,6 @@ impl<'a> OpPrinter<'_, 'a> {
         })
     }
 
-    fn tagged(&mut self, group: u8, sizes: u8, tags: u8) -> Option<()> {
-        let context = self.printer.context;
-        let [tags] = context.parameters(Attr::from_word(self.take(tags)?), TermKind::ARRAY_ATTR)?;
-        let (tags, sizes) = (context.words(List::from_word(tags)), self.take_numbers(sizes)?);
-        require(tags.len() == sizes.len() && !tags.is_empty())?;
-        self.note_types(Values::Operand(group));
-        let mut operands = self.take_operands(group);
-        self.space();
-        for (i, (&tag, &size)) in tags.iter().zip(sizes).enumerate() {
-            let Some([tag, 0]) = context.parameters(Attr::from_word(tag), TermKind::STRING_ATTR) else { return None };
-            let own;
-            (own, operands) = operands.split_at_checked(size as usize)?;
-            self.printer.write(if i > 0 { ", " } else { "" });
-            self.printer.string(context.text(Str::from_word(tag)));
-            typed_operands(self.printer, own);
-        }
-        require(operands.is_empty())
-    }
-
     fn functional_type(&mut self, inputs: Values, results: Values, slots: Option<SignatureAttributes>) {
         self.note_types(inputs);
         self.note_types(results);
@@ -220,7 +148,7 @@ impl<'a> OpPrinter<'_, 'a> {
     /// A dictionary for each of so many types. There are none unless a reader would make the same attribute of them.
     pub fn dictionaries(&mut self, slot: u8, count: usize) -> &'a [Word] {
         let context = self.printer.context;
-        let array = self.slots.get(slot.into()).map(Attr::from_word);
+        let array = self.value_of(slot).map(Attr::from_word);
         let Some([list]) = array.and_then(|array| context.parameters(array, TermKind::ARRAY_ATTR)) else { return &[] };
         let all = context.words(List::from_word(list));
         let each = || all.iter().map(|&word| Attr::from_word(word));
@@ -277,12 +205,12 @@ impl<'a> OpPrinter<'_, 'a> {
     }
 }
 
-fn require(holds: bool) -> Option<()> {
+pub fn require(holds: bool) -> Option<()> {
     holds.then_some(())
 }
 
 /// `(%a, %b : t, u)`, or `()`.
-fn typed_operands(printer: &mut Printer, operands: &[Value]) {
+pub fn typed_operands(printer: &mut Printer, operands: &[Value]) {
     printer.byte(b'(');
     printer.values(operands);
     printer.write(if operands.is_empty() { "" } else { " : " });

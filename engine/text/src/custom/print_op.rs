@@ -4,17 +4,19 @@
 
 use std::ops::Range;
 
-use patternc_ir::registry::OpInfo;
-use patternc_ir::{Attr, Body, List, Op, Region, Slots, Str, TermKind, Type, Value, Word, group_range};
-use patternc_schema::format::{Constant, OpItem, Spelling, Step, TypeStyle, Values};
+use patternc_schema::format::{Constant, OpFormat, OpItem, Spelling, Step, Terminator, TypeStyle, Values};
 use patternc_schema::{Arity, AttributeKind, EnumDef, OpDef, Part, Scalar, Traits};
 
+use super::cursors::{Cursors, Listed};
+use super::ods::write_stripped;
 use super::printing::{self, Before, Printing};
 use super::{OpSyntax, group_bit};
 use crate::decode_attribute;
 use crate::lexer::is_word;
 use crate::printer::{Printer, RegionStyle};
 use crate::spell::write_word_or_string;
+use patternc_ir::registry::OpInfo;
+use patternc_ir::{Attr, Body, List, Op, Region, Slots, Str, Term, TermKind, Type, Value, Word, group_range};
 
 /// Prints what follows the name of an op that has a format and no undeclared properties, up to its location.
 ///
@@ -22,19 +24,39 @@ use crate::spell::write_word_or_string;
 #[inline]
 pub fn print_op<'a>(printer: &mut Printer<'a>, op: Op, info: &'a OpInfo) -> bool {
     let (syntax, body, def) = (OpSyntax::of(info), printer.body, info.def);
-    let Ok(steps) = &syntax.steps else { return false };
-    let (operands, slots, start) = (body.operands(op), body.slots(op), printer.out.len());
-    let (is_rehearsal, before) = (!def.regions.is_empty() && !printer.may_gamble(), Before::Word);
-    let mut printing =
-        OpPrinter { printer, body, op, def, syntax, operands, slots, is_rehearsal, before, done: Done::default() };
+    let Ok(format) = &syntax.format else { return false };
+    let (start, is_rehearsal) = (printer.out.len(), !def.regions.is_empty() && !printer.may_gamble());
+    let mut printing = OpPrinter {
+        printer,
+        body,
+        op,
+        def,
+        syntax,
+        format,
+        operands: body.operands(op),
+        slots: body.slots(op),
+        is_rehearsal,
+        before: Before::Word,
+        done: Done::default(),
+        cursors: Cursors::default(),
+        untyped: Vec::new(),
+        variables: Vec::new(),
+        implied_attributes: 0,
+        implied_regions: 0,
+    };
+    if syntax.computes {
+        printing.note_implied();
+    }
     if is_rehearsal {
-        if !printing.run(steps) {
+        let nothing = printing.progress();
+        if !printing.run(&format.steps) {
             return false;
         }
         printing.printer.out.truncate(start);
-        (printing.is_rehearsal, printing.before, printing.done) = (false, before, Done::default());
+        printing.take_back(nothing);
+        (printing.is_rehearsal, printing.before, printing.done) = (false, Before::Word, nothing);
     }
-    let fits = printing.run(steps);
+    let fits = printing.run(&format.steps);
     printing.printer.has_lost_gamble |= !fits && !def.regions.is_empty();
     fits
 }
@@ -44,13 +66,22 @@ pub(super) struct OpPrinter<'p, 'a> {
     pub body: &'a Body,
     pub op: Op,
     pub def: &'static OpDef,
-    syntax: &'a OpSyntax,
+    pub syntax: &'a OpSyntax,
+    pub format: &'a OpFormat,
     operands: &'a [Value],
     pub slots: Slots<'a>,
     /// Regions are left out, since they may not be taken back.
     is_rehearsal: bool,
     pub before: Before,
     pub done: Done,
+    pub cursors: Cursors,
+    /// The operands that `next` has left for a `next-type`, each with its group.
+    pub untyped: Vec<(u8, Value)>,
+    /// The variables that have been computed, by their slots.
+    pub variables: Vec<(u8, Option<Word>)>,
+    /// What the reader would fill in by itself.
+    pub implied_attributes: u64,
+    pub implied_regions: u32,
 }
 
 /// The parts that have been printed.
@@ -68,11 +99,13 @@ pub(super) struct Done {
     /// The undeclared attribute that `marked` has stood for.
     pub mark: Str,
     pub successors: u32,
-    /// The group that `next` takes operands from, and how many it has taken.
-    pub next_group: u8,
-    pub taken: u32,
-    /// The positions of those that still wait for a `next-type`, the earliest in the lowest 16 bits, each plus one.
-    pub untyped: u64,
+    /// How many regions have been written out, which cannot be taken back.
+    written_regions: u32,
+    /// How many steps the cursors have taken.
+    steps: u32,
+    /// How many operands have waited for a `next-type`, and how many of them have had it.
+    pub untyped: u32,
+    pub typed: u32,
     has_dictionary: bool,
     /// An alternative was given up after a region, so there is no custom form.
     is_lost: bool,
@@ -99,7 +132,8 @@ impl Printing for OpPrinter<'_, '_> {
 
     #[inline(always)]
     fn present(&self) -> u64 {
-        self.slots.mask
+        // Whether a variable is there shows only once it is computed.
+        self.slots.mask | u64::MAX.unbounded_shl(self.def.attributes.len() as u32)
     }
 
     #[inline(always)]
@@ -124,7 +158,7 @@ impl Printing for OpPrinter<'_, '_> {
                 if self.slots.mask & !elided != 0 || self.body.attributes(self.op).is_some() {
                     self.dictionary(has_keyword, elided);
                 }
-                self.done.attributes |= !later;
+                self.done.attributes |= self.slots.mask & !later;
                 self.done.has_dictionary = true;
             }
             OpItem::Attribute { slot, spelling } => {
@@ -138,32 +172,46 @@ impl Printing for OpPrinter<'_, '_> {
     #[inline]
     fn is_empty(&self, item: &OpItem, start: usize) -> bool {
         match *item {
+            OpItem::Region { is_next: true, .. } => false,
             OpItem::Region { region, .. } => self.regions(region).iter().all(|&each| self.body.entry(each).is_none()),
             OpItem::Types(values, _) => self.types_of(values).len() == 0,
-            OpItem::Attribute { slot, .. } => match self.def.attributes[usize::from(slot)].kind {
-                AttributeKind::Enum(EnumDef { flags: true, .. }) => self.slots.get(slot.into()) == Some(0),
-                AttributeKind::Ints(_) => self.printer.out.len() == start,
+            OpItem::Attribute { slot, .. } => match self.def.slot(slot).kind {
+                AttributeKind::Enum(EnumDef { flags: true, .. }) => self.printed_value(slot) == Some(0),
+                AttributeKind::Ints(_) => self.printed_value(slot) == Some(List::EMPTY.word()),
                 _ => false,
             },
-            OpItem::AttributeIs { .. } | OpItem::TypeIs(..) | OpItem::Filled { .. } | OpItem::NextIs { .. } => false,
-            OpItem::TypeFrom { .. } | OpItem::Marked(_) => false,
-            OpItem::CaseRegions { region, .. } => self.regions(region).is_empty(),
-            _ => self.printer.out.len() == start,
+            _ => self.printer.out.len() == start && !item.is_silent(self.def),
+        }
+    }
+
+    #[inline]
+    fn has_default(&self, item: &OpItem) -> bool {
+        match *item {
+            OpItem::Attribute { slot, .. } => self.implied_attributes >> slot & 1 != 0,
+            OpItem::Region { region, .. } => self.implied_regions >> region & 1 != 0,
+            _ => false,
         }
     }
 
     #[inline(always)]
     fn progress(&self) -> Done {
-        self.done
+        Done { steps: self.cursors.steps() as u32, ..self.done }
     }
 
     #[inline]
     fn take_back(&mut self, progress: Done) {
-        self.done = Done { is_lost: self.done.is_lost || self.done.regions != progress.regions, ..progress };
+        let is_lost = self.done.is_lost || self.done.written_regions != progress.written_regions;
+        self.done = Done { is_lost, ..progress };
+        self.cursors.take_back(progress.steps as usize);
+        self.untyped.truncate(progress.untyped as usize);
+    }
+
+    fn regions_written(&self) -> u32 {
+        self.done.written_regions
     }
 
     fn has_advanced(&self, progress: Done) -> bool {
-        self.done.taken != progress.taken
+        self.cursors.steps() != progress.steps as usize
     }
 }
 
@@ -172,7 +220,11 @@ impl<'a> OpPrinter<'_, 'a> {
     #[inline]
     pub fn take(&mut self, slot: u8) -> Option<Word> {
         self.done.attributes |= 1 << slot;
-        self.slots.get(slot.into())
+        self.value_of(slot).filter(|_| self.cursors.position(Listed::Items(slot)) == 0)
+    }
+
+    fn printed_value(&self, slot: u8) -> Option<Word> {
+        self.slots.get(slot.into()).or_else(|| self.variables.iter().find(|known| known.0 == slot)?.1)
     }
 
     pub fn take_numbers(&mut self, slot: u8) -> Option<&'a [Word]> {
@@ -200,10 +252,7 @@ impl<'a> OpPrinter<'_, 'a> {
     #[inline(always)]
     pub fn operands_of(&self, values: Values) -> &'a [Value] {
         match values {
-            Values::Operand(group) if self.done.taken > 0 && group == self.done.next_group => {
-                &self.group(group)[self.done.taken as usize..]
-            }
-            Values::Operand(group) => self.group(group),
+            Values::Operand(group) => &self.group(group)[self.cursors.position(Listed::Operands(group))..],
             Values::Operands => self.operands,
             Values::Result(_) | Values::Results => &[],
         }
@@ -246,19 +295,26 @@ impl<'a> OpPrinter<'_, 'a> {
     }
 
     /// Prints one region of a group, if the reader would make the same of it.
-    pub fn region(&mut self, position: u8, region: Region, is_implicit: bool) -> bool {
+    pub fn region(&mut self, position: u8, region: Region, terminator: Terminator) -> bool {
         let (body, def) = (self.body, &self.def.regions[usize::from(position)]);
         let (entry, implies_block) = (body.entry(region), def.arity != Arity::Optional || def.terminator.is_some());
-        if entry.is_none() && implies_block {
+        if (entry.is_none() && implies_block) || (self.done.unnamed != 0 && self.done.named >> position & 1 != 0) {
             return false;
         }
         // An anchor takes a region without blocks back, and that is harmless.
         self.done.regions |= u32::from(entry.is_some()) << position;
+        self.done.written_regions += u32::from(entry.is_some());
         self.space();
         self.before = Before::Loose;
         if entry.is_none() {
             self.printer.write("{}");
-        } else if !self.is_rehearsal {
+        } else if self.is_rehearsal {
+        } else if let Some(op) =
+            Some(region).filter(|_| terminator == Terminator::Forwarding).and_then(|region| self.forwarded(region))
+        {
+            self.printer.op_in_braces(op);
+        } else {
+            let is_implicit = terminator == Terminator::Implicit;
             let is_named = self.done.named >> position & 1 != 0;
             let terminator = !(is_implicit && def.terminator.is_some_and(|name| self.ends_bare(region, name)));
             let empty_block = !implies_block;
@@ -294,7 +350,7 @@ impl<'a> OpPrinter<'_, 'a> {
             }
             left &= left - 1;
         }
-        if self.slots.mask & !done.attributes != 0 || done.untyped != 0 || done.unnamed != 0 {
+        if self.slots.mask & !done.attributes != 0 || done.untyped != done.typed || done.unnamed != 0 {
             return false;
         }
         let is_region_done = |position: u8| {
@@ -327,7 +383,8 @@ impl<'a> OpPrinter<'_, 'a> {
     fn dictionary(&mut self, has_keyword: bool, elided: u64) {
         let (start, before) = (self.printer.out.len(), if has_keyword { " attributes " } else { " " });
         let before = &before[usize::from(self.before == Before::Tight)..];
-        self.printer.op_dictionary(self.op, self.slots.mask & !elided, self.unmarked_attributes(), false, before);
+        let others = if self.done.has_dictionary { Attr::NONE } else { self.unmarked_attributes() };
+        self.printer.op_dictionary(self.op, self.slots.mask & !elided, others, false, before);
         if self.printer.out.len() > start {
             self.before = Before::Loose;
         }
@@ -335,6 +392,22 @@ impl<'a> OpPrinter<'_, 'a> {
 
     fn rarer_item(&mut self, item: &OpItem) -> bool {
         match *item {
+            OpItem::Types(values, TypeStyle::Stripped(name)) => {
+                self.note_types(values);
+                self.list(self.types_of(values), |printer, ty| {
+                    write_stripped(printer.context, ty.into(), name, &mut printer.out)
+                });
+                true
+            }
+            OpItem::Properties { later } => {
+                self.properties(later);
+                true
+            }
+            OpItem::Keyed { start, end } => {
+                self.keyed(&self.format.keys[start.into()..end.into()]);
+                true
+            }
+            OpItem::Equation(position) => self.equation(position),
             OpItem::Types(values, style) => {
                 self.note_types(values);
                 self.space();
@@ -354,41 +427,43 @@ impl<'a> OpPrinter<'_, 'a> {
             }
             OpItem::AttributeIs { slot, value } => self.take(slot).is_some_and(|word| self.is(slot, word, value)),
             OpItem::Derived(_) => false,
-            OpItem::Region { region: position, is_implicit } => {
+            OpItem::Region { region, terminator, is_next: true } => self.next_region(region, terminator).is_some(),
+            OpItem::Region { region: position, terminator, .. } => {
                 self.regions(position).iter().enumerate().all(|(i, &region)| {
                     self.printer.write(if i > 0 { "," } else { "" });
-                    self.region(position, region, is_implicit)
+                    self.region(position, region, terminator)
                 })
             }
             OpItem::MoreArguments { region, attributes, count } => {
                 self.more_arguments(region, attributes, count).is_some()
             }
             OpItem::TypePart { group, name, parameter } => self.type_part(group, name, parameter).is_some(),
-            OpItem::TypeFrom { result, slot } => self.type_from(result, slot),
             OpItem::Marked(name) => self.marked(name),
             _ => self.directive(item).is_some(),
         }
     }
 
-    fn is(&mut self, slot: u8, word: Word, value: Constant) -> bool {
+    pub fn is(&mut self, slot: u8, word: Word, value: Constant) -> bool {
         let context = self.printer.context;
         match value {
             Constant::Number(number) => word == number as Word,
             Constant::EmptyList => word == List::EMPTY.word(),
             Constant::String(text) => context.text(Str::from_word(word)) == text.as_bytes(),
-            Constant::Text(text) => self.printer.custom.constants.attribute(text).is_some_and(|attribute| {
-                decode_attribute(context, &self.def.attributes[usize::from(slot)].kind, attribute) == Ok(word)
-            }),
+            Constant::Text(text) => {
+                self.printer.custom.constants.attribute(text).is_some_and(|attribute| {
+                    decode_attribute(context, &self.def.slot(slot).kind, attribute) == Ok(word)
+                })
+            }
         }
     }
 
     fn attribute(&mut self, slot: u8, word: Word, spelling: Spelling) -> bool {
         let def: &'static OpDef = self.def;
-        let (context, kind) = (self.printer.context, &def.attributes[usize::from(slot)].kind);
+        let (context, kind) = (self.printer.context, &def.slot(slot).kind);
         match kind {
             AttributeKind::Unit => return word != 0,
             _ if matches!(spelling, Spelling::Items(_)) => return self.items(Attr::from_word(word), spelling),
-            AttributeKind::Ints(_) => {
+            AttributeKind::Ints(_) if spelling == Spelling::Plain => {
                 self.list(context.words(List::from_word(word)), |printer, &number| printer.integer(number as i64));
                 return true;
             }
@@ -396,6 +471,11 @@ impl<'a> OpPrinter<'_, 'a> {
         }
         let (attr, text) = (Attr::from_word(word), || context.text(Str::from_word(word)));
         match (kind, spelling) {
+            (_, Spelling::Qualified) => self.printer.slot(kind, word),
+            (_, Spelling::Bracketed) => self.bracketed(kind, word),
+            (_, Spelling::Stripped(name)) => {
+                write_stripped(context, Term::from_word(word), name, &mut self.printer.out)
+            }
             (AttributeKind::Attr { .. }, Spelling::Plain) => self.printer.attribute(attr),
             (AttributeKind::Attr { .. }, Spelling::Template(template)) => return self.template(attr, template),
             (AttributeKind::Attr { .. }, _) => return self.untyped(attr, spelling),
@@ -420,10 +500,7 @@ impl<'a> OpPrinter<'_, 'a> {
                 let ty = self.printer.custom.constants.attribute(text);
                 ty.and_then(|ty| context.parameters(ty, TermKind::TYPE_ATTR)).map(|[ty]| ty)
             }
-            Spelling::Elements(like) => {
-                let ty = self.slots.get(like.into()).and_then(|ty| super::tensor_like(context, Type::from_word(ty)));
-                ty.map(Type::word)
-            }
+            Spelling::TypedBy(slot) => self.value_of(slot),
             _ => None,
         };
         const TYPED: [TermKind; 5] =
@@ -468,6 +545,15 @@ impl<'a> OpPrinter<'_, 'a> {
         }
         out.extend_from_slice(quote.as_bytes());
         left == 0
+    }
+
+    /// The one op of a region whose terminator does nothing but pass on its results.
+    fn forwarded(&self, region: Region) -> Option<Op> {
+        let (body, entry) = (self.body, self.body.entry(region));
+        let (op, last) = (body.first_op(entry), body.last_op(entry));
+        let is_plain = body.slots(last).mask == 0 && body.is_plain(last) && body.arguments(entry).is_empty();
+        let forwards = body.next(op) == last && body.results(op).eq(body.operands(last).iter().copied());
+        (op != last && is_plain && forwards && body.next_block(entry).is_none()).then_some(op)
     }
 
     /// Whether the region is one block that ends in what the reader would add there by itself.

@@ -26,10 +26,17 @@ pub trait Printing {
     fn item(&mut self, item: &Self::Item) -> bool;
     /// Whether the item, which has just been printed from `start` on, is too empty to be an anchor.
     fn is_empty(&self, item: &Self::Item, start: usize) -> bool;
+    /// Whether the item has its default, which also is too empty to be an anchor.
+    fn has_default(&self, item: &Self::Item) -> bool;
     fn progress(&self) -> Self::Progress;
     fn take_back(&mut self, progress: Self::Progress);
     /// Whether a repeated group has used anything up since.
     fn has_advanced(&self, progress: Self::Progress) -> bool;
+
+    /// After a region the length of [`Printing::out`] tells nothing, since it may have been emptied.
+    fn regions_written(&self) -> u32 {
+        0
+    }
 
     /// Goes before a word, a name or a number.
     #[inline(always)]
@@ -71,13 +78,16 @@ pub fn sequence<P: Printing>(printing: &mut P, steps: &[Step<P::Item>]) -> bool 
                 *printing.before() = Before::Tight;
             }
             Step::Choice(group) => {
-                if !choice(printing, group) {
+                if !(if group.is_anchor { anchored(printing, group) } else { choice(printing, group) }) {
                     return false;
                 }
             }
             Step::Item { item, is_anchor } => {
                 let start = printing.out().len();
-                if !printing.item(item) || (*is_anchor && printing.is_empty(item, start)) {
+                if (*is_anchor && printing.has_default(item))
+                    || !printing.item(item)
+                    || (*is_anchor && printing.is_empty(item, start))
+                {
                     return false;
                 }
             }
@@ -93,7 +103,35 @@ fn choice<P: Printing>(printing: &mut P, group: &Choice<P::Item>) -> bool {
     if group.needs_one_of & !absent == 0 && group.needs_one_of != 0 {
         return group.count != Count::Once;
     }
-    alternatives(printing, group, absent)
+    match group.count {
+        Count::AnyOrder { has_commas } => clauses(printing, group, has_commas),
+        _ => alternatives(printing, group, absent),
+    }
+}
+
+fn anchored<P: Printing>(printing: &mut P, group: &Choice<P::Item>) -> bool {
+    let (start, regions) = (printing.out().len(), printing.regions_written());
+    choice(printing, group)
+        && (printing.out().len() != start || printing.regions_written() != regions || group.is_silent())
+}
+
+/// Prints each that can be printed.
+fn clauses<P: Printing>(printing: &mut P, group: &Choice<P::Item>, has_commas: bool) -> bool {
+    let mut is_first = true;
+    for clause in &group.alternatives {
+        let (length, before, progress) = (printing.out().len(), *printing.before(), printing.progress());
+        if has_commas && !is_first {
+            printing.literal(",", LiteralKind::Closer);
+        }
+        if sequence(printing, &clause.steps) {
+            is_first = false;
+        } else {
+            printing.out().truncate(length);
+            *printing.before() = before;
+            printing.take_back(progress);
+        }
+    }
+    true
 }
 
 fn alternatives<P: Printing>(printing: &mut P, group: &Choice<P::Item>, absent: u64) -> bool {

@@ -6,8 +6,8 @@ use patternc_schema::format::{DeclaredFunction, OpItem, SignatureAttributes, Val
 use patternc_schema::{AttributeKind, Scalar};
 use smallvec::SmallVec;
 
-use super::read_op::OpReader;
-use super::reading::{self, A_TYPE, A_VALUE, Expected, Reading};
+use super::read_op::{IN_TURN, OpReader};
+use super::reading::{self, A_VALUE, Expected, Reading};
 use crate::Result;
 use crate::lexer::string_end;
 use crate::reader::{Argument, read_attribute};
@@ -29,9 +29,9 @@ impl OpReader<'_, '_> {
             OpItem::FunctionalType { inputs, results, attributes } => {
                 self.functional_type(inputs, results, attributes)?
             }
-            OpItem::Arguments { region, .. } => self.each_name(|this| this.argument(region))?,
+            OpItem::Arguments { region, .. } => self.each_name(|this| this.argument(region, IN_TURN, Type::NONE))?,
             OpItem::Bindings { region, group } => self.each_name(|this| {
-                this.argument(region)?;
+                this.argument(region, IN_TURN, Type::NONE)?;
                 this.reader.expect(b'=')?;
                 this.operand(group, Type::NONE)
             })?,
@@ -40,34 +40,12 @@ impl OpReader<'_, '_> {
                 self.signature(slot, attributes, region, declared)?
             }
             OpItem::Mixed { group, slot, marker } => self.mixed(group, slot, marker as Word)?,
-            OpItem::Filled { slot, value, like } => {
-                let count = self.slot(like).map_or(0, |list| context.words(List::from_word(list)).len());
-                self.set_list(slot, &Words::from_elem(value as Word, count));
-            }
             OpItem::Cases { slot, successor, flag } => self.switch_cases(slot, successor, flag)?,
-            OpItem::CaseRegions { keyword, slot, region } => {
-                let mut numbers = Words::new();
-                while self.reader.eat_keyword(keyword.as_bytes()) {
-                    numbers.push(self.integer(self.element_of(slot))?);
-                    self.region(region, true)?;
-                }
-                self.set_list(slot, &numbers);
+            OpItem::Argument { .. } if self.reader.peek() != b'%' => return self.missed(A_VALUE),
+            OpItem::Argument { region, position, ty } => {
+                self.argument(region, position, ty.map_or(Type::NONE, |scalar| context.scalar_type(scalar)))?
             }
-            OpItem::Tagged { group, sizes, tags } => self.tagged(group, sizes, tags)?,
-            OpItem::Next { .. } if self.reader.peek() != b'%' => return self.missed(A_VALUE),
-            OpItem::Next { group, ty } => {
-                self.operand(group, ty.map_or(Type::NONE, |scalar| context.scalar_type(scalar)))?;
-                self.parts.untyped += u32::from(ty.is_none());
-            }
-            OpItem::NextType(_) if self.parts.untyped == 0 => return Ok(false),
-            OpItem::NextType(_) if !self.at_type() => return self.missed(A_TYPE),
-            OpItem::NextType(group) => {
-                self.ty()?;
-                self.end_run(Values::Operand(group), start, at, true);
-                self.parts.untyped -= 1;
-            }
-            OpItem::Subscripts(group) => self.operands(group, context.scalar_type(Scalar::Index))?,
-            _ => {}
+            _ => return self.list_directive(item),
         }
         Ok(true)
     }
@@ -113,14 +91,14 @@ impl OpReader<'_, '_> {
         reading::separated(self, |this| this.reader.peek() == b'%', each)
     }
 
-    fn argument(&mut self, region: u8) -> Result<()> {
+    fn argument(&mut self, region: u8, position: u16, ty: Type) -> Result<()> {
         let (name, location) = (self.reader.new_name()?, self.reader.trailing_location()?);
-        self.parts.arguments.push((region, Argument { name, location, ..Argument::default() }));
+        self.parts.arguments.push((region, position, Argument { name, ty, location, ..Argument::default() }));
         Ok(())
     }
 
     fn element_of(&self, slot: u8) -> Scalar {
-        match self.def.attributes[usize::from(slot)].kind {
+        match self.def.slot(slot).kind {
             AttributeKind::Ints(scalar) => scalar,
             _ => Scalar::Index,
         }
@@ -220,7 +198,7 @@ impl OpReader<'_, '_> {
             }
             let (ty, dictionary) = if *are_named.get_or_insert(reader.peek() == b'%') {
                 let argument = reader.argument(true)?;
-                self.parts.arguments.push((region, argument));
+                self.parts.arguments.push((region, IN_TURN, argument));
                 (argument.ty, argument.attributes)
             } else {
                 let ty = reader.ty()?;
@@ -279,27 +257,6 @@ impl OpReader<'_, '_> {
         }
         if let Some(slot) = self.def.successors[usize::from(successor)].sizes {
             self.set_list(slot, &sizes);
-        }
-        Ok(())
-    }
-
-    fn tagged(&mut self, group: u8, sizes_slot: u8, tags_slot: u8) -> Result<()> {
-        let context = self.reader.context;
-        let (mut sizes, mut tags) = (Words::new(), Words::new());
-        reading::separated(
-            self,
-            |this| this.reader.peek() == b'"',
-            |this| {
-                let tag = context.string(this.reader.string()?);
-                tags.push(context.term(TermKind::STRING_ATTR, &[tag.word(), 0]).word());
-                this.reader.expect(b'(')?;
-                sizes.push(this.typed_operands(group)?);
-                this.reader.expect(b')')
-            },
-        )?;
-        self.set_list(sizes_slot, &sizes);
-        if !tags.is_empty() {
-            self.set(tags_slot, context.term(TermKind::ARRAY_ATTR, &[context.list(&tags).word()]).word());
         }
         Ok(())
     }

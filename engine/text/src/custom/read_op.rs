@@ -2,31 +2,34 @@
 //!
 //! What is read goes into logs, so that an alternative is taken back by cutting them short.
 
-use patternc_ir::fault::Fault;
-use patternc_ir::registry::OpInfo;
-use patternc_ir::{Block, List, Loc, NewOp, Region, Type, Word};
-use patternc_schema::format::{Constant, OpItem, Spelling, Values};
+use patternc_schema::format::{Constant, OpFormat, OpItem, Spelling, Terminator, Values};
 use patternc_schema::{Arity, AttributeKind, EnumDef, OpDef, Part, Traits};
 use smallvec::SmallVec;
 
 use super::OpSyntax;
-use super::reading::{self, A_NUMBER, A_STRING, A_TYPE, A_VALUE, AN_ATTRIBUTE, Expected, Miss, Reading};
+use super::ods::read_stripped;
+use super::reading::{
+    self, A_BLOCK, A_NUMBER, A_STRING, A_TYPE, A_VALUE, A_WORD, AN_ATTRIBUTE, ANY_TYPE, Expected, Miss, Reading,
+};
 use crate::lexer::Lexer;
 use crate::reader::{Argument, Draft, Reader, Use};
 use crate::{Result, decode_attribute};
+use patternc_ir::fault::Fault;
+use patternc_ir::registry::OpInfo;
+use patternc_ir::{Block, List, Loc, NewOp, Region, Type, Word};
 
 /// Reads what follows the name of an op that has a format, up to its location. `draft` has its kind and its `loc`.
 #[inline]
 pub fn read_op<'a>(reader: &mut Reader<'a>, draft: &mut Draft, info: &'a OpInfo) -> Result<()> {
     let syntax = OpSyntax::of(info);
-    let steps = match &syntax.steps {
-        Ok(steps) => steps,
+    let format = match &syntax.format {
+        Ok(format) => format,
         Err(error) => return Err(reader.op_fault(draft, draft.loc, format!("has a wrong format: {}", error.message))),
     };
     let mut parts = reader.custom.spare_parts.pop().unwrap_or_default();
     parts.clear();
-    let mut op = OpReader { reader, draft, def: info.def, syntax, parts: &mut parts, miss: Miss::default() };
-    reading::read(&mut op, steps)?;
+    let mut op = OpReader { reader, draft, def: info.def, syntax, format, parts: &mut parts, miss: Miss::default() };
+    reading::read(&mut op, &format.steps)?;
     op.finish()?;
     reader.custom.spare_parts.push(parts);
     Ok(())
@@ -37,6 +40,7 @@ pub(super) struct OpReader<'r, 'a> {
     pub draft: &'r mut Draft,
     pub def: &'static OpDef,
     pub syntax: &'a OpSyntax,
+    pub format: &'a OpFormat,
     pub parts: &'r mut Parts,
     miss: Miss,
 }
@@ -50,14 +54,17 @@ pub struct Parts {
     /// How many of the runs have been given to their operands.
     pub(super) runs_given: usize,
     pub(super) attributes: Vec<Setting>,
-    /// Entry block arguments, each with its region.
-    pub(super) arguments: Vec<(u8, Argument)>,
+    /// The equations of the alternatives that were taken, and the slots whose formulas are running.
+    pub(super) equations: Vec<u8>,
+    pub(super) computing: u64,
+    /// Entry block arguments, each with its region and its position, which is [`IN_TURN`] for most.
+    pub(super) arguments: Vec<(u8, u16, Argument)>,
     pub(super) regions: Vec<(u8, Region)>,
     pub(super) successors: Vec<(u8, Block)>,
     /// The parameters, by position, that `type-part` has read of a type that is not whole yet.
     pub(super) type_parts: Vec<(usize, Word)>,
-    /// How many operands still wait for a `next-type`.
-    pub(super) untyped: u32,
+    /// How many operands of a group still wait for a `next-type`. The last entry for the group counts.
+    pub(super) untyped: Vec<(u8, usize)>,
     /// Counts the steps that cannot be taken back.
     pub(super) commitments: u32,
 }
@@ -71,6 +78,7 @@ pub(super) struct Operand {
 }
 
 pub(super) const UNGROUPED: u8 = u8::MAX;
+pub(super) const IN_TURN: u16 = u16::MAX;
 
 /// The types `start..end`, which were written for these values.
 #[derive(Clone, Copy)]
@@ -87,8 +95,16 @@ pub(super) struct Run {
 pub(super) struct Setting {
     pub slot: u8,
     pub word: Word,
+    pub origin: Origin,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Origin {
+    Written,
     /// It was not written, so the op's dictionary may say otherwise.
-    is_implied: bool,
+    Implied,
+    /// It is one item of a list.
+    Item,
 }
 
 impl Parts {
@@ -98,17 +114,19 @@ impl Parts {
         self.types.clear();
         self.runs.clear();
         self.attributes.clear();
+        self.equations.clear();
         self.arguments.clear();
         self.regions.clear();
         self.successors.clear();
         self.type_parts.clear();
-        (self.runs_given, self.untyped) = (0, 0);
+        self.untyped.clear();
+        self.runs_given = 0;
     }
 }
 
 impl<'a> Reading<'a> for OpReader<'_, 'a> {
     type Item = OpItem;
-    type Progress = [u32; 6];
+    type Progress = [u32; 7];
 
     #[inline(always)]
     fn lexer(&mut self) -> &mut Lexer<'a> {
@@ -140,21 +158,26 @@ impl<'a> Reading<'a> for OpReader<'_, 'a> {
     }
 
     #[inline]
-    fn progress(&self) -> [u32; 6] {
-        let Parts { operands, runs, attributes, arguments, untyped, commitments, .. } = &*self.parts;
-        let [operands, runs, attributes, arguments] =
-            [operands.len(), runs.len(), attributes.len(), arguments.len()].map(|length| length as u32);
-        [operands, runs, attributes, arguments, *untyped, *commitments]
+    fn progress(&self) -> [u32; 7] {
+        let Parts { operands, runs, attributes, arguments, equations, untyped, commitments, .. } = &*self.parts;
+        let [operands, runs, attributes, arguments, equations] =
+            [operands.len(), runs.len(), attributes.len(), arguments.len(), equations.len()]
+                .map(|length| length as u32);
+        [operands, runs, attributes, arguments, equations, untyped.len() as u32, *commitments]
     }
 
     #[inline]
-    fn take_back(&mut self, [operands, runs, attributes, arguments, untyped, commitments]: [u32; 6]) -> bool {
+    fn take_back(
+        &mut self,
+        [operands, runs, attributes, arguments, equations, untyped, commitments]: [u32; 7],
+    ) -> bool {
         let parts = &mut *self.parts;
         parts.operands.truncate(operands as usize);
         parts.runs.truncate(runs as usize);
         parts.attributes.truncate(attributes as usize);
         parts.arguments.truncate(arguments as usize);
-        parts.untyped = untyped;
+        parts.equations.truncate(equations as usize);
+        parts.untyped.truncate(untyped as usize);
         parts.commitments == commitments
     }
 }
@@ -185,7 +208,7 @@ impl OpReader<'_, '_> {
 
     #[inline]
     pub fn set(&mut self, slot: u8, word: Word) {
-        self.parts.attributes.push(Setting { slot, word, is_implied: false });
+        self.parts.attributes.push(Setting { slot, word, origin: Origin::Written });
     }
 
     pub fn set_list(&mut self, slot: u8, items: &[Word]) {
@@ -193,8 +216,10 @@ impl OpReader<'_, '_> {
     }
 
     pub fn slot(&self, slot: u8) -> Option<Word> {
-        let logged = || self.parts.attributes.iter().find(|setting| setting.slot == slot).map(|setting| setting.word);
-        self.draft.slot(slot.into()).or_else(logged)
+        self.draft.slot(slot.into()).or_else(|| {
+            let first = self.parts.attributes.iter().find(|setting| setting.slot == slot)?;
+            if first.origin == Origin::Item { self.items_of(slot) } else { Some(first.word) }
+        })
     }
 
     /// Reads `^name` with its operands, and gives their number.
@@ -211,7 +236,7 @@ impl OpReader<'_, '_> {
         }
     }
 
-    pub fn region(&mut self, position: u8, is_implicit: bool) -> Result<()> {
+    pub fn region(&mut self, position: u8, terminator: Terminator) -> Result<()> {
         self.parts.commitments += 1;
         let arguments = self.region_arguments(position)?;
         let region = self.reader.region(self.draft, &arguments)?;
@@ -222,8 +247,8 @@ impl OpReader<'_, '_> {
             let block = body.new_block();
             body.append_block(region, block);
         }
-        if let Some(name) = def.terminator.filter(|_| is_implicit) {
-            self.end_with(region, name);
+        if let Some(name) = def.terminator.filter(|_| terminator != Terminator::Written) {
+            self.end_with(region, name, terminator == Terminator::Forwarding);
         }
         Ok(())
     }
@@ -239,7 +264,7 @@ impl OpReader<'_, '_> {
             OpItem::Attribute { slot, spelling } => return self.attribute(slot, spelling),
             OpItem::AttributeIs { slot, value } => {
                 let word = self.constant(slot, value)?;
-                self.parts.attributes.push(Setting { slot, word, is_implied: true });
+                self.parts.attributes.push(Setting { slot, word, origin: Origin::Implied });
             }
             OpItem::Dictionary { has_keyword, .. } => {
                 if !has_keyword || self.reader.eat_keyword(b"attributes") {
@@ -247,30 +272,36 @@ impl OpReader<'_, '_> {
                     self.reader.op_attributes(self.draft)?;
                 }
             }
+            OpItem::Properties { .. } if self.reader.peek() != b'<' => {}
+            OpItem::Properties { .. } => {
+                self.parts.commitments += 1;
+                self.reader.op_properties(self.draft)?;
+            }
+            OpItem::Keyed { start, end } => return self.keyed(&self.format.keys[start.into()..end.into()]),
+            OpItem::Equation(position) => return self.equation(position),
             OpItem::Derived(position) => {
                 let derivation = &self.def.derivations[usize::from(position)];
                 match (derivation.target, self.evaluate(&derivation.formula, 0)) {
                     (Part::Attribute(slot), Ok(word @ 1..)) => {
-                        self.parts.attributes.push(Setting { slot, word, is_implied: true });
+                        self.parts.attributes.push(Setting { slot, word, origin: Origin::Implied });
                     }
                     _ => return Ok(false),
                 }
             }
-            OpItem::Region { region, is_implicit } => match self.def.regions[usize::from(region)].arity {
-                Arity::Variadic => {
+            OpItem::Region { region, terminator, is_next } => match self.def.regions[usize::from(region)].arity {
+                Arity::Variadic if !is_next => {
                     reading::separated(
                         self,
                         |this| this.reader.peek() == b'{',
-                        |this| this.region(region, is_implicit),
+                        |this| this.region(region, terminator),
                     )?;
                 }
-                _ if self.reader.peek() == b'{' => self.region(region, is_implicit)?,
+                _ if self.reader.peek() == b'{' => self.region(region, terminator)?,
                 _ => return self.missed(Expected::Literal("{")),
             },
             OpItem::Successor(position) => return self.successors(position),
             OpItem::MoreArguments { region, attributes, count } => self.more_arguments(region, attributes, count)?,
             OpItem::TypePart { group, name, parameter } => return self.type_part(group, name, parameter),
-            OpItem::TypeFrom { result, slot } => return Ok(self.type_from(result, slot)),
             OpItem::Marked(name) => self.marked(name)?,
             _ => return self.directive(item),
         }
@@ -286,7 +317,7 @@ impl OpReader<'_, '_> {
         } else if self.reader.peek() == b'^' {
             sizes.push(self.successor(position)?);
         } else {
-            return self.missed(Expected::Described("a block such as `^bb1`"));
+            return self.missed(A_BLOCK);
         }
         if let Some(slot) = def.sizes {
             self.set_list(slot, &sizes);
@@ -296,21 +327,29 @@ impl OpReader<'_, '_> {
 
     fn attribute(&mut self, slot: u8, spelling: Spelling) -> Result<bool> {
         let def: &'static OpDef = self.def;
-        let (kind, context, at) = (&def.attributes[usize::from(slot)].kind, self.reader.context, self.reader.loc());
+        let (kind, context, at) = (&def.slot(slot).kind, self.reader.context, self.reader.loc());
         let reader = &mut *self.reader;
         let word = match (kind, spelling) {
             (_, Spelling::Template(text)) => self.template(text)?.word(),
             (_, Spelling::Items(ty)) => return self.items(slot, ty),
+            (_, Spelling::Qualified) => return self.qualified(slot),
+            (_, Spelling::Bracketed) => return self.bracketed(slot),
+            (_, Spelling::Stripped(name)) => {
+                match read_stripped(reader, matches!(kind, AttributeKind::Type { .. }), name)? {
+                    Some(term) => term.word(),
+                    None => return self.missed(Expected::Literal("<")),
+                }
+            }
             (AttributeKind::Attr { .. }, _) if !reader.at_attribute() => return self.missed(AN_ATTRIBUTE),
             (_, Spelling::Untyped(text)) => {
-                let ty = self.spelled(text, &AttributeKind::Type { test: None, description: "" })?;
+                let ty = self.spelled(text, &ANY_TYPE)?;
                 self.reader.attribute_of(Type::from_word(ty))?.word()
             }
-            (_, Spelling::Elements(like)) => {
-                let Some(ty) = self.slot(like).and_then(|ty| super::tensor_like(context, Type::from_word(ty))) else {
-                    return Err(self.fault(at, "needs a ranked type before its elements"));
-                };
-                self.reader.attribute_of(ty)?.word()
+            (_, Spelling::TypedBy(other)) => {
+                let unknown = || format!("needs its `{}` before this", def.slot(other).written_name());
+                let ty = self.value_of(other, 0).and_then(|ty| ty.ok_or_else(unknown));
+                let ty = ty.map_err(|why| self.fault(at, why))?;
+                self.reader.attribute_of(Type::from_word(ty))?.word()
             }
             (AttributeKind::Attr { .. }, _) => reader.attribute()?.word(),
             (AttributeKind::Unit, _) => 1,
@@ -327,7 +366,7 @@ impl OpReader<'_, '_> {
                 context.list(&numbers).word()
             }
             (_, Spelling::Unquoted) if reader.peek_word().is_empty() => {
-                return self.missed(Expected::Described("a word"));
+                return self.missed(A_WORD);
             }
             (_, Spelling::Unquoted) => context.string(reader.word("")?).word(),
             (AttributeKind::String, _) if reader.peek() != b'"' => return self.missed(A_STRING),
@@ -338,18 +377,20 @@ impl OpReader<'_, '_> {
             (AttributeKind::SymbolName | AttributeKind::SymbolRef, _) => context.string(reader.symbol_name()?).word(),
             (AttributeKind::Type { .. }, _) if !self.at_type() => return self.missed(A_TYPE),
             (AttributeKind::Type { .. }, _) => self.reader.ty()?.word(),
-            (AttributeKind::Enum(cases), _) => match self.cases(cases, spelling)? {
-                Some(value) => value as Word,
-                None => return self.missed(Expected::Case(cases)),
-            },
+            (AttributeKind::Enum(cases), _) => {
+                match self.cases(cases, if let Spelling::Joined(text) = spelling { text } else { "," })? {
+                    Some(value) => value as Word,
+                    None => return self.missed(Expected::Case(cases)),
+                }
+            }
         };
         self.set(slot, word);
         Ok(true)
     }
 
     /// Reads a case, or flags. The cursor stays where it is if there is none.
-    fn cases(&mut self, def: &EnumDef, spelling: Spelling) -> Result<Option<i64>> {
-        let separator = if let Spelling::Joined(text) = spelling { text.trim() } else { "," }.as_bytes();
+    pub fn cases(&mut self, def: &EnumDef, separator: &str) -> Result<Option<i64>> {
+        let separator = separator.trim().as_bytes();
         let bits = |text: &[u8]| def.value_of(text).or((def.flags && text == b"none").then_some(0));
         let reader = &mut *self.reader;
         let (mut value, mut end) = (None, reader.mark());
@@ -372,12 +413,12 @@ impl OpReader<'_, '_> {
         Ok(value)
     }
 
-    fn constant(&mut self, slot: u8, value: Constant) -> Result<Word> {
+    pub fn constant(&mut self, slot: u8, value: Constant) -> Result<Word> {
         match value {
             Constant::Number(number) => Ok(number as Word),
             Constant::EmptyList => Ok(List::EMPTY.word()),
             Constant::String(text) => Ok(self.reader.context.string(text).word()),
-            Constant::Text(text) => self.spelled(text, &self.def.attributes[usize::from(slot)].kind),
+            Constant::Text(text) => self.spelled(text, &self.def.slot(slot).kind),
         }
     }
 
@@ -388,8 +429,8 @@ impl OpReader<'_, '_> {
         word.ok_or_else(|| self.fault(self.draft.loc, format!("has a wrong format: `{text}` cannot be read")))
     }
 
-    /// Adds a bare terminator, unless the region ends in one.
-    fn end_with(&mut self, region: Region, name: &str) {
+    /// Adds a terminator, unless the region ends in one. It is bare, unless it `forwards` the results of the last op.
+    fn end_with(&mut self, region: Region, name: &str, forwards: bool) {
         let (context, body) = (self.reader.context, &mut self.reader.body);
         let Some(block) = body.blocks(region).last() else { return };
         if context.traits(body.kind(body.last_op(block))).has(Traits::TERMINATOR) {
@@ -403,19 +444,35 @@ impl OpReader<'_, '_> {
             body.append_block(region, block);
             regions.push(region);
         }
-        let op = body.new_op(&NewOp { kind, loc: self.draft.loc, regions: &regions, ..NewOp::default() });
+        let operands: SmallVec<[_; 2]> = body.results(body.last_op(block)).filter(|_| forwards).collect();
+        let op = body.new_op(&NewOp {
+            kind,
+            loc: self.draft.loc,
+            operands: &operands,
+            regions: &regions,
+            ..NewOp::default()
+        });
         body.append_op(block, op);
     }
 
     /// Moves the logs into the draft.
     #[inline]
     fn finish(&mut self) -> Result<()> {
+        if self.syntax.computes {
+            self.finish_computed_types()?;
+        }
         self.finish_values()?;
+        if self.syntax.computes {
+            self.finish_computed_parts()?;
+        }
         for setting in &self.parts.attributes {
             let slot = usize::from(setting.slot);
+            if slot >= self.def.attributes.len() || setting.origin == Origin::Item {
+                continue;
+            }
             if self.draft.slot(slot).is_none() {
                 self.draft.set_slot(self.def, slot, setting.word);
-            } else if !setting.is_implied {
+            } else if setting.origin == Origin::Written {
                 let message = format!("is given the attribute `{}` twice", self.def.attributes[slot].name);
                 return Err(self.fault(self.draft.loc, message));
             }

@@ -8,12 +8,14 @@ use std::ops::Range;
 
 use patternc_ir::{List, Loc, OpKind, Type, Word, group_range};
 use patternc_schema::format::{TypeStyle, Values};
-use patternc_schema::{Arity, Formula, Part, TypeSpec, ValueDef};
+use patternc_schema::{Arity, Formula, Part, TypeSpec};
 use rustc_hash::FxBuildHasher;
 use smallvec::{SmallVec, smallvec};
 
+use super::formulas::Inputs;
 use super::group_bit;
-use super::read_op::{OpReader, Run, UNGROUPED};
+use super::ods::read_stripped;
+use super::read_op::{IN_TURN, OpReader, Run, UNGROUPED};
 use super::reading::{self, A_TYPE, Reading};
 use crate::Result;
 use crate::reader::Argument;
@@ -50,7 +52,11 @@ impl OpReader<'_, '_> {
             Values::Result(group) => self.def.results[usize::from(group)].arity,
             Values::Operands | Values::Results => Arity::Variadic,
         };
-        if style == TypeStyle::Bare && arity == Arity::Variadic {
+        if let TypeStyle::Stripped(name) = style {
+            if !self.stripped_types(name, arity)? {
+                return if arity == Arity::Optional { Ok(true) } else { self.missed(A_TYPE) };
+            }
+        } else if style == TypeStyle::Bare && arity == Arity::Variadic {
             reading::separated(self, |this| this.at_type(), Self::ty)?;
         } else if !self.at_type() {
             return if arity == Arity::Optional { Ok(true) } else { self.missed(A_TYPE) };
@@ -61,6 +67,19 @@ impl OpReader<'_, '_> {
         }
         self.end_run(values, start, at, false);
         Ok(true)
+    }
+
+    fn stripped_types(&mut self, name: &str, arity: Arity) -> Result<bool> {
+        let mut end = self.reader.mark();
+        while let Some(ty) = read_stripped(self.reader, true, name)? {
+            self.parts.types.push(ty.into());
+            end = self.reader.mark();
+            if arity != Arity::Variadic || !self.reader.eat(b',') {
+                return Ok(true);
+            }
+        }
+        self.reader.reset(end);
+        Ok(arity == Arity::Variadic)
     }
 
     #[inline]
@@ -120,8 +139,12 @@ impl OpReader<'_, '_> {
 
     /// The entry block arguments that the op has named for a region, with their types.
     pub fn region_arguments(&mut self, region: u8) -> Result<SmallVec<[Argument; 8]>> {
+        self.parts.arguments.sort_by_key(|argument| argument.1);
         let named = self.parts.arguments.iter().filter(|argument| argument.0 == region);
-        let mut arguments: SmallVec<[Argument; 8]> = named.map(|argument| argument.1).collect();
+        if let Some((gap, next)) = (0..IN_TURN).zip(named.clone()).find(|(i, it)| it.1 != *i && it.1 != IN_TURN) {
+            return Err(self.fault(next.2.name.at, format!("does not name the argument {gap} of its region")));
+        }
+        let mut arguments: SmallVec<[Argument; 8]> = named.map(|argument| argument.2).collect();
         let Some(first) = arguments.iter().find(|argument| argument.ty.is_none()) else { return Ok(arguments) };
         let (at, def) = (first.name.at, &self.def.regions[usize::from(region)]);
         self.give_types(false)?;
@@ -144,22 +167,20 @@ impl OpReader<'_, '_> {
 
     /// `visiting` has the groups whose types wait for this value.
     pub fn evaluate(&mut self, formula: &Formula, visiting: u64) -> Inferred<Word> {
-        let context = self.reader.context;
-        let mut inputs = SmallVec::<[(Part, Option<Word>); 4]>::new();
-        for &part in formula.inputs {
-            let word = match (part, self.group(part)) {
-                (Part::Attribute(slot), _) => self.slot(slot),
-                (_, None) => None,
-                (_, Some(def)) if def.arity == Arity::Variadic => {
-                    let types: SmallVec<[Word; 8]> = self.infer(part, visiting)?.iter().map(|ty| ty.word()).collect();
-                    Some(context.list(&types).word())
-                }
-                (_, Some(_)) => self.infer(part, visiting)?.first().map(|ty| ty.word()),
-            };
-            inputs.push((part, word));
-        }
-        let formulas = self.reader.custom.formulas.get_or_insert_with(|| context.formulas());
-        formulas.evaluate(self.draft.kind, formula, &mut |part| inputs.iter().find(|input| input.0 == part)?.1)
+        let inputs = self.inputs(formula, visiting)?;
+        let mut input = |part| inputs[formula.inputs.iter().position(|&input| input == part)?];
+        self.reader.custom.formulas.machine().evaluate(self.draft.kind, formula, &mut input)
+    }
+
+    pub fn inputs(&mut self, formula: &Formula, visiting: u64) -> Inferred<Inputs> {
+        let input = |&part: &Part| match part {
+            Part::Attribute(slot) => self.value_of(slot, visiting),
+            _ => {
+                let types: SmallVec<[Word; 8]> = self.infer(part, visiting)?.iter().map(|ty| ty.word()).collect();
+                Ok(super::group_word(self.reader.context, self.def, part, &types))
+            }
+        };
+        formula.inputs.iter().map(input).collect()
     }
 
     /// `None` unless the formula takes at most two single operands or attributes. The operands must be resolved.
@@ -169,7 +190,7 @@ impl OpReader<'_, '_> {
         for (i, &part) in formula.inputs.iter().enumerate() {
             *words.get_mut(i)? = match part {
                 Part::Attribute(slot) => self.slot(slot)?,
-                Part::OperandType(group) if self.group(part)?.arity == Arity::One => {
+                Part::OperandType(group) if self.def.group(part)?.arity == Arity::One => {
                     let position = self.parts.operands.iter().position(|operand| operand.group == group)?;
                     self.reader.body.type_of(self.draft.operands[position]).word()
                 }
@@ -196,13 +217,14 @@ impl OpReader<'_, '_> {
 
     /// Puts the operands in the order of their groups, and gives them the types that were written for them.
     #[inline]
-    fn give_types(&mut self, is_last: bool) -> Result<()> {
+    pub fn give_types(&mut self, is_last: bool) -> Result<()> {
         self.parts.commitments += 1;
         if self.parts.operands.first().is_some_and(|operand| operand.group == UNGROUPED) {
             self.group_operands()?;
         } else if !self.parts.operands.is_sorted_by_key(|operand| operand.group) {
             self.parts.operands.sort_by_key(|operand| operand.group);
         }
+        let mut resume = (None, 0);
         while let Some(&run) = self.parts.runs.get(self.parts.runs_given) {
             let parts = &mut *self.parts;
             let types = &parts.types[run.start as usize..run.end as usize];
@@ -214,8 +236,13 @@ impl OpReader<'_, '_> {
                     continue;
                 }
             };
-            let mut count = 0;
-            for operand in &mut parts.operands {
+            // Many short runs follow each other in a repeated group, so each starts where the last one ended.
+            let (mut count, start) = (0, if run.is_partial && resume.0 == group { resume.1 } else { 0 });
+            for (position, operand) in parts.operands.iter_mut().enumerate().skip(start) {
+                if run.is_partial && count == types.len() {
+                    resume = (group, position);
+                    break;
+                }
                 if operand.ty.is_none() && group.is_none_or(|group| group == operand.group) {
                     operand.ty = types.get(count).copied().unwrap_or_default();
                     count += 1;
@@ -252,17 +279,9 @@ impl OpReader<'_, '_> {
         self.parts.runs.iter().find(|run| run.values == values).map(|run| run.start as usize..run.end as usize)
     }
 
-    fn group(&self, part: Part) -> Option<&'static ValueDef> {
-        match part {
-            Part::OperandType(group) => self.def.operands.get(usize::from(group)),
-            Part::ResultType(group) => self.def.results.get(usize::from(group)),
-            _ => None,
-        }
-    }
-
     fn require_types(&mut self, part: Part) -> Result<Types> {
         self.infer(part, 0).map_err(|why| {
-            let name = self.group(part).map_or("", |group| group.name);
+            let name = self.def.group(part).map_or("", |group| group.name);
             self.fault(self.draft.loc, format!("cannot infer the type of its `{name}`: {why}"))
         })
     }
@@ -303,8 +322,11 @@ impl OpReader<'_, '_> {
     /// What the declaration says about a group. `count` is its size, if that is known.
     fn declared_types(&mut self, part: Part, count: Option<usize>, visiting: u64) -> Inferred<Types> {
         let unwritten = || String::from("it is not written");
-        let def = self.group(part).filter(|_| visiting & group_bit(part) == 0).ok_or_else(unwritten)?;
+        let def = self.def.group(part).filter(|_| visiting & group_bit(part) == 0).ok_or_else(unwritten)?;
         let (visiting, count) = (visiting | group_bit(part), count.unwrap_or((def.arity == Arity::One).into()));
+        if let Some(formula) = self.equation_for(part) {
+            return self.computed_types(formula, part, visiting);
+        }
         let ty = match def.ty {
             TypeSpec::Listed(formula) => {
                 let list = List::from_word(self.evaluate(&formula, visiting)?);

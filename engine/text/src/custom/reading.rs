@@ -3,8 +3,8 @@
 //! Text that does not fit a step is a miss, `Ok(false)`, which costs nothing and lets another alternative be tried.
 
 use patternc_ir::fault::Fault;
-use patternc_schema::EnumDef;
 use patternc_schema::format::{Alternative, Choice, Count, LiteralKind, Step};
+use patternc_schema::{AttributeKind, EnumDef};
 
 use crate::Result;
 use crate::lexer::{Lexer, Mark};
@@ -27,8 +27,18 @@ pub trait Reading<'a> {
     fn missed(&mut self, expected: Expected) -> Result<bool> {
         let (position, mark) = (self.lexer().position(), self.lexer().mark());
         let miss = self.miss();
-        if position >= miss.position {
-            *miss = Miss { position, place: Some((mark, expected)) };
+        if position > miss.position || (position == miss.position && miss.fault.is_none()) {
+            *miss = Miss { position, place: Some((mark, expected)), fault: None };
+        }
+        Ok(false)
+    }
+
+    /// A miss with a message of its own.
+    #[cold]
+    fn refused(&mut self, fault: Box<Fault>) -> Result<bool> {
+        let position = self.lexer().position();
+        if position >= self.miss().position {
+            *self.miss() = Miss { position, place: None, fault: Some(fault) };
         }
         Ok(false)
     }
@@ -39,6 +49,7 @@ pub trait Reading<'a> {
 pub struct Miss {
     position: usize,
     place: Option<(Mark, Expected)>,
+    fault: Option<Box<Fault>>,
 }
 
 #[derive(Clone, Copy)]
@@ -49,10 +60,14 @@ pub enum Expected {
 }
 
 pub const A_VALUE: Expected = Expected::Described("a value such as `%0`");
+pub const A_BLOCK: Expected = Expected::Described("a block such as `^bb1`");
+pub const A_WORD: Expected = Expected::Described("a word");
 pub const A_TYPE: Expected = Expected::Described("a type");
 pub const A_NUMBER: Expected = Expected::Described("an integer");
 pub const A_STRING: Expected = Expected::Described("a string");
 pub const AN_ATTRIBUTE: Expected = Expected::Described("an attribute");
+
+pub const ANY_TYPE: AttributeKind = AttributeKind::Type { test: None, description: "" };
 
 #[inline]
 pub fn read<'a, R: Reading<'a>>(reading: &mut R, steps: &'a [Step<R::Item>]) -> Result<()> {
@@ -80,16 +95,20 @@ pub fn separated<'a, R: Reading<'a>>(
 
 fn sequence<'a, R: Reading<'a>>(reading: &mut R, steps: &'a [Step<R::Item>]) -> Result<bool> {
     for (i, step) in steps.iter().enumerate() {
+        // In brackets an anchor may be empty, as in `()`.
+        let is_enclosed = || matches!(steps[..i].last(), Some(Step::Literal(_, LiteralKind::Opener)));
         let fits = match step {
             Step::Literal(text, kind) => {
                 eat(reading.lexer(), text, *kind) || reading.missed(Expected::Literal(text))?
             }
             Step::Glue | Step::Space | Step::Line(_) => true,
-            Step::Choice(group) => choice(reading, group)?,
+            Step::Choice(group) => {
+                let start = reading.lexer().position();
+                choice(reading, group)?
+                    && (!group.is_anchor || reading.lexer().position() != start || is_enclosed() || group.is_silent())
+            }
             Step::Item { item, is_anchor } => {
                 let start = reading.lexer().position();
-                // In brackets an anchor may be empty, as in `()`.
-                let is_enclosed = || matches!(steps[..i].last(), Some(Step::Literal(_, LiteralKind::Opener)));
                 reading.item(item)?
                     && (!is_anchor || reading.lexer().position() != start || is_enclosed() || reading.is_silent(item))
             }
@@ -136,6 +155,29 @@ fn choice<'a, R: Reading<'a>>(reading: &mut R, group: &'a Choice<R::Item>) -> Re
                 return Ok(true);
             }
         },
+        Count::AnyOrder { has_commas } => any_order(reading, &group.alternatives, has_commas).map(|()| true),
+    }
+}
+
+fn any_order<'a, R: Reading<'a>>(reading: &mut R, clauses: &'a [Alternative<R::Item>], has_commas: bool) -> Result<()> {
+    let mut seen = 0u64;
+    'clauses: loop {
+        let end = reading.lexer().mark();
+        if has_commas && seen != 0 && !reading.lexer().eat(b',') {
+            return Ok(());
+        }
+        let at = reading.lexer().loc();
+        for (i, clause) in clauses.iter().enumerate() {
+            if attempt(reading, clause)? {
+                if let (1, [Step::Literal(keyword, _), ..]) = (seen >> i & 1, &*clause.steps) {
+                    return Err(Fault::new(at, format!("`{keyword}` is given twice")));
+                }
+                seen |= 1 << i;
+                continue 'clauses;
+            }
+        }
+        reading.lexer().reset(end);
+        return Ok(());
     }
 }
 
@@ -159,6 +201,9 @@ fn attempt<'a, R: Reading<'a>>(reading: &mut R, alternative: &'a Alternative<R::
 
 #[cold]
 fn explain<'a>(reading: &mut impl Reading<'a>) -> Box<Fault> {
+    if let Some(fault) = reading.miss().fault.take() {
+        return fault;
+    }
     let Some((mark, expected)) = reading.miss().place else { return reading.lexer().expected("something else") };
     let lexer = reading.lexer();
     lexer.reset(mark);

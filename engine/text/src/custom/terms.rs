@@ -7,6 +7,8 @@ use patternc_schema::{ParameterDef, ParameterKind, TermDef, UNSET_INT};
 use smallvec::SmallVec;
 
 use super::TermSyntax;
+use super::cursors::{Cursors, Listed};
+use super::ods::{read_stripped, write_stripped};
 use super::printing::{self, Before, Printing};
 use super::reading::{self, A_NUMBER, A_STRING, A_TYPE, AN_ATTRIBUTE, Expected, Miss, Reading};
 use crate::Result;
@@ -26,9 +28,12 @@ pub fn read_term(reader: &mut Reader, kind: TermKind) -> Result<Term> {
     let mut reading = TermReader { reader, def, found: SmallVec::new(), miss: Miss::default() };
     reading::read(&mut reading, steps)?;
     let words = def.parameters.iter().enumerate().map(|(position, parameter)| {
-        let found = reading.found.iter().rfind(|found| usize::from(found.0) == position).map(|found| found.1);
+        let mut found = reading.found.iter().filter(|found| usize::from(found.0) == position).map(|found| found.1);
+        if parameter.list {
+            return Ok(context.list(&found.collect::<SmallVec<[Word; 8]>>()).word());
+        }
         let missing = || Fault::new(at, format!("`{}` needs its parameter `{}`", def.name, parameter.name));
-        found.or(default(parameter)).ok_or_else(missing)
+        found.next_back().or(default(parameter)).ok_or_else(missing)
     });
     Ok(context.term(kind, &words.collect::<Result<SmallVec<[Word; 8]>>>()?))
 }
@@ -41,7 +46,8 @@ pub fn spell_term(context: &Context, term: Term, out: &mut Vec<u8>) {
     out.extend_from_slice(def.name.as_bytes());
 
     let start = out.len();
-    let mut printer = TermPrinter { context, def, words, out, before: Before::Tight, printed: 0 };
+    let mut printer =
+        TermPrinter { context, def, words, out, before: Before::Tight, printed: 0, cursors: Cursors::default() };
     let fits = TermSyntax::of(info).steps.as_ref().is_ok_and(|steps| printing::sequence(&mut printer, steps));
     if fits && (0..words.len()).all(|position| printer.printed >> position & 1 != 0 || printer.is_default(position)) {
         return;
@@ -52,7 +58,7 @@ pub fn spell_term(context: &Context, term: Term, out: &mut Vec<u8>) {
         printer.out.extend_from_slice(if position == 0 { b"<" } else { b", " });
         printer.out.extend_from_slice(parameter.name.as_bytes());
         printer.out.extend_from_slice(if parameter.list { b" = [" } else { b" = " });
-        printer.parameter(position, TermSpelling::Plain);
+        printer.values(position, printer.items(position), TermSpelling::Plain);
         printer.out.extend(parameter.list.then_some(b']'));
     }
     printer.out.push(b'>');
@@ -70,14 +76,6 @@ fn constant(context: &Context, value: Constant) -> Word {
     }
 }
 
-fn position_of(item: &TermItem) -> usize {
-    let (TermItem::Parameter { position, .. }
-    | TermItem::ParameterIs { position, .. }
-    | TermItem::Dimensions { position }
-    | TermItem::Labelled { position, .. }) = *item;
-    position.into()
-}
-
 /// The dialect's name with its dot.
 fn prefix(def: &TermDef) -> &'static str {
     def.name.strip_prefix(OLD).unwrap_or(def.name).split_inclusive('.').next().unwrap_or_default()
@@ -86,6 +84,7 @@ fn prefix(def: &TermDef) -> &'static str {
 struct TermReader<'r, 'a> {
     reader: &'r mut Reader<'a>,
     def: &'static TermDef,
+    /// Parameters by their positions. A list has an entry for each item.
     found: SmallVec<[(u8, Word); 8]>,
     miss: Miss,
 }
@@ -103,41 +102,31 @@ impl<'a> Reading<'a> for TermReader<'_, 'a> {
     }
 
     fn item(&mut self, item: &TermItem) -> Result<bool> {
-        let (position, spelling) = match *item {
-            TermItem::Parameter { position, spelling } => (position, spelling),
+        let (position, spelling, is_next) = match *item {
+            TermItem::Parameter { position, spelling } => (position, spelling, false),
+            TermItem::Next { position, spelling } => (position, spelling, true),
+            TermItem::ParameterIs { value: Constant::EmptyList, .. } => return Ok(true),
             TermItem::ParameterIs { position, value } => {
                 self.found.push((position, constant(self.reader.context, value)));
                 return Ok(true);
             }
             TermItem::Dimensions { position } => {
-                self.found.push((position, self.reader.context.list(&self.reader.dimensions()?).word()));
+                self.found.extend(self.reader.dimensions()?.into_iter().map(|extent| (position, extent)));
                 return Ok(true);
             }
-            TermItem::Labelled { labels, position } => return self.labelled(labels, position).map(|()| true),
         };
         let ParameterDef { kind, list, .. } = self.def.parameters[usize::from(position)];
-        let word = if list {
-            // In a repeated group, a list goes on from where it was.
-            let earlier = self
-                .found
-                .iter()
-                .rfind(|found| found.0 == position)
-                .map_or(List::EMPTY, |found| List::from_word(found.1));
-            let mut items = SmallVec::<[Word; 8]>::from_slice(self.reader.context.words(earlier));
-            reading::separated(
-                self,
-                |this| this.lacks(kind, spelling).is_none(),
-                |this| this.value(kind, spelling).map(|item| items.push(item)),
-            )?;
-            self.reader.context.list(&items).word()
-        } else if kind == ParameterKind::Bool {
-            1
+        if list && !is_next {
+            let each = |this: &mut Self| this.value(kind, spelling).map(|item| this.found.push((position, item)));
+            reading::separated(self, |this| this.lacks(kind, spelling).is_none(), each)?;
+        } else if self.is_silent(item) {
+            self.found.push((position, 1));
         } else if let Some(expected) = self.lacks(kind, spelling) {
             return self.missed(expected);
         } else {
-            self.value(kind, spelling)?
-        };
-        self.found.push((position, word));
+            let word = self.value(kind, spelling)?;
+            self.found.push((position, word));
+        }
         Ok(true)
     }
 
@@ -156,28 +145,15 @@ impl<'a> Reading<'a> for TermReader<'_, 'a> {
 }
 
 impl TermReader<'_, '_> {
-    fn labelled(&mut self, labels: u8, position: u8) -> Result<()> {
-        let context = self.reader.context;
-        let (mut names, mut types) = (SmallVec::<[Word; 8]>::new(), SmallVec::<[Word; 8]>::new());
-        reading::separated(
-            self,
-            |this| !this.reader.peek_word().is_empty(),
-            |this| {
-                names.push(context.string(this.reader.word("a name")?).word());
-                this.reader.expect(b':')?;
-                this.reader.ty().map(|ty| types.push(ty.word()))
-            },
-        )?;
-        self.found.extend([(labels, context.list(&names).word()), (position, context.list(&types).word())]);
-        Ok(())
-    }
-
     /// What is expected, unless it starts here.
     fn lacks(&self, kind: ParameterKind, spelling: TermSpelling) -> Option<Expected> {
         let reader = &self.reader;
         let (starts, expected) = match kind {
             _ if matches!(spelling, TermSpelling::Nameless(_)) => {
                 (!matches!(reader.peek(), b')' | b']' | b'}' | b'>'), Expected::Described("an item"))
+            }
+            _ if matches!(spelling, TermSpelling::Stripped(_)) => {
+                (matches!(reader.peek(), b'<' | b'!' | b'#'), Expected::Literal("<"))
             }
             _ if spelling == TermSpelling::Unquoted => (!reader.peek_word().is_empty(), Expected::Described("a word")),
             ParameterKind::Int => (reader.at_number() || reader.peek() == b'?', A_NUMBER),
@@ -195,7 +171,10 @@ impl TermReader<'_, '_> {
         let is_unnamed = spelling == TermSpelling::Unprefixed && !self.reader.at_type();
         let sibling = if is_unnamed { self.sibling() } else { None };
         let reader = &mut *self.reader;
-        if let TermSpelling::Nameless(name) = spelling {
+        if let TermSpelling::Stripped(name) = spelling {
+            let term = read_stripped(reader, kind == ParameterKind::Type, name)?;
+            return term.map(Term::word).ok_or_else(|| reader.expected(&format!("a `{name}`")));
+        } else if let TermSpelling::Nameless(name) = spelling {
             let kind = reader.context.registry.term_named(kind == ParameterKind::Type, name.as_bytes());
             let kind = kind.ok_or_else(|| reader.fault(format!("a format names `{name}`, which is not declared")))?;
             return Ok(reader.nested(|reader| read_term(reader, kind))?.word());
@@ -234,11 +213,12 @@ struct TermPrinter<'a> {
     out: &'a mut Vec<u8>,
     before: Before,
     printed: u64,
+    cursors: Cursors,
 }
 
 impl Printing for TermPrinter<'_> {
     type Item = TermItem;
-    type Progress = u64;
+    type Progress = (u64, usize);
 
     fn out(&mut self) -> &mut Vec<u8> {
         self.out
@@ -257,24 +237,32 @@ impl Printing for TermPrinter<'_> {
     }
 
     fn item(&mut self, item: &TermItem) -> bool {
-        let position = position_of(item);
+        let position = item.position();
         let (parameter, word) = (&self.def.parameters[position], self.words[position]);
+        if let TermItem::Next { spelling, .. } = *item {
+            let (all, list) = (self.items(position), Listed::Items(position as u8));
+            let Some(next) = self.cursors.take(list, all, 1) else { return false };
+            self.printed |= u64::from(self.cursors.position(list) == all.len()) << position;
+            self.space();
+            self.values(position, next, spelling);
+            return true;
+        }
+        let rest = &self.items(position)[self.cursors.position(Listed::Items(position as u8))..];
         self.printed |= 1 << position;
         match *item {
             TermItem::ParameterIs { value, .. } => word == constant(self.context, value),
-            TermItem::Labelled { labels, .. } => self.labelled(labels.into(), position),
-            _ if parameter.list && word == List::EMPTY.word() => true,
-            _ if parameter.kind == ParameterKind::Bool && !parameter.list => word != 0,
-            _ if parameter.kind != ParameterKind::Int && word == 0 => false,
+            _ if rest.is_empty() => true,
+            _ if item.is_silent(self.def) => word != 0,
+            _ if !matches!(parameter.kind, ParameterKind::Int | ParameterKind::Bool) && word == 0 => false,
             _ if parameter.default == Some(UNSET_INT) && self.is_default(position) => false,
-            TermItem::Parameter { spelling, .. } => {
+            TermItem::Parameter { spelling, .. } | TermItem::Next { spelling, .. } => {
                 self.space();
-                self.parameter(position, spelling);
+                self.values(position, rest, spelling);
                 true
             }
             TermItem::Dimensions { .. } => {
                 self.space();
-                for &extent in self.context.words(List::from_word(word)) {
+                for &extent in rest {
                     self.number(extent);
                     self.out.push(b'x');
                 }
@@ -284,32 +272,41 @@ impl Printing for TermPrinter<'_> {
         }
     }
 
-    fn is_empty(&self, item: &TermItem, _start: usize) -> bool {
-        !matches!(item, TermItem::ParameterIs { .. }) && self.is_default(position_of(item))
+    fn is_empty(&self, item: &TermItem, start: usize) -> bool {
+        self.out.len() == start && !item.is_silent(self.def)
     }
 
-    fn progress(&self) -> u64 {
-        self.printed
+    fn has_default(&self, item: &TermItem) -> bool {
+        !matches!(item, TermItem::ParameterIs { .. }) && self.is_default(item.position())
     }
 
-    fn take_back(&mut self, progress: u64) {
-        self.printed = progress;
+    fn progress(&self) -> (u64, usize) {
+        (self.printed, self.cursors.steps())
     }
 
-    fn has_advanced(&self, progress: u64) -> bool {
-        self.printed != progress
+    fn take_back(&mut self, (printed, steps): (u64, usize)) {
+        self.printed = printed;
+        self.cursors.take_back(steps);
+    }
+
+    fn has_advanced(&self, progress: (u64, usize)) -> bool {
+        self.progress() != progress
     }
 }
 
-impl TermPrinter<'_> {
+impl<'a> TermPrinter<'a> {
     fn is_default(&self, position: usize) -> bool {
         default(&self.def.parameters[position]) == Some(self.words[position])
     }
 
-    fn parameter(&mut self, position: usize, spelling: TermSpelling) {
-        let (context, parameter) = (self.context, &self.def.parameters[position]);
+    /// A list's items, or any other parameter alone.
+    fn items(&self, position: usize) -> &'a [Word] {
         let own = &self.words[position..=position];
-        let items = if parameter.list { context.words(List::from_word(own[0])) } else { own };
+        if self.def.parameters[position].list { self.context.words(List::from_word(own[0])) } else { own }
+    }
+
+    fn values(&mut self, position: usize, items: &[Word], spelling: TermSpelling) {
+        let (context, parameter) = (self.context, &self.def.parameters[position]);
         for (i, &word) in items.iter().enumerate() {
             self.out.extend_from_slice(if i > 0 { b", " } else { b"" });
             match parameter.kind {
@@ -322,6 +319,7 @@ impl TermPrinter<'_> {
                 ParameterKind::Type | ParameterKind::Attr => match spelling {
                     TermSpelling::Unprefixed => self.unprefixed(Term::from_word(word)),
                     TermSpelling::Nameless(name) => self.nameless(Term::from_word(word), name),
+                    TermSpelling::Stripped(name) => write_stripped(context, Term::from_word(word), name, self.out),
                     _ => write_term(context, Term::from_word(word), self.out),
                 },
             }
@@ -340,20 +338,6 @@ impl TermPrinter<'_> {
 
     fn number(&mut self, number: Word) {
         if number == UNSET_INT as Word { self.out.push(b'?') } else { write_integer(number as i64, self.out) }
-    }
-
-    fn labelled(&mut self, labels: usize, position: usize) -> bool {
-        let context = self.context;
-        let [names, types] = [labels, position].map(|list| context.words(List::from_word(self.words[list])));
-        self.printed |= 1 << labels;
-        self.space();
-        for (i, (&name, &ty)) in names.iter().zip(types).enumerate() {
-            self.out.extend((i > 0).then_some(b','));
-            write_word_or_string(context.text(Str::from_word(name)), self.out);
-            self.out.push(b':');
-            write_term(context, Term::from_word(ty), self.out);
-        }
-        names.len() == types.len()
     }
 
     fn unprefixed(&mut self, ty: Term) {

@@ -82,6 +82,16 @@ impl<'a> Printer<'a> {
         (self.default_dialect, self.inner_dialect) = (outer_dialect, own_dialect);
     }
 
+    /// `{ op }`, without the names of its results.
+    pub fn op_in_braces(&mut self, op: Op) {
+        let (outer_dialect, own_dialect) = (self.default_dialect, self.inner_dialect);
+        self.default_dialect = own_dialect;
+        self.write("{ ");
+        self.by_template(op);
+        self.write(" }");
+        (self.default_dialect, self.inner_dialect) = (outer_dialect, own_dialect);
+    }
+
     /// `%arg0: type`, its dictionary unless that is `NONE` or empty, and with debug information its location.
     pub fn argument(&mut self, argument: Value, attributes: Attr) {
         self.value(argument);

@@ -7,7 +7,7 @@ use patternc_ir::{Attr, Loc, Str, TermKind, Word};
 use rustc_hash::FxHashMap;
 
 use super::types::Words;
-use super::{MAX_NESTING, Reader};
+use super::{MAX_NESTING, Reader, Use};
 use crate::Result;
 use crate::lexer::lossy;
 use crate::spell::{write_affine_names, write_term};
@@ -24,28 +24,78 @@ struct Names<'a> {
     dims: Word,
     symbols: Word,
     meanings: FxHashMap<&'a [u8], Expression>,
+    /// Where operands stand in the place of names.
+    values: Option<Values>,
+}
+
+#[derive(Default)]
+struct Values {
+    meanings: FxHashMap<(u32, u32), Expression>,
+    dims: Vec<Use>,
+    symbols: Vec<Use>,
 }
 
 impl<'a> Reader<'a> {
     pub(super) fn affine_map(&mut self) -> Result<Attr> {
-        let (names, mut results) = (self.affine_names()?, Words::new());
+        let (mut names, mut results) = (self.affine_names()?, Words::new());
         self.expect_punctuation(b"->")?;
-        self.list(b'(', b')', |this| this.sum(&names).map(|result| results.push(result.attr.word())))?;
+        self.list(b'(', b')', |this| this.sum(&mut names).map(|result| results.push(result.attr.word())))?;
         self.expect(b'>')?;
         Ok(self.make(TermKind::AFFINE_MAP, &[names.dims, names.symbols, self.words(&results)]))
     }
 
+    /// Reads `%i + 1, symbol(%n)`, and gives the map and its operands. With a `keyword`, several results may be gathered
+    /// as in `max(%i, 0)`, and it also gives the size of each gathering.
+    pub fn affine_map_of_values(&mut self, keyword: Option<&str>) -> Result<(Attr, Vec<Use>, Vec<Word>)> {
+        let mut names = Names { values: Some(Values::default()), ..Names::default() };
+        let (mut results, mut sizes) = (Words::new(), Vec::new());
+        while if sizes.is_empty() { !matches!(self.peek(), b')' | b']' | b'}' | b'>') } else { self.eat(b',') } {
+            let (at, start) = (self.loc(), results.len());
+            let is_gathered = keyword.is_some_and(|keyword| self.eat_keyword(keyword.as_bytes()));
+            let mut result = |this: &mut Self| this.sum(&mut names).map(|result| results.push(result.attr.word()));
+            if is_gathered { self.list(b'(', b')', result) } else { result(self) }?;
+            if results.len() == start {
+                return Err(Fault::new(at, "this needs at least one expression"));
+            }
+            sizes.push((results.len() - start) as Word);
+        }
+        let Values { dims, symbols, .. } = names.values.unwrap_or_default();
+        let map = self.make(TermKind::AFFINE_MAP, &[dims.len() as Word, symbols.len() as Word, self.words(&results)]);
+        Ok((map, [dims, symbols].concat(), sizes))
+    }
+
+    /// As in MLIR, a value's first use decides whether it is a dimension or a symbol.
+    fn affine_operand(&mut self, values: &mut Values) -> Result<Expression> {
+        let is_symbol = self.eat_keyword(b"symbol");
+        if is_symbol {
+            self.expect(b'(')?;
+        }
+        let operand = self.operand()?;
+        if is_symbol {
+            self.expect(b')')?;
+        }
+        let (kind, all) = if is_symbol {
+            (TermKind::AFFINE_SYMBOL, &mut values.symbols)
+        } else {
+            (TermKind::AFFINE_DIM, &mut values.dims)
+        };
+        Ok(*values.meanings.entry(operand.identity()).or_insert_with(|| {
+            all.push(operand);
+            Expression { attr: self.make(kind, &[all.len() as Word - 1]), has_dims: !is_symbol, depth: 0 }
+        }))
+    }
+
     pub(super) fn integer_set(&mut self) -> Result<Attr> {
-        let (names, mut text) = (self.affine_names()?, Vec::new());
+        let (mut names, mut text) = (self.affine_names()?, Vec::new());
         write_affine_names(names.dims, names.symbols, &mut text);
         text.extend_from_slice(b" : (");
         self.expect(b':')?;
         self.list(b'(', b')', |this| {
-            let (at, lhs, relation) = (this.loc(), this.sum(&names)?, this.peek());
+            let (at, lhs, relation) = (this.loc(), this.sum(&mut names)?, this.peek());
             if !(matches!(relation, b'<' | b'>' | b'=') && this.eat(relation) && this.eat(b'=')) {
                 return Err(this.expected("`>=`, `<=` or `==`"));
             }
-            let rhs = this.sum(&names)?;
+            let rhs = this.sum(&mut names)?;
             let difference = if relation == b'<' { this.subtract(at, rhs, lhs)? } else { this.subtract(at, lhs, rhs)? };
             text.extend_from_slice(if text.ends_with(b"(") { b"" } else { b", " });
             write_term(this.context, difference.attr, &mut text);
@@ -82,7 +132,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn sum(&mut self, names: &Names) -> Result<Expression> {
+    fn sum(&mut self, names: &mut Names) -> Result<Expression> {
         let mut sum = self.product(names)?;
         loop {
             let (at, operator) = (self.loc(), self.peek());
@@ -94,7 +144,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn product(&mut self, names: &Names) -> Result<Expression> {
+    fn product(&mut self, names: &mut Names) -> Result<Expression> {
         let mut product = self.factor(names)?;
         loop {
             let at = self.loc();
@@ -116,7 +166,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn factor(&mut self, names: &Names) -> Result<Expression> {
+    fn factor(&mut self, names: &mut Names) -> Result<Expression> {
         let at = self.loc();
         if self.eat(b'-') {
             let operand = self.nested(|this| this.factor(names))?;
@@ -126,6 +176,8 @@ impl<'a> Reader<'a> {
             self.expect(b')').map(|()| inner)
         } else if self.at_number() {
             self.integer().map(|value| self.constant(value))
+        } else if let Some(values) = &mut names.values {
+            self.affine_operand(values)
         } else {
             let name = self.word("an affine expression")?;
             let unknown = || Fault::new(at, format!("`{}` is neither a dimension nor a symbol", lossy(name)));

@@ -26,6 +26,25 @@ impl Reader<'_> {
     }
 
     pub(super) fn dialect_term(&mut self, is_type: bool, implied: Type) -> Result<Term> {
+        let written = self.peek_sigil_name();
+        let is_alias = !written.contains(&b'.') && self.peek_at(written.len()) != b'<';
+        let term = self.untyped_dialect_term(is_type)?;
+        if is_alias {
+            return Ok(term);
+        }
+        match self.context.parameters(term, TermKind::OPAQUE_ATTR) {
+            Some([name, body, _]) if self.eat(b':') => {
+                let ty = self.nested(Self::ty)?;
+                let ty = if self.context.kind(ty) == TermKind::NONE { Type::NONE } else { ty };
+                Ok(self.context.intern(TermKind::OPAQUE_ATTR, &[name, body, ty.word()]))
+            }
+            Some([name, body, _]) => Ok(self.context.intern(TermKind::OPAQUE_ATTR, &[name, body, implied.word()])),
+            None => Ok(term),
+        }
+    }
+
+    /// Leaves alone a `: type` that follows an undeclared attribute.
+    pub fn untyped_dialect_term(&mut self, is_type: bool) -> Result<Term> {
         let (at, written) = (self.loc(), self.peek_sigil_name());
         let (name, has_body) = (&written[1..], self.peek_at(written.len()) == b'<');
         if name.is_empty() {
@@ -42,18 +61,9 @@ impl Reader<'_> {
         if name[..dot.unwrap_or(name.len())] == *b"builtin" {
             return Err(Fault::new(at, "builtin types and attributes are written without their dialect's name"));
         }
-        let term = match dot {
-            Some(_) => self.named_term(is_type, name)?,
-            None => self.bracketed_term(is_type, name)?,
-        };
-        match self.context.parameters(term, TermKind::OPAQUE_ATTR) {
-            Some([name, body, _]) if self.eat(b':') => {
-                let ty = self.nested(Self::ty)?;
-                let ty = if self.context.kind(ty) == TermKind::NONE { Type::NONE } else { ty };
-                Ok(self.context.intern(TermKind::OPAQUE_ATTR, &[name, body, ty.word()]))
-            }
-            Some([name, body, _]) => Ok(self.context.intern(TermKind::OPAQUE_ATTR, &[name, body, implied.word()])),
-            None => Ok(term),
+        match dot {
+            Some(_) => self.named_term(is_type, name),
+            None => self.bracketed_term(is_type, name),
         }
     }
 

@@ -6,7 +6,7 @@ use patternc_schema::{AttributeKind, EnumDef, MAX_ATTRIBUTES, OpDef, Scalar, Tra
 
 use super::attributes::{Entry, given_twice};
 use super::{Reader, Use};
-use crate::{Result, decode_attribute};
+use crate::{Result, custom, decode_attribute};
 
 /// Drafts are reused, so their vectors stop allocating after the first few ops.
 pub struct Draft {
@@ -22,6 +22,8 @@ pub struct Draft {
     pub attributes: Vec<Entry>,
     /// Room for operands that are not resolved yet. It means nothing to the op.
     pub uses: Vec<Use>,
+    /// The same text would mean another op if two of its names were one.
+    pub joins_equal_names: bool,
 
     /// The names before the `=`, each with the number of results that it stands for.
     pub(super) result_names: Vec<(Use, u32)>,
@@ -68,6 +70,7 @@ impl Draft {
         self.regions.clear();
         self.attributes.clear();
         self.uses.clear();
+        self.joins_equal_names = false;
         self.properties.clear();
         (self.opaque_properties, self.written_segments, self.given, self.mask) = (Attr::NONE, None, 0, 0);
     }
@@ -85,6 +88,7 @@ impl Default for Draft {
             regions: Vec::new(),
             attributes: Vec::new(),
             uses: Vec::new(),
+            joins_equal_names: false,
             result_names: Vec::new(),
             opaque_properties: Attr::NONE,
             properties: Vec::new(),
@@ -187,6 +191,18 @@ impl Reader<'_> {
             }
             _ => Ok(()),
         }
+    }
+
+    /// Gives an op in the generic form the attributes that have defaults.
+    #[inline]
+    pub(super) fn take_defaults(&mut self, draft: &mut Draft) -> Result<()> {
+        if let Some(def) = self.context.op_def(draft.kind).filter(|def| !def.defaults.is_empty()) {
+            if let Some((sizes, at)) = draft.written_segments {
+                self.take_segments(draft, sizes, at)?;
+            }
+            custom::fill_defaults(self, draft, def);
+        }
+        Ok(())
     }
 
     #[inline]

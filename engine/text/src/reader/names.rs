@@ -23,6 +23,13 @@ pub struct Use {
     number: u32,
 }
 
+impl Use {
+    /// Equal for two uses of one value.
+    pub(super) fn identity(self) -> (u32, u32) {
+        (self.name, self.number)
+    }
+}
+
 /// A block argument that has been read, but not yet defined.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Argument {

@@ -158,7 +158,8 @@ impl Reader<'_> {
         }
         self.expect(b':')?;
         self.signature(draft)?;
-        self.require_segments(draft)
+        self.require_segments(draft)?;
+        self.take_defaults(draft)
     }
 
     /// Reads the op's function type, and resolves its operands against it.

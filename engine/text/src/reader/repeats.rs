@@ -50,6 +50,8 @@ struct Repeat {
     trailing: u16,
 
     kind: OpKind,
+    /// It holds only for operands that all differ.
+    needs_distinct: bool,
     operands: u8,
     mask: u64,
     attributes: Attr,
@@ -136,6 +138,9 @@ impl Reader<'_> {
             let value = self.names.value_at(source, name).filter(|&value| self.body.type_of(value) == ty)?;
             operands[usize::from(position)] = value;
         }
+        if repeat.needs_distinct && (1..count).any(|i| operands[..i].contains(&operands[i])) {
+            return None;
+        }
         if !successors.is_empty() {
             for (name, &(position, _)) in names.iter().zip(uses).filter(|name| name.1.1.is_none()) {
                 successors[usize::from(position)] = self.names.block_at(source, name, &mut self.body);
@@ -195,6 +200,7 @@ impl Reader<'_> {
             name_offset: defined.first().map(|name| (draft.loc.0 - name.end) as u16),
             trailing: trailing as u16,
             kind,
+            needs_distinct: draft.joins_equal_names,
             operands: draft.operands.len() as u8,
             mask: slots.mask,
             attributes,
