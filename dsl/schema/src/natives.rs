@@ -122,6 +122,7 @@ macro_rules! for_all_natives {
             EnclosingModule enclosing_module(Bool) -> Op: Place;
 
             // Converting and editing.
+            ModuleAttributes module_attributes(String) -> List: Setting;
             ConvertType convert_type(Type) -> Type: Setting;
             CanConvert can_convert(Type) -> Bool: Setting;
             ConvertValue convert_value(Value) -> Value: Edits;
@@ -179,7 +180,7 @@ pub enum Effect {
     None,
     /// Reads an op's own types and declared attributes.
     Own,
-    /// Reads the options or the type rules of the pass, or the registry.
+    /// Reads the options or the type rules of the pass, the attributes of the module, or the registry.
     Setting,
     /// Reads IR that it finds from an argument.
     Reads,

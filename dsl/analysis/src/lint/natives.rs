@@ -165,6 +165,7 @@ impl Machine<'_> {
             | Native::Location
             | Native::EnclosingFunction
             | Native::EnclosingModule
+            | Native::ModuleAttributes
             | Native::CanConvert
             | Native::MustConvert
             | Native::ConvertBlock

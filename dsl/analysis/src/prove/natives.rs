@@ -122,6 +122,7 @@ impl Explorer<'_> {
             | Native::Location
             | Native::EnclosingFunction
             | Native::EnclosingModule
+            | Native::ModuleAttributes
             | Native::ConvertBlock
             | Native::FreshSymbol
             | Native::MoveTo

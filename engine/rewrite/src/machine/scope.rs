@@ -176,6 +176,15 @@ impl<'c> Machine<'c> {
         }
     }
 
+    /// What is remembered is forgotten when the frozen table changes, so only those tables count.
+    pub(crate) fn module_attributes(&self, name: Str) -> Vec<Attr> {
+        let Some(symbols) = self.scope.symbols else { return Vec::new() };
+        let frozen =
+            self.tables().filter_map(|table| if let Table::Frozen(block) = table { Some(block) } else { None });
+        let dictionaries = frozen.map(|table| symbols.headers.attributes(symbols.owner(table)));
+        dictionaries.filter_map(|all| Some(self.context.entries(all).find(|entry| entry.0 == name)?.1)).collect()
+    }
+
     pub fn module_point(&mut self, place: TablePlace) -> Point {
         let table = match self.tables().next() {
             Some(Table::Frozen(table)) => table,

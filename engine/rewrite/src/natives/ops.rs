@@ -139,7 +139,11 @@ pub fn successors(machine: &mut Machine, op: Op) -> Outcome<Items> {
 
 #[inline]
 pub fn attributes(machine: &mut Machine, op: Op) -> Outcome<Attr> {
-    Ok(machine.body.attributes(op).some().unwrap_or(Attr::EMPTY_DICTIONARY))
+    let (context, attributes, properties) = (machine.context, machine.body.attributes(op), machine.body.properties(op));
+    if properties.is_none() {
+        return Ok(attributes.some().unwrap_or(Attr::EMPTY_DICTIONARY));
+    }
+    Ok(context.dictionary(&mut context.entries(attributes).chain(context.entries(properties)).collect()))
 }
 
 pub fn block_of(machine: &mut Machine, op: Op) -> Outcome<Block> {
@@ -269,6 +273,11 @@ pub fn enclosing_function(machine: &mut Machine) -> Outcome<Op> {
     let mut holders = machine.enclosing_blocks(block).map(|block| body.owner_of(body.region_of(block)));
     let is_isolated = |&op: &Op| machine.context.traits(body.kind(op)).has(patternc_schema::Traits::ISOLATED);
     Ok(holders.find(is_isolated).unwrap_or_default())
+}
+
+pub fn module_attributes(machine: &mut Machine, name: Str) -> Outcome<Items> {
+    let values = machine.module_attributes(name);
+    Ok(machine.list_of(values.into_iter().map(Attr::word)))
 }
 
 pub fn enclosing_module(machine: &mut Machine, outermost: bool) -> Outcome<Op> {
