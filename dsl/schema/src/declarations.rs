@@ -402,8 +402,9 @@ impl Traits {
     pub const STRUCTURED: Self = Self(1 << 15);
     pub const ON_BUFFERS: Self = Self(1 << 16);
     pub const SAME_SIZES: Self = Self(1 << 17);
+    pub const PREDICATED: Self = Self(1 << 18);
 
-    pub const NAMES: [(&'static str, Self); 18] = [
+    pub const NAMES: [(&'static str, Self); 19] = [
         ("Pure", Self::PURE),
         ("Reads", Self::READS),
         ("Writes", Self::WRITES),
@@ -422,6 +423,7 @@ impl Traits {
         ("Structured", Self::STRUCTURED),
         ("OnBuffers", Self::ON_BUFFERS),
         ("SameSizes", Self::SAME_SIZES),
+        ("Predicated", Self::PREDICATED),
     ];
 
     #[inline]

@@ -70,7 +70,8 @@ impl Merger {
             let (kind, effect) = (machine.body.kind(op), machine.effect(op));
             let (traits, regions) = (machine.context.traits(kind), machine.body.regions(op).len());
             for i in 0..regions {
-                let inner = if kind.is_undeclared() || traits.has(Traits::ISOLATED) { self.new_era() } else { scope };
+                let is_apart = kind.is_undeclared() || traits.has(Traits::ISOLATED) || traits.has(Traits::PREDICATED);
+                let inner = if is_apart { self.new_era() } else { scope };
                 self.region(machine, machine.body.regions(op)[i], inner);
             }
             match effect {
