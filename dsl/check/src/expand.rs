@@ -1,5 +1,7 @@
 //! TableGen's reuse: expands classes, multiclasses, `foreach` and `let` into flat records.
 
+mod methods;
+
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -23,7 +25,7 @@ const ITEM_PARTS: usize = 10;
 const BYTES_A_PART: usize = 256;
 
 /// The classes that the language provides, and the fields that each has.
-pub(crate) const BASES: [(&str, &[&str]); 28] = [
+pub(crate) const BASES: &[(&str, &[&str])] = &[
     ("Dialect", &["summary", "constant"]),
     (
         "Op",
@@ -53,6 +55,9 @@ pub(crate) const BASES: [(&str, &[&str]); 28] = [
     ("Native", &[]),
     ("Extern", &[]),
     ("Layout", &["packing", "access"]),
+    ("Record", &["summary"]),
+    ("Interface", &["summary"]),
+    ("Implementation", &[]),
     ("Example", &["pass", "options"]),
     ("Unchanged", &["pass", "options"]),
     ("Refused", &["pass", "options"]),
@@ -60,8 +65,9 @@ pub(crate) const BASES: [(&str, &[&str]); 28] = [
     ("Rule", &["benefit", "pass", "drops"]),
     ("TypeRule", &["benefit", "types"]),
     ("TypeConverter", &["base"]),
-    ("Pass", &["summary", "options", "rules", "ordered"]),
-    ("Conversion", &["summary", "options", "rules", "ordered", "illegal", "within", "types"]),
+    ("Pass", &["summary", "options", "rules", "ordered", "whole_module"]),
+    ("Walk", &["summary", "options", "rules", "ordered", "whole_module"]),
+    ("Conversion", &["summary", "options", "rules", "ordered", "illegal", "within", "types", "whole_module"]),
     ("Pipeline", &["summary", "options", "passes", "within", "types"]),
     ("Canonicalization", &["summary", "options", "rules", "ordered", "fold"]),
     ("Deduplication", &["summary"]),
@@ -80,6 +86,8 @@ pub struct Record {
     pub arguments: Vec<Expr>,
     pub fields: Vec<Setting>,
     pub body: Vec<Statement>,
+    /// The methods that an interface declares, or that an op or an implementation defines.
+    pub methods: Vec<Record>,
     /// The name, or the class of a record that has none.
     pub span: Span,
 }
@@ -237,6 +245,10 @@ impl<'a> Expander<'a> {
         for item in items {
             match item {
                 _ if self.is_too_large => return,
+                Item::Private(name) if scope.site.is_some() => {
+                    self.error(Code::Declaration, *name, "a definition in a multiclass cannot be `private`");
+                }
+                Item::Private(_) => {}
                 Item::Include(..) | Item::Class(_) | Item::Multiclass(..) => {}
                 Item::Def(def) => self.def(def, &scope),
                 Item::Defm(name, parents) => parents.iter().for_each(|parent| self.defm(name.as_ref(), parent, &scope)),
@@ -288,6 +300,7 @@ impl<'a> Expander<'a> {
             arguments: Vec::new(),
             fields: Vec::new(),
             body: Vec::new(),
+            methods: Vec::new(),
             span,
         }
     }
@@ -312,6 +325,7 @@ impl<'a> Expander<'a> {
             }
             return;
         };
+        methods::take_methods(&mut record, fields, &self.files.sources, self.diagnostics);
         for Setting { name, .. } in &record.fields {
             if !fields.contains(&&*name.text) {
                 self.error(Code::UnknownField, name.span, format!("`{base}` has no field `{}`", name.text))

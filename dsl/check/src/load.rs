@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use patternc_schema::diagnostic::{Code, Diagnostic};
 use patternc_schema::source::{SourceFile, Sources, Span};
@@ -69,11 +69,32 @@ pub(crate) struct Visibility {
     /// The files of the prelude are the first ones.
     prelude: u32,
     is_builtin: Vec<bool>,
+    /// The names of the definitions that only their own files see.
+    private: FxHashSet<Span>,
 }
 
 impl Visibility {
     pub fn sees(&self, file: u32, other: u32) -> bool {
         file == other || other < self.prelude || self.includes(file, other)
+    }
+
+    /// Whether a file sees the definition whose name is there.
+    pub fn sees_name(&self, file: u32, name: Span) -> bool {
+        file == name.file || (self.sees(file, name.file) && !self.is_private(name))
+    }
+
+    pub fn is_private(&self, name: Span) -> bool {
+        self.private.contains(&name)
+    }
+
+    fn note_private(&mut self, items: &[ast::Item]) {
+        for item in items {
+            match item {
+                ast::Item::Private(name) => _ = self.private.insert(*name),
+                ast::Item::Foreach(_, items) | ast::Item::Let(_, Some(items)) => self.note_private(items),
+                _ => {}
+            }
+        }
     }
 
     pub fn is_prelude(&self, file: u32) -> bool {
@@ -90,7 +111,7 @@ impl Visibility {
 
     /// The definitions that `file` sees and that no other hides.
     pub fn nearest<'a, T>(&self, file: u32, all: &'a [(Span, T)]) -> impl Iterator<Item = &'a (Span, T)> {
-        let seen = move || all.iter().filter(move |entry| self.sees(file, entry.0.file));
+        let seen = move || all.iter().filter(move |entry| self.sees_name(file, entry.0));
         seen().filter(move |entry| !seen().any(|other| self.hides(other.0.file, entry.0.file)))
     }
 
@@ -169,6 +190,7 @@ impl Loader<'_> {
         if self.open.is_empty() {
             self.root_only_includes = items.iter().all(|item| matches!(item, ast::Item::Include(..)));
         }
+        self.files.visibility.note_private(&items);
         self.identities.push(identity);
         self.files.visibility.is_builtin.push(source.is_builtin);
         self.files.sources.files.push(source);

@@ -20,6 +20,10 @@ pub enum Ty {
     Point,
     List(Box<Ty>),
     Tuple(Vec<Ty>),
+    /// Held as the tuple of its fields.
+    Record(u32),
+    /// From keys to values. It is changed in place, so its types never widen or narrow.
+    Map(Box<[Ty; 2]>),
     /// A value seen through a layout: a tuple of the value and the layout's description.
     Layout(u32),
     Void,
@@ -97,6 +101,7 @@ impl Ty {
         test(self)
             || match self {
                 Self::List(item) => item.has(test),
+                Self::Map(parts) => parts.iter().any(|part| part.has(test)),
                 Self::Tuple(parts) => parts.iter().any(|part| part.has(test)),
                 _ => false,
             }
@@ -131,6 +136,9 @@ impl Ty {
                 None => variables.push((*name, argument.clone())),
             },
             (Self::List(item), Self::List(given)) => item.infer(given, variables),
+            (Self::Map(parts), Self::Map(given)) => {
+                parts.iter().zip(&**given).for_each(|(part, given)| part.infer(given, variables))
+            }
             (Self::Tuple(parts), Self::Tuple(given)) => {
                 parts.iter().zip(given).for_each(|(part, given)| part.infer(given, variables))
             }
@@ -144,6 +152,7 @@ impl Ty {
                 variables.iter().find(|variable| variable.0 == *name).map_or(Self::Never, |variable| variable.1.clone())
             }
             Self::List(item) => Self::list(item.substituted(variables)),
+            Self::Map(parts) => Self::Map(Box::new(parts.each_ref().map(|part| part.substituted(variables)))),
             Self::Tuple(parts) => Self::Tuple(parts.iter().map(|part| part.substituted(variables)).collect()),
             other => other.clone(),
         }

@@ -35,6 +35,7 @@ data! {
         pub strings: &'static [&'static [u8]],
         /// Of two for one op, the later counts.
         pub costs: &'static [CostDef],
+        pub implementations: &'static [ImplementationDef],
     }
 
     pub struct OpDef {
@@ -316,6 +317,9 @@ data! {
         pub within: &'static [&'static str],
         /// The ops that its rules start from, as indices into [`Schema::ops`].
         pub roots: &'static [u32],
+        pub open_rules: &'static [OpenRule],
+        /// Its rules see into every function, so it runs on one thread.
+        pub whole_module: bool,
         /// Declared in a file that was named, not in one that it includes from the built-in ones.
         pub own: bool,
     }
@@ -323,6 +327,8 @@ data! {
     pub enum PassKind {
         Greedy,
         Conversion,
+        /// Tries its rules once on each op of the input, inner ops first.
+        Walk,
         /// Runs these passes, given as indices into [`Schema::passes`].
         Pipeline(&'static [u32]),
         /// A greedy pass that also tidies the IR. It may have a candidate to try first on ops that can be evaluated.
@@ -340,6 +346,26 @@ data! {
         /// The tests of all its candidates, for [`crate::plan::decode`]. Its own candidates are `first_own` and later.
         pub tests: &'static [i64],
         pub first_own: u32,
+    }
+
+    /// An op has an interface. The op, the interface and this may each come from another library.
+    pub struct ImplementationDef {
+        /// An index into [`Schema::ops`].
+        pub op: u32,
+        /// The interface's name and a hash of its methods' types, so that only those who agree on them meet.
+        pub interface: &'static str,
+        /// In the interface's order, with `None` where its default holds. Each takes the op first.
+        pub methods: &'static [Option<FunctionId>],
+        /// Written in the named files: it takes the place of a built-in one.
+        pub own: bool,
+    }
+
+    /// A rule that starts from no one op, and so is in no decision tree.
+    pub struct OpenRule {
+        /// As in [`ImplementationDef`]. Without one, the rule is tried on every op.
+        pub interface: Option<&'static str>,
+        /// An index into [`Schema::candidates`].
+        pub candidate: u32,
     }
 
     pub struct CostDef {

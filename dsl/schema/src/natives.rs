@@ -42,6 +42,65 @@ macro_rules! for_all_natives {
             Gather gather(Any) -> Void: None;
             EndGather end_gather(Int) -> List: None;
             Freeze freeze(List) -> Any: None;
+            WithItem with_item(List, Int, Any, Any) -> List: None;
+
+            // Maps, which are changed in place.
+            NewMap new_map() -> Any: Edits;
+            MapGet map_get(Any, Any, Any) -> Any: Edits;
+            MapSet map_set(Any, Any, Any) -> Void: Edits;
+            MapHas map_has(Any, Any) -> Bool: Edits;
+            MapRemove map_remove(Any, Any) -> Void: Edits;
+            MapSize map_size(Any) -> Int: Edits;
+            MapKeys map_keys(Any) -> List: Edits;
+            MapValues map_values(Any) -> List: Edits;
+
+            // Interfaces, each by its key and each method by its position.
+            Implements implements(Op, String) -> Bool: Reads;
+            HasMethod has_method(Op, String, Int) -> Bool: Reads;
+            CallMethod call_method(Op, String, Int, List) -> Any: Edits;
+
+            // Telling the user.
+            Print print(String) -> Void: Edits;
+            ShowOp show_op(Op) -> String: Reads;
+            ShowValue show_value(Value) -> String: Reads;
+            FailAt fail_at(Op, String) -> Void: Edits;
+
+            // Finding one's way in the IR.
+            Next next(Op) -> Op: Reads;
+            ValueBlock value_block(Value) -> Block: Reads;
+            RegionOwner region_owner(Region) -> Op: Reads;
+            WalkOp walk_op(Op) -> List: Reads;
+            WalkBlock walk_block(Block) -> List: Reads;
+            WalkRegion walk_region(Region) -> List: Reads;
+            Encloses encloses(Region, Block) -> Bool: Reads;
+            IsBefore is_before(Op, Op) -> Bool: Reads;
+            BlockDominates block_dominates(Block, Block) -> Bool: Reads;
+            ImmediateDominator immediate_dominator(Block) -> Block: Reads;
+            SuccessorOperands successor_operands(Op) -> List: Reads;
+            CanPassAlong can_pass_along(Op) -> Bool: Reads;
+            NamedAttribute named_attribute(Op, String) -> Attr: Reads;
+            IsDeclared is_declared(Op) -> Bool: Reads;
+            IsVolatile is_volatile(Op) -> Bool: Reads;
+
+            // Symbols.
+            SymbolName symbol_name(Op) -> String: Reads;
+            SymbolReferences symbol_references(Op) -> List: Reads;
+            LookupIn lookup_in(Op, String) -> Op: Place;
+            SymbolUsers symbol_users(Op) -> List: Place;
+
+            // Copying, moving and changing in place.
+            CloneOp clone_op(Op, Any) -> Op: Edits;
+            CloneBlock clone_block(Block, Any) -> Block: Edits;
+            CloneRegion clone_region(Region, Any) -> Region: Edits;
+            MoveOp move_op(Op, Point) -> Void: Edits;
+            ReplaceUses replace_uses(Value, Value) -> Void: Edits;
+            SetOperand set_operand(Op, Int, Value) -> Void: Edits;
+            AddArgument add_argument(Block, Type) -> Value: Edits;
+            RemoveArguments remove_arguments(Block, List) -> Void: Edits;
+            PassAlong pass_along(Op, List) -> Op: Edits;
+            SetLocation set_location(Op, Attr) -> Void: Edits;
+            AddCallSite add_call_site(Region, Op) -> Void: Edits;
+            Keep keep() -> Void: Edits;
 
             // Strings.
             StringSize string_size(String) -> Int: None;

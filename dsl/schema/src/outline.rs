@@ -20,6 +20,8 @@ pub struct Pass {
     pub foreign: Vec<String>,
     /// In the order in which they are tried.
     pub rules: Vec<Rule>,
+    /// Those that start from an interface or from any op. Their `root` means nothing.
+    pub open_rules: Vec<Rule>,
 }
 
 pub struct Rule {

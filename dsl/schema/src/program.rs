@@ -107,6 +107,10 @@ pub enum Expr {
     /// A list or a tuple.
     List(Vec<Expr>),
     Return(Box<Expr>),
+    /// Leaves the innermost loop.
+    Break,
+    /// Ends the turn of the innermost loop.
+    Continue,
     /// Fails with this string. It is only evaluated if someone will read it.
     Fail(Box<Expr>),
     Call(FunctionId, Vec<Expr>, Span),
@@ -211,6 +215,7 @@ impl Expr {
     pub fn for_each_inner<'a>(&'a self, mut visit: impl FnMut(&'a Self)) {
         let inner: &[Self] = match self {
             Self::Word(_) | Self::String(_) | Self::OpKind(_) | Self::TermKind(_) | Self::Local(_) => &[],
+            Self::Break | Self::Continue => &[],
             Self::Set(_, inner) | Self::Return(inner) | Self::Fail(inner) => std::slice::from_ref(inner),
             Self::Sequence(all)
             | Self::List(all)

@@ -22,6 +22,8 @@ pub enum Item {
     Foreach(LoopHead, Vec<Item>),
     /// Without items, it holds for the rest of the file.
     Let(Vec<Setting>, Option<Vec<Item>>),
+    /// Says that the definition before this, whose name is there, is for its own file alone.
+    Private(Span),
 }
 
 #[derive(Clone, Debug)]
@@ -73,6 +75,8 @@ pub enum StatementKind {
     At(Expr, Vec<Statement>),
     Derive(Expr, Expr),
     Field(LayoutField),
+    /// A `def` inside another: a method of an interface.
+    Method(Box<Def>),
     Expr(Expr),
 }
 
@@ -94,6 +98,8 @@ pub struct Expr {
 #[derive(Clone, Debug)]
 pub enum ExprKind {
     Int(i64),
+    /// As it is written, since its type decides how it is rounded.
+    Float(Arc<str>),
     Bool(bool),
     String(Arc<[u8]>),
     Unset,
@@ -192,7 +198,7 @@ impl Expr {
         let mut all = |exprs: &mut dyn Iterator<Item = &mut Expr>| exprs.for_each(|expr| expr.walk(visit));
         match &mut self.kind {
             ExprKind::Int(_) | ExprKind::Bool(_) | ExprKind::String(_) | ExprKind::Var(_) | ExprKind::Name(_) => {}
-            ExprKind::Unset | ExprKind::Wildcard | ExprKind::Rest => {}
+            ExprKind::Float(_) | ExprKind::Unset | ExprKind::Wildcard | ExprKind::Rest => {}
             ExprKind::Generic(_, arguments) => all(&mut values(arguments)),
             ExprKind::Call(callee, arguments) => all(&mut [&mut **callee].into_iter().chain(values(arguments))),
             ExprKind::Field(inner, _) | ExprKind::Unary(_, inner) | ExprKind::Bind(inner, _) => inner.walk(visit),
@@ -238,6 +244,10 @@ impl Statement {
             | StatementKind::At(a, body) => ([Some(a), None, None], [Some(body), None]),
             StatementKind::Require(a, b) => ([Some(a), b.as_mut(), None], [None, None]),
             StatementKind::Return(a) => ([a.as_mut(), None, None], [None, None]),
+            StatementKind::Method(def) => {
+                def.parameters.iter_mut().flat_map(|parameter| &mut parameter.ty).for_each(|ty| ty.walk(visit));
+                ([def.parents.first_mut(), None, None], [Some(&mut def.body), None])
+            }
             StatementKind::Field(field) => {
                 ([Some(&mut field.ty), field.count.as_mut(), field.pointee.as_mut()], [None, None])
             }

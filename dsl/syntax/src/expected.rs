@@ -130,7 +130,7 @@ fn first_word(text: &str) -> &str {
 
 pub(super) fn starts_definition(text: &str) -> bool {
     let word = first_word(text);
-    word == "let" || DEFINITIONS.contains(&word)
+    word == "let" || word == "private" || DEFINITIONS.contains(&word)
 }
 
 fn describe(tokens: &BTreeSet<String>) -> String {

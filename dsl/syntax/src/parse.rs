@@ -175,7 +175,18 @@ impl Builder<'_> {
     }
 
     fn items<'a>(&mut self, pairs: impl Iterator<Item = Pair<'a>>) -> Vec<Item> {
-        pairs.filter(|pair| pair.as_rule() != Rule::EOI).filter_map(|pair| self.deeper(pair, Self::item)).collect()
+        let mut items = Vec::new();
+        for pair in pairs.filter(|pair| pair.as_rule() != Rule::EOI) {
+            let (is_private, span) = (pair.as_rule() == Rule::private, self.span(&pair));
+            items.extend(self.deeper(if is_private { next(&mut children(pair)) } else { pair }, Self::item));
+            match items.last().filter(|_| is_private) {
+                Some(Item::Def(Def { name: Some(name), .. }) | Item::Class(Def { name: Some(name), .. }))
+                | Some(Item::Defvar(name, _)) => items.push(Item::Private(name.span)),
+                Some(_) => self.error(span, "only a definition with a name can be `private`"),
+                None => {}
+            }
+        }
+        items
     }
 
     fn item(&mut self, pair: Pair) -> Item {
@@ -267,6 +278,7 @@ impl Builder<'_> {
             Rule::require => StatementKind::Require(self.expr(next(parts)), self.optional(parts)),
             Rule::return_statement => StatementKind::Return(self.optional(parts)),
             Rule::at => StatementKind::At(self.expr(next(parts)), self.block(next(parts))),
+            Rule::method => StatementKind::Method(Box::new(self.def(parts, span))),
             Rule::derive => StatementKind::Derive(self.expr(next(parts)), self.expr(next(parts))),
             _ => {
                 let first = self.expr(next(parts));
@@ -316,6 +328,7 @@ impl Builder<'_> {
             Rule::wildcard => ExprKind::Wildcard,
             Rule::rest => ExprKind::Rest,
             Rule::number => ExprKind::Int(self.number(pair.as_str(), span)),
+            Rule::float => ExprKind::Float(pair.as_str().into()),
             Rule::strings => ExprKind::String(pair.into_inner().flat_map(|part| self.string(part)).collect()),
             Rule::block => ExprKind::Block(self.block(pair)),
             Rule::dag => self.dag(&mut children(pair)),
@@ -364,6 +377,9 @@ impl Builder<'_> {
         let span = self.span(&prefix).to(inner.span);
         match (operator(prefix.as_str()).1, &inner.kind) {
             ("-", &ExprKind::Int(number)) => Expr { kind: ExprKind::Int(-number), span },
+            ("-", ExprKind::Float(digits)) if !digits.starts_with('-') => {
+                Expr { kind: ExprKind::Float(format!("-{digits}").into()), span }
+            }
             (text, _) => Expr { kind: ExprKind::Unary(text, Box::new(inner)), span },
         }
     }

@@ -5,7 +5,7 @@
 
 use std::iter::successors;
 
-use super::{Attr, Block, Definition, Loc, NewOp, Op, OpKind, Region, Slots, Type, Value, Word};
+use super::{Attr, Block, Definition, Loc, NewOp, Op, OpKind, Region, Slots, Term, Type, Value, Word};
 
 #[derive(Clone)]
 pub struct Body {
@@ -23,6 +23,18 @@ pub struct Body {
     pub(super) region_pool: Vec<Region>,
     /// Where block arguments were written, in the order of their ids.
     pub(super) argument_locs: Vec<(Value, Loc)>,
+    /// The locations that rules have made: see [`Body::debug_loc`].
+    pub(crate) made_locs: Vec<(Loc, Term)>,
+    pub changes: Changes,
+}
+
+/// Counts of edits, by which what was worked out about a body is known to be out of date.
+#[derive(Clone, Copy, Default)]
+pub struct Changes {
+    /// Those that may put an existing op elsewhere in a block.
+    pub order: u64,
+    /// Those to blocks, or to the branches between them.
+    pub edges: u64,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -118,6 +130,8 @@ impl Default for Body {
             block_pool: Vec::new(),
             region_pool: Vec::new(),
             argument_locs: Vec::new(),
+            made_locs: Vec::new(),
+            changes: Changes::default(),
         };
         let (region, block) = (body.new_region(), body.new_block());
         body.append_block(region, block);
@@ -151,7 +165,7 @@ impl Body {
                 $($field.clone_from(&other.$field);)*
             };
         }
-        copy!(ops values blocks regions labels extras value_pool slot_pool segment_pool block_pool region_pool argument_locs);
+        copy!(ops values blocks regions labels extras value_pool slot_pool segment_pool block_pool region_pool argument_locs made_locs changes);
     }
 
     /// Every op that was ever created here, in or out of a block.
@@ -237,7 +251,8 @@ impl Body {
     /// Puts a new value of another type in the place of a block's argument. Uses of the old one are left as they are.
     pub fn retype_argument(&mut self, block: Block, index: usize, ty: Type) -> Value {
         let value = self.new_argument(block, ty);
-        self.value_pool[self.blocks[block.index()].arguments.range()][index] = value;
+        let old = std::mem::replace(&mut self.value_pool[self.blocks[block.index()].arguments.range()][index], value);
+        self.hand_on_loc(old, value);
         value
     }
 
@@ -249,8 +264,7 @@ impl Body {
 
     /// Where a block argument was written, unless a rule made it.
     pub fn argument_loc(&self, argument: Value) -> Option<Loc> {
-        let found = self.argument_locs.binary_search_by_key(&argument.0, |entry| entry.0.0);
-        found.ok().map(|index| self.argument_locs[index].1)
+        self.argument_debug_loc(argument).map(|loc| self.source_of(loc))
     }
 
     /// One more than the highest op id, for sizing side tables.
@@ -285,9 +299,10 @@ impl Body {
         self.ops[op.index()].kind
     }
 
+    /// Where the op was written, or the one that it was made from. Messages point there.
     #[inline]
     pub fn loc(&self, op: Op) -> Loc {
-        self.ops[op.index()].loc
+        self.source_of(self.debug_loc(op))
     }
 
     #[inline]
@@ -408,7 +423,7 @@ impl Body {
     }
 
     #[inline]
-    pub fn blocks(&self, region: Region) -> impl Iterator<Item = Block> {
+    pub fn blocks(&self, region: Region) -> impl Iterator<Item = Block> + Clone {
         successors(self.entry(region).some(), |&block| self.next_block(block).some())
     }
 
@@ -457,7 +472,7 @@ impl Body {
     pub fn parts(&self, op: Op) -> NewOp<'_> {
         NewOp {
             kind: self.kind(op),
-            loc: self.loc(op),
+            loc: self.debug_loc(op),
             operands: self.operands(op),
             segments: self.segments(op),
             slots: self.slots(op),
@@ -485,6 +500,7 @@ impl Body {
         for region in regions {
             self.regions[region.index()].owner = op;
         }
+        self.changes.edges += u64::from(!successors.is_empty());
         self.extras.push(Extra {
             attributes,
             properties,

@@ -63,6 +63,8 @@ impl Body {
             block_pool: self.block_pool.clone(),
             region_pool: with_room(&self.region_pool, room),
             argument_locs: self.argument_locs.clone(),
+            made_locs: self.made_locs.clone(),
+            changes: self.changes,
         }
     }
 }

@@ -19,6 +19,7 @@ impl Body {
         let regions: SmallVec<[Region; 2]> = regions.collect();
         let result_types: SmallVec<[Type; 2]> = from.results(op).map(|result| from.type_of(result)).collect();
         self.new_op(&NewOp {
+            loc: from.loc(op),
             operands: &[],
             segments: &[],
             successors: &[],
@@ -117,8 +118,9 @@ impl Copier<'_> {
         let regions: Vec<Region> = from.regions(op).iter().map(|&region| self.region(region)).collect();
         let successors: Vec<Block> = from.successors(op).iter().map(|&block| self.block(block)).collect();
         let result_types: Vec<Type> = from.results(op).map(|result| from.type_of(result)).collect();
+        let loc = self.loc.unwrap_or_else(|| self.to.copy_loc(from, from.debug_loc(op)));
         let copy = self.to.new_op(&NewOp {
-            loc: self.loc.unwrap_or(from.loc(op)),
+            loc,
             regions: &regions,
             successors: &successors,
             result_types: &result_types,
@@ -135,7 +137,12 @@ impl Copier<'_> {
             let block = self.block(original);
             self.to.append_block(copy, block);
             for &argument in from.arguments(original) {
-                self.values.insert(argument, self.to.add_argument(block, from.type_of(argument)));
+                let new = self.to.add_argument(block, from.type_of(argument));
+                if let Some(loc) = from.argument_debug_loc(argument).filter(|_| self.loc.is_none()) {
+                    let loc = self.to.copy_loc(from, loc);
+                    self.to.set_argument_loc(new, loc);
+                }
+                self.values.insert(argument, new);
             }
             for op in from.ops(original) {
                 let op = self.op(op);

@@ -2,6 +2,7 @@
 
 use crate::{Block, Body, Region};
 
+#[derive(Default)]
 pub struct Dominators {
     /// By block: the numbers of its subtree of the dominator tree, itself first. Empty if it cannot be reached.
     subtrees: Vec<(u32, u32)>,
@@ -36,6 +37,17 @@ impl Dominators {
     pub fn dominates(&self, above: Block, below: Block) -> bool {
         let (first, end) = self.subtrees[above.index()];
         (first..end).contains(&self.subtrees[below.index()].0)
+    }
+
+    /// [`Dominators::add_region`] in a body that has changed. Gives each block that can be reached, but the entry, with
+    /// its immediate dominator.
+    pub fn renew_region(&mut self, body: &Body, region: Region) -> impl Iterator<Item = (Block, Block)> {
+        self.subtrees.resize(body.block_count(), (0, 0));
+        self.places.resize(body.block_count(), 0);
+        body.blocks(region).for_each(|block| (self.subtrees[block.index()], self.places[block.index()]) = ((0, 0), 0));
+        self.add_region(body, region);
+        let Search { blocks, nodes, .. } = &self.search;
+        blocks.iter().zip(nodes).skip(1).map(|(&block, node)| (block, blocks[node.idom]))
     }
 
     pub fn add_region(&mut self, body: &Body, region: Region) {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use patternc_schema::Traits;
+use patternc_schema::{Arity, SuccessorDef, Traits};
 
 use super::{Block, Body, Context, List, NewOp, Op, Region, Slots, Value, group_range};
 
@@ -60,7 +60,6 @@ impl Body {
 
     /// Puts in a branch's place one that passes only the arguments that are kept. The blocks must still have them all.
     pub fn drop_passed_operands(&mut self, context: &Context, op: Op, is_kept: impl Fn(Value) -> bool) {
-        let Some(def) = context.op_def(self.kind(op)) else { return };
         let (mut stays, mut sizes) = (vec![true; self.operands(op).len()], Vec::new());
         for (block, operands) in self.edges(context, op) {
             let arguments = self.arguments(block).iter().map(|&argument| is_kept(argument));
@@ -74,28 +73,55 @@ impl Body {
         let mut groups = stays.iter();
         let segments = self.segments(op).iter();
         let segments = segments.map(|&size| groups.by_ref().take(size as usize).filter(|&&kept| kept).count() as u32);
-        let Slots { mask, words } = self.slots(op);
-        let (operands, segments, mut words): (Vec<_>, Vec<_>, _) =
-            (operands.collect(), segments.collect(), words.to_vec());
-        if let Some(slot) = def.successors.last().and_then(|last| last.sizes).filter(|slot| mask >> slot & 1 == 1) {
-            let sizes: List = context.list(&sizes[def.successors.len() - 1..]);
-            words[(mask & ((1 << slot) - 1)).count_ones() as usize] = sizes.word();
-        }
-        let (NewOp { kind, loc, attributes, properties, .. }, successors) =
-            (self.parts(op), self.successors(op).to_vec());
-        let new = self.new_op(&NewOp {
-            kind,
-            loc,
-            attributes,
-            properties,
-            operands: &operands,
-            segments: &segments,
-            slots: Slots { mask, words: &words },
-            successors: &successors,
-            ..NewOp::default()
-        });
-        self.insert_op(self.block_of(op), op, new);
+        self.branch_like(context, op, &operands.collect::<Vec<_>>(), &segments.collect::<Vec<_>>(), &sizes);
         self.unlink_op(op);
+    }
+
+    /// Whether each edge of a branch has operands of its own, which are all the arguments of its block.
+    pub fn can_pass_more(&self, context: &Context, op: Op) -> bool {
+        let Some(def) = context.op_def(self.kind(op)) else { return false };
+        let has_own_group = |(i, successor): (usize, &SuccessorDef)| {
+            successor.operands.is_some_and(|group| def.operands[usize::from(group)].arity == Arity::Variadic)
+                && (successor.arity == Arity::One || successor.sizes.is_some())
+                && def.successors[..i].iter().all(|other| other.operands != successor.operands)
+        };
+        let mut edges = self.successors_with_operands(context, op);
+        def.successors.iter().enumerate().all(has_own_group) && def.regions.is_empty() && edges.all(|edge| edge.1.is_some())
+    }
+
+    /// Builds, before a branch for which [`Body::can_pass_more`] holds, one that passes more values along each edge.
+    pub fn pass_more(&mut self, context: &Context, op: Op, more: &[Vec<Value>]) -> Op {
+        let def = context.op_def(self.kind(op)).expect("the branch is declared");
+        let (old, mut sizes) = (self.operands(op), Vec::new());
+        let group = |i| old[group_range(def.operands, self.segments(op), old.len(), i)].to_vec();
+        let mut groups: Vec<Vec<Value>> = (0..def.operands.len()).map(group).collect();
+        def.successors.iter().filter_map(|it| it.operands).for_each(|group| groups[usize::from(group)].clear());
+        for (i, ((_, range), more)) in self.successors_with_operands(context, op).zip(more).enumerate() {
+            let (declared, passed) = (def.successors[i.min(def.successors.len() - 1)], &old[range.unwrap_or(0..0)]);
+            groups[usize::from(declared.operands.unwrap_or(0))].extend(passed.iter().chain(more));
+            sizes.push((passed.len() + more.len()) as u64);
+        }
+        let segments: Vec<u32> = groups.iter().filter(|_| def.has_segments()).map(|it| it.len() as u32).collect();
+        self.branch_like(context, op, &groups.concat(), &segments, &sizes)
+    }
+
+    /// Builds, before a branch, one with other operands. `sizes` tells how many of them go along each edge.
+    fn branch_like(&mut self, context: &Context, op: Op, operands: &[Value], segments: &[u32], sizes: &[u64]) -> Op {
+        let declared = context.op_def(self.kind(op)).map_or(&[][..], |def| def.successors);
+        let NewOp { kind, loc, attributes, properties, slots: Slots { mask, words }, .. } = self.parts(op);
+        let (mut words, successors) = (words.to_vec(), &self.successors(op).to_vec());
+        if let Some(slot) = declared.last().and_then(|last| last.sizes).filter(|slot| mask >> slot & 1 == 1) {
+            words[(mask & ((1 << slot) - 1)).count_ones() as usize] = context.list(&sizes[declared.len() - 1..]).word();
+        }
+        let result_types: &Vec<_> = &self.results(op).map(|result| self.type_of(result)).collect();
+        let (slots, regions) = (Slots { mask, words: &words }, &[]);
+        let new = NewOp { kind, loc, attributes, properties, operands, segments, slots, successors, result_types, regions };
+        self.build_op(self.block_of(op), op, &new)
+    }
+
+    /// Makes a value that has been taken out of its block's arguments one that nothing defines.
+    pub fn disown(&mut self, argument: Value) {
+        self.values[argument.index()].owner = 0;
     }
 
     pub fn retain_arguments(&mut self, block: Block, is_kept: impl Fn(Value) -> bool) {

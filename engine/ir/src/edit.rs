@@ -1,6 +1,6 @@
 //! Moving ops and blocks about. None of this touches the uses of a value.
 
-use super::body::{OpData, Span};
+use super::body::{Changes, OpData, Span};
 use super::{Block, Body, NewOp, Op, Region};
 
 impl Body {
@@ -20,6 +20,8 @@ impl Body {
     /// Puts an op that is in no block before another, or at the end of the block if that is `NONE`.
     #[inline]
     pub fn insert_op(&mut self, block: Block, before: Op, op: Op) {
+        self.changes.order += 1;
+        self.note_branch(op);
         let previous = if before.is_none() { self.last_op(block) } else { self.previous(before) };
         self.ops[op.index()].label = self.blocks[block.index()].label;
         self.link_ops(block, previous, op);
@@ -36,6 +38,7 @@ impl Body {
     pub fn unlink_op(&mut self, op: Op) {
         let block = self.block_of(op);
         if block.is_some() {
+            self.note_branch(op);
             self.link_ops(block, self.previous(op), self.next(op));
             let data = &mut self.ops[op.index()];
             (data.label, data.previous, data.next) = (0, Op::NONE, Op::NONE);
@@ -98,6 +101,7 @@ impl Body {
         if first.is_none() {
             return;
         }
+        self.changes = Changes { order: self.changes.order + 1, edges: self.changes.edges + 1 };
         let renamed = if self.is_shorter(to, from) { to } else { from };
         if renamed == to {
             self.swap_labels(from, to);
@@ -111,6 +115,13 @@ impl Body {
 
     pub fn clear_arguments(&mut self, block: Block) {
         self.blocks[block.index()].arguments = Span::default();
+    }
+
+    #[inline]
+    fn note_branch(&mut self, op: Op) {
+        if !self.is_plain(op) && !self.successors(op).is_empty() {
+            self.changes.edges += 1;
+        }
     }
 
     /// Makes two ops neighbours. `NONE` is the block's edge.
@@ -127,6 +138,7 @@ impl Body {
     }
 
     fn link_blocks(&mut self, region: Region, left: Block, right: Block) {
+        self.changes.edges += 1;
         match left.some() {
             Some(left) => self.blocks[left.index()].next = right,
             None => self.regions[region.index()].first = right,

@@ -17,10 +17,12 @@ mod edit;
 pub mod fault;
 mod groups;
 pub mod in_order;
+mod locations;
 mod module;
 mod parts;
 pub mod registry;
 pub mod symbols;
+mod units;
 
 pub use body::Body;
 pub use builtin::TermKind;
@@ -28,6 +30,7 @@ pub use context::{Attr, Context, List, Spell, Str, Term, Type, Word};
 pub use dialects::{Dialects, Formulas};
 pub use dominators::Dominators;
 pub use groups::group_range;
+pub use locations::Frame;
 pub use module::{Alias, Module};
 pub use parts::{Block, Definition, Loc, NewOp, Op, OpKind, Region, Slots, Value};
 

@@ -14,10 +14,8 @@ pub struct Module {
     pub units: Vec<Body>,
     /// Alias definitions, in source order.
     pub aliases: Vec<Alias>,
-    /// The `loc(...)` of each op that was written with one.
+    /// The `loc(...)` of each op and block argument that was written with one.
     pub locations: FxHashMap<Loc, Attr>,
-    /// The `loc(...)` of block arguments, by the body's index (the root is last) and the argument's id.
-    pub argument_locations: FxHashMap<(u32, super::Value), Attr>,
     /// The `{-# ... #-}` sections, as written.
     pub metadata: Vec<Box<[u8]>>,
     /// Kept from one step to the next while no symbol changes.

@@ -27,6 +27,8 @@ struct Frame<'a> {
 enum Exit {
     Stop,
     Return(Word),
+    Break,
+    Continue,
 }
 
 impl From<Stop> for Exit {
@@ -45,6 +47,16 @@ enum Code {
 }
 
 impl Code {
+    /// Runs a loop's body, and says whether the loop goes on.
+    #[inline]
+    fn turn(&self, machine: &mut Machine, frame: Frame) -> Result<bool, Exit> {
+        match self.run(machine, frame) {
+            Ok(_) | Err(Exit::Continue) => Ok(true),
+            Err(Exit::Break) => Ok(false),
+            Err(exit) => Err(exit),
+        }
+    }
+
     #[inline]
     fn run(&self, machine: &mut Machine, frame: Frame) -> Result<Word, Exit> {
         match self {
@@ -98,7 +110,7 @@ impl Interpreter {
         machine.stack.truncate(base);
         match result {
             Ok(word) | Err(Exit::Return(word)) => Ok(word),
-            Err(Exit::Stop) => Err(Stop),
+            Err(Exit::Stop | Exit::Break | Exit::Continue) => Err(Stop),
         }
     }
 
@@ -138,7 +150,9 @@ impl Interpreter {
                 closure(move |machine, frame| {
                     while condition.run(machine, frame)? != 0 {
                         machine.step()?;
-                        body.run(machine, frame)?;
+                        if !body.turn(machine, frame)? {
+                            break;
+                        }
                     }
                     Ok(0)
                 })
@@ -151,7 +165,9 @@ impl Interpreter {
                         machine.step()?;
                         machine.stack[frame.base + item as usize] = machine.items(list)[i];
                         position.inspect(|&position| machine.stack[frame.base + position as usize] = i as Word);
-                        body.run(machine, frame)?;
+                        if !body.turn(machine, frame)? {
+                            break;
+                        }
                     }
                     Ok(0)
                 })
@@ -161,6 +177,8 @@ impl Interpreter {
                 let value = self.compile(value);
                 closure(move |machine, frame| Err(Exit::Return(value.run(machine, frame)?)))
             }
+            Expr::Break => closure(|_, _| Err(Exit::Break)),
+            Expr::Continue => closure(|_, _| Err(Exit::Continue)),
             Expr::Fail(ref reason) => {
                 let reason = self.compile(reason);
                 closure(move |machine, frame| {

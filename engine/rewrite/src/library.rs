@@ -5,7 +5,7 @@ use std::sync::Arc;
 use patternc_ir::registry::Registry;
 use patternc_ir::{Context, Dialects, Formulas, Op, OpKind, TermKind, Word};
 use patternc_schema::program::Program;
-use patternc_schema::{FunctionId, Schema};
+use patternc_schema::{FunctionId, ImplementationDef, Schema};
 
 use crate::interpret::Interpreter;
 use crate::machine::{Machine, Outcome};
@@ -41,6 +41,14 @@ pub struct Linked {
 }
 
 pub const NOT_DECLARED: u32 = u32::MAX;
+
+impl Linked {
+    /// The ops to which this library gives an interface, each with the library's index and what it gives.
+    pub fn implementers(&self, interface: &[u8]) -> impl Iterator<Item = (OpKind, (u32, &'static ImplementationDef))> {
+        let all = self.library.schema.implementations.iter().filter(move |def| def.interface.as_bytes() == interface);
+        all.map(|def| (self.op_kinds[def.op as usize], (self.index, def)))
+    }
+}
 
 impl Library {
     /// For the code that the macros emit.

@@ -76,7 +76,7 @@ impl Form {
         let (kind, slots) = (self.kind, self.slots());
         body.new_op(&NewOp {
             kind,
-            loc: body.loc(like),
+            loc: body.debug_loc(like),
             operands,
             result_types: &[self.result],
             slots,

@@ -86,6 +86,7 @@ fn in_modules(items: &[TokenStream], facade: &syn::Path) -> TokenStream {
 fn entries(schema: &Schema) -> BTreeSet<FunctionId> {
     let mut entries: BTreeSet<FunctionId> = schema.candidates.iter().map(|candidate| candidate.function).collect();
     entries.extend(schema.converters.iter().flat_map(|converter| converter.rules).map(|rule| rule.function));
+    entries.extend(schema.implementations.iter().flat_map(|given| given.methods).flatten());
     entries.extend(schema.ops.iter().flat_map(|op| op.formulas_and_tests().chain(op.verify).chain(op.volatile)));
     entries
 }

@@ -207,6 +207,8 @@ impl Writer<'_> {
                     (self.condition(&parts[0]), self.expr(&parts[1]), self.expr(&parts[2]));
                 quote!(if #condition { #then } else { #otherwise })
             }
+            Expr::Break => quote!(break),
+            Expr::Continue => quote!(continue),
             Expr::Return(value) => {
                 let value = self.expr(value);
                 quote!(return Ok(#value))

@@ -13,7 +13,7 @@ use patternc_schema::program::{Expr, Local, Program};
 use patternc_schema::{FunctionId, MIGRATION, OpDef, PassKind, Traits};
 
 /// The natives that take an op with all its attributes.
-const TAKE_ALL: &[Native] = &[Native::Rebuild, Native::Evaluate];
+const TAKE_ALL: &[Native] = &[Native::Rebuild, Native::Evaluate, Native::CloneOp, Native::MoveOp, Native::PassAlong, Native::CallMethod];
 
 /// A bit for each attribute of the root op.
 type Slots = u64;
@@ -93,6 +93,7 @@ impl Reads<'_> {
         match expr {
             // What is only said in a refusal does not reach the output.
             Expr::Fail(_) => return 0,
+            Expr::Native(Native::Keep, _) => return !0,
             Expr::If(parts) if self.is_for_other_op(&parts[0], roots) => return self.of(&parts[2], roots),
             Expr::Foreach { item, list, body, .. } => {
                 let slots = self.of(list, roots);
@@ -122,10 +123,10 @@ impl Reads<'_> {
         let schema = &self.program.schema;
         match (native, second) {
             (Native::Attribute, Some(&Expr::Word(slot))) => 1 << slot,
-            (Native::CaseNumber, Some(&Expr::String(text))) => {
+            (Native::CaseNumber | Native::NamedAttribute, Some(&Expr::String(text))) => {
                 schema.ops[self.root as usize].attribute(schema.strings[text as usize]).map_or(0, |slot| 1 << slot)
             }
-            (Native::CaseNumber, _) => !0,
+            (Native::CaseNumber | Native::NamedAttribute, _) => !0,
             _ if TAKE_ALL.contains(&native) => !0,
             _ => 0,
         }

@@ -7,7 +7,13 @@ use patternc_schema::{OpDef, Traits};
 
 pub fn faults(setting: Setting, pass: &Pass) -> Option<Diagnostic> {
     let (ops, def) = (setting.program.schema.ops, setting.pass);
-    let rewritten: Vec<&OpDef> = def.roots.iter().map(|&root| &ops[root as usize]).collect();
+    if def.open_rules.iter().any(|rule| rule.interface.is_none()) {
+        return None;
+    }
+    let implementers = setting.program.schema.implementations.iter().filter_map(|given| {
+        def.open_rules.iter().any(|rule| rule.interface == Some(given.interface)).then_some(&given.op)
+    });
+    let rewritten: Vec<&OpDef> = def.roots.iter().chain(implementers).map(|&root| &ops[root as usize]).collect();
     // The rule for an op with regions takes care of their terminators.
     let goes_with = |op: &OpDef, parent: &OpDef| {
         op.parents.contains(&parent.name) || parent.regions.iter().any(|region| region.terminator == Some(op.name))

@@ -135,6 +135,15 @@ pub fn search<'p, T>(
     None
 }
 
+/// Whether a loop's body has a `break` or a `continue` of its own.
+fn has_jump(expr: &Expr) -> bool {
+    let mut found = matches!(expr, Expr::Break | Expr::Continue);
+    if !matches!(expr, Expr::While(_) | Expr::Foreach { .. }) {
+        expr.for_each_inner(|inner| found = found || has_jump(inner));
+    }
+    found
+}
+
 impl Setting<'_> {
     /// Whether a place is in a file that is being checked, not in a built-in one.
     pub fn is_own(&self, span: Span) -> bool {
@@ -345,6 +354,9 @@ impl<'p> Machine<'p> {
                     None => self.merge(condition, &parts[1], &parts[2])?,
                 }
             }
+            Expr::While(parts) if has_jump(&parts[1]) => self.loop_with_jumps(expr, &parts[1], &parts[0])?,
+            Expr::Foreach { list, body, .. } if has_jump(body) => self.loop_with_jumps(expr, body, list)?,
+            Expr::Break | Expr::Continue => return Err(Stop::Impossible),
             Expr::While(parts) => self.while_loop(&parts[0], &parts[1])?,
             Expr::Foreach { position, item, list, body } => {
                 let list = self.eval(list)?;
@@ -407,6 +419,25 @@ impl<'p> Machine<'p> {
             }
             (Err(_), second) => second,
         }
+    }
+
+    /// Looks at one turn of a loop that has `break` or `continue`, and knows nothing of what the loop assigns.
+    fn loop_with_jumps(&mut self, whole: &'p Expr, body: &'p Expr, head: &'p Expr) -> Flow {
+        let forget = |machine: &mut Self| {
+            whole.walk(&mut |expr| match *expr {
+                Expr::Set(local, _) => machine.frame.locals[local as usize] = machine.symbols.unknown(),
+                Expr::Foreach { position, item, .. } => {
+                    for local in position.into_iter().chain([item]) {
+                        machine.frame.locals[local as usize] = machine.symbols.unknown();
+                    }
+                }
+                _ => {}
+            })
+        };
+        forget(self);
+        self.any_turn(&mut |machine| machine.eval(head).and_then(|_| machine.eval(body)))?;
+        forget(self);
+        Ok(FALSE)
     }
 
     fn while_loop(&mut self, condition: &'p Expr, body: &'p Expr) -> Flow {

@@ -37,11 +37,17 @@ pub fn lint(program: &Program, sources: &Sources, diagnostics: &mut Vec<Diagnost
             diagnostics.extend(hopeless::faults(setting, rule));
             diagnostics.extend(dropped::faults(setting, rule));
         }
+        for rule in pass.open_rules.iter().filter(|rule| setting.is_own(rule.span)) {
+            diagnostics.extend(hopeless::faults(setting, rule));
+        }
         // An e-graph applies every rule, and keeps both sides.
         let has_order = !matches!(def.kind, PassKind::Saturation(_));
         if has_order && pass.rules.iter().any(|rule| setting.is_own(rule.span)) {
             diagnostics.extend(priority::faults(setting, pass));
-            diagnostics.extend(loops::faults(setting, pass));
+            // A walk never comes to what its rules build.
+            if def.kind != PassKind::Walk {
+                diagnostics.extend(loops::faults(setting, pass));
+            }
         }
         if setting.is_own(pass.span) && has_all_rules {
             diagnostics.extend(illegal::faults(setting, pass));

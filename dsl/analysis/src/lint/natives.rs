@@ -56,6 +56,16 @@ impl Machine<'_> {
             | Native::ShowInt
             | Native::ShowTerm
             | Native::ShowList => symbols.apply(native.name(), arguments),
+            Native::WithItem => match (symbols.items(a), symbols.number(b)) {
+                (Some(items), Some(index)) if index as usize >= items.len() => {
+                    let message = format!("a list of {} has no item {index} to assign", items.len());
+                    return Err(self.fault(Code::Position, None, message, "add to a list with `#`"));
+                }
+                (Some(items), Some(index)) => {
+                    symbols.list((0..).zip(items.iter()).map(|(i, &item)| if i == index { c } else { item }).collect::<Vec<_>>())
+                }
+                _ => self.doubtful(),
+            },
             Native::Freeze => a,
             Native::Term => match (symbols.number(a), symbols.items(b)) {
                 // A dictionary is sorted when it is made, so its parameters are not the ones given.
@@ -180,6 +190,52 @@ impl Machine<'_> {
             | Native::ModuleStart
             | Native::ModuleEnd
             | Native::SplitBlock
+            | Native::NewMap
+            | Native::MapGet
+            | Native::MapSet
+            | Native::MapHas
+            | Native::MapRemove
+            | Native::MapSize
+            | Native::MapKeys
+            | Native::MapValues
+            | Native::Implements
+            | Native::HasMethod
+            | Native::CallMethod
+            | Native::Print
+            | Native::ShowOp
+            | Native::ShowValue
+            | Native::FailAt
+            | Native::Next
+            | Native::ValueBlock
+            | Native::RegionOwner
+            | Native::WalkOp
+            | Native::WalkBlock
+            | Native::WalkRegion
+            | Native::Encloses
+            | Native::IsBefore
+            | Native::BlockDominates
+            | Native::ImmediateDominator
+            | Native::SuccessorOperands
+            | Native::CanPassAlong
+            | Native::NamedAttribute
+            | Native::IsDeclared
+            | Native::IsVolatile
+            | Native::SymbolName
+            | Native::SymbolReferences
+            | Native::LookupIn
+            | Native::SymbolUsers
+            | Native::CloneOp
+            | Native::CloneBlock
+            | Native::CloneRegion
+            | Native::MoveOp
+            | Native::ReplaceUses
+            | Native::SetOperand
+            | Native::AddArgument
+            | Native::RemoveArguments
+            | Native::PassAlong
+            | Native::SetLocation
+            | Native::AddCallSite
+            | Native::Keep
             | Native::NewRegion
             | Native::AppendBlock
             | Native::InsertBlock

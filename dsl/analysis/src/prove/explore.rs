@@ -40,6 +40,8 @@ pub enum Stop {
     /// The prover cannot follow.
     Unsupported(String),
     Return(Word),
+    Break,
+    Continue,
 }
 
 pub type Outcome<T = Word> = Result<T, Stop>;
@@ -350,6 +352,15 @@ impl<'a> Explorer<'a> {
         exprs.iter().map(|expr| self.evaluate(expr, locals)).collect()
     }
 
+    /// Runs a loop's body, and says whether the loop goes on.
+    fn turn(&mut self, body: &Expr, locals: &mut [Word]) -> Outcome<bool> {
+        match self.evaluate(body, locals) {
+            Ok(_) | Err(Stop::Continue) => Ok(true),
+            Err(Stop::Break) => Ok(false),
+            Err(stop) => Err(stop),
+        }
+    }
+
     fn evaluate(&mut self, expr: &Expr, locals: &mut [Word]) -> Outcome {
         self.spend(1)?;
         Ok(match expr {
@@ -376,10 +387,9 @@ impl<'a> Explorer<'a> {
                     for &local in &read {
                         locals[local] = self.settled(locals[local])?;
                     }
-                    if self.evaluate(&parts[0], locals)? == Word::NOTHING {
+                    if self.evaluate(&parts[0], locals)? == Word::NOTHING || !self.turn(&parts[1], locals)? {
                         break Word::NOTHING;
                     }
-                    self.evaluate(&parts[1], locals)?;
                 }
             }
             Expr::Foreach { position, item, list, body } => {
@@ -387,7 +397,9 @@ impl<'a> Explorer<'a> {
                 for (i, &word) in (0..).zip(self.heap.items(list).iter()) {
                     position.iter().for_each(|&position| locals[position as usize] = Word::Int(i));
                     locals[*item as usize] = word;
-                    self.evaluate(body, locals)?;
+                    if !self.turn(body, locals)? {
+                        break;
+                    }
                 }
                 Word::NOTHING
             }
@@ -396,6 +408,8 @@ impl<'a> Explorer<'a> {
                 self.heap.list(&items)
             }
             Expr::Return(value) => return Err(Stop::Return(self.evaluate(value, locals)?)),
+            Expr::Break => return Err(Stop::Break),
+            Expr::Continue => return Err(Stop::Continue),
             Expr::Fail(_) => return Err(Stop::Declined),
             Expr::Call(function, arguments, _) => {
                 let arguments = self.all(arguments, locals)?;

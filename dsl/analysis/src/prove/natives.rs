@@ -135,6 +135,53 @@ impl Explorer<'_> {
             | Native::ModuleStart
             | Native::ModuleEnd
             | Native::SplitBlock
+            | Native::WithItem
+            | Native::NewMap
+            | Native::MapGet
+            | Native::MapSet
+            | Native::MapHas
+            | Native::MapRemove
+            | Native::MapSize
+            | Native::MapKeys
+            | Native::MapValues
+            | Native::Implements
+            | Native::HasMethod
+            | Native::CallMethod
+            | Native::Print
+            | Native::ShowOp
+            | Native::ShowValue
+            | Native::FailAt
+            | Native::Next
+            | Native::ValueBlock
+            | Native::RegionOwner
+            | Native::WalkOp
+            | Native::WalkBlock
+            | Native::WalkRegion
+            | Native::Encloses
+            | Native::IsBefore
+            | Native::BlockDominates
+            | Native::ImmediateDominator
+            | Native::SuccessorOperands
+            | Native::CanPassAlong
+            | Native::NamedAttribute
+            | Native::IsDeclared
+            | Native::IsVolatile
+            | Native::SymbolName
+            | Native::SymbolReferences
+            | Native::LookupIn
+            | Native::SymbolUsers
+            | Native::CloneOp
+            | Native::CloneBlock
+            | Native::CloneRegion
+            | Native::MoveOp
+            | Native::ReplaceUses
+            | Native::SetOperand
+            | Native::AddArgument
+            | Native::RemoveArguments
+            | Native::PassAlong
+            | Native::SetLocation
+            | Native::AddCallSite
+            | Native::Keep
             | Native::NewRegion
             | Native::AppendBlock
             | Native::InsertBlock

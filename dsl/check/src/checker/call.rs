@@ -44,8 +44,7 @@ impl<'a> Checker<'a> {
         if record.name.is_none() || (record.base != "Fn" && record.arguments.is_empty()) {
             return;
         }
-        let parameters = self.parameter_types(&record.parameters);
-        let result = record.arguments.first().map_or(Ty::Void, |ty| self.resolve_type(ty));
+        let (parameters, result) = self.types_of(record);
         let outer_name = record.arguments.get(1).map_or(leak_str(record.name()), |name| self.literal_string(name));
         let callee = match record.base {
             "Fn" => Callee::Function(self.reserve_function()),
@@ -106,6 +105,12 @@ impl<'a> Checker<'a> {
         native
     }
 
+    /// The types of a function's parameters and of its result.
+    pub(super) fn types_of(&mut self, record: &Record) -> (Vec<Ty>, Ty) {
+        let parameters = self.parameter_types(&record.parameters);
+        (parameters, record.arguments.first().map_or(Ty::Void, |ty| self.resolve_type(ty)))
+    }
+
     pub(super) fn parameter_types(&mut self, parameters: &[Parameter]) -> Vec<Ty> {
         let ty = |parameter: &Parameter| match &parameter.ty {
             Some(ty) => self.resolve_type(ty),
@@ -127,22 +132,48 @@ impl<'a> Checker<'a> {
             return;
         };
         self.define(id, record.name(), record.span, &parameters, |checker| {
-            checker.find_assigned(&record.body);
-            checker.frame.returns = Some(result.clone());
-            for (local, (parameter, ty)) in record.parameters.iter().zip(&parameters).enumerate() {
-                let ty = if checker.frame.assigned.contains(&parameter.name.text) { ty.widened() } else { ty.clone() };
-                checker.name_local(&parameter.name, local as u32, ty);
+            checker.name_parameters(record, (0..).zip(record.parameters.iter().zip(&parameters)), &result);
+            let mut steps = Vec::new();
+            for (local, parameter) in (0..).zip(&record.parameters) {
+                if let Some(interface) = parameter.ty.as_ref().and_then(|ty| checker.interface_named(ty)) {
+                    let is_unset = Expr::native(Native::Equal, [Expr::Local(local), Expr::NOTHING]);
+                    let check = checker.require_interface(Expr::Local(local), interface);
+                    steps.push(Expr::choose(is_unset, Expr::NOTHING, check));
+                }
             }
-            let (body, end) = checker.block(&record.body);
-            if end != Ty::Never && !matches!(result, Ty::Void | Ty::Error) {
-                checker.error(
-                    Code::TypeMismatch,
-                    record.span,
-                    format!("`{}` can reach its end without returning `{}`", record.name(), checker.show(&result)),
-                );
+            if let Some(dispatch) = checker.dispatch(record) {
+                checker.use_everything();
+                steps.extend(dispatch);
+                if record.body.is_empty() {
+                    return (Expr::Sequence(steps), result);
+                }
             }
-            (body, result)
+            (checker.function_body(record, &result).after(steps), result)
         });
+    }
+
+    /// Prepares the frame for a function's body.
+    pub(super) fn name_parameters<'p>(
+        &mut self,
+        record: &Record,
+        parameters: impl Iterator<Item = (u32, (&'p Parameter, &'p Ty))>,
+        result: &Ty,
+    ) {
+        self.find_assigned(&record.body);
+        self.frame.returns = Some(result.clone());
+        for (local, (parameter, ty)) in parameters {
+            let ty = if self.frame.assigned.contains(&parameter.name.text) { ty.widened() } else { ty.clone() };
+            self.name_local(&parameter.name, local, ty);
+        }
+    }
+
+    pub(super) fn function_body(&mut self, record: &Record, result: &Ty) -> Expr {
+        let (body, end) = self.block(&record.body);
+        if end != Ty::Never && !matches!(result, Ty::Void | Ty::Error) {
+            let message = format!("`{}` can reach its end without returning `{}`", record.name(), self.show(result));
+            self.error(Code::TypeMismatch, record.span, message);
+        }
+        body
     }
 
     pub(super) fn arguments(&mut self, arguments: &[Argument]) -> Arguments {
@@ -154,6 +185,17 @@ impl<'a> Checker<'a> {
         if let Some(Item::Layout(layout)) = self.find(&name.text, name.span) {
             return self.layout_value(layout, callee, arguments, span);
         }
+        if let (Some(Item::Record(record)), []) = (self.find(&name.text, name.span), generic)
+            && !self.hides_record(&name, record)
+        {
+            return self.record_value(record, arguments, span);
+        }
+        if let Some(ty) = self.map_type(callee) {
+            if let Some(extra) = arguments.first() {
+                self.error(Code::Count, extra.value.span, "a new map is empty, and takes no argument");
+            }
+            return Typed::new(Expr::native(Native::NewMap, []), ty, span);
+        }
         if !generic.is_empty() {
             self.error(
                 Code::TypeMismatch,
@@ -163,15 +205,29 @@ impl<'a> Checker<'a> {
         }
         let arguments = self.arguments(arguments);
         match (&*name.text, &arguments[..]) {
+            ("contains", [(None, map @ Typed { ty: Ty::Map(_), .. }), (None, key)]) => {
+                Typed::new(self.with_key(Native::MapHas, map.clone(), key.clone()), Ty::Bool, span)
+            }
+            ("remove", [(None, map @ Typed { ty: Ty::Map(_) | Ty::Error, .. }), (None, key)]) => {
+                Typed::new(self.with_key(Native::MapRemove, map.clone(), key.clone()), Ty::Void, span)
+            }
             _ if self.is_function(&name) => self.call(&name, arguments, span),
             ("fail", [(None, reason)]) => {
                 Typed::new(Expr::Fail(Box::new(self.coerce(reason.clone(), &Ty::String))), Ty::Never, span)
             }
+            ("keep", []) => self.keep(span),
+            ("print", _) => self.print(arguments.into_iter().map(|argument| argument.1).collect(), span),
             ("contains" | "position", [(None, list), (None, item)]) => {
                 self.search(&name.text, list.clone(), item.clone(), span)
             }
             _ => self.call(&name, arguments, span),
         }
+    }
+
+    /// Whether a function in sight is nearer than the record of its name, as a user's is than a built-in one.
+    fn hides_record(&self, name: &Ident, record: u32) -> bool {
+        let file = self.records[record as usize].record.span.file;
+        self.overloads(name).any(|one| self.files.visibility.hides(self.signatures[one].record.span.file, file))
     }
 
     pub(super) fn is_function(&self, name: &Ident) -> bool {
@@ -198,6 +254,7 @@ impl<'a> Checker<'a> {
             // What is known about a value is known about its type.
             (Callee::Native(Native::TypeOf), Some(ty)) => ty,
             (Callee::Native(Native::Types), Some(ty)) => Ty::list(ty),
+            (Callee::Native(Native::FailAt), _) => Ty::Never,
             _ => result,
         };
         let is_in_order = chosen.positions.is_sorted();
@@ -220,7 +277,7 @@ impl<'a> Checker<'a> {
 
     fn overloads(&self, name: &Ident) -> impl Iterator<Item = usize> {
         let seen = self.names.functions.get(&*name.text).into_iter().flatten();
-        seen.filter(|entry| self.files.visibility.sees(name.span.file, entry.0.file)).map(|entry| entry.1 as usize)
+        seen.filter(|entry| self.files.visibility.sees_name(name.span.file, entry.0)).map(|entry| entry.1 as usize)
     }
 
     fn applicable(&self, signature: usize, arguments: &Arguments) -> Option<Applicable> {
@@ -292,7 +349,7 @@ impl<'a> Checker<'a> {
         };
         if overloads.is_empty() {
             let elsewhere = self.names.functions.get(&*name.text).map(|all| all[0].0);
-            let known = self.names.functions.keys().copied().chain(["contains", "position", "fail"]).collect();
+            let known = self.names.functions.keys().copied().chain(["contains", "position", "fail", "keep", "print", "remove"]).collect();
             return self.unknown("function", &name.text, name.span, elsewhere, known);
         }
         let shown = |types: &mut dyn Iterator<Item = &Ty>| types.map(|ty| self.show(ty)).collect::<Vec<_>>().join(", ");
@@ -318,7 +375,7 @@ impl<'a> Checker<'a> {
     /// These compare words, so they need the item's type and cannot be generic functions.
     fn search(&mut self, name: &str, list: Typed, item: Typed, span: Span) -> Typed {
         let item_type = match &list.ty {
-            Ty::List(ty) if !matches!(**ty, Ty::List(_) | Ty::Tuple(_) | Ty::Layout(_) | Ty::Variable(_)) => {
+            Ty::List(ty) if !matches!(**ty, Ty::List(_) | Ty::Tuple(_) | Ty::Record(_) | Ty::Layout(_) | Ty::Variable(_)) => {
                 ty.join(&item.ty).unwrap_or((**ty).clone()).widened()
             }
             _ => {

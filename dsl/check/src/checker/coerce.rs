@@ -38,6 +38,8 @@ impl Checker<'_> {
             (Ty::Op(_), Ty::List(item)) if matches!(**item, Ty::Value(_)) => Some(Fit::Converted),
             (Ty::Layout(_), Ty::Value(_)) => Some(Fit::Converted),
             (Ty::Value(shape), Ty::Layout(layout)) => converted(by_shape(shape, &self.layout_subject(*layout)?)),
+            (Ty::Record(id), Ty::Tuple(_)) => converted(self.fit(&self.records[*id as usize].tuple(), to)),
+            (Ty::Tuple(_), Ty::Record(id)) => converted(self.fit(from, &self.records[*id as usize].tuple())),
             (Ty::List(a), Ty::List(b)) => self.fit(a, b),
             (Ty::Tuple(a), Ty::Tuple(b)) if a.len() == b.len() => {
                 a.iter().zip(b).try_fold(Fit::Exact, |worst, (a, b)| Some(worst.max(self.fit(a, b)?)))
@@ -72,6 +74,8 @@ impl Checker<'_> {
             (Ty::Op(_), Ty::List(_)) => {
                 self.coerce(Typed::new(Expr::native(Native::Results, [value.expr]), Ty::list(Ty::VALUE), span), to)
             }
+            (Ty::Record(_), _) => self.coerce(self.as_tuple(value), to),
+            (_, Ty::Record(id)) => self.coerce(value, &self.records[*id as usize].tuple()),
             (Ty::Layout(_), _) => self.coerce(Typed::new(value.expr.part(0), Ty::VALUE, span), to),
             (Ty::Value(_), Ty::Layout(layout)) => self.view_by_own_type(value, *layout),
             (Ty::List(from), Ty::List(to)) => match value.expr {

@@ -41,6 +41,11 @@ impl Checker<'_> {
         let span = expr.span;
         let (code, ty) = match &expr.kind {
             ExprKind::Int(number) => (Expr::Word(*number), Ty::Int),
+            ExprKind::Float(digits) => {
+                self.error(Code::TypeMismatch, span, "rules compute with no floats, and only match and build them")
+                    .help(format!("write `(const {digits})`"));
+                return Typed::error(span);
+            }
             ExprKind::Bool(truth) => (Expr::Word((*truth).into()), Ty::Bool),
             ExprKind::String(bytes) => (Expr::String(self.string_id(bytes)), Ty::String),
             ExprKind::Unset => (Expr::NOTHING, Ty::Unset),
@@ -77,7 +82,8 @@ impl Checker<'_> {
             ExprKind::Comprehension(item, clauses) => {
                 // Leaving the function from here would leave the list half gathered.
                 let returns = self.frame.returns.take();
-                let (body, ty) = self.scoped(|checker| checker.comprehension(item, clauses));
+                let (body, ty) =
+ self.outside_loops(|checker| checker.scoped(|checker| checker.comprehension(item, clauses)));
                 self.frame.returns = returns;
                 (self.gathered(body), Ty::list(ty))
             }
@@ -145,7 +151,7 @@ impl Checker<'_> {
             (leaf, depth) = (item, depth + 1);
         }
         let leaves = Ty::comparison(leaf);
-        if !is_with_unset && matches!(leaf, Ty::Tuple(_) | Ty::Layout(_) | Ty::Variable(_) | Ty::Void | Ty::Point) {
+        if !is_with_unset && matches!(leaf, Ty::Tuple(_) | Ty::Record(_) | Ty::Map(_) | Ty::Layout(_) | Ty::Variable(_) | Ty::Void | Ty::Point) {
             self.error(Code::TypeMismatch, span, format!("values of type `{}` cannot be compared", self.show(&ty)));
         }
         match depth {
@@ -205,6 +211,9 @@ impl Checker<'_> {
         let span = expr.span;
         if let (None, Some(function)) = (self.find(name, span), self.integer_type_function(name)) {
             return Typed::new(Expr::Call(function, Vec::new(), span), self.shape_of(expr).unwrap_or(Ty::TYPE), span);
+        }
+        if let Some(jump) = self.find(name, span).is_none().then(|| self.jump(name, span)).flatten() {
+            return jump;
         }
         match self.resolve(name, span, "name") {
             Some(Item::Term(_) | Item::Layout(_)) => self.construct(expr),

@@ -22,6 +22,11 @@ impl Checker<'_> {
 
     pub(super) fn accessed(&mut self, expr: &ast::Expr) -> Accessed {
         match &expr.kind {
+            ExprKind::Field(subject, name) if &*name.text == "size" && self.is_list_variable(subject) => {
+                let list = self.container(subject);
+                let list = self.settle(list);
+                self.field(list, name)
+            }
             ExprKind::Field(subject, name) => {
                 let subject = match self.accessed(subject) {
                     Accessed::Place(place) if self.has_field(&place, name) => {
@@ -31,7 +36,7 @@ impl Checker<'_> {
                 };
                 self.field(subject, name)
             }
-            ExprKind::Index(subject, index) => match (self.accessed(subject), self.expr(index)) {
+            ExprKind::Index(subject, index) => match (self.container(subject), self.expr(index)) {
                 (Accessed::Place(place), index) if place.is_array() => Accessed::Place(self.place_index(place, index)),
                 (subject, index) => {
                     let subject = self.settle(subject);
@@ -57,6 +62,19 @@ impl Checker<'_> {
         Typed::new(Expr::native(Native::Parameter, [subject.expr.clone(), Expr::number(position)]), ty, subject.span)
     }
 
+    fn is_list_variable(&self, expr: &ast::Expr) -> bool {
+        let ExprKind::Var(name) = &expr.kind else { return false };
+        self.peek(name).is_some_and(|variable| matches!(variable.value.ty, Ty::List(_)))
+    }
+
+    /// What an item or a size is taken from.
+    fn container(&mut self, expr: &ast::Expr) -> Accessed {
+        match &expr.kind {
+            ExprKind::Var(name) => Accessed::Value(self.glance(name, expr.span)),
+            _ => self.accessed(expr),
+        }
+    }
+
     fn settle(&mut self, accessed: Accessed) -> Typed {
         match accessed {
             Accessed::Value(value) => value,
@@ -65,7 +83,12 @@ impl Checker<'_> {
     }
 
     fn item(&mut self, subject: Typed, index: Typed) -> Typed {
+        let subject = self.as_tuple(subject);
         let ty = match (&subject.ty, &index.expr) {
+            (Ty::Map(parts), _) => {
+                let arguments = [subject.expr, self.map_key(index, &parts[0]), super::coerce::unset(&parts[1])];
+                return Typed::new(Expr::native(Native::MapGet, arguments), parts[1].clone(), subject.span);
+            }
             (Ty::List(item), _) => (**item).clone(),
             (Ty::Tuple(parts), &Expr::Word(i)) if (0..parts.len() as i64).contains(&i) => parts[i as usize].clone(),
             _ => {
@@ -83,6 +106,8 @@ impl Checker<'_> {
             Ty::Op(Some(op)) => {
                 self.op_parts(op, &subject).into_iter().find(|part| *part.0 == *name.text).map(|part| part.1)
             }
+            Ty::Record(id) => (self.records[id as usize].field(&name.text))
+                .map(|(position, ty)| Typed::new(subject.expr.clone().part(position), ty, subject.span)),
             Ty::Layout(_) | Ty::Value(_) => match self.layout_member(&subject, name) {
                 Some(member) => return member,
                 None => None,
@@ -158,6 +183,7 @@ impl Checker<'_> {
         let mut known = self.field_functions(subject);
         match subject.ty {
             Ty::Op(Some(op)) => known.extend(self.op_parts(op, subject).iter().map(|part| part.0)),
+            Ty::Record(id) => known.extend(self.records[id as usize].fields.iter().map(|field| &*field.0.text)),
             Ty::Layout(_) | Ty::Value(_) => known.extend(self.layout_members(subject)),
             Ty::Type(_) | Ty::Attr(_) => {
                 known.extend(

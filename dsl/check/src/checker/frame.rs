@@ -23,6 +23,10 @@ pub(super) struct Frame {
     pub replacements: Vec<Span>,
     /// Where the outermost enclosing `at` saved the place of building.
     pub saved_point: Option<Local>,
+    /// Inside a loop that can be left: where the outermost `at` within it saved the place of building, if there is one.
+    pub in_loop: Option<Option<Local>>,
+    /// For each variable whose items are assigned, a local that holds the same list for as long as nothing else does.
+    pub owners: Vec<(Arc<str>, Local)>,
     /// The layout whose fields are being laid out.
     pub layout: Option<super::layout::LayoutFrame>,
 }
@@ -32,6 +36,8 @@ pub(super) struct RuleFrame {
     pub name: String,
     /// The root op's declaration. The op itself is local 0.
     pub root: Option<u32>,
+    /// The body of a rule that starts from an interface, or from any op, is being checked.
+    pub is_open: bool,
     pub converts_types: bool,
     /// The pattern only matches an op without results.
     pub has_no_results: bool,
@@ -190,7 +196,21 @@ impl Checker<'_> {
         self.frame.scope.iter().rfind(|variable| *variable.name == *name)
     }
 
+    /// Reads a variable. A list that is read whole may be held elsewhere from then on.
     pub(super) fn variable(&mut self, name: &str, span: Span) -> Typed {
+        let value = self.glance(name, span);
+        match self.owner(name).filter(|_| matches!(value.ty, Ty::List(_))) {
+            Some(owner) => value.after(vec![Expr::set(owner, Expr::NOTHING)]),
+            None => value,
+        }
+    }
+
+    pub(super) fn owner(&self, name: &str) -> Option<Local> {
+        self.frame.owners.iter().find(|owner| *owner.0 == *name).map(|owner| owner.1)
+    }
+
+    /// Reads a variable only to take a part of it.
+    pub(super) fn glance(&mut self, name: &str, span: Span) -> Typed {
         self.frame
             .scope
             .iter_mut()
@@ -215,7 +235,15 @@ impl Checker<'_> {
     pub(super) fn find_assigned(&mut self, statements: &[Statement]) {
         for statement in statements {
             match &statement.kind {
-                StatementKind::Assign(target, _) => self.frame.assigned.extend(root_variable(target).cloned()),
+                StatementKind::Assign(target, value) => {
+                    self.find_assigned_in(value);
+                    let Some(name) = root_variable(target) else { continue };
+                    self.frame.assigned.push(name.clone());
+                    if !matches!(target.kind, ExprKind::Var(_)) && self.owner(name).is_none() {
+                        let owner = self.temporary();
+                        self.frame.owners.push((name.clone(), owner));
+                    }
+                }
                 StatementKind::If(_, then, otherwise) => {
                     [then, otherwise].into_iter().for_each(|block| self.find_assigned(block))
                 }

@@ -3,6 +3,7 @@
 //! Declarations come first, so that bodies may use any name in any order.
 
 mod analysis;
+mod assign;
 mod build;
 mod call;
 mod canonical;
@@ -12,13 +13,17 @@ mod expr;
 mod field;
 mod formats;
 mod frame;
+mod interfaces;
 mod layout;
 mod limits;
+mod maps;
 mod meaning;
 mod names;
 mod ops;
 mod passes;
 mod pattern;
+mod print;
+mod records;
 mod rules;
 mod shapes;
 mod statement;
@@ -45,6 +50,8 @@ pub(crate) fn check(files: &Files, records: &[Record], diagnostics: &mut Vec<Dia
     of(&["Format"]).for_each(|record| checker.declare(record));
     records.iter().filter(|record| record.base != "Format").for_each(|record| checker.declare(record));
     (0..checker.terms.len()).for_each(|term| checker.find_term_flaws(term));
+    (0..checker.records.len()).for_each(|record| checker.declare_record(record));
+    (0..checker.interfaces.len()).for_each(|interface| checker.declare_interface(interface));
     of(&["Fn", "Native", "Extern"]).for_each(|record| checker.declare_function(record));
     (0..checker.layouts.len()).for_each(|layout| checker.declare_layout(layout));
     (0..checker.ops.len()).for_each(|op| checker.declare_op(op));
@@ -57,6 +64,7 @@ pub(crate) fn check(files: &Files, records: &[Record], diagnostics: &mut Vec<Dia
     (0..checker.constants.len()).for_each(|constant| drop(checker.constant(constant as u32)));
     (0..checker.layouts.len()).for_each(|layout| checker.define_layout(layout));
     (0..checker.signatures.len()).for_each(|function| checker.define_function(function));
+    let implementations = checker.define_implementations(of(&["Op", "Implementation"]).collect());
     let passes = checker.define_passes(of(&["Pat", "Rule"]).collect());
     let converters = checker.define_converters(of(&["TypeRule"]).collect());
     let costs = leak(of(&["Cost"]).filter_map(|record| checker.cost(record)));
@@ -73,6 +81,7 @@ pub(crate) fn check(files: &Files, records: &[Record], diagnostics: &mut Vec<Dia
         candidates: leak(passes.candidates),
         strings: leak(checker.strings),
         costs,
+        implementations,
     };
     let term_names = checker.terms.iter().map(|term| term.record.name().to_owned()).collect();
     let outline = patternc_schema::outline::Outline { passes: passes.outlines, term_names };
@@ -95,6 +104,8 @@ struct Checker<'a> {
     meanings: FxHashMap<&'a str, Vec<(Span, &'a Record)>>,
     formats: FxHashMap<&'a str, Vec<(Span, &'a Record)>>,
     layouts: Vec<layout::LayoutDecl<'a>>,
+    records: Vec<records::RecordDecl<'a>>,
+    interfaces: Vec<interfaces::InterfaceDecl<'a>>,
     options: Vec<OptionDef>,
     converters: Vec<&'a Record>,
     passes: Vec<&'a Record>,
@@ -170,6 +181,8 @@ impl<'a> Checker<'a> {
             meanings: FxHashMap::default(),
             formats: FxHashMap::default(),
             layouts: Vec::new(),
+            records: Vec::new(),
+            interfaces: Vec::new(),
             options: Vec::new(),
             converters: Vec::new(),
             passes: Vec::new(),
@@ -196,6 +209,9 @@ impl<'a> Checker<'a> {
         }
         let item = match record.base {
             "Fn" | "Native" | "Extern" | "Example" | "Unchanged" | "Refused" | "Cost" => return,
+            "Implementation" => return,
+            "Record" => Item::Record(add(&mut self.records, records::RecordDecl::new(record))),
+            "Interface" => Item::Interface(add(&mut self.interfaces, interfaces::InterfaceDecl::new(record))),
             "Meaning" => return self.declare_meaning(record),
             "Format" => return self.declare_format(record),
             "Dialect" => return self.declare_dialect(record),
@@ -228,7 +244,8 @@ impl<'a> Checker<'a> {
     /// Checks what the rest of the checker takes for granted: the number of arguments, the name, and the body.
     fn has_right_form(&mut self, record: &Record) -> bool {
         let (count, form) = match record.base {
-            "Dialect" | "Layout" | "TypeConverter" => (0..=0, ""),
+            "Dialect" | "Layout" | "TypeConverter" | "Record" | "Interface" => (0..=0, ""),
+            "Implementation" => (2..=2, "<op, interface>"),
             "Op" => (0..=1, "<[traits]>"),
             "Meaning" => (0..=1, "<formula>"),
             "Fn" => (0..=1, "<result type>"),
@@ -248,11 +265,12 @@ impl<'a> Checker<'a> {
             _ => (1..=1, "<\"flag\">"),
         };
         let base = record.base;
-        let runs = matches!(base, "Fn" | "Format" | "Meaning" | "Op" | "Layout" | "Pat" | "Rule" | "TypeRule");
+        let runs = matches!(base, "Fn" | "Format" | "Meaning" | "Op" | "Layout" | "Record" | "Pat" | "Rule" | "TypeRule");
         if !count.contains(&record.arguments.len()) {
             self.error(Code::Count, record.span, format!("the wrong number of arguments: write `{base}{form}`"));
         } else if record.name.is_none()
             && !matches!(base, "Pat" | "Rule" | "TypeRule" | "Example" | "Unchanged" | "Refused" | "Cost")
+            && base != "Implementation"
         {
             self.error(Code::Declaration, record.span, format!("this `{base}` needs a name"));
         } else if let (Some(statement), false) = (record.body.first(), runs) {
@@ -317,6 +335,14 @@ impl<'a> Checker<'a> {
         }
         self.error(Code::TypeMismatch, expr.span, "expected a list that is written out");
         Vec::new()
+    }
+
+    fn literal_bool(&mut self, expr: &ast::Expr) -> bool {
+        if let ExprKind::Bool(truth) = self.literal(expr).kind {
+            return truth;
+        }
+        self.error(Code::TypeMismatch, expr.span, "expected `true` or `false`");
+        false
     }
 
     fn literal_int(&mut self, expr: &ast::Expr) -> i64 {

@@ -17,6 +17,8 @@ pub(super) enum Item {
     Constraint(u32),
     Constant(u32),
     Layout(u32),
+    Record(u32),
+    Interface(u32),
     Option(u32),
     Converter(u32),
     Pass(u32),
@@ -112,7 +114,7 @@ impl<'a> Checker<'a> {
                     .names
                     .items
                     .iter()
-                    .filter(|entry| entry.1.iter().any(|item| self.files.visibility.sees(at.file, item.0.file)));
+                    .filter(|entry| entry.1.iter().any(|item| self.files.visibility.sees_name(at.file, item.0)));
                 let known: Vec<&str> = seen.map(|entry| *entry.0).chain(PLAIN_TYPES.map(|entry| entry.0)).collect();
                 self.unknown(what, name, at, elsewhere, known);
             }
@@ -128,8 +130,10 @@ impl<'a> Checker<'a> {
             .filter(|dialect| !self.names.dialects.contains_key(dialect));
         let file =
             elsewhere.map(|span| self.files.sources.file(span).name.rsplit('/').next().unwrap_or_default().to_owned());
+        let is_private = elsewhere.is_some_and(|name| self.files.visibility.is_private(name));
         let error = self.error(Code::UnknownName, at, format!("there is no {what} `{name}`"));
         match (file, dialect) {
+            (Some(file), _) if is_private => error.help(format!("the one in `{file}` is `private`")),
             (Some(file), _) => error.help(format!("add `include \"{file}\"`")),
             (None, Some(dialect)) => {
                 error.help(format!("declare it, or add `include \"{dialect}.pdl\"`")).suggest(name, known)
@@ -164,6 +168,9 @@ impl<'a> Checker<'a> {
         if let Some(item) = expr.inside("list") {
             return Ty::list(self.resolve_type(item));
         }
+        if let Some(map) = self.map_type(expr) {
+            return map;
+        }
         if let Some(ty) = expr.inside("Value") {
             return Ty::Value(self.resolve_type(ty).shape());
         }
@@ -175,6 +182,8 @@ impl<'a> Checker<'a> {
                 (Some((_, ty)), ..) => return ty,
                 (_, Some(Item::Op(op)), _) => return Ty::Op(Some(op)),
                 (_, Some(Item::Layout(layout)), _) => return Ty::Layout(layout),
+                (_, Some(Item::Record(record)), _) => return Ty::Record(record),
+                (_, Some(Item::Interface(_)), _) => return Ty::Op(None),
                 (_, None, &[letter @ b'A'..=b'Z']) => return Ty::Variable(letter.into()),
                 _ => {}
             }
@@ -198,6 +207,8 @@ impl<'a> Checker<'a> {
                 format!("({})", parts.iter().map(|part| self.show(part)).collect::<Vec<_>>().join(", "))
             }
             Ty::Layout(layout) => self.layouts[*layout as usize].record.name().to_owned(),
+            Ty::Record(record) => self.records[*record as usize].record.name().to_owned(),
+            Ty::Map(parts) => format!("map<{}, {}>", self.show(&parts[0]), self.show(&parts[1])),
             Ty::Variable(letter) => letter.to_string(),
             _ => PLAIN_TYPES.iter().find(|entry| entry.1 == *ty).map_or("?", |entry| entry.0).to_owned(),
         }

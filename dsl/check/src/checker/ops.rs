@@ -306,15 +306,17 @@ impl Checker<'_> {
     }
 
     fn traits(&mut self, record: &Record) -> Traits {
+        let interfaces: Vec<&str> = self.interfaces.iter().map(|interface| interface.record.name()).collect();
         let mut traits = Traits::NONE;
         for written in self.literal_list(record.arguments.first()) {
             let name = written.name().unwrap_or_default();
             match Traits::NAMES.iter().find(|entry| entry.0 == name) {
                 Some(entry) => traits.0 |= entry.1.0,
+                None if self.interface_named(&written).is_some() => {}
                 None => {
                     _ = self
                         .error(Code::UnknownName, written.span, format!("there is no trait `{name}`"))
-                        .suggest(name, Traits::NAMES.map(|entry| entry.0))
+                        .suggest(name, Traits::NAMES.iter().map(|entry| entry.0).chain(interfaces.iter().copied()))
                 }
             }
         }

@@ -10,7 +10,7 @@ use crate::expand::Record;
 use patternc_schema::diagnostic::Code;
 use patternc_schema::outline;
 use patternc_schema::plan::{Node, Test, plan};
-use patternc_schema::{CandidateDef, ConverterDef, OptionDef, ParameterKind, PassDef, PassKind, TypeRuleDef};
+use patternc_schema::{CandidateDef, ConverterDef, OpenRule, OptionDef, ParameterKind, PassDef, PassKind, TypeRuleDef};
 use patternc_syntax::ast::{self, ExprKind};
 
 #[derive(Default)]
@@ -94,8 +94,7 @@ impl Checker<'_> {
                 ExprKind::String(name) => Some(String::from_utf8_lossy(&name).into_owned()),
                 _ => None,
             });
-            let outline =
-                outline::Pass { span: record.span, is_ordered, foreign: foreign.collect(), rules: Vec::new() };
+            let outline = outline::Pass { span: record.span, is_ordered, foreign: foreign.collect(), ..Default::default() };
             self.add_pass(&mut passes, def, &rules, outline);
             self.finish_pass(record, &mut passes);
         }
@@ -109,6 +108,8 @@ impl Checker<'_> {
                 illegal: &[],
                 within: &[],
                 roots: &[],
+                open_rules: &[],
+                whole_module: false,
                 own: true,
             };
             self.add_pass(
@@ -183,6 +184,7 @@ impl Checker<'_> {
         }
         let kind = match record.base {
             "Pass" => PassKind::Greedy,
+            "Walk" => PassKind::Walk,
             "Conversion" => PassKind::Conversion,
             "Canonicalization" => PassKind::Canonicalization(None),
             "Deduplication" => PassKind::Deduplication,
@@ -222,6 +224,8 @@ impl Checker<'_> {
                     .filter_map(|name| self.resolve_op(name).map(|op| self.ops[op as usize].def.name)),
             ),
             roots: &[],
+            open_rules: &[],
+            whole_module: record.field("whole_module").is_some_and(|written| self.literal_bool(written)),
             own: !self.files.sources.file(record.span).is_builtin,
         }
     }
@@ -247,16 +251,17 @@ impl Checker<'_> {
         candidates.sort_by_key(|candidate| {
             (Reverse(candidate.benefit), Reverse(if outline.is_ordered { 0 } else { candidate.specificity }))
         });
-        let mut roots: Vec<u32> = candidates.iter().map(|candidate| candidate.root).collect();
+        let mut roots: Vec<u32> = candidates.iter().filter(|it| it.open.is_none()).map(|it| it.root).collect();
         roots.sort_unstable();
         roots.dedup();
-        let mut tests = Vec::new();
+        let (mut tests, mut open_rules) = (Vec::new(), Vec::new());
         for candidate in candidates {
             let Candidate { span, root, benefit, function, pattern_steps, .. } = candidate;
             let order = outline::Order { function, tests: candidate.tests.clone(), pattern_steps };
-            match outline.rules.last_mut().filter(|_| candidate.is_swapped) {
+            let listed = if candidate.open.is_some() { &mut outline.open_rules } else { &mut outline.rules };
+            match listed.last_mut().filter(|_| candidate.is_swapped) {
                 Some(rule) => rule.orders.push(order),
-                None => outline.rules.push(outline::Rule {
+                None => listed.push(outline::Rule {
                     name: candidate.name.clone(),
                     span,
                     root,
@@ -265,7 +270,14 @@ impl Checker<'_> {
                     orders: vec![order],
                 }),
             }
-            tests.push((passes.candidates.len() as u32, [candidate.tests, candidate.filters].concat()));
+            let index = passes.candidates.len() as u32;
+            match candidate.open {
+                Some(_) if is_saturation => {
+                    self.error(Code::Declaration, span, "a rule for an e-graph starts from one op");
+                }
+                Some(interface) => open_rules.push(OpenRule { interface, candidate: index }),
+                None => tests.push((index, [candidate.tests, candidate.filters].concat())),
+            }
             let location = leak_str(&self.places.location(&self.files.sources, candidate.span));
             passes.candidates.push(CandidateDef {
                 rule: leak_str(&candidate.name),
@@ -276,6 +288,6 @@ impl Checker<'_> {
         passes.outlines.push(outline);
         passes.plans.push(plan(tests.clone()));
         passes.tests.push(tests);
-        passes.defs.push(PassDef { roots: leak(roots), ..def });
+        passes.defs.push(PassDef { roots: leak(roots), open_rules: leak(open_rules), ..def });
     }
 }

@@ -147,14 +147,19 @@ impl Checker<'_> {
                 matcher.test(a.or(b), span);
                 a_type.join(&b_type).unwrap_or(subject.ty)
             }
+            ExprKind::Generic(name, parts) if &*name.text == "Region" && subject.ty == Ty::Region => {
+                self.region_pattern(parts, span, subject, matcher)
+            }
             ExprKind::Dag(dag) => match pattern.constant() {
                 Some(number) => self.constant_pattern(number, subject, path, matcher),
                 None => self.op_pattern(dag, span, subject, path, matcher),
             },
             ExprKind::List(items) | ExprKind::Tuple(items)
-                if matches!(subject.ty, Ty::Tuple(_)) || self.is_open(pattern) || has_dag(items) =>
+                if matches!(subject.ty, Ty::Tuple(_) | Ty::Record(_)) || self.is_open(pattern) || has_dag(items) =>
             {
-                self.items_pattern(items, span, subject, matcher)
+                let ty = subject.ty.clone();
+                self.items_pattern(items, span, self.as_tuple(subject), matcher);
+                ty
             }
             ExprKind::Name(_) | ExprKind::Generic(..) if self.is_open(pattern) => {
                 self.kind_pattern(pattern, subject, matcher)
@@ -325,6 +330,14 @@ impl Checker<'_> {
         matcher: &mut Matcher,
     ) -> Ty {
         let (ty, span) = (subject.ty.clone(), number.span);
+        if let ExprKind::Float(digits) = &number.kind {
+            if let (Some(Item::Constraint(id)), Ty::Value(_)) = (self.find("FloatLike", span), &ty) {
+                let floats = self.resolve_type(&self.constraints[id as usize].0.arguments[0]);
+                self.require_overlap(&subject, &floats, span);
+            }
+            matcher.test(Expr::native(Native::IsFloat, [self.coerce(subject, &Ty::VALUE), self.string(digits)]), span);
+            return ty;
+        }
         if let (Some(Item::Constraint(id)), Ty::Value(_)) = (self.find("AnyIntegerLike", span), &ty) {
             let integers = self.resolve_type(&self.constraints[id as usize].0.arguments[0]);
             self.require_overlap(&subject, &integers, span);
@@ -353,7 +366,7 @@ impl Checker<'_> {
         ty
     }
 
-    fn items_pattern(&mut self, items: &[ast::Expr], span: Span, subject: Typed, matcher: &mut Matcher) -> Ty {
+    fn items_pattern(&mut self, items: &[ast::Expr], span: Span, subject: Typed, matcher: &mut Matcher) {
         let subject = self.held(subject, matcher);
         let types = match &subject.ty {
             Ty::Tuple(types) if types.len() == items.len() => types.clone(),
@@ -378,7 +391,28 @@ impl Checker<'_> {
         for (i, (item, ty)) in items.iter().zip(types).enumerate() {
             self.pattern(item, Typed::new(subject.expr.clone().part(i), ty, item.span), None, matcher);
         }
-        subject.ty
+    }
+
+    /// A region of one block, by its arguments, its ops or the last of those.
+    fn region_pattern(&mut self, parts: &[Argument], span: Span, subject: Typed, matcher: &mut Matcher) -> Ty {
+        let region = self.held(subject, matcher).expr;
+        let count = Expr::native(Native::ListSize, [Expr::native(Native::Blocks, [region.clone()])]);
+        matcher.test(Expr::native(Native::Equal, [count, Expr::Word(1)]), span);
+        for Argument { label, value, .. } in parts {
+            let (native, ty) = match label.as_ref().map(|label| &*label.text) {
+                Some("arguments") => (Native::Arguments, Ty::list(Ty::VALUE)),
+                Some("ops") => (Native::Ops, Ty::list(Ty::Op(None))),
+                Some("terminator") => (Native::Terminator, Ty::Op(None)),
+                _ => {
+                    let message = "expected `arguments = ...`, `ops = ...` or `terminator = ...`";
+                    self.error(Code::UnknownField, value.span, message);
+                    (Native::Ops, Ty::Error)
+                }
+            };
+            let part = Expr::native(native, [Expr::native(Native::EntryBlock, [region.clone()])]);
+            self.pattern(value, Typed::new(part, ty, value.span), None, matcher);
+        }
+        Ty::Region
     }
 
     /// The name of an op, constraint, type or attribute, the last two perhaps with patterns for their parameters.
@@ -389,6 +423,15 @@ impl Checker<'_> {
         if let Some(Item::Op(op)) = item {
             matcher.test(Expr::native(Native::IsOp, [self.coerce(subject, &Ty::Op(None)), Expr::OpKind(op)]), span);
             return Ty::Op(Some(op));
+        }
+        if self.is_any_op(pattern) || matches!(item, Some(Item::Interface(_))) {
+            let op = self.coerce(subject, &Ty::Op(None));
+            let test = match item {
+                Some(Item::Interface(interface)) => self.implements(op, interface),
+                _ => Expr::native(Native::Not, [Expr::native(Native::Equal, [op, Expr::NOTHING])]),
+            };
+            matcher.test(test, span);
+            return outer;
         }
         let wanted = self.resolve_type(pattern);
         let subject = self.type_subject(subject);

@@ -18,7 +18,10 @@ use patternc_syntax::ast::{self, ExprKind};
 pub(super) struct Candidate {
     pub name: String,
     pub span: Span,
+    /// It means nothing if the rule is open.
     pub root: u32,
+    /// If it starts from no one op: the key of the interface that it starts from, if any.
+    pub open: Option<Option<&'static str>>,
     pub function: FunctionId,
     pub tests: Vec<Test>,
     /// See [`Matcher::filters`].
@@ -43,13 +46,14 @@ impl Checker<'_> {
         let Some(pattern) = record.arguments.first() else { return Vec::new() };
         let name = self.rule_name(record);
         let (benefit, has_no_results) = (self.benefit(record), has_no_results(pattern));
+        let open = self.open_root(pattern);
         let mut candidates: Vec<Candidate> = Vec::new();
         for order in self.orders(pattern, wants_all_orders || !record.body.is_empty()) {
             let (mut tests, mut specificity, mut root, mut pattern_steps) = (Vec::new(), 0, None, 0);
             let mut filters = Vec::new();
             let function = self.new_function(&name, record.span, &[Ty::Op(None)], |checker| {
                 checker.find_assigned(&record.body);
-                checker.frame.rule = Some(RuleFrame { name: name.clone(), root: None, converts_types, has_no_results });
+                checker.frame.rule = Some(RuleFrame { name: name.clone(), root: None, is_open: false, converts_types, has_no_results });
                 let mut matcher = Matcher::default();
                 let found = checker.pattern(
                     &order,
@@ -62,11 +66,11 @@ impl Checker<'_> {
                     .iter()
                     .find(|test| test.question == Question::Op(Vec::new()))
                     .map(|test| test.answer as u32);
-                if root.is_none() && found != Ty::Error {
+                if root.is_none() && open.is_none() && found != Ty::Error {
                     checker.error(
                         Code::Declaration,
                         pattern.span,
-                        "a rule's pattern starts from one op, as in `(dialect.name ...)`",
+                        "a rule's pattern starts from one op, as in `(dialect.name ...)`, from an interface, or from `Op`",
                     );
                 }
                 specificity =
@@ -74,13 +78,16 @@ impl Checker<'_> {
                 // `(const 2)` tests that it is a constant, as `(const $n)` does, and also which.
                 specificity +=
                     matcher.plan.iter().filter(|test| matches!(test.question, Question::Constant(_))).count();
+                // To be some op, or to have an interface, says less than to be this op.
+                specificity = specificity.saturating_sub(open.is_some().into());
                 (tests, filters, pattern_steps) = (matcher.plan, matcher.filters, matcher.steps.len());
                 let steps = matcher.steps.into_iter().map(|step| checker.required(step)).collect();
-                (checker.rule_body(record, root).after(steps), Ty::Void)
+                (checker.rule_body(record, root, open.is_some()).after(steps), Ty::Void)
             });
             let is_swapped = !candidates.is_empty();
             self.functions[function as usize].first_order = candidates.first().map(|first| first.function);
-            candidates.extend(root.map(|root| Candidate {
+            candidates.extend(root.or(open.map(|_| 0)).map(|root| Candidate {
+ open,
                 name: name.clone(),
                 span: record.span,
                 root,
@@ -88,7 +95,7 @@ impl Checker<'_> {
                 tests,
                 filters,
                 benefit,
-                drops: self.drops(record, root),
+                drops: if open.is_some() { Vec::new() } else { self.drops(record, root) },
                 specificity,
                 is_swapped,
                 pattern_steps,
@@ -99,6 +106,9 @@ impl Checker<'_> {
 
     /// Replaces the rule's root op by a value, a list of them, or nothing.
     pub(super) fn replacement(&mut self, written: Option<&ast::Expr>, span: Span) -> Expr {
+        if self.frame.rule.as_ref().is_some_and(|rule| rule.is_open) {
+            return self.open_replacement(written);
+        }
         let Some(RuleFrame { root: Some(root), converts_types, has_no_results, .. }) = self.frame.rule else {
             return Expr::NOTHING;
         };
@@ -107,6 +117,9 @@ impl Checker<'_> {
         let required = def.results.iter().filter(|group| group.arity == Arity::One).count();
         let is_fixed = required == def.results.len();
         let replace = |values| Expr::native(Native::ReplaceRoot, [values]);
+        if let Some(written) = written.filter(|written| self.is_keep(written)) {
+            return self.expr(written).expr;
+        }
         let Some(written) =
             written.filter(|written| !matches!(&written.kind, ExprKind::List(items) if items.is_empty()))
         else {
@@ -187,6 +200,24 @@ impl Checker<'_> {
         }
     }
 
+    fn is_keep(&self, written: &ast::Expr) -> bool {
+        let ExprKind::Call(callee, _) = &written.kind else { return false };
+        callee.applied().is_some_and(|(name, _)| &*name.text == "keep" && !self.is_function(&name))
+    }
+
+    /// What results an open rule's op has is not known, so it stays unless it is given some.
+    fn open_replacement(&mut self, written: Option<&ast::Expr>) -> Expr {
+        let keep = Expr::native(Native::Keep, []);
+        let Some(written) = written else { return keep };
+        let hint = Hint { ty: Some(Expr::native(Native::ExpectedTypes, [])), is_list: true, dialect: "" };
+        let value = self.hinted(written, Some(hint));
+        match value.ty {
+            Ty::Void | Ty::Never => keep.after(vec![value.expr]),
+            Ty::List(_) | Ty::Op(_) => Expr::native(Native::ReplaceRoot, [self.coerce(value, &Ty::list(Ty::VALUE))]),
+            _ => Expr::native(Native::ReplaceRootBy, [self.coerce(value, &Ty::VALUE)]),
+        }
+    }
+
     /// The function gives `?` for a type that the pattern does not match.
     pub(super) fn define_type_rule(&mut self, record: &Record) -> FunctionId {
         self.new_function(&self.rule_name(record), record.span, &[Ty::TYPE], |checker| {
@@ -249,13 +280,13 @@ impl Checker<'_> {
         }
     }
 
-    fn rule_body(&mut self, record: &Record, root: Option<u32>) -> Expr {
-        let Some(root) = root else {
+    fn rule_body(&mut self, record: &Record, root: Option<u32>, is_open: bool) -> Expr {
+        if root.is_none() && !is_open {
             // Only for the sake of the names that it uses.
             self.use_everything();
             return Expr::NOTHING;
-        };
-        self.frame.rule.iter_mut().for_each(|rule| rule.root = Some(root));
+        }
+        self.frame.rule.iter_mut().for_each(|rule| (rule.root, rule.is_open) = (root, is_open));
         self.frame.returns = Some(Ty::Void);
         let (body, end) = self.statements(&record.body);
         match record.arguments.get(1) {

@@ -37,7 +37,8 @@ impl Checker<'_> {
             ExprKind::List(items) | ExprKind::Tuple(items) => items.iter().any(|item| self.is_pattern(item, is_bound)),
             ExprKind::Name(name) => match self.find(name, expr.span) {
                 Some(Item::Term(term)) => !self.terms[term as usize].def.parameters.is_empty(),
-                Some(Item::Constraint(_) | Item::Op(_)) => true,
+                Some(Item::Constraint(_) | Item::Op(_) | Item::Interface(_)) => true,
+ None if &**name == "Op" => true,
                 _ => matches!(&**name, "Type" | "Attr"),
             },
             ExprKind::Generic(name, arguments) => {

@@ -1,6 +1,5 @@
 //! Statements.
 
-use super::frame::Origin;
 use super::{Checker, Typed};
 use crate::types::Ty;
 use patternc_schema::diagnostic::Code;
@@ -27,7 +26,7 @@ impl Checker<'_> {
     }
 
     pub(super) fn foreach<T>(&mut self, head: &LoopHead, body: impl FnOnce(&mut Self) -> (Expr, T)) -> (Expr, T) {
-        let list = self.expr(&head.list);
+        let list = self.outside_loops(|checker| checker.expr(&head.list));
         let item_type = match &list.ty {
             Ty::List(item) => (**item).clone(),
             _ => {
@@ -53,7 +52,7 @@ impl Checker<'_> {
             return Expr::NOTHING;
         };
         let value = match value {
-            _ if self.frame.rule.as_ref().is_some_and(|rule| rule.root.is_some()) => self.replacement(value, span),
+            _ if self.frame.rule.as_ref().is_some_and(|rule| rule.root.is_some() || rule.is_open) => self.replacement(value, span),
             Some(value) => self.expect(value, &ty),
             None => self.coerce(Typed::new(Expr::NOTHING, Ty::Void, span), &ty),
         };
@@ -68,9 +67,12 @@ impl Checker<'_> {
         let step = match &statement.kind {
             StatementKind::Let { ty, binder, value } => self.let_statement(ty.as_ref(), binder, value),
             StatementKind::Assign(target, value) => self.assign(target, value),
-            StatementKind::Foreach(head, body) => self.foreach(head, |checker| checker.block(body)).0,
+            StatementKind::Foreach(head, body) => self.foreach(head, |checker| checker.loop_body(body)).0,
             StatementKind::While(condition, body) => {
-                self.scoped(|checker| Expr::While(Box::new([checker.condition(condition), checker.block(body).0])))
+                self.scoped(|checker| {
+                    let condition = checker.outside_loops(|checker| checker.condition(condition));
+                    Expr::While(Box::new([condition, checker.loop_body(body).0]))
+                })
             }
             StatementKind::Return(value) => return (self.return_statement(value.as_ref(), span), Ty::Never),
             StatementKind::Field(field) => self.lay_out_field(field),
@@ -97,7 +99,10 @@ impl Checker<'_> {
             StatementKind::At(point, body) => {
                 let (point, saved, outer) = (self.expect(point, &Ty::Point), self.temporary(), self.frame.saved_point);
                 self.frame.saved_point = outer.or(Some(saved));
+                let in_loop = self.frame.in_loop;
+                self.frame.in_loop = in_loop.map(|outer| outer.or(Some(saved)));
                 let (body, ty) = self.block(body);
+                self.frame.in_loop = in_loop;
                 self.frame.saved_point = outer;
                 let steps = vec![
                     Expr::set(saved, Expr::native(Native::MoveTo, [point])),
@@ -109,6 +114,11 @@ impl Checker<'_> {
             StatementKind::Setting(setting) => {
                 let error = self.error(Code::Syntax, setting.name.span, "a variable's name begins with `$`");
                 error.suggestion = Some(format!("${}", setting.name.text));
+                Expr::NOTHING
+            }
+            StatementKind::Method(_) => {
+                self.error(Code::Syntax, span, "a `def` inside another is a method, and there is no interface here")
+                    .help("close the definition before this with `}`, or list an interface among the op's traits");
                 Expr::NOTHING
             }
             StatementKind::Derive(..) => {
@@ -139,6 +149,7 @@ impl Checker<'_> {
         match &binder.kind {
             ExprKind::Var(name) => steps.push(self.bind(&Ident { text: name.clone(), span: binder.span }, value)),
             ExprKind::Tuple(binders) => {
+                let value = self.as_tuple(value);
                 let types = match &value.ty {
                     Ty::Tuple(types) if types.len() == binders.len() => types.clone(),
                     _ => {
@@ -155,27 +166,33 @@ impl Checker<'_> {
         }
     }
 
-    fn assign(&mut self, target: &ast::Expr, value: &ast::Expr) -> Expr {
-        let name = super::frame::root_variable(target);
-        let variable =
-            name.map(|name| (self.variable(name, target.span), self.peek(name).map(|variable| variable.origin)));
-        let value = self.expr(value);
-        match (variable, &target.kind) {
-            (Some((Typed { ty: Ty::Error, .. }, _)), _) => Expr::NOTHING,
-            (Some((Typed { expr: Expr::Local(local), ty, .. }, Some(Origin::Written))), ExprKind::Var(_)) => {
-                Expr::set(local, self.coerce(value, &ty))
-            }
-            (Some((Typed { expr: Expr::Local(local), ty: Ty::Layout(_), .. }, Some(Origin::Written))), _) => {
-                Expr::set(local, self.assign_field(target, value))
-            }
-            _ => {
-                self.error(
-                    Code::TypeMismatch,
-                    target.span,
-                    "only a variable, or a field of a variable that holds a layout, can be assigned",
-                );
-                Expr::NOTHING
-            }
-        }
+    fn loop_body(&mut self, body: &[Statement]) -> (Expr, Ty) {
+        let outer = self.frame.in_loop.replace(None);
+        let body = self.block(body);
+        self.frame.in_loop = outer;
+        body
+    }
+
+    /// Checks what a `break` cannot leave, such as a loop's head.
+    pub(super) fn outside_loops<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = self.frame.in_loop.take();
+        let result = check(self);
+        self.frame.in_loop = outer;
+        result
+    }
+
+    /// `break` or `continue`, unless the file has its own meaning for the word.
+    pub(super) fn jump(&mut self, name: &str, span: Span) -> Option<Typed> {
+        let jump = match name {
+            "break" => Expr::Break,
+            "continue" => Expr::Continue,
+            _ => return None,
+        };
+        let Some(saved) = self.frame.in_loop else {
+            self.error(Code::Syntax, span, format!("`{name}` belongs in the body of a `foreach` or a `while`"));
+            return Some(Typed::error(span));
+        };
+        let steps = saved.map(|saved| Expr::native(Native::MoveTo, [Expr::Local(saved)]));
+        Some(Typed::new(jump.after(Vec::from_iter(steps)), Ty::Never, span))
     }
 }

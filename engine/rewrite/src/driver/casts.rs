@@ -5,7 +5,7 @@ use patternc_ir::{Block, Body, Definition, NewOp, Op, OpKind, Type, Value};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::{is_in_module, op_name};
+use super::{op_name};
 use crate::machine::Machine;
 
 struct Casts {
@@ -71,12 +71,12 @@ impl Casts {
     }
 
     fn as_type(&mut self, machine: &mut Machine, value: Value, ty: Type, user: Op) -> Value {
-        if machine.context.same_type(machine.body.type_of(value), ty) || !is_in_module(machine, user) {
+        if machine.context.same_type(machine.body.type_of(value), ty) || !machine.is_in_module(user) {
             return value;
         }
         let body = &mut machine.body;
         *self.made.entry((value, ty)).or_insert_with(|| {
-            let loc = body.loc(body.defining_op(value).some().unwrap_or(user));
+            let loc = body.debug_loc(body.defining_op(value).some().unwrap_or(user));
             let cast = body.new_op(&NewOp {
                 kind: self.kind,
                 loc,

@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 use super::lineage::{Lineage, Origin};
 use super::observe::Observer;
 use super::stage::{Stage, StagePass};
-use super::{all_ops, apply_first, casts, is_in_module, op_name};
+use super::{all_ops, apply_first, casts, op_name};
 use crate::machine::Machine;
 
 /// How many rewrites in a row one op of the input may lead to.
@@ -59,7 +59,7 @@ pub(super) fn run(machine: &mut Machine, stage: &Stage, observer: Option<&mut Ob
     let refused = conversion
         .refused
         .into_iter()
-        .filter(|&(op, _)| is_in_module(machine, op) && !ops.contains(&machine.body.parent(op)));
+        .filter(|&(op, _)| machine.is_in_module(op) && !ops.contains(&machine.body.parent(op)));
     let faults: Vec<Fault> = refused.map(|(_, fault)| fault).collect();
     if faults.is_empty() && !machine.edits.replacements.is_empty() {
         return casts::settle(machine).err().map(|fault| *fault).into_iter().collect();
@@ -102,6 +102,10 @@ impl Conversion<'_> {
                     }
                 }
                 holders.into_iter().rev().for_each(|holder| self.push(machine, holder, position, origin));
+                // An op that the rule kept is still there for the later passes.
+                if machine.body.block_of(op).is_some() {
+                    continue;
+                }
                 return Ok(());
             }
             if status.illegal >> position & 1 == 1 || machine.edits.is_required {

@@ -169,6 +169,8 @@ impl Greedy<'_> {
         count.into_iter().for_each(|count| *count += 1);
         self.last_rewritten = Some(machine.body.loc(op));
         let origin = self.lineage.add(origin, rule);
+        // If the rule kept its op, the next sweep comes to that again.
+        self.states[op.index()].origin = origin;
         self.has_changed = true;
         self.with_uses(machine, |greedy, machine, uses| greedy.follow_edits(machine, uses, rule, origin)).map(|()| true)
     }
@@ -196,9 +198,7 @@ impl Greedy<'_> {
     /// Brings the uses and the worklist up to date with what a rule did.
     fn follow_edits(&mut self, machine: &mut Machine, uses: &mut Uses, rule: &CandidateDef, origin: Origin) -> Done {
         self.states.resize(machine.body.op_count(), State::default());
-        for &op in &machine.edits.built {
-            uses.add(&machine.body, op);
-        }
+        machine.edits.built.iter().for_each(|&op| uses.add(&machine.body, op));
         for &op in &machine.edits.erased {
             self.forget(machine, uses, op);
         }

@@ -63,6 +63,7 @@ impl Lineage {
 
 /// For a rule that failed after it had changed the IR, or passed a limit.
 pub fn failed_rule(machine: &Machine, op: Op, rule: &CandidateDef, reason: &str) -> Fault {
+    let op = machine.edits.blamed.some().unwrap_or(op);
     let fault = Fault::new(machine.body.loc(op), format!("cannot rewrite `{}`: {reason}", op_name(machine, op)));
     *fault.note(format!("in rule `{}` at {}", rule.rule, rule.location))
 }

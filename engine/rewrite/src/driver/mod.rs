@@ -10,6 +10,7 @@ mod observe;
 mod stage;
 pub mod tidy;
 mod tuning;
+mod walk;
 mod why_not;
 mod worker;
 
@@ -24,7 +25,7 @@ pub use why_not::Verdict;
 
 use patternc_ir::fault::Fault;
 use patternc_ir::symbols::Symbols;
-use patternc_ir::{Body, Module, Op};
+use patternc_ir::{Module, Op};
 
 use crate::bodies::on_each_body;
 use crate::library::Rulebook;
@@ -46,6 +47,9 @@ pub fn run_observed(
         .as_mut()
         .filter(|observation| observation.watches)
         .map(|observation| observation.brief(rulebook, stage));
+    if stage.setting.sees_whole_module() {
+        module.join_units();
+    }
     let mut symbols = Symbols::take(module).map_err(|fault| vec![*fault])?;
     symbols.locations = std::mem::take(&mut module.locations);
     let work = |machine: &mut Machine| {
@@ -53,6 +57,7 @@ pub fn run_observed(
         observe::during(machine, brief.as_ref(), |machine, observer| match (&stage.driver, stage.kind) {
             (Some(driver), _) => all(driver.run(machine, observer)),
             (_, PassKind::Conversion) => conversion::run(machine, stage, observer),
+            (_, PassKind::Walk) => all(walk::run(machine, stage, observer)),
             (_, PassKind::Deduplication) => {
                 tidy::deduplicate(machine);
                 Vec::new()
@@ -77,7 +82,9 @@ pub fn run_observed(
     }
     let is_stale = additions.iter().any(|additions| additions.changes_symbols || !additions.blocks.is_empty());
     merge::merge(module, &symbols, additions);
-    if !is_stale {
+    if stage.setting.sees_whole_module() {
+        module.cut_into_units();
+    } else if !is_stale {
         module.symbols = Some(symbols);
     }
     Ok(())
@@ -94,6 +101,11 @@ fn apply_first(
 ) -> Result<Option<&'static CandidateDef>, Box<Fault>> {
     candidates.clear();
     machine.select(pass.library, pass.index, op, candidates);
+    if !pass.def.open_rules.is_empty() && machine.setting.op(machine.context, machine.body.kind(op)).has_open_rules {
+        // Each tests for its interface itself.
+        candidates.extend(pass.def.open_rules.iter().map(|rule| rule.candidate));
+        candidates.sort_unstable();
+    }
     if let PassKind::Canonicalization(Some(fold)) = pass.def.kind
         && machine.may_fold(op)
     {
@@ -126,11 +138,6 @@ pub fn all_ops(machine: &Machine) -> Vec<Op> {
     let (body, mut ops) = (&machine.body, Vec::with_capacity(machine.body.op_count()));
     anchors::outermost_ops(machine).into_iter().for_each(|op| body.collect_nested(op, &mut ops));
     ops
-}
-
-fn is_in_module(machine: &Machine, op: Op) -> bool {
-    let outermost = machine.enclosing_blocks(machine.body.block_of(op)).last();
-    outermost.is_some_and(|block| block == Body::TOP || machine.scope.added_blocks().any(|added| added == block))
 }
 
 fn op_name(machine: &Machine, op: Op) -> String {

@@ -78,6 +78,7 @@ pub fn stages(rulebook: &Rulebook, choices: &[PassChoice], drivers: &[FindDriver
                     && stage.kind == kind
                     && stage.converter == converter
                     && stage.within == pass.within
+                    && stage.setting.sees_whole_module() == pass.def.whole_module
                     && stage.setting.anchors == choice.anchors
                     && stage.setting.options == options
                     && stage.passes.len() < MAX_FUSED
@@ -117,7 +118,7 @@ impl Stage {
             let status = self.op(context, body.kind(op));
             status.has_rules | status.illegal != 0
         };
-        !matches!(self.kind, PassKind::Greedy | PassKind::Conversion) || body.all_ops().any(has_work)
+        !matches!(self.kind, PassKind::Greedy | PassKind::Conversion | PassKind::Walk) || body.all_ops().any(has_work)
     }
 
     /// Whether the op is in a place that the stage works on.
@@ -134,7 +135,7 @@ impl Stage {
     }
 
     fn add(&mut self, rulebook: &Rulebook, pass: StagePass) {
-        self.setting.add_pass(&rulebook.registry, &rulebook.libraries[pass.library as usize], pass.def);
+        self.setting.add_pass(rulebook, &rulebook.libraries[pass.library as usize], pass.def);
         self.passes.push(pass);
     }
 }

@@ -47,7 +47,7 @@ impl Machine<'_> {
         self.setting.type_rules.is_some() && self.setting.op(self.context, kind).illegal >> self.edits.pass == 0
     }
 
-    pub(super) fn check_replacement(&mut self, old: Value, new: Value) -> Outcome<()> {
+    pub(crate) fn check_replacement(&mut self, old: Value, new: Value) -> Outcome<()> {
         let (old, new) = (self.body.type_of(old), self.body.type_of(new));
         if self.context.same_type(old, new) || !self.setting.enforces_types {
             return Ok(());

@@ -8,6 +8,8 @@ use super::{Machine, Outcome, Stop};
 
 /// A step is a turn of a loop, or as much time, or about 16 bytes of memory.
 const MAX_STEPS: usize = 50_000_000;
+/// A rule for a function or a module may go through all of it, so it has this many more for each op there.
+const STEPS_AN_OP: usize = 2_000;
 const MAX_CALL_DEPTH: u32 = 10_000;
 /// The rest holds the regions around the op, and the calls that are too small to be counted.
 const MAX_STACK: usize = STACK_SIZE / 2;
@@ -25,6 +27,8 @@ const BYTES_A_PART: usize = 256;
 #[derive(Default)]
 pub(super) struct Work {
     pub steps: usize,
+    /// How many ops the rule's own holds. Zero until that is needed.
+    pub size: usize,
     depth: u32,
     /// An address on the stack, at the outermost counted call.
     stack_start: usize,
@@ -58,7 +62,7 @@ impl Machine<'_> {
     #[inline]
     pub fn spend(&mut self, steps: usize) -> Outcome<()> {
         self.work.steps += steps;
-        if self.work.steps > MAX_STEPS { Err(self.too_long()) } else { Ok(()) }
+        if self.work.steps > MAX_STEPS { self.check_long_run() } else { Ok(()) }
     }
 
     /// Counts the reading or writing of so much memory.
@@ -116,8 +120,20 @@ impl Machine<'_> {
     }
 
     #[cold]
-    fn too_long(&mut self) -> Stop {
-        self.runaway(format!("it took more than {MAX_STEPS} steps"))
+    fn check_long_run(&mut self) -> Outcome<()> {
+        let limit = MAX_STEPS + STEPS_AN_OP * self.ops_inside_root();
+        if self.work.steps > limit { Err(self.runaway(format!("it took more than {limit} steps"))) } else { Ok(()) }
+    }
+
+    /// Those that the rule has built do not count. A few make no difference, so that most rules have a round limit.
+    pub(super) fn ops_inside_root(&mut self) -> usize {
+        if self.work.size == 0 {
+            let mut ops = Vec::new();
+            self.body.collect_nested(self.edits.root, &mut ops);
+            let first_built = self.edits.built.iter().map(|op| op.index()).min().unwrap_or(usize::MAX);
+            self.work.size = ops.iter().filter(|op| op.index() < first_built).count().max(self.edits.root_size).max(1);
+        }
+        self.work.size / 1000 * 1000
     }
 
     #[cold]

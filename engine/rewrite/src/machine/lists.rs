@@ -1,11 +1,15 @@
 //! The lists that a rule computes with. They live in one buffer, which is emptied before each rule.
 
 use patternc_ir::{List, Word};
+use rustc_hash::FxHashMap;
 
 use super::{Machine, Outcome};
 
 /// The most items that one rule's lists may hold in all.
 const MAX_ITEMS: usize = 1 << 26;
+/// And so many more for each op inside the rule's own, as far as a list's word can tell where it starts.
+const ITEMS_AN_OP: usize = 200;
+const MAX_START: usize = 1 << 30;
 
 /// A list: a range of the machine's buffer, or an interned [`List`]. `?` reads as empty.
 #[derive(Clone, Copy)]
@@ -16,13 +20,12 @@ pub(super) struct Lists {
     buffer: Vec<Word>,
     /// The items of the lists that are still being gathered, the innermost last.
     gathered: Vec<Word>,
-    /// The long lists that were last joined, each with where the free room after it ends.
-    growing: Vec<(Word, usize)>,
+    /// The long lists that have free room after them, each with where that ends.
+    growing: FxHashMap<Word, usize>,
 }
 
 /// A shorter list is copied each time that something is added to it.
-const MIN_GROWING: usize = 64;
-const MAX_GROWING: usize = 8;
+const MIN_GROWING: usize = 16;
 
 const SCRATCH: Word = 1 << 63;
 
@@ -36,7 +39,9 @@ impl Lists {
     pub fn clear(&mut self) {
         self.buffer.clear();
         self.gathered.clear();
-        self.growing.clear();
+        if !self.growing.is_empty() {
+            self.growing = FxHashMap::default();
+        }
     }
 
     /// The list of all that was added since the buffer had this length.
@@ -88,27 +93,22 @@ impl Machine<'_> {
             return Ok(Items(first.0 + second.range().len() as Word));
         }
         let (size, added) = (self.items(first).len(), self.items(second).len());
-        let has_room = |&(list, end): &(Word, usize)| list == first.0 && first.range().end + added <= end;
-        if let Some(place) = self.lists.growing.iter().position(has_room) {
+        let room_end = if size < MIN_GROWING { None } else { self.lists.growing.remove(&first.0) };
+        if let Some(end) = room_end.filter(|&end| first.range().end + added <= end) {
             self.spend(added)?;
             (0..added).for_each(|i| self.lists.buffer[first.range().end + i] = self.items(second)[i]);
-            self.lists.growing[place].0 += added as Word;
-            return Ok(Items(self.lists.growing[place].0));
+            self.lists.growing.insert(first.0 + added as Word, end);
+            return Ok(Items(first.0 + added as Word));
         }
         let room = if size >= MIN_GROWING && added < size / 2 { size } else { 0 };
         self.reserve(size + added + room)?;
         let start = self.lists.buffer.len();
-        for list in [first, second] {
-            match is_scratch(list.0) {
-                true => self.lists.buffer.extend_from_within(list.range()),
-                false => self.lists.buffer.extend_from_slice(self.context.words(List::from_word(list.0))),
-            }
-        }
+        self.append(first);
+        self.append(second);
         let joined = self.lists.since(start);
         if room > 0 {
             self.lists.buffer.resize(start + size + added + room, 0);
-            self.lists.growing.truncate(MAX_GROWING - 1);
-            self.lists.growing.insert(0, (joined.0, self.lists.buffer.len()));
+            self.lists.growing.insert(joined.0, self.lists.buffer.len());
         }
         Ok(joined)
     }
@@ -142,9 +142,35 @@ impl Machine<'_> {
 
     #[inline]
     pub fn reserve(&mut self, count: usize) -> Outcome<()> {
-        if self.lists.buffer.len().saturating_add(count) > MAX_ITEMS {
-            return Err(self.runaway(format!("its lists grew past {MAX_ITEMS} items")));
+        let total = self.lists.buffer.len().saturating_add(count);
+        if total > MAX_ITEMS { self.check_long_lists(total) } else { Ok(()) }
+    }
+
+    #[cold]
+    fn check_long_lists(&mut self, total: usize) -> Outcome<()> {
+        let limit = MAX_START.min(MAX_ITEMS + ITEMS_AN_OP * self.ops_inside_root());
+        if total > limit { Err(self.runaway(format!("its lists grew past {limit} items"))) } else { Ok(()) }
+    }
+
+    /// The list with another item at an index that it has. The list `owned` is held by nothing else, so it is not copied.
+    pub(crate) fn with_item(&mut self, list: Items, index: usize, item: Word, owned: Word) -> Outcome<Items> {
+        let list = if list.0 == owned { list } else { self.copy_of(list)? };
+        self.lists.buffer[list.range().start + index] = item;
+        Ok(list)
+    }
+
+    fn copy_of(&mut self, list: Items) -> Outcome<Items> {
+        let (start, size) = (self.lists.buffer.len(), self.items(list).len());
+        self.spend(size / 2)?;
+        self.reserve(size)?;
+        self.append(list);
+        Ok(self.lists.since(start))
+    }
+
+    fn append(&mut self, list: Items) {
+        match is_scratch(list.0) {
+            true => self.lists.buffer.extend_from_within(list.range()),
+            false => self.lists.buffer.extend_from_slice(self.context.words(List::from_word(list.0))),
         }
-        Ok(())
     }
 }

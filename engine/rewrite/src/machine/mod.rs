@@ -1,6 +1,7 @@
 //! What rules run on, whether compiled or interpreted: calls, limits, failure, and the state of one rewrite.
 
 mod build;
+mod clone;
 mod convert;
 mod effects;
 mod fold;
@@ -8,18 +9,24 @@ mod formulas;
 mod infer;
 mod limits;
 mod lists;
+mod maps;
+mod methods;
+mod order;
 mod parts;
 mod plain;
 mod rewrite;
 mod scope;
 mod scratch;
 mod setting;
+mod symbols;
 mod uses;
+mod view;
 mod word;
 
 use patternc_schema::FunctionId;
 use rustc_hash::FxHashMap;
 
+pub(crate) use clone::MAX_DEPTH;
 pub use effects::Effect;
 pub use fold::{INDEX_WIDTHS, width_on};
 pub use fold::{MAX_LANES, number_in};
@@ -58,6 +65,7 @@ pub struct Machine<'c> {
     /// The interpreter's locals.
     pub stack: Vec<Word>,
     lists: lists::Lists,
+    pub(crate) maps: maps::Maps,
     work: limits::Work,
 
     /// Whether to word the reason for a failure. Most failures are never shown, and wording is slow.
@@ -78,6 +86,8 @@ pub struct Machine<'c> {
     folds: FxHashMap<Box<[Word]>, Option<List>>,
     /// Whether a term passed a library's test.
     verdicts: FxHashMap<(u32, FunctionId, Term), bool>,
+    implementations: methods::Implementations,
+    references: symbols::References,
 
     pub edits: Edits,
     pub scope: scope::Scope<'c>,
@@ -97,6 +107,7 @@ impl<'c> Machine<'c> {
             setting: Setting::plain(),
             stack: Vec::new(),
             lists: lists::Lists::default(),
+            maps: maps::Maps::default(),
             work: limits::Work::default(),
             explains: false,
             reason: String::new(),
@@ -109,6 +120,8 @@ impl<'c> Machine<'c> {
             numbers: Default::default(),
             folds: FxHashMap::default(),
             verdicts: FxHashMap::default(),
+            implementations: FxHashMap::default(),
+            references: FxHashMap::default(),
             edits: Edits::default(),
             scope: scope::Scope::default(),
             draft: build::Draft::default(),
@@ -203,11 +216,12 @@ impl<'c> Machine<'c> {
         self.linked().own_ops.get(self.body.kind(op).0 as usize).copied().unwrap_or(NOT_DECLARED)
     }
 
-    /// Starts on a rule, a verifier or a formula. Lists from before are gone.
+    /// Starts on a rule, a verifier or a formula. Lists and maps from before are gone.
     #[inline]
     pub fn begin(&mut self) {
         self.lists.clear();
-        (self.work.steps, self.is_runaway) = (0, false);
+        self.maps.clear();
+        (self.work.steps, self.work.size, self.is_runaway) = (0, 0, false);
     }
 
     #[inline]

@@ -51,6 +51,18 @@ pub struct Edits {
     pub replacements: Vec<Value>,
     /// The blocks whose arguments have been converted.
     pub retyped: FxHashSet<Block>,
+    /// The rule has said that its op stays.
+    pub is_kept: bool,
+    /// The op that the rule's failure is about, if that is not its own.
+    pub blamed: Op,
+    /// In a walk, every edit brings the uses up to date, and the driver knows how many ops the root holds.
+    pub is_walking: bool,
+    pub root_size: usize,
+    /// How many of `built` the uses have taken in.
+    counted: usize,
+    /// How many attempts there have been, and by region the one that moved it, or zero.
+    pub(super) attempts: u64,
+    pub(super) moved: Vec<u64>,
 }
 
 pub enum Attempt {
@@ -76,15 +88,62 @@ impl Machine<'_> {
         edits.built.clear();
         edits.erased.clear();
         edits.replaced.clear();
+        (edits.is_kept, edits.blamed, edits.counted, edits.attempts) = (false, Op::NONE, 0, edits.attempts + 1);
         let result = self.call(library, rule.function, &[op.word()]);
         self.edits.is_allowed = false;
         match (result, std::mem::take(&mut self.edits.is_changed) || self.is_runaway) {
             (Ok(_), _) => Attempt::Applied,
             (Err(Stop), true) => Attempt::Failed,
             (Err(Stop), false) => {
+                if let Some(uses) = &mut self.uses {
+                    self.edits.built[..self.edits.counted].iter().for_each(|&op| uses.remove(&self.body, op));
+                }
                 self.edits.built.drain(..).for_each(|op| self.body.unlink_op(op));
                 Attempt::Declined
             }
+        }
+    }
+
+    /// Lets the uses take in what the rule has built so far.
+    pub fn count_built(&mut self) {
+        let Some(uses) = &mut self.uses else { return };
+        let new = &self.edits.built[std::mem::replace(&mut self.edits.counted, self.edits.built.len())..];
+        new.iter().for_each(|&op| uses.add(&self.body, op));
+    }
+
+    /// A greedy pass only counts what a rule has done once the rule has ended.
+    #[inline]
+    pub(crate) fn count_if_walking(&mut self) {
+        if self.edits.is_walking {
+            self.count_built();
+        }
+    }
+
+    /// Changes every use of a value at once, where uses are known.
+    pub(crate) fn change_uses(&mut self, old: Value, new: Value) {
+        self.count_built();
+        if let Some(uses) = self.uses.as_mut().filter(|_| old != new) {
+            uses.replace(&mut self.body, old, new, |_| {});
+        }
+    }
+
+    /// To be called for an op that is moved. In a walk, it was taken out of the uses if it was inside an erased op.
+    pub(crate) fn readmit(&mut self, op: Op) {
+        self.count_if_walking();
+        if self.edits.is_walking && self.uses.as_ref().is_some_and(|uses| !uses.knows(op)) {
+            let mut ops = Vec::new();
+            self.body.collect_nested(op, &mut ops);
+            crate::driver::tidy::update_operands(self, &ops);
+            self.uses.iter_mut().for_each(|uses| ops.iter().for_each(|&op| uses.add(&self.body, op)));
+        }
+    }
+
+    /// [`Machine::readmit`] for all the ops of a block.
+    #[inline]
+    pub(crate) fn readmit_block(&mut self, block: Block) {
+        self.count_if_walking();
+        if self.edits.is_walking && self.uses.as_ref().is_some_and(|uses| !uses.knows(self.body.first_op(block))) {
+            self.body.ops(block).collect::<Vec<_>>().into_iter().for_each(|op| self.readmit(op));
         }
     }
 
@@ -111,15 +170,20 @@ impl Machine<'_> {
     /// Moves the blocks of a region, which must not hold the block `near` where they go.
     pub fn take_blocks(&mut self, from: Region, to: Region, before: Block, near: Block) -> Outcome<()> {
         let owner = self.body.owner_of(from);
-        if self.scope.is_imported(owner) || self.enclosing_blocks(near).any(|block| self.body.region_of(block) == from)
-        {
-            return Err(
-                self.fail(|_| "a region cannot be moved into itself, or out of a symbol that was looked up".to_owned())
-            );
+        self.require_unmoved(from)?;
+        self.require_seen(owner)?;
+        if self.enclosing_blocks(near).any(|block| self.body.region_of(block) == from) {
+            return Err(self.fail(|_| "a region cannot be moved into itself".to_owned()));
         }
         // A region that the rule made is no part of the IR yet.
         if owner.is_some() {
             self.commit()?;
+        }
+        if self.body.entry(from).is_some() {
+            self.note_moved(from);
+        }
+        if self.edits.is_walking {
+            self.body.blocks(from).collect::<Vec<_>>().into_iter().for_each(|block| self.readmit_block(block));
         }
         self.body.move_blocks(from, to, before);
         Ok(())
@@ -142,6 +206,12 @@ impl Machine<'_> {
         }
         self.body.unlink_op(op);
         self.edits.erased.push(op);
+        self.count_if_walking();
+        if let Some(uses) = self.uses.as_mut().filter(|_| self.edits.is_walking) {
+            let mut ops = Vec::new();
+            self.body.collect_nested(op, &mut ops);
+            ops.into_iter().for_each(|op| uses.remove(&self.body, op));
+        }
         Ok(())
     }
 
@@ -150,6 +220,7 @@ impl Machine<'_> {
         if old.len() != new.len() {
             return Err(self.fail(|_| format!("{} values cannot replace {}", new.len(), old.len())));
         }
+        self.count_if_walking();
         for (&old, &new) in old.iter().zip(new) {
             if new.is_some() {
                 // Where order does not count, as in dead code, an op may be its own operand.
@@ -165,6 +236,10 @@ impl Machine<'_> {
             self.require_other(old, new)?;
             self.redirect(old, new);
             self.edits.replaced.push(old);
+            if self.edits.is_walking {
+                let new = self.latest(new);
+                self.change_uses(old, new);
+            }
         }
         Ok(())
     }
@@ -200,7 +275,7 @@ impl Machine<'_> {
     }
 
     #[inline]
-    fn require_rule(&mut self) -> Outcome<()> {
+    pub(super) fn require_rule(&mut self) -> Outcome<()> {
         if self.edits.is_allowed { Ok(()) } else { Err(self.fail(|_| "only a rule can change the IR".to_owned())) }
     }
 }

@@ -1,7 +1,7 @@
 //! What a rule sees of the module around its function, and what it adds there.
 
 use patternc_ir::symbols::{Symbols, symbol_name};
-use patternc_ir::{Attr, Block, Body, Op, OpKind, Str};
+use patternc_ir::{Attr, Block, Body, Frame, Op, OpKind, Str};
 use patternc_schema::Traits;
 use rustc_hash::FxHashMap;
 
@@ -18,6 +18,8 @@ pub struct Scope<'c> {
     copies: FxHashMap<Op, Op>,
     originals: FxHashMap<Op, Op>,
     additions: Additions,
+    pub(super) index: super::symbols::Index,
+    pub(crate) order: super::order::Order,
 }
 
 /// What rules want in the symbol tables. It is put there serially, in source order, once all functions are done.
@@ -66,8 +68,22 @@ impl Scope<'_> {
         self.symbols.is_none()
     }
 
+    pub fn is_in_unit(&self) -> bool {
+        self.unit_block.is_some()
+    }
+
+    /// Whether a block is a symbol table whose functions may be in other bodies.
+    pub fn is_shared_table(&self, block: Block) -> bool {
+        match self.symbols {
+            _ if self.is_in_unit() => block == Body::TOP,
+            Some(symbols) => symbols.owner(block).is_some(),
+            None => false,
+        }
+    }
+
+    #[inline]
     pub fn is_imported(&self, op: Op) -> bool {
-        self.originals.contains_key(&op)
+        !self.originals.is_empty() && self.originals.contains_key(&op)
     }
 
     pub fn added_blocks(&self) -> impl Iterator<Item = Block> {
@@ -94,6 +110,9 @@ impl<'c> Machine<'c> {
         self.scope.originals.clear();
         self.edits.replacements.clear();
         self.edits.retyped.clear();
+        self.edits.moved.clear();
+        self.edits.is_walking = false;
+        (self.scope.index, self.scope.order) = Default::default();
         self.uses = None;
         (result, std::mem::take(&mut self.scope.additions))
     }
@@ -142,6 +161,9 @@ impl<'c> Machine<'c> {
 
     pub fn lookup(&mut self, name: Str) -> Op {
         let Some(symbols) = self.scope.symbols else { return Op::NONE };
+        if self.setting.sees_whole_module() {
+            return self.lookup_live(name);
+        }
         let mut header = Op::NONE;
         for table in self.tables() {
             match table {
@@ -164,13 +186,41 @@ impl<'c> Machine<'c> {
 
     pub(crate) fn written_location(&self, op: Op) -> Attr {
         let symbols = self.scope.symbols.filter(|_| op.is_some());
-        symbols.and_then(|symbols| symbols.locations.get(&self.body.loc(op))).copied().unwrap_or_default()
+        let mut innermost = None;
+        self.body.frames(self.context, self.body.debug_loc(op), |frame| _ = innermost.get_or_insert(frame));
+        match (innermost, symbols) {
+            (Some(Frame::Given(location)), _) => location,
+            (Some(Frame::Written(loc)), Some(symbols)) => symbols.locations.get(&loc).copied().unwrap_or_default(),
+            _ => Attr::NONE,
+        }
+    }
+
+    /// [`Machine::lookup`] where the whole module is in this body. A rule for the outermost module looks inside that.
+    fn lookup_live(&mut self, name: Str) -> Op {
+        let mut tables: Vec<Block> = self.tables().map(|(Table::Frozen(block) | Table::Local(block))| block).collect();
+        tables.extend(tables.is_empty().then(|| self.table_of(self.edits.root)));
+        for table in tables {
+            let (found, owner) = (self.symbol_in(table, name), self.body.owner_of(self.body.region_of(table)));
+            if found.is_some() || self.context.traits(self.body.kind(owner)).has(Traits::SYMBOL_TABLE) {
+                return found;
+            }
+        }
+        Op::NONE
+    }
+
+    /// Whether an op is in the module, or in what rules have built for it.
+    pub fn is_in_module(&self, op: Op) -> bool {
+        let outermost = self.enclosing_blocks(self.body.block_of(op)).last();
+        outermost.is_some_and(|block| block == Body::TOP || self.scope.added_blocks().any(|added| added == block))
     }
 
     pub fn enclosing_module(&mut self, outermost: bool) -> Op {
         let table = if outermost { self.tables().last() } else { self.tables().next() };
         match (table, self.scope.symbols) {
             (Some(Table::Local(block)), _) => self.body.owner_of(self.body.region_of(block)),
+            (Some(Table::Frozen(block)), _) if self.setting.sees_whole_module() => {
+                self.body.owner_of(self.body.region_of(block))
+            }
             (Some(Table::Frozen(block)), Some(symbols)) => self.import(symbols.owner(block)),
             _ => Op::NONE,
         }
@@ -194,6 +244,7 @@ impl<'c> Machine<'c> {
                     before: if place == TablePlace::End { Op::NONE } else { self.body.first_op(block) },
                 };
             }
+            None if self.scope.is_shared_table(self.table_of(self.edits.root)) => self.table_of(self.edits.root),
             None => return Point::default(),
         };
         let blocks = &mut self.scope.additions.blocks;
@@ -210,7 +261,7 @@ impl<'c> Machine<'c> {
         let table = self
             .tables()
             .find_map(|table| if let Table::Frozen(block) = table { Some(block) } else { None })
-            .unwrap_or_default();
+            .unwrap_or_else(|| self.table_of(self.edits.root));
         let stand_in = self.context.string(
             [
                 b"\0",

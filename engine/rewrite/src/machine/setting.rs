@@ -7,7 +7,7 @@ use patternc_ir::{Context, OpKind};
 use patternc_schema::{FunctionId, PassDef, PassKind};
 
 use crate::driver::Tuning;
-use crate::library::Linked;
+use crate::library::{Linked, Rulebook};
 
 pub struct Setting {
     /// Each a library and a function, in the order to try them.
@@ -29,6 +29,8 @@ pub struct Setting {
 pub struct OpStatus {
     pub has_rules: u64,
     pub illegal: u64,
+    /// Whether some rule for it starts from an interface, or from any op.
+    pub has_open_rules: bool,
 }
 
 impl Setting {
@@ -63,8 +65,17 @@ impl Setting {
         }
     }
 
-    pub fn add_pass(&mut self, registry: &Registry, library: &Linked, pass: &'static PassDef) {
-        let bit = 1 << self.passes.len();
+    pub fn add_pass(&mut self, rulebook: &Rulebook, library: &Linked, pass: &'static PassDef) {
+        let (bit, registry) = (1 << self.passes.len(), &rulebook.registry);
+        let open = |status: &mut OpStatus| (status.has_rules, status.has_open_rules) = (status.has_rules | bit, true);
+        for rule in pass.open_rules {
+            let Some(interface) = rule.interface else {
+                self.ops.iter_mut().for_each(open);
+                continue;
+            };
+            let implementers = rulebook.libraries.iter().flat_map(|linked| linked.implementers(interface.as_bytes()));
+            implementers.for_each(|(kind, _)| open(&mut self.ops[kind.0 as usize]));
+        }
         for &root in pass.roots {
             self.ops[library.op_kinds[root as usize].0 as usize].has_rules |= bit;
         }
@@ -74,6 +85,16 @@ impl Setting {
             status.illegal |= if is_illegal(pass, info.def.name.as_bytes()) { bit } else { 0 };
         }
         self.passes.push(pass);
+    }
+
+    /// That of the first pass.
+    pub fn kind(&self) -> Option<PassKind> {
+        self.passes.first().map(|pass| pass.kind)
+    }
+
+    #[inline]
+    pub fn sees_whole_module(&self) -> bool {
+        self.passes.first().is_some_and(|pass| pass.whole_module)
     }
 
     #[inline]
@@ -88,8 +109,11 @@ impl Setting {
     #[cold]
     fn undeclared_op(&self, name: &[u8]) -> OpStatus {
         let passes = self.passes.iter().enumerate();
+        let is_for_any_op = |pass: &PassDef| pass.open_rules.iter().any(|rule| rule.interface.is_none());
+        let has_rules = passes.clone().filter(|(_, pass)| is_for_any_op(pass)).map(|(bit, _)| 1 << bit).sum();
         OpStatus {
-            has_rules: 0,
+            has_rules,
+            has_open_rules: has_rules != 0,
             illegal: passes.filter(|(_, pass)| is_illegal(pass, name)).map(|(bit, _)| 1 << bit).sum(),
         }
     }

@@ -1,4 +1,4 @@
-//! Who uses each value and block. Only the greedy driver needs this, so the IR does not carry it.
+//! Who uses each value and block. Only greedy passes and walks need this, so the IR does not carry it.
 
 use patternc_ir::{Block, Body, Op, Value};
 
@@ -9,8 +9,8 @@ pub struct Uses {
     blocks: Vec<u32>,
     /// Entry zero ends a chain. The entry of an erased op stays in its chain until the chain is next walked.
     entries: Vec<Entry>,
-    /// Which ops' operands are counted.
-    is_counted: Vec<bool>,
+    /// By op, where its entries begin, or zero if it is not counted. Earlier ones are from before it was changed.
+    starts: Vec<u32>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -34,7 +34,7 @@ impl Uses {
     /// The op that uses a value with one use.
     pub fn sole_user(&mut self, value: Value) -> Op {
         let mut first = self.values[value.index()].first;
-        while first != 0 && !self.knows(self.entries[first as usize].op) {
+        while first != 0 && !self.is_current(first) {
             first = self.entries[first as usize].next;
         }
         self.values[value.index()].first = first;
@@ -49,7 +49,7 @@ impl Uses {
         while next != 0 {
             let (link, entry) = (next, self.entries[next as usize]);
             next = entry.next;
-            if self.knows(entry.op) {
+            if self.is_current(link) {
                 users.push(entry.op);
                 kept = link;
             } else if kept == 0 {
@@ -63,9 +63,9 @@ impl Uses {
 
     /// The op of each edge into a block.
     pub fn branches_to(&self, block: Block) -> impl Iterator<Item = Op> {
-        let entry = |link: u32| self.entries.get(link as usize).filter(|_| link != 0);
-        let first = self.blocks.get(block.index()).and_then(|&first| entry(first));
-        std::iter::successors(first, move |last| entry(last.next)).map(|entry| entry.op).filter(|&op| self.knows(op))
+        let first = self.blocks.get(block.index()).copied();
+        let links = std::iter::successors(first, |&link| Some(self.entries[link as usize].next));
+        links.take_while(|&link| link != 0).filter(|&link| self.is_current(link)).map(|link| self.entries[link as usize].op)
     }
 
     pub fn of(body: &Body, ops: impl Iterator<Item = Op>) -> Self {
@@ -78,17 +78,24 @@ impl Uses {
 
     /// Whether the op has been added and not removed.
     pub fn knows(&self, op: Op) -> bool {
-        self.is_counted.get(op.index()) == Some(&true)
+        self.starts.get(op.index()).is_some_and(|&start| start != 0)
+    }
+
+    #[inline]
+    fn is_current(&self, link: u32) -> bool {
+        (1..=link).contains(&self.starts[self.entries[link as usize].op.index()])
     }
 
     pub fn add(&mut self, body: &Body, op: Op) {
-        self.grow(body);
-        self.count_in(body, op);
+        if !self.knows(op) {
+            self.grow(body);
+            self.count_in(body, op);
+        }
     }
 
     pub fn remove(&mut self, body: &Body, op: Op) {
         if self.knows(op) {
-            self.is_counted[op.index()] = false;
+            self.starts[op.index()] = 0;
             body.operands(op).iter().for_each(|value| self.values[value.index()].count -= 1);
         }
     }
@@ -100,7 +107,7 @@ impl Uses {
         while next != 0 {
             let (link, entry) = (next, self.entries[next as usize]);
             next = entry.next;
-            if self.knows(entry.op) {
+            if self.is_current(link) {
                 body.operands_mut(entry.op)[entry.position as usize] = new;
                 let head = &mut self.values[new.index()];
                 self.entries[link as usize].next = head.first;
@@ -112,7 +119,7 @@ impl Uses {
 
     #[inline]
     fn count_in(&mut self, body: &Body, op: Op) {
-        self.is_counted[op.index()] = true;
+        self.starts[op.index()] = self.entries.len() as u32;
         for (position, value) in (0..).zip(body.operands(op)) {
             let head = &mut self.values[value.index()];
             self.entries.push(Entry { op, position, next: head.first });
@@ -127,6 +134,6 @@ impl Uses {
     fn grow(&mut self, body: &Body) {
         self.values.resize(body.value_count(), Head::default());
         self.blocks.resize(body.block_count(), 0);
-        self.is_counted.resize(body.op_count(), false);
+        self.starts.resize(body.op_count(), 0);
     }
 }

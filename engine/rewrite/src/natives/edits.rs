@@ -79,10 +79,12 @@ pub fn after(machine: &mut Machine, op: Op) -> Outcome<Point> {
 }
 
 pub fn start_of(machine: &mut Machine, block: Block) -> Outcome<Point> {
+    machine.require_block(block)?;
     Ok(Point { block, before: machine.body.first_op(block) })
 }
 
-pub fn end_of(_: &mut Machine, block: Block) -> Outcome<Point> {
+pub fn end_of(machine: &mut Machine, block: Block) -> Outcome<Point> {
+    machine.require_block(block)?;
     Ok(Point { block, before: Op::NONE })
 }
 
@@ -129,6 +131,7 @@ pub fn insert_block(machine: &mut Machine, before: Block, arguments: Items) -> O
 }
 
 pub fn inline_region(machine: &mut Machine, region: Region, before: Block) -> Outcome<Block> {
+    machine.require_region(region)?;
     let (first, to) = (machine.body.entry(region), machine.body.region_of(before));
     if first.is_none() || to.is_none() {
         return Err(gone(machine, "the region to inline is empty, or the block to put it before is `?`"));
@@ -137,13 +140,18 @@ pub fn inline_region(machine: &mut Machine, region: Region, before: Block) -> Ou
 }
 
 pub fn inline_block(machine: &mut Machine, block: Block, arguments: Items) -> Outcome<()> {
+    machine.require_block(block)?;
     let (to, before) = machine.place()?;
     if block.is_none() || machine.enclosing_blocks(to).any(|outer| outer == block) {
         return Err(gone(machine, "the block to inline is `?`, or holds the place of building"));
     }
-    machine.replace(&Values::from(machine.body.arguments(block)), &values(machine, arguments))?;
+    machine.readmit_block(block);
+    let (old, new) = (Values::from(machine.body.arguments(block)), values(machine, arguments));
+    machine.replace(&old, &new)?;
+    old.into_iter().zip(new).for_each(|(old, new)| machine.body.hand_on_loc(old, new));
     machine.body.move_ops(block, to, before);
     machine.body.clear_arguments(block);
+    machine.note_moved(machine.body.region_of(block));
     machine.body.unlink_block(block);
     Ok(())
 }
@@ -182,6 +190,10 @@ pub fn erase(machine: &mut Machine, op: Op) -> Outcome<()> {
 }
 
 pub fn replace_root(machine: &mut Machine, results: Items) -> Outcome<()> {
+    // A rule that has moved its op does not mean it to go.
+    if machine.edits.is_kept && machine.items(results).is_empty() {
+        return super::keep(machine);
+    }
     replace(machine, machine.edits.root, results)
 }
 

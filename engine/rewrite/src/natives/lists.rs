@@ -25,6 +25,12 @@ pub fn item(machine: &mut Machine, list: Items, index: i64) -> Outcome {
     }
 }
 
+/// `owned` is the same list if it may be changed in place.
+pub fn with_item(machine: &mut Machine, list: Items, index: i64, new: Word, owned: Word) -> Outcome<Items> {
+    item(machine, list, index)?;
+    machine.with_item(list, index as usize, new, owned)
+}
+
 #[inline]
 pub fn range(machine: &mut Machine, from: i64, to: i64) -> Outcome<Items> {
     if from == UNSET_INT || to == UNSET_INT {

@@ -4,17 +4,31 @@
 //! The checker has made sure of each argument's type, but any of them may be `?`.
 
 mod edits;
+mod copies;
+mod changes;
 mod floats;
 mod lists;
+mod maps;
+mod methods;
 mod numbers;
 mod ops;
+mod places;
+mod reports;
 mod strings;
+mod symbols;
 mod terms;
 
 pub use edits::*;
+pub use copies::*;
+pub use changes::*;
 pub use floats::*;
 pub use lists::*;
+pub use maps::*;
+pub use methods::*;
 pub use numbers::*;
 pub use ops::*;
+pub use places::*;
+pub use reports::*;
 pub use strings::*;
+pub use symbols::*;
 pub use terms::*;

@@ -58,18 +58,20 @@ pub fn evaluate(machine: &mut Machine, op: Op) -> Outcome<Items> {
 }
 
 pub fn use_count(machine: &mut Machine, value: Value) -> Outcome<i64> {
+    machine.count_if_walking();
     match &machine.uses {
         Some(uses) => Ok(uses.count(value).into()),
         // Who else uses it is for the owner of these ops to weigh.
         None if machine.scope.is_detached() => Ok(1),
-        None => Err(machine.fail(|_| "uses are only counted in a greedy pass".to_owned())),
+        None => Err(machine.fail(|_| "uses are only counted in a greedy pass or a walk".to_owned())),
     }
 }
 
 pub fn users(machine: &mut Machine, value: Value) -> Outcome<Items> {
+    machine.count_if_walking();
     match machine.uses.as_mut().map(|uses| uses.users(value)) {
         Some(users) => Ok(machine.list_of(users.into_iter().map(Op::word))),
-        None => Err(machine.fail(|_| "uses are only known in a greedy pass".to_owned())),
+        None => Err(machine.fail(|_| "uses are only known in a greedy pass or a walk".to_owned())),
     }
 }
 
@@ -121,6 +123,10 @@ pub fn case_attribute(machine: &mut Machine, op: Str, name: Str, number: i64) ->
 
 #[inline]
 pub fn operands(machine: &mut Machine, op: Op) -> Outcome<Items> {
+    // An erased op is no user of anything, but is often read, as a region's terminator is once that has been spliced.
+    if machine.edits.is_walking && machine.body.block_of(op).is_none() {
+        crate::driver::tidy::update_operands(machine, &[op]);
+    }
     Ok(machine.list_from(|body, list| list.extend(body.operands(op).iter().map(|value| value.word()))))
 }
 
@@ -148,16 +154,13 @@ pub fn attributes(machine: &mut Machine, op: Op) -> Outcome<Attr> {
 
 pub fn block_of(machine: &mut Machine, op: Op) -> Outcome<Block> {
     machine.edits.has_looked_around = true;
+    machine.require_seen(op)?;
     Ok(machine.body.block_of(op))
 }
 
 pub fn parent(machine: &mut Machine, op: Op) -> Outcome<Op> {
     machine.edits.has_looked_around = true;
     Ok(machine.parent(op))
-}
-
-pub fn previous(machine: &mut Machine, op: Op) -> Outcome<Op> {
-    Ok(machine.body.previous(op))
 }
 
 #[inline]
@@ -223,25 +226,31 @@ pub fn successors_from(machine: &mut Machine, op: Op, first: usize) -> Outcome<I
 }
 
 pub fn arguments(machine: &mut Machine, block: Block) -> Outcome<Items> {
+    machine.require_block(block)?;
     Ok(machine.list_from(|body, list| list.extend(body.arguments(block).iter().map(|value| value.word()))))
 }
 
 /// The stand-in for a unit is no op of the user's.
 pub fn ops(machine: &mut Machine, block: Block) -> Outcome<Items> {
+    machine.require_block(block)?;
     if machine.body.ops(block).any(|op| machine.body.kind(op) == OpKind::UNIT) {
-        return Err(machine.fail(|_| "the ops of a symbol table cannot be listed; use `lookup`".to_owned()));
+        return Err(machine.unseen("the ops of a symbol table"));
     }
     Ok(machine.list_from(|body, list| list.extend(body.ops(block).map(Op::word))))
 }
 
 pub fn terminator(machine: &mut Machine, block: Block) -> Outcome<Op> {
-    Ok(Some(machine.body.last_op(block)).filter(|&op| machine.body.kind(op) != OpKind::UNIT).unwrap_or_default())
+    machine.require_block(block)?;
+    let last = machine.body.last_op(block);
+    if machine.body.kind(last) == OpKind::UNIT { Err(machine.unseen("the last op of a symbol table")) } else { Ok(last) }
 }
 
 pub fn branches_to(machine: &mut Machine, block: Block) -> Outcome<Items> {
+    machine.count_if_walking();
+    machine.require_block(block)?;
     match machine.uses.as_ref().map(|uses| uses.branches_to(block).map(Op::word).collect::<SmallVec<[Word; 4]>>()) {
         Some(branches) => Ok(machine.list_of(branches.into_iter())),
-        None => Err(machine.fail(|_| "branches are only known in a greedy pass".to_owned())),
+        None => Err(machine.fail(|_| "branches are only known in a greedy pass or a walk".to_owned())),
     }
 }
 
@@ -250,10 +259,12 @@ pub fn region_of(machine: &mut Machine, block: Block) -> Outcome<Region> {
 }
 
 pub fn blocks(machine: &mut Machine, region: Region) -> Outcome<Items> {
+    machine.require_region(region)?;
     Ok(machine.list_from(|body, list| list.extend(body.blocks(region).map(Block::word))))
 }
 
 pub fn entry_block(machine: &mut Machine, region: Region) -> Outcome<Block> {
+    machine.require_unmoved(region)?;
     Ok(machine.body.entry(region))
 }
 

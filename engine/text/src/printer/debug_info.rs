@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use patternc_ir::{Attr, Body, Definition, Loc, Module, Value};
+use patternc_ir::{Body, Definition, Frame, Loc, Module, Op, Value};
 
 use crate::spell::{write_integer, write_location, write_string};
 
@@ -35,32 +35,48 @@ impl<'a> DebugInfo<'a> {
         Self { module, source_name, line_starts }
     }
 
-    pub fn write_op(&self, loc: Loc, out: &mut Vec<u8>) {
-        self.write(self.module.locations.get(&loc).copied(), loc, out);
+    pub fn write_op(&self, body: &Body, op: Op, out: &mut Vec<u8>) {
+        self.write(body, body.debug_loc(op), out);
     }
 
     /// An argument that a rule made has the location of the op around it.
-    pub fn write_argument(&self, body: &Body, body_index: u32, argument: Value, out: &mut Vec<u8>) {
-        let written = self.module.argument_locations.get(&(body_index, argument)).copied();
-        match (body.argument_loc(argument), body.definition(argument)) {
-            (Some(loc), _) => self.write(written, loc, out),
-            (None, Definition::Argument(block)) => self.write_op(body.loc(body.owner_of(body.region_of(block))), out),
-            (None, Definition::Result(op)) => self.write_op(body.loc(op), out),
+    pub fn write_argument(&self, body: &Body, argument: Value, out: &mut Vec<u8>) {
+        match (body.argument_debug_loc(argument), body.definition(argument)) {
+            (Some(loc), _) => self.write(body, loc, out),
+            (None, Definition::Argument(block)) => self.write_op(body, body.owner_of(body.region_of(block)), out),
+            (None, Definition::Result(op)) => self.write_op(body, op, out),
         }
     }
 
-    fn write(&self, written: Option<Attr>, loc: Loc, out: &mut Vec<u8>) {
+    /// Several frames are written `callsite(a at callsite(b at c))`.
+    fn write(&self, body: &Body, loc: Loc, out: &mut Vec<u8>) {
         out.extend_from_slice(b" loc(");
-        if let Some(location) = written {
-            write_location(&self.module.context, location, out);
-        } else {
-            let line = self.line_starts.partition_point(|&start| start <= loc.0);
-            out.extend_from_slice(&self.source_name);
-            for number in [line as u32, loc.0 - self.line_starts[line - 1] + 1] {
-                out.push(b':');
-                write_integer(number, out);
+        let (mut last, mut open) = (None, 1);
+        body.frames(&self.module.context, loc, |frame| {
+            if let Some(callee) = last.replace(frame) {
+                out.extend_from_slice(b"callsite(");
+                self.write_frame(callee, out);
+                out.extend_from_slice(b" at ");
+                open += 1;
             }
+        });
+        last.into_iter().for_each(|frame| self.write_frame(frame, out));
+        out.extend(std::iter::repeat_n(b')', open));
+    }
+
+    fn write_frame(&self, frame: Frame, out: &mut Vec<u8>) {
+        let loc = match frame {
+            Frame::Given(location) => return write_location(&self.module.context, location, out),
+            Frame::Written(loc) => loc,
+        };
+        if let Some(&location) = self.module.locations.get(&loc) {
+            return write_location(&self.module.context, location, out);
         }
-        out.push(b')');
+        let line = self.line_starts.partition_point(|&start| start <= loc.0);
+        out.extend_from_slice(&self.source_name);
+        for number in [line as u32, loc.0 - self.line_starts[line - 1] + 1] {
+            out.push(b':');
+            write_integer(number, out);
+        }
     }
 }

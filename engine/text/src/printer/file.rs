@@ -34,7 +34,6 @@ pub fn print(module: &Module, options: PrintOptions, source: &Source, out: &mut 
     let debug_info = options.debug_info.then(|| DebugInfo::new(module, options.source_name, source));
     let mut printer = Printer::new(&module.context, &module.root);
     (printer.is_generic, printer.debug_info) = (options.generic, debug_info.as_ref());
-    printer.body_index = module.units.len() as u32;
     printer.output = Some(Box::new(Output { units: &module.units, out, gaps: Vec::new(), result: Ok(()) }));
     Arc::make_mut(&mut printer.names).number_root(&module.root, &module.units);
 
@@ -155,12 +154,12 @@ impl<'a> Printer<'a> {
 
     fn write_with_gaps(&self, output: &mut Output<'a>) -> io::Result<()> {
         let (units, gaps, text, out) = (output.units, &output.gaps[..], &self.out[..], &mut *output.out);
-        let Self { context, body, body_index, is_generic, debug_info, .. } = *self;
+        let Self { context, body, is_generic, debug_info, .. } = *self;
         let shared_names = matches!(gaps, [Gap { content: Content::Stretch(_), .. }, ..]).then_some(&self.names);
 
         let print = |queue: &Queue<Vec<u8>, io::Error>| {
             let names = shared_names.cloned().unwrap_or_default();
-            let mut printer = Self { body_index, names, is_generic, debug_info, ..Self::new(context, body) };
+            let mut printer = Self { names, is_generic, debug_info, ..Self::new(context, body) };
             let mut room = 0;
             queue.serve(|index| {
                 printer.out.reserve(room);
@@ -186,7 +185,7 @@ impl<'a> Printer<'a> {
         match gap.content {
             Content::Stretch(lines) => self.lines(lines, LINES_A_STRETCH),
             Content::Unit { index, numbers } => {
-                (self.body, self.body_index) = (&units[index], index as u32);
+                self.body = &units[index];
                 Arc::make_mut(&mut self.names).number_unit(self.body, numbers);
                 units[index].ops(Body::TOP).for_each(|op| self.op_line(op));
             }

@@ -34,8 +34,6 @@ pub struct Printer<'a> {
     /// An op turned out to have no custom form. Were its regions printed twice each time, nesting would multiply that.
     pub(super) has_lost_gamble: bool,
     debug_info: Option<&'a debug_info::DebugInfo<'a>>,
-    /// The body's index in [`patternc_ir::Module::argument_locations`].
-    body_index: u32,
     /// Only the one printer that may write has it.
     output: Option<Box<file::Output<'a>>>,
 }
@@ -82,7 +80,6 @@ impl<'a> Printer<'a> {
             elides_regions: false,
             has_lost_gamble: false,
             debug_info: None,
-            body_index: 0,
             output: None,
         }
     }

@@ -107,7 +107,7 @@ impl<'a> Printer<'a> {
     /// ` loc(...)`, with debug information.
     pub fn argument_location(&mut self, argument: Value) {
         if let Some(debug_info) = self.debug_info {
-            debug_info.write_argument(self.body, self.body_index, argument, &mut self.out);
+            debug_info.write_argument(self.body, argument, &mut self.out);
         }
     }
 
@@ -166,7 +166,7 @@ impl<'a> Printer<'a> {
         self.result_names(op);
         self.by_template(op);
         if let Some(debug_info) = self.debug_info {
-            debug_info.write_op(self.body.loc(op), &mut self.out);
+            debug_info.write_op(self.body, op, &mut self.out);
         }
     }
 

@@ -7,7 +7,6 @@ use patternc_ir::fault::Fault;
 use patternc_ir::{Alias, Attr, Body, Context, Dialects, Loc, Module, NewOp, Op};
 use rustc_hash::FxHashMap;
 
-use super::locations::Owner;
 use super::{Found, Reader, aliases, foreign};
 use crate::lexer::{END, METADATA, hex_byte, lossy};
 use crate::{Result, new_context};
@@ -71,7 +70,7 @@ impl<'a> Skeleton<'a> {
 }
 
 /// A body, and the locations that were written in it.
-pub(super) type Part = (Body, Vec<(Owner, Attr)>);
+pub(super) type Part = (Body, Vec<(Loc, Attr)>);
 
 fn read_module(context: Context, source: &[u8], start: usize, in_units: bool) -> Result<Module> {
     let mut reader = Reader::new(&context, source, start);
@@ -85,20 +84,13 @@ fn read_module(context: Context, source: &[u8], start: usize, in_units: bool) ->
 
     let (units, mut written): (Vec<_>, Vec<_>) = parts.into_iter().unzip();
     written.push(root_locations);
-    let (mut locations, mut argument_locations) = (FxHashMap::default(), FxHashMap::default());
+    let mut locations = FxHashMap::default();
     locations.reserve(written.iter().map(Vec::len).sum());
-    for (index, written) in written.into_iter().enumerate() {
-        for (owner, location) in written {
-            match owner {
-                Owner::Op(loc) => locations.insert(loc, location),
-                Owner::Argument(value) => argument_locations.insert((index as u32, value), location),
-            };
-        }
-    }
+    locations.extend(written.into_iter().flatten());
     // A module that was not written must not take the location of the first op.
     let loc = if locations.contains_key(&Loc(start as u32)) { source.len() } else { start };
     wrap_in_module(&context, &mut root, Loc(loc as u32));
-    Ok(Module { context, root, units, aliases, locations, argument_locations, metadata, symbols: None })
+    Ok(Module { context, root, units, aliases, locations, metadata, symbols: None })
 }
 
 fn wrap_in_module(context: &Context, body: &mut Body, loc: Loc) {

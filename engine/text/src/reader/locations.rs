@@ -1,7 +1,7 @@
 //! `loc(...)`, which is checked and then kept as text.
 
 use patternc_ir::fault::Fault;
-use patternc_ir::{Attr, Loc, TermKind, Type, Value};
+use patternc_ir::{Attr, Loc, TermKind, Type};
 
 use super::{Reader, aliases};
 use crate::Result;
@@ -18,12 +18,6 @@ pub enum Location {
     Alias(Loc),
 }
 
-#[derive(Clone, Copy)]
-pub enum Owner {
-    Op(Loc),
-    Argument(Value),
-}
-
 impl Reader<'_> {
     #[inline]
     pub fn trailing_location(&mut self) -> Result<Location> {
@@ -31,14 +25,14 @@ impl Reader<'_> {
     }
 
     #[inline]
-    pub(super) fn note_location(&mut self, owner: Owner, location: Location) {
+    pub(super) fn note_location(&mut self, owner: Loc, location: Location) {
         if location != Location::Absent {
             self.found.locations.push((owner, location));
         }
     }
 
     /// The locations noted so far. All aliases must be known by now.
-    pub(super) fn take_locations(&mut self) -> Result<Vec<(Owner, Attr)>> {
+    pub(super) fn take_locations(&mut self) -> Result<Vec<(Loc, Attr)>> {
         let noted = std::mem::take(&mut self.found.locations);
         let resolve = |location| match location {
             Location::Absent => Ok(Attr::NONE),

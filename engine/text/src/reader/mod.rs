@@ -72,7 +72,7 @@ pub struct Reader<'a> {
 /// What a reader collects beside the body.
 #[derive(Default)]
 struct Found {
-    locations: Vec<(locations::Owner, Location)>,
+    locations: Vec<(Loc, Location)>,
     /// Terms that are printed even without debug information, and may name a location's alias.
     may_name_locations: FxHashSet<Term>,
     distinct: FxHashMap<u64, (Attr, Loc)>,

@@ -8,7 +8,6 @@ use patternc_ir::fault::Fault;
 use patternc_ir::{Attr, Block, Body, Loc, Op, Type, Value};
 use rustc_hash::FxHashMap;
 
-use super::locations::Owner;
 use super::text_map::TextMap;
 use super::types::decimal;
 use super::{Location, Reader};
@@ -132,7 +131,7 @@ impl<'a> Reader<'a> {
     pub(super) fn define_argument(&mut self, block: Block, argument: &Argument) -> Result<()> {
         let value = self.body.add_argument(block, argument.ty);
         self.body.set_argument_loc(value, argument.name.at);
-        self.note_location(Owner::Argument(value), argument.location);
+        self.note_location(argument.name.at, argument.location);
         self.define(argument.name, value, 1)
     }
 

@@ -6,7 +6,6 @@ use patternc_schema::Traits;
 use patternc_schema::diagnostic::counted;
 use smallvec::SmallVec;
 
-use super::locations::Owner;
 use super::{Argument, Draft, Location, MAX_NESTING, Reader};
 use crate::lexer::END;
 use crate::{Result, custom};
@@ -53,7 +52,7 @@ impl Reader<'_> {
         draft.loc = self.loc();
         if self.peek() == b'"' { self.generic_op(&mut draft) } else { self.custom_op(&mut draft) }?;
         let location = self.trailing_location()?;
-        self.note_location(Owner::Op(draft.loc), location);
+        self.note_location(draft.loc, location);
         let op = self.create(&mut draft)?;
         self.body.append_op(block, op);
         if let Some(&(first_name, _)) = draft.result_names.first() {

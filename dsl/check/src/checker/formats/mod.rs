@@ -89,14 +89,6 @@ impl<'a> Checker<'a> {
         })
     }
 
-    fn literal_bool(&mut self, value: &ast::Expr) -> bool {
-        let ast::ExprKind::Bool(truth) = self.literal(value).kind else {
-            self.error(Code::TypeMismatch, value.span, "expected `true` or `false`");
-            return false;
-        };
-        truth
-    }
-
     /// Tells each `stripped` its name. With `strips_all` it also strips, as ODS does, all that is not `qualified`.
     fn stripped(&self, op: usize, mut rest: &[Token], strips_all: bool) -> Vec<Token> {
         let mut result: Vec<Token> = Vec::new();

@@ -1,0 +1,159 @@
+//! Symbols as they are now, and the references to them. [`super::scope`] has them as they were when the pass began.
+
+use patternc_ir::symbols::symbol_name;
+use patternc_ir::{Block, List, Op, Str, Term, TermKind, Word};
+use patternc_schema::{AttributeKind, ParameterKind, Traits};
+use patternc_text::lexer::{Lexer, sigil_name_end, string_end};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Machine;
+
+/// The paths that a type, an attribute or the name of an alias mentions: a list of lists of strings.
+pub(super) type References = FxHashMap<Term, List>;
+
+/// An op's attributes never change, so an index only has to take in the ops that are new. What it finds may have
+/// been moved or erased since.
+#[derive(Default)]
+pub struct Index {
+    /// How many ops have been looked at for what they define, and for what they mention.
+    defining: usize,
+    mentioning: usize,
+    /// By the block that it was first seen in, which is nearly always where it is.
+    by_table: FxHashMap<(Block, Str), Op>,
+    by_name: FxHashMap<Str, Vec<Op>>,
+    mentions: FxHashMap<Str, Vec<Op>>,
+}
+
+impl Machine<'_> {
+    /// The op in this block that defines a name.
+    pub(crate) fn symbol_in(&mut self, table: Block, name: Str) -> Op {
+        let (body, index) = (&self.body, &mut self.scope.index);
+        for op in (std::mem::replace(&mut index.defining, body.op_count())..body.op_count()).map(|id| Op(id as u32)) {
+            if let Some(name) = symbol_name(self.context, body, op).some() {
+                index.by_table.insert((body.block_of(op), name), op);
+                index.by_name.entry(name).or_default().push(op);
+            }
+        }
+        let likely = index.by_table.get(&(table, name)).into_iter();
+        let mut all = likely.chain(index.by_name.get(&name).into_iter().flatten()).copied();
+        all.find(|&op| table.is_some() && body.block_of(op) == table).unwrap_or_default()
+    }
+
+    /// The ops of the module that mention a symbol, also on the way to one inside it.
+    pub(crate) fn symbol_users(&mut self, symbol: Op) -> Vec<Op> {
+        let count = self.body.op_count();
+        for op in (std::mem::replace(&mut self.scope.index.mentioning, count)..count).map(|id| Op(id as u32)) {
+            for path in self.symbol_references(op) {
+                for &name in self.context.words(List::from_word(path)) {
+                    let users = self.scope.index.mentions.entry(Str::from_word(name)).or_default();
+                    users.extend((users.last() != Some(&op)).then_some(op));
+                }
+            }
+        }
+        let name = symbol_name(self.context, &self.body, symbol);
+        let mut users = self.scope.index.mentions.get(&name).cloned().unwrap_or_default();
+        users.retain(|&user| {
+            self.is_in_module(user) && self.symbol_references(user).into_iter().any(|path| self.meets(user, path, symbol))
+        });
+        users
+    }
+
+    /// The paths in an op's own attributes and in the types of its results. Each is an interned list of names.
+    pub(crate) fn symbol_references(&mut self, op: Op) -> Vec<Word> {
+        let (context, body, mut paths) = (self.context, &self.body, Vec::new());
+        let mut terms: smallvec::SmallVec<[Term; 8]> = body.results(op).map(|value| body.type_of(value).into()).collect();
+        terms.extend([body.attributes(op), body.properties(op)].map(Term::from));
+        for (slot, def) in context.op_def(body.kind(op)).into_iter().flat_map(|def| def.attributes).enumerate() {
+            match (def.kind, body.slots(op).get(slot)) {
+                (AttributeKind::SymbolRef, Some(name)) => paths.push(context.list(&[name]).word()),
+                (AttributeKind::Attr { .. } | AttributeKind::Type { .. }, Some(term)) => terms.push(Term::from_word(term)),
+                _ => {}
+            }
+        }
+        for term in terms.into_iter().filter(|term| term.is_some()) {
+            paths.extend_from_slice(context.words(self.references_in(term)));
+        }
+        paths
+    }
+
+    /// Whether the path leads to or through the symbol, from the table around the user.
+    fn meets(&mut self, user: Op, path: Word, symbol: Op) -> bool {
+        let (context, body) = (self.context, &self.body);
+        let is_table = |&block: &Block| {
+            context.traits(body.kind(body.owner_of(body.region_of(block)))).has(Traits::SYMBOL_TABLE)
+        };
+        let outer = self.enclosing_blocks(body.block_of(user)).find(is_table);
+        let mut table = outer.unwrap_or_else(|| self.table_of(user));
+        context.words(List::from_word(path)).iter().any(|&name| {
+            let found = self.symbol_in(table, Str::from_word(name));
+            table = self.table_of(found);
+            found == symbol
+        })
+    }
+
+    /// The block that holds the symbols inside an op.
+    pub(crate) fn table_of(&self, op: Op) -> Block {
+        self.body.entry(self.body.regions(op).first().copied().unwrap_or_default())
+    }
+
+    fn references_in(&mut self, term: Term) -> List {
+        if let Some(&known) = self.references.get(&term) {
+            return known;
+        }
+        // The text of an undeclared attribute may name itself.
+        self.references.insert(term, List::EMPTY);
+        let (context, kind, mut paths) = (self.context, self.context.kind(term), Vec::new());
+        let def = self.registry.term(kind).map(|info| info.def);
+        match kind {
+            TermKind::SYMBOL_REF => paths.push(context.words(term)[0]),
+            TermKind::STRING => self.scan(context.alias(context.text(term)).map_or(b"", |alias| alias.1), &mut paths),
+            TermKind::OPAQUE_ATTR | TermKind::OPAQUE_TYPE => self.scan(context.text(term), &mut paths),
+            _ if def.is_none_or(|def| !def.name.starts_with("builtin.")) => self.scan(context.text(term), &mut paths),
+            _ => {
+                let parameters = context.words(term).iter().zip(def.into_iter().flat_map(|def| def.parameters));
+                for (word, def) in parameters.filter(|it| matches!(it.1.kind, ParameterKind::Type | ParameterKind::Attr)) {
+                    let items = if def.list { context.words(List::from_word(*word)) } else { std::slice::from_ref(word) };
+                    for item in items.iter().filter_map(|&item| Term::from_word(item).some()) {
+                        paths.extend_from_slice(context.words(self.references_in(item)));
+                    }
+                }
+            }
+        }
+        let mut seen = FxHashSet::default();
+        paths.retain(|&path| seen.insert(path));
+        let paths = context.list(&paths);
+        self.references.insert(term, paths);
+        paths
+    }
+
+    /// Only its dialect could tell what such text means, so all that looks like a reference is taken for one.
+    fn scan(&mut self, text: &[u8], paths: &mut Vec<Word>) {
+        let (context, mut position) = (self.context, 0);
+        while let Some(&byte) = text.get(position) {
+            let end = match byte {
+                b'"' => string_end(text, position).unwrap_or(text.len()),
+                b'#' | b'!' => {
+                    let name = &text[position..sigil_name_end(text, position)];
+                    if context.alias(name).is_some() {
+                        paths.extend_from_slice(context.words(self.references_in(context.string(name).into())));
+                    }
+                    position + name.len()
+                }
+                b'@' => {
+                    let (mut lexer, mut names, mut end) = (Lexer::new(text, position), Vec::new(), position);
+                    while let Ok(name) = lexer.symbol_name() {
+                        names.push(context.string(name).word());
+                        end = lexer.previous_end();
+                        if !lexer.eat_punctuation(b"::") {
+                            break;
+                        }
+                    }
+                    paths.extend((!names.is_empty()).then(|| context.list(&names).word()));
+                    end
+                }
+                _ => position,
+            };
+            position = end.max(position + 1);
+        }
+    }
+}
