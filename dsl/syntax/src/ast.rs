@@ -65,7 +65,11 @@ pub struct Statement {
 #[derive(Clone, Debug)]
 pub enum StatementKind {
     Setting(Setting),
-    Let { ty: Option<Expr>, binder: Expr, value: Expr },
+    Let {
+        ty: Option<Expr>,
+        binder: Expr,
+        value: Expr,
+    },
     Assign(Expr, Expr),
     If(Expr, Vec<Statement>, Vec<Statement>),
     Foreach(LoopHead, Vec<Statement>),

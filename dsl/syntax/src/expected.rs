@@ -18,6 +18,9 @@ const PUNCTUATION: [&str; 12] = [",", ";", ")", "]", "}", "{", "=", "=>", "in", 
 /// Also gives the offset at which the parser gave up.
 pub(super) fn explain(file: u32, text: &str) -> (Diagnostic, usize) {
     let (mut offset, mut tokens) = furthest(text);
+    if let Some(earlier) = taken_for_method(&text[..offset]) {
+        (offset, tokens) = earlier;
+    }
     // The parser may have looked past the token that is wrong: a keyword that is no name, or `>` as a comparison.
     let before = &text[..offset];
     let word_start = before.trim_end_matches(|c: char| c.is_ascii_alphanumeric() || c == '_').len();
@@ -44,6 +47,16 @@ pub(super) fn explain(file: u32, text: &str) -> (Diagnostic, usize) {
     let mut fault = Diagnostic::new(Code::Syntax, span, format!("expected {expected}, found {found}"));
     advise(&mut fault, &text[..stop], rest, &tokens);
     (fault, stop)
+}
+
+/// After a body that lacks its `}`, the next definition reads as a method. One that is not indented is meant as none.
+fn taken_for_method(parsed: &str) -> Option<(usize, BTreeSet<String>)> {
+    let (open, _) = super::parse::open_brackets(parsed);
+    open.iter().filter(|bracket| bracket.1 == b'{').find_map(|&(brace, _)| {
+        let start = brace + parsed[brace..].find("\ndef ")? + 1;
+        let (offset, tokens) = furthest(&format!("{}@", &parsed[..start]));
+        (offset == start && tokens.contains("require")).then_some((offset, tokens))
+    })
 }
 
 /// How far the text parses, and the tokens that could come next.

@@ -86,7 +86,9 @@ impl Body {
                 && def.successors[..i].iter().all(|other| other.operands != successor.operands)
         };
         let mut edges = self.successors_with_operands(context, op);
-        def.successors.iter().enumerate().all(has_own_group) && def.regions.is_empty() && edges.all(|edge| edge.1.is_some())
+        def.successors.iter().enumerate().all(has_own_group)
+            && def.regions.is_empty()
+            && edges.all(|edge| edge.1.is_some())
     }
 
     /// Builds, before a branch for which [`Body::can_pass_more`] holds, one that passes more values along each edge.
@@ -115,7 +117,8 @@ impl Body {
         }
         let result_types: &Vec<_> = &self.results(op).map(|result| self.type_of(result)).collect();
         let (slots, regions) = (Slots { mask, words: &words }, &[]);
-        let new = NewOp { kind, loc, attributes, properties, operands, segments, slots, successors, result_types, regions };
+        let new =
+            NewOp { kind, loc, attributes, properties, operands, segments, slots, successors, result_types, regions };
         self.build_op(self.block_of(op), op, &new)
     }
 

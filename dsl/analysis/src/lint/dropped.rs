@@ -13,7 +13,8 @@ use patternc_schema::program::{Expr, Local, Program};
 use patternc_schema::{FunctionId, MIGRATION, OpDef, PassKind, Traits};
 
 /// The natives that take an op with all its attributes.
-const TAKE_ALL: &[Native] = &[Native::Rebuild, Native::Evaluate, Native::CloneOp, Native::MoveOp, Native::PassAlong, Native::CallMethod];
+const TAKE_ALL: &[Native] =
+    &[Native::Rebuild, Native::Evaluate, Native::CloneOp, Native::MoveOp, Native::PassAlong, Native::CallMethod];
 
 /// A bit for each attribute of the root op.
 type Slots = u64;

@@ -61,9 +61,9 @@ impl Machine<'_> {
                     let message = format!("a list of {} has no item {index} to assign", items.len());
                     return Err(self.fault(Code::Position, None, message, "add to a list with `#`"));
                 }
-                (Some(items), Some(index)) => {
-                    symbols.list((0..).zip(items.iter()).map(|(i, &item)| if i == index { c } else { item }).collect::<Vec<_>>())
-                }
+                (Some(items), Some(index)) => symbols.list(
+                    (0..).zip(items.iter()).map(|(i, &item)| if i == index { c } else { item }).collect::<Vec<_>>(),
+                ),
                 _ => self.doubtful(),
             },
             Native::Freeze => a,

@@ -349,7 +349,13 @@ impl<'a> Checker<'a> {
         };
         if overloads.is_empty() {
             let elsewhere = self.names.functions.get(&*name.text).map(|all| all[0].0);
-            let known = self.names.functions.keys().copied().chain(["contains", "position", "fail", "keep", "print", "remove"]).collect();
+            let known = self
+                .names
+                .functions
+                .keys()
+                .copied()
+                .chain(["contains", "position", "fail", "keep", "print", "remove"])
+                .collect();
             return self.unknown("function", &name.text, name.span, elsewhere, known);
         }
         let shown = |types: &mut dyn Iterator<Item = &Ty>| types.map(|ty| self.show(ty)).collect::<Vec<_>>().join(", ");
@@ -375,7 +381,9 @@ impl<'a> Checker<'a> {
     /// These compare words, so they need the item's type and cannot be generic functions.
     fn search(&mut self, name: &str, list: Typed, item: Typed, span: Span) -> Typed {
         let item_type = match &list.ty {
-            Ty::List(ty) if !matches!(**ty, Ty::List(_) | Ty::Tuple(_) | Ty::Record(_) | Ty::Layout(_) | Ty::Variable(_)) => {
+            Ty::List(ty)
+                if !matches!(**ty, Ty::List(_) | Ty::Tuple(_) | Ty::Record(_) | Ty::Layout(_) | Ty::Variable(_)) =>
+            {
                 ty.join(&item.ty).unwrap_or((**ty).clone()).widened()
             }
             _ => {

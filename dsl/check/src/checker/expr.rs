@@ -83,7 +83,7 @@ impl Checker<'_> {
                 // Leaving the function from here would leave the list half gathered.
                 let returns = self.frame.returns.take();
                 let (body, ty) =
- self.outside_loops(|checker| checker.scoped(|checker| checker.comprehension(item, clauses)));
+                    self.outside_loops(|checker| checker.scoped(|checker| checker.comprehension(item, clauses)));
                 self.frame.returns = returns;
                 (self.gathered(body), Ty::list(ty))
             }
@@ -151,7 +151,12 @@ impl Checker<'_> {
             (leaf, depth) = (item, depth + 1);
         }
         let leaves = Ty::comparison(leaf);
-        if !is_with_unset && matches!(leaf, Ty::Tuple(_) | Ty::Record(_) | Ty::Map(_) | Ty::Layout(_) | Ty::Variable(_) | Ty::Void | Ty::Point) {
+        if !is_with_unset
+            && matches!(
+                leaf,
+                Ty::Tuple(_) | Ty::Record(_) | Ty::Map(_) | Ty::Layout(_) | Ty::Variable(_) | Ty::Void | Ty::Point
+            )
+        {
             self.error(Code::TypeMismatch, span, format!("values of type `{}` cannot be compared", self.show(&ty)));
         }
         match depth {

@@ -42,7 +42,12 @@ impl<'a> Checker<'a> {
             }
             self.declare_function(method);
             let (parameters, result) = self.types_of(method);
-            shown.push(format!("{} {} {}", method.name(), self.show(&Ty::Tuple(parameters.clone())), self.show(&result)));
+            shown.push(format!(
+                "{} {} {}",
+                method.name(),
+                self.show(&Ty::Tuple(parameters.clone())),
+                self.show(&result)
+            ));
             self.interfaces[id].types.push((parameters, result));
         }
         self.interfaces[id].key = leak_str(&format!("{} {:x}", record.name(), FxBuildHasher.hash_one(shown)));

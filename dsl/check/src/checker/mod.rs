@@ -265,7 +265,8 @@ impl<'a> Checker<'a> {
             _ => (1..=1, "<\"flag\">"),
         };
         let base = record.base;
-        let runs = matches!(base, "Fn" | "Format" | "Meaning" | "Op" | "Layout" | "Record" | "Pat" | "Rule" | "TypeRule");
+        let runs =
+            matches!(base, "Fn" | "Format" | "Meaning" | "Op" | "Layout" | "Record" | "Pat" | "Rule" | "TypeRule");
         if !count.contains(&record.arguments.len()) {
             self.error(Code::Count, record.span, format!("the wrong number of arguments: write `{base}{form}`"));
         } else if record.name.is_none()

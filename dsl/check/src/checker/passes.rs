@@ -94,7 +94,8 @@ impl Checker<'_> {
                 ExprKind::String(name) => Some(String::from_utf8_lossy(&name).into_owned()),
                 _ => None,
             });
-            let outline = outline::Pass { span: record.span, is_ordered, foreign: foreign.collect(), ..Default::default() };
+            let outline =
+                outline::Pass { span: record.span, is_ordered, foreign: foreign.collect(), ..Default::default() };
             self.add_pass(&mut passes, def, &rules, outline);
             self.finish_pass(record, &mut passes);
         }

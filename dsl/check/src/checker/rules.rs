@@ -87,7 +87,7 @@ impl Checker<'_> {
             let is_swapped = !candidates.is_empty();
             self.functions[function as usize].first_order = candidates.first().map(|first| first.function);
             candidates.extend(root.or(open.map(|_| 0)).map(|root| Candidate {
- open,
+                open,
                 name: name.clone(),
                 span: record.span,
                 root,

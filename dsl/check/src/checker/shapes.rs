@@ -38,7 +38,7 @@ impl Checker<'_> {
             ExprKind::Name(name) => match self.find(name, expr.span) {
                 Some(Item::Term(term)) => !self.terms[term as usize].def.parameters.is_empty(),
                 Some(Item::Constraint(_) | Item::Op(_) | Item::Interface(_)) => true,
- None if &**name == "Op" => true,
+                None if &**name == "Op" => true,
                 _ => matches!(&**name, "Type" | "Attr"),
             },
             ExprKind::Generic(name, arguments) => {

@@ -52,7 +52,9 @@ impl Checker<'_> {
             return Expr::NOTHING;
         };
         let value = match value {
-            _ if self.frame.rule.as_ref().is_some_and(|rule| rule.root.is_some() || rule.is_open) => self.replacement(value, span),
+            _ if self.frame.rule.as_ref().is_some_and(|rule| rule.root.is_some() || rule.is_open) => {
+                self.replacement(value, span)
+            }
             Some(value) => self.expect(value, &ty),
             None => self.coerce(Typed::new(Expr::NOTHING, Ty::Void, span), &ty),
         };
@@ -68,12 +70,10 @@ impl Checker<'_> {
             StatementKind::Let { ty, binder, value } => self.let_statement(ty.as_ref(), binder, value),
             StatementKind::Assign(target, value) => self.assign(target, value),
             StatementKind::Foreach(head, body) => self.foreach(head, |checker| checker.loop_body(body)).0,
-            StatementKind::While(condition, body) => {
-                self.scoped(|checker| {
-                    let condition = checker.outside_loops(|checker| checker.condition(condition));
-                    Expr::While(Box::new([condition, checker.loop_body(body).0]))
-                })
-            }
+            StatementKind::While(condition, body) => self.scoped(|checker| {
+                let condition = checker.outside_loops(|checker| checker.condition(condition));
+                Expr::While(Box::new([condition, checker.loop_body(body).0]))
+            }),
             StatementKind::Return(value) => return (self.return_statement(value.as_ref(), span), Ty::Never),
             StatementKind::Field(field) => self.lay_out_field(field),
             StatementKind::Expr(expr) => {

@@ -5,7 +5,7 @@ use patternc_ir::{Block, Body, Definition, NewOp, Op, OpKind, Type, Value};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::{op_name};
+use super::op_name;
 use crate::machine::Machine;
 
 struct Casts {

@@ -65,7 +65,8 @@ impl<'m, 'c> Cloner<'m, 'c> {
         let successors: Vec<Block> = successors.iter().map(|old| *self.blocks.get(old).unwrap_or(old)).collect();
         let result_types: &SmallVec<[Type; 4]> = &body.results(op).map(|result| body.type_of(result)).collect();
         let (slots, successors, regions) = (Slots { mask, words }, &successors, &regions);
-        let new = NewOp { kind, loc, operands, segments, result_types, slots, attributes, properties, successors, regions };
+        let new =
+            NewOp { kind, loc, operands, segments, result_types, slots, attributes, properties, successors, regions };
         let copy = body.build_op(block, before, &new);
         self.values.extend(body.results(op).zip(body.results(copy)));
         self.defined.extend(body.results(op));

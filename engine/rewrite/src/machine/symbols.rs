@@ -53,7 +53,8 @@ impl Machine<'_> {
         let name = symbol_name(self.context, &self.body, symbol);
         let mut users = self.scope.index.mentions.get(&name).cloned().unwrap_or_default();
         users.retain(|&user| {
-            self.is_in_module(user) && self.symbol_references(user).into_iter().any(|path| self.meets(user, path, symbol))
+            self.is_in_module(user)
+                && self.symbol_references(user).into_iter().any(|path| self.meets(user, path, symbol))
         });
         users
     }
@@ -61,12 +62,15 @@ impl Machine<'_> {
     /// The paths in an op's own attributes and in the types of its results. Each is an interned list of names.
     pub(crate) fn symbol_references(&mut self, op: Op) -> Vec<Word> {
         let (context, body, mut paths) = (self.context, &self.body, Vec::new());
-        let mut terms: smallvec::SmallVec<[Term; 8]> = body.results(op).map(|value| body.type_of(value).into()).collect();
+        let mut terms: smallvec::SmallVec<[Term; 8]> =
+            body.results(op).map(|value| body.type_of(value).into()).collect();
         terms.extend([body.attributes(op), body.properties(op)].map(Term::from));
         for (slot, def) in context.op_def(body.kind(op)).into_iter().flat_map(|def| def.attributes).enumerate() {
             match (def.kind, body.slots(op).get(slot)) {
                 (AttributeKind::SymbolRef, Some(name)) => paths.push(context.list(&[name]).word()),
-                (AttributeKind::Attr { .. } | AttributeKind::Type { .. }, Some(term)) => terms.push(Term::from_word(term)),
+                (AttributeKind::Attr { .. } | AttributeKind::Type { .. }, Some(term)) => {
+                    terms.push(Term::from_word(term))
+                }
                 _ => {}
             }
         }
@@ -79,9 +83,8 @@ impl Machine<'_> {
     /// Whether the path leads to or through the symbol, from the table around the user.
     fn meets(&mut self, user: Op, path: Word, symbol: Op) -> bool {
         let (context, body) = (self.context, &self.body);
-        let is_table = |&block: &Block| {
-            context.traits(body.kind(body.owner_of(body.region_of(block)))).has(Traits::SYMBOL_TABLE)
-        };
+        let is_table =
+            |&block: &Block| context.traits(body.kind(body.owner_of(body.region_of(block)))).has(Traits::SYMBOL_TABLE);
         let outer = self.enclosing_blocks(body.block_of(user)).find(is_table);
         let mut table = outer.unwrap_or_else(|| self.table_of(user));
         context.words(List::from_word(path)).iter().any(|&name| {
@@ -111,8 +114,11 @@ impl Machine<'_> {
             _ if def.is_none_or(|def| !def.name.starts_with("builtin.")) => self.scan(context.text(term), &mut paths),
             _ => {
                 let parameters = context.words(term).iter().zip(def.into_iter().flat_map(|def| def.parameters));
-                for (word, def) in parameters.filter(|it| matches!(it.1.kind, ParameterKind::Type | ParameterKind::Attr)) {
-                    let items = if def.list { context.words(List::from_word(*word)) } else { std::slice::from_ref(word) };
+                for (word, def) in
+                    parameters.filter(|it| matches!(it.1.kind, ParameterKind::Type | ParameterKind::Attr))
+                {
+                    let items =
+                        if def.list { context.words(List::from_word(*word)) } else { std::slice::from_ref(word) };
                     for item in items.iter().filter_map(|&item| Term::from_word(item).some()) {
                         paths.extend_from_slice(context.words(self.references_in(item)));
                     }

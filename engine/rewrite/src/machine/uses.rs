@@ -65,7 +65,10 @@ impl Uses {
     pub fn branches_to(&self, block: Block) -> impl Iterator<Item = Op> {
         let first = self.blocks.get(block.index()).copied();
         let links = std::iter::successors(first, |&link| Some(self.entries[link as usize].next));
-        links.take_while(|&link| link != 0).filter(|&link| self.is_current(link)).map(|link| self.entries[link as usize].op)
+        links
+            .take_while(|&link| link != 0)
+            .filter(|&link| self.is_current(link))
+            .map(|link| self.entries[link as usize].op)
     }
 
     pub fn of(body: &Body, ops: impl Iterator<Item = Op>) -> Self {

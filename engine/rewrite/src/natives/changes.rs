@@ -37,7 +37,9 @@ pub fn replace_uses(machine: &mut Machine, old: Value, new: Value) -> Outcome<()
 pub fn set_operand(machine: &mut Machine, op: Op, position: i64, value: Value) -> Outcome<()> {
     let (count, value) = (machine.body.operands(op).len(), machine.current(value));
     if position as usize >= count || value.is_none() || machine.body.block_of(op).is_none() {
-        return Err(machine.fail(|_| format!("`set_operand` is given `?`, an op that is gone, or none of {count} positions")));
+        return Err(
+            machine.fail(|_| format!("`set_operand` is given `?`, an op that is gone, or none of {count} positions"))
+        );
     }
     if machine.body.operands(op)[position as usize] == value {
         return Ok(());
@@ -94,7 +96,8 @@ pub fn pass_along(machine: &mut Machine, op: Op, lists: Items) -> Outcome<Op> {
         .collect();
     let fits = lists.len() == machine.body.successors(op).len() && lists.iter().flatten().all(|value| value.is_some());
     if !fits || !machine.body.can_pass_more(machine.context, op) || machine.body.block_of(op).is_none() {
-        let reason = "`pass_along` needs a branch that declares what it passes, and a list of values for each successor";
+        let reason =
+            "`pass_along` needs a branch that declares what it passes, and a list of values for each successor";
         return Err(machine.fail(|_| reason.to_owned()));
     }
     machine.commit()?;

@@ -3,9 +3,9 @@
 //! `library/prelude.pdl` documents those that a rule can name; the checker emits the others for operators and fields.
 //! The checker has made sure of each argument's type, but any of them may be `?`.
 
-mod edits;
-mod copies;
 mod changes;
+mod copies;
+mod edits;
 mod floats;
 mod lists;
 mod maps;
@@ -18,9 +18,9 @@ mod strings;
 mod symbols;
 mod terms;
 
-pub use edits::*;
-pub use copies::*;
 pub use changes::*;
+pub use copies::*;
+pub use edits::*;
 pub use floats::*;
 pub use lists::*;
 pub use maps::*;

@@ -242,7 +242,11 @@ pub fn ops(machine: &mut Machine, block: Block) -> Outcome<Items> {
 pub fn terminator(machine: &mut Machine, block: Block) -> Outcome<Op> {
     machine.require_block(block)?;
     let last = machine.body.last_op(block);
-    if machine.body.kind(last) == OpKind::UNIT { Err(machine.unseen("the last op of a symbol table")) } else { Ok(last) }
+    if machine.body.kind(last) == OpKind::UNIT {
+        Err(machine.unseen("the last op of a symbol table"))
+    } else {
+        Ok(last)
+    }
 }
 
 pub fn branches_to(machine: &mut Machine, block: Block) -> Outcome<Items> {
