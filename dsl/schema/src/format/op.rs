@@ -70,7 +70,7 @@ pub(super) const USAGE: &[&str] = &[
     "next-is($operands, `type name`)",
     "subscripts($operands)",
     "items($array[, type])",
-    "more-arguments($region[, $attributes[, $count]])",
+    "more-arguments($region[, $attributes][, $count])",
     "type-part($operand, `type name`, parameter)",
     "marked(`attribute name`)",
 ];
@@ -287,10 +287,14 @@ impl Parts<'_> {
             ("items", [array, ty]) => spelled(self.attr(array)?, Spelling::Items(Some(type_text(ty)?))),
             ("more-arguments", [region, rest @ ..]) if rest.len() <= 2 => {
                 let number = |node| self.slot(node, "an `Int`", |kind| matches!(kind, AttributeKind::Int(_)));
+                let (attributes, count) = match rest {
+                    [count] if number(count).is_ok() => (None, Some(count)),
+                    _ => (rest.first(), rest.get(1)),
+                };
                 OpItem::MoreArguments {
                     region: self.region(region)?,
-                    attributes: rest.first().map(|node| self.attr(node)).transpose()?,
-                    count: rest.get(1).map(number).transpose()?,
+                    attributes: attributes.map(|node| self.attr(node)).transpose()?,
+                    count: count.map(number).transpose()?,
                 }
             }
             ("type-part", [operand, name, parameter]) => match (self.values(operand)?, parameter.word()) {

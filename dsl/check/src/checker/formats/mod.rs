@@ -16,6 +16,7 @@ use patternc_schema::{AttributeKind, EnumDef, EnumStorage, TermDef};
 use patternc_syntax::ast;
 use std::hash::BuildHasher;
 
+use super::names::Item;
 use super::{Checker, leak_str};
 use crate::expand::Record;
 use crate::types::{Shape, Ty};
@@ -80,13 +81,39 @@ impl<'a> Checker<'a> {
     }
 
     fn format_tokens(&mut self, written: &ast::Expr) -> Vec<Token> {
-        let (text, span) = (self.literal_string(written), written.span);
-        let offsets = tokens::offsets(self.files.sources.text(span));
-        // Where the text is put together from other places, each token is blamed on all of it.
-        tokens::split(text, |start, end| match offsets.len() == text.len() {
-            true => Span { start: span.start + offsets[start], end: span.start + offsets[end - 1] + 1, ..span },
-            false => span,
+        let (text, mut places) = (self.literal_string(written), Vec::new());
+        self.find_places(written, &mut places, &mut 100);
+        tokens::split(text, |start, end| match places.get(start..end).filter(|_| places.len() == text.len()) {
+            Some(&[first, .., last]) if first.file == last.file && first.start < last.end => {
+                Span { end: last.end, ..first }
+            }
+            Some(&[first, ..]) => first,
+            _ => written.span,
         })
+    }
+
+    /// Where each byte of a string was written. A name in a format is looked up from there, since `#` may join pieces
+    /// from several files. `budget` counts constants, as [`Checker::literal`] does.
+    fn find_places(&self, written: &ast::Expr, places: &mut Vec<Span>, budget: &mut u32) {
+        let span = written.span;
+        match (&written.kind, written.name().and_then(|name| self.find(name, span))) {
+            (_, Some(Item::Constant(id))) if *budget > 0 => {
+                *budget -= 1;
+                self.find_places(&self.constants[id as usize].0.arguments[0], places, budget);
+            }
+            (ast::ExprKind::Binary("#", left, right), _) => {
+                self.find_places(left, places, budget);
+                self.find_places(right, places, budget);
+            }
+            (ast::ExprKind::String(bytes), _) => {
+                let offsets = Some(tokens::offsets(self.files.sources.text(span))).filter(|it| it.len() == bytes.len());
+                let byte_at = |offset: u32| Span { start: span.start + offset, end: span.start + offset + 1, ..span };
+                places.extend((0..bytes.len()).map(|i| offsets.as_ref().map_or(span, |offsets| byte_at(offsets[i]))));
+            }
+            (ast::ExprKind::Name(name), _) => places.extend(std::iter::repeat_n(span, name.len())),
+            (ast::ExprKind::Int(number), _) => places.extend(std::iter::repeat_n(span, number.to_string().len())),
+            _ => {}
+        }
     }
 
     /// Tells each `stripped` its name. With `strips_all` it also strips, as ODS does, all that is not `qualified`.
