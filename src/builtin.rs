@@ -1,20 +1,25 @@
-//! The built-in dialects and passes, compiled to Rust.
+//! The built-in dialects and passes: their image, and the families of it that are compiled to Rust.
+
+use std::sync::LazyLock;
+
+use patternc_engine::family::Family;
+use patternc_engine::library::Library;
 
 use crate::Rules;
 
+pub(crate) static BUILTIN: LazyLock<Rules> =
+    LazyLock::new(|| Rules::new(Library::builtin(patternc_baked::image(), FAMILIES)));
+
 #[cfg(not(live_rules))]
-pub(crate) static BUILTIN: Rules = crate::include_rules!(crate = crate, "library/all.pdl");
+static FAMILIES: &[&Family] = &[
+    &patternc_compiled_dialects::FAMILY,
+    &patternc_compiled_core::FAMILY,
+    &patternc_compiled_memref::FAMILY,
+    &patternc_compiled_canonical::FAMILY,
+    &patternc_compiled_migrations::FAMILY,
+    &patternc_compiled_fir::FAMILY,
+    &patternc_compiled_targets::FAMILY,
+];
 
 #[cfg(live_rules)]
-pub(crate) use crate::live::BUILTIN;
-
-#[cfg(live_rules)]
-pub(crate) fn load() -> Rules {
-    let resolver = patternc_dsl::Resolver { folders: &[], builtin: patternc_patterns::files() };
-    let mut compiled = patternc_dsl::compile(resolver.builtin_file("library/all.pdl").into_iter().collect(), resolver);
-    let Some(program) = compiled.program.take() else {
-        eprintln!("{}", compiled.render_errors(false));
-        std::process::exit(1)
-    };
-    crate::__private::loaded(program)
-}
+static FAMILIES: &[&Family] = &[];

@@ -31,8 +31,6 @@
 
 mod builtin;
 mod error;
-#[cfg(live_rules)]
-mod live;
 mod pipeline;
 mod rules;
 mod split;
@@ -56,13 +54,8 @@ pub use rules::{Pass, Rules};
 /// For the code that the macros emit, and for the command line. No part of the stable interface.
 #[doc(hidden)]
 pub mod __private {
-    pub use patternc_dsl;
-    pub use patternc_dsl::program::Role;
-    pub use patternc_engine::ir::{Op, Word};
     use patternc_engine::library::{Call, Library, Select};
-    use patternc_engine::machine::FromWord;
-    pub use patternc_engine::machine::{IntoWord, Items, Machine, Outcome, Plain, Returned, Stop};
-    pub use patternc_engine::natives::*;
+    pub use patternc_engine::runtime::*;
 
     pub const fn compiled(schema: patternc_dsl::schema::Schema, call: Call, select: Select) -> crate::Rules {
         crate::Rules::new(Library::compiled(schema, call, select))
@@ -78,30 +71,5 @@ pub mod __private {
 
     pub fn library(rules: &crate::Rules) -> &Library {
         &rules.library
-    }
-
-    #[inline]
-    pub fn from_word<T: FromWord>(word: Word) -> T {
-        T::from_word(word)
-    }
-
-    #[cold]
-    pub fn fail_with(reason: Word, machine: &mut Machine) -> Outcome {
-        Err(machine.fail_with(from_word(reason)))
-    }
-
-    #[inline(never)]
-    pub fn fail_with_literal(string: u32, machine: &mut Machine) -> Outcome {
-        if machine.wants_reason() { fail_with(machine.string(string), machine) } else { Err(Stop) }
-    }
-
-    #[inline]
-    pub fn list_of(items: &[Word], machine: &mut Machine) -> Outcome {
-        machine.list(items)
-    }
-
-    #[inline(never)]
-    pub fn build_op(op: u32, parts: &[(Role, Word)], machine: &mut Machine) -> Outcome {
-        machine.build(machine.op_kind(op), parts)
     }
 }

@@ -3,7 +3,6 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use patternc_dsl::Resolver;
 use patternc_dsl::schema::PassDef;
 use patternc_engine::library::Library;
 
@@ -35,10 +34,10 @@ impl Rules {
     ///
     /// [`ErrorKind::Rules`] if a file cannot be read, has a mistake, or calls an `Extern` function.
     pub fn load(path: impl AsRef<Path>, folders: &[PathBuf]) -> Result<Self, Error> {
-        let resolver = Resolver { folders, builtin: patternc_patterns::files() };
+        let resolver = patternc_baked::resolver(folders);
         let source =
             resolver.open(path.as_ref()).map_err(|message| Error::message(ErrorKind::Rules, &message, None))?;
-        let mut compiled = patternc_dsl::compile(vec![source], resolver).without_externs();
+        let mut compiled = patternc_baked::interface().compile(vec![source], folders).without_externs();
         let Some(program) = compiled.program.take() else {
             return Err(Error::new(ErrorKind::Rules, |color| compiled.render_errors(color)));
         };
@@ -65,9 +64,7 @@ impl Rules {
     /// Whether both came from one macro or one load.
     pub(crate) fn is(&self, other: &Self) -> bool {
         let (ours, theirs) = (&self.library.schema, &other.library.schema);
-        std::ptr::eq(ours.candidates, theirs.candidates)
-            && std::ptr::eq(ours.ops, theirs.ops)
-            && ours.converters == theirs.converters
+        ours.candidates.is(theirs.candidates) && ours.ops.is(theirs.ops) && ours.converters == theirs.converters
     }
 
     /// What running the rules means: those that no pass lists, then their own passes that none of their pipelines runs.

@@ -2,12 +2,12 @@
 //!
 //! This crate has no stable interface: depend on `patternc` instead.
 
-pub use patternc_analysis::prove;
-pub use patternc_check::{Compiled, Resolver, compile};
+pub use patternc_analysis::{lint::lint, prove};
+pub use patternc_check::{Compiled, Resolver, compile, interface};
 pub use patternc_schema as schema;
 pub use patternc_schema::{STACK_SIZE, diagnostic, example, format, meaning, plan, program, report, source};
 
 /// Compiles, and also looks for the mistakes that would not stop the rules from running, and so leave the program.
 pub fn check(roots: Vec<source::SourceFile>, resolver: Resolver) -> Compiled {
-    patternc_check::compile_and(roots, resolver, patternc_analysis::lint::lint)
+    patternc_check::compile_and(roots, resolver, lint)
 }

@@ -27,8 +27,10 @@ pub fn include_rules(input: proc_macro::TokenStream) -> proc_macro::TokenStream 
     let expand = |(settings, names, _): (Settings, Punctuated<LitStr, _>, _)| {
         let read = |name: &LitStr| {
             let path = package_folder().join(name.value());
-            let builtin = settings.resolver().builtin_file(&name.value()).filter(|_| !path.exists());
-            builtin.map_or_else(|| SourceFile::read(&path), Ok).map_err(|message| syn::Error::new(name.span(), message))
+            settings
+                .resolver()
+                .open_for_macro(&path, &name.value())
+                .map_err(|message| syn::Error::new(name.span(), message))
         };
         let roots = names.iter().map(read).collect::<syn::Result<_>>()?;
         compile(&settings, roots, |_, _| names[0].span())
@@ -46,7 +48,7 @@ pub fn rules(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
         let source = SourceFile {
             name: proc_macro::Span::call_site().file(),
             path: None,
-            text: text.text.clone(),
+            text: text.text.clone().into(),
             is_builtin: false,
         };
         compile(&settings, vec![source], |file, span| {
@@ -85,7 +87,7 @@ impl Parse for Settings {
 
 impl Settings {
     fn resolver(&self) -> Resolver<'_> {
-        Resolver { folders: &self.folders, builtin: patternc_patterns::files() }
+        patternc_baked::resolver(&self.folders)
     }
 }
 
@@ -99,12 +101,15 @@ fn compile(
     roots: Vec<SourceFile>,
     locate: impl Fn(&SourceFile, Span) -> proc_macro2::Span,
 ) -> syn::Result<TokenStream> {
-    let compiled = patternc_dsl::check(roots, settings.resolver());
-    let sources = &compiled.sources;
-    if let Some(program) = compiled.program.as_ref().filter(|_| !compiled.diagnostics.iter().any(Diagnostic::is_error))
-    {
-        return patternc_codegen::rules(program, sources, &settings.facade);
+    // The lints look into built-in functions, which the program that runs only calls.
+    let mut compiled = patternc_baked::interface().analyse(roots.clone(), &settings.folders, patternc_dsl::lint);
+    if !compiled.diagnostics.iter().any(Diagnostic::is_error) {
+        compiled = patternc_baked::interface().compile(roots, &settings.folders);
+        if let Some(program) = &compiled.program {
+            return patternc_codegen::rules(program, &compiled.sources, &settings.facade);
+        }
     }
+    let sources = &compiled.sources;
     let errors = compiled.diagnostics.iter().filter(|diagnostic| diagnostic.is_error()).map(|diagnostic| {
         let report = diagnostic.render(sources, false);
         // rustc puts its own `error: ` in front.

@@ -1,36 +1,52 @@
-//! patternc's built-in rule files, as text.
+//! Finds the built-in `.pdl` files on disk, for the steps that build them in and for tests.
+//!
+//! It holds none of their text, so that an edit to one rebuilds only the crates that read it.
 //!
 //! This crate has no stable interface: depend on `patternc` instead.
 
-#[cfg(live_rules)]
-mod walk;
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+use std::{env, fs};
 
-/// Each file's path, such as `dialects/arith.pdl`, and its text.
-#[cfg(not(live_rules))]
-pub const fn files() -> &'static [(&'static str, &'static str)] {
-    static FILES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/files.rs"));
-    FILES
+pub const FOLDERS: [&str; 6] = ["library", "dialects", "lowerings", "migrations", "canonical", "transforms"];
+
+/// The file that includes every built-in dialect and pass.
+pub const ROOT: &str = "library/all.pdl";
+
+/// The folder that has [`FOLDERS`]: that of the checkout being built or run, which may have been moved or copied since
+/// this crate was compiled, or else that of this crate's package.
+pub fn folder() -> PathBuf {
+    let starts = env::var_os("CARGO_MANIFEST_DIR").map(PathBuf::from).into_iter().chain(env::current_exe().ok());
+    let folders = starts.flat_map(|start| start.ancestors().map(|above| above.join("patterns")).collect::<Vec<_>>());
+    folders.into_iter().find(|folder| folder.join(ROOT).is_file()).unwrap_or(env!("CARGO_MANIFEST_DIR").into())
 }
 
-/// The files as they are now in [`live_folder`], so that an edit to one needs no build.
-#[cfg(live_rules)]
+/// The path of each rule file from [`folder`], such as `dialects/arith.pdl`. Examples are left out.
+pub fn paths() -> Vec<String> {
+    let root = folder();
+    FOLDERS.iter().flat_map(|folder| paths_in(&root, folder)).collect()
+}
+
+/// Each of [`paths`], and the file's text.
 pub fn files() -> &'static [(&'static str, &'static str)] {
-    static FILES: std::sync::OnceLock<Vec<(&str, &str)>> = std::sync::OnceLock::new();
-    FILES.get_or_init(|| {
-        let root = &live_folder();
-        let paths = walk::FOLDERS.iter().flat_map(|folder| walk::rule_files(root, folder).expect("a folder of rules"));
-        let read = |path: &str| &*std::fs::read_to_string(root.join(path)).expect("a rule file").leak();
-        paths.map(|path| &*path.leak()).map(|path| (path, read(path))).collect()
-    })
+    static FILES: LazyLock<Vec<(&str, &str)>> = LazyLock::new(|| {
+        let root = folder();
+        let read = |path: &str| &*fs::read_to_string(root.join(path)).expect("a built-in rule file is readable").leak();
+        paths().into_iter().map(|path| &*path.leak()).map(|path| (path, read(path))).collect()
+    });
+    &FILES
 }
 
-/// `$PATTERNC_PATTERNS`, or else the `patterns` of the checkout that the program is in.
-#[cfg(live_rules)]
-pub fn live_folder() -> std::path::PathBuf {
-    let in_checkout = || {
-        let program = std::env::current_exe().ok()?;
-        program.ancestors().map(|folder| folder.join("patterns")).find(|folder| folder.join("library").is_dir())
-    };
-    let named = std::env::var_os("PATTERNC_PATTERNS").map(Into::into);
-    named.or_else(in_checkout).expect("a `live_rules` build outside its checkout needs PATTERNC_PATTERNS")
+fn paths_in(root: &Path, folder: &str) -> Vec<String> {
+    let mut found = Vec::new();
+    for entry in fs::read_dir(root.join(folder)).expect("the built-in rule files are there").flatten() {
+        let path = format!("{folder}/{}", entry.file_name().to_string_lossy());
+        if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
+            found.extend(paths_in(root, &path));
+        } else if path.ends_with(".pdl") && !path.ends_with(".test.pdl") {
+            found.push(path);
+        }
+    }
+    found.sort();
+    found
 }

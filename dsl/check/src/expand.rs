@@ -5,8 +5,11 @@ mod methods;
 use std::rc::Rc;
 use std::sync::Arc;
 
+use patternc_schema::packed::Text;
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 
+use crate::interface::Link;
 use crate::load::Files;
 use patternc_schema::diagnostic::{Code, Diagnostic, counted};
 use patternc_schema::source::Span;
@@ -77,12 +80,13 @@ pub(crate) const BASES: &[(&str, &[&str])] = &[
 ];
 
 /// A definition with its classes folded in.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(bound(deserialize = "'de: 'static"))]
 pub struct Record {
     pub name: Option<Ident>,
     pub parameters: Vec<Parameter>,
     /// One of the classes that the language provides, or "defvar".
-    pub base: &'static str,
+    pub base: Text,
     pub arguments: Vec<Expr>,
     pub fields: Vec<Setting>,
     pub body: Vec<Statement>,
@@ -90,6 +94,7 @@ pub struct Record {
     pub methods: Vec<Record>,
     /// The name, or the class of a record that has none.
     pub span: Span,
+    pub link: Link,
 }
 
 impl Record {
@@ -114,7 +119,7 @@ pub(crate) fn expand(files: &Files, diagnostics: &mut Vec<Diagnostic>) -> Option
         is_too_large: false,
     };
     for item in files.items.iter().flat_map(|(_, items)| items) {
-        if let Item::Class(Def { name: Some(name), .. }) | Item::Multiclass(name, ..) | Item::Defvar(name, _) = item {
+        if let Some(name) = template_name(item) {
             let same_name = expander.templates.entry(&name.text).or_default();
             if let Some(first) =
                 same_name.iter().find(|other| other.0.file == name.span.file && !matches!(item, Item::Defvar(..)))
@@ -131,6 +136,14 @@ pub(crate) fn expand(files: &Files, diagnostics: &mut Vec<Diagnostic>) -> Option
         expander.items(items, Scope::default());
     }
     (!expander.is_too_large).then_some(expander.records)
+}
+
+/// The name by which other items may use this one while they are expanded.
+pub(crate) fn template_name(item: &Item) -> Option<&Ident> {
+    match item {
+        Item::Class(Def { name: Some(name), .. }) | Item::Multiclass(name, ..) | Item::Defvar(name, _) => Some(name),
+        _ => None,
+    }
 }
 
 struct Expander<'a> {
@@ -302,6 +315,7 @@ impl<'a> Expander<'a> {
             body: Vec::new(),
             methods: Vec::new(),
             span,
+            link: Link::None,
         }
     }
 
@@ -479,7 +493,10 @@ impl<'a> Expander<'a> {
     }
 
     fn template(&self, name: &Ident) -> Option<&'a Item> {
-        self.files.visibility.nearest(name.span.file, self.templates.get(&*name.text)?).next().map(|entry| entry.1)
+        let builtin = self.files.interface.into_iter().flat_map(|interface| interface.templates(&name.text));
+        let mut all: Vec<(Span, &'a Item)> = builtin.collect::<Vec<(Span, &'static Item)>>();
+        all.extend(self.templates.get(&*name.text).into_iter().flatten().copied());
+        self.files.visibility.nearest(name.span.file, &all).next().map(|entry| entry.1)
     }
 
     fn unknown_template(&mut self, name: &Ident, what: &str) {

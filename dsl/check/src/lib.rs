@@ -1,15 +1,20 @@
 //! From rule files to a typed program.
 //!
 //! The modules are the stages, in order: `load` follows includes, `expand` flattens templates, and `checker` types the
-//! result and lowers it.
+//! result and lowers it. The [`interface`] spares a user's file all three for the built-in files that it includes.
 //!
 //! This crate has no stable interface: depend on `patternc` instead.
 
 mod checker;
 mod expand;
+pub mod interface;
 mod load;
 mod types;
 
+use std::path::PathBuf;
+
+use interface::{Depth, Interface};
+use load::Files;
 pub use load::Resolver;
 use patternc_schema::STACK_SIZE;
 use patternc_schema::diagnostic::{Code, Diagnostic};
@@ -28,6 +33,13 @@ pub struct Compiled {
 }
 
 impl Compiled {
+    fn new(sources: Sources, mut diagnostics: Vec<Diagnostic>, program: Option<Program>) -> Self {
+        // A template's fault is found in each expansion, and a rule's in each order of its operands.
+        diagnostics.sort_by(|a, b| (a.span, &a.message).cmp(&(b.span, &b.message)));
+        diagnostics.dedup_by(|a, b| a.span == b.span && a.message == b.message);
+        Self { sources, diagnostics, program }
+    }
+
     /// Takes the program away if it calls a Rust function, for a caller that would interpret it.
     pub fn without_externs(mut self) -> Self {
         let Some(program) = &self.program else { return self };
@@ -58,33 +70,71 @@ impl Compiled {
     }
 }
 
-/// Compiles rule files, with all that they include, into one program.
+/// Looks at a program, which may have errors, and adds to its diagnostics.
+pub type Inspect = fn(&Program, &Sources, &mut Vec<Diagnostic>);
+
+/// Compiles rule files, with all that they include, into one program that needs no other.
 pub fn compile(roots: Vec<SourceFile>, resolver: Resolver) -> Compiled {
     compile_and(roots, resolver, |_, _, _| {})
 }
 
-/// Looks at a program, which may have errors, and adds to its diagnostics.
-pub type Inspect = fn(&Program, &Sources, &mut Vec<Diagnostic>);
-
 /// Compiles, and also runs `inspect`, whose findings leave the program.
 pub fn compile_and(roots: Vec<SourceFile>, resolver: Resolver, inspect: Inspect) -> Compiled {
-    with_deep_stack(|| run_stages(roots.clone(), resolver, inspect))
+    with_deep_stack(|| {
+        let mut diagnostics = Vec::new();
+        let files = load::load(roots.clone(), resolver, &mut diagnostics);
+        run_stages(files, diagnostics, Depth::Bodies, inspect)
+    })
 }
 
-fn with_deep_stack(stages: impl Fn() -> Compiled + Sync) -> Compiled {
+impl Interface {
+    /// Compiles rule files into a program that runs beside the built-in library, and calls its functions.
+    pub fn compile(&'static self, roots: Vec<SourceFile>, folders: &[PathBuf]) -> Compiled {
+        self.compile_to(Depth::Heads, roots, folders, |_, _, _| {})
+    }
+
+    /// Compiles rule files with as much built-in code as `inspect` may follow. The program is not for running.
+    pub fn analyse(&'static self, roots: Vec<SourceFile>, folders: &[PathBuf], inspect: Inspect) -> Compiled {
+        self.compile_to(Depth::Bodies, roots, folders, inspect)
+    }
+
+    fn compile_to(
+        &'static self,
+        depth: Depth,
+        roots: Vec<SourceFile>,
+        folders: &[PathBuf],
+        inspect: Inspect,
+    ) -> Compiled {
+        let sliced = with_deep_stack(|| {
+            let mut diagnostics = Vec::new();
+            let files = load::load_against(self, roots.clone(), folders, &mut diagnostics)?;
+            Some(run_stages(files, diagnostics, depth, inspect))
+        });
+        // The help for a mistake draws on every declaration in sight, also on those that the files do not mention.
+        let wants_help = |fault: &Diagnostic| {
+            matches!(fault.code, Code::UnknownName | Code::UnknownField | Code::TypeMismatch | Code::Declaration)
+        };
+        let sliced = sliced.filter(|compiled| !compiled.diagnostics.iter().any(wants_help));
+        sliced.unwrap_or_else(|| compile_and(roots, self.resolver(folders), inspect))
+    }
+}
+
+fn with_deep_stack<T: Send>(stages: impl Fn() -> T + Sync) -> T {
     std::thread::scope(|scope| match std::thread::Builder::new().stack_size(STACK_SIZE).spawn_scoped(scope, &stages) {
         Ok(thread) => thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
         Err(_) => stages(),
     })
 }
 
-fn run_stages(roots: Vec<SourceFile>, resolver: Resolver, inspect: Inspect) -> Compiled {
-    let mut diagnostics = Vec::new();
-    let files = load::load(roots, resolver, &mut diagnostics);
+fn run_stages(files: Files, mut diagnostics: Vec<Diagnostic>, depth: Depth, inspect: Inspect) -> Compiled {
     // A definition that is missing or does not parse would make its name unknown everywhere. A rule's is hardly used.
     let lost: Vec<String> = diagnostics.iter().flat_map(|fault| fault.rules.clone()).collect();
     let records = (lost.len() == diagnostics.len()).then(|| expand::expand(&files, &mut diagnostics)).flatten();
-    let mut program = records.map(|records| checker::check(&files, &records, &mut diagnostics));
+    let records = records.map(|own| match files.interface {
+        Some(interface) => interface::slice(interface, &files, own, depth),
+        None => own,
+    });
+    let mut program = records.map(|records| checker::check(&files, &records, depth, &mut diagnostics));
     // What was given up on is missing, which can look like any other mistake.
     if diagnostics.iter().any(|fault| fault.code == Code::Limit) {
         diagnostics.retain(|fault| matches!(fault.code, Code::Limit | Code::Syntax));
@@ -98,8 +148,5 @@ fn run_stages(roots: Vec<SourceFile>, resolver: Resolver, inspect: Inspect) -> C
     if let Some(program) = &program {
         inspect(program, &files.sources, &mut diagnostics);
     }
-    // A template's fault is found in each expansion, and a rule's in each order of its operands.
-    diagnostics.sort_by(|a, b| (a.span, &a.message).cmp(&(b.span, &b.message)));
-    diagnostics.dedup_by(|a, b| a.span == b.span && a.message == b.message);
-    Compiled { sources: files.sources, diagnostics, program: program.filter(|_| can_run) }
+    Compiled::new(files.sources, diagnostics, program.filter(|_| can_run))
 }

@@ -1,12 +1,16 @@
 //! Follows includes, and works out which files each file sees.
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use serde::{Deserialize, Serialize};
 
 use patternc_schema::diagnostic::{Code, Diagnostic};
 use patternc_schema::source::{SourceFile, Sources, Span};
 use patternc_syntax::{self as syntax, ast};
+
+use crate::interface::Interface;
 
 const PRELUDE: &str = "prelude.pdl";
 const MAX_INCLUDE_DEPTH: usize = 100;
@@ -26,12 +30,21 @@ impl Resolver<'_> {
         builtin.map_or_else(|| SourceFile::read(path), |file| Ok(SourceFile { is_builtin: false, ..file }))
     }
 
+    /// A file for the macros. Where there is none at `path`, `name` may be that of a built-in one, which stays built in.
+    pub fn open_for_macro(&self, path: &Path, name: &str) -> Result<SourceFile, String> {
+        self.builtin_file(name).filter(|_| !path.exists()).map_or_else(|| SourceFile::read(path), Ok)
+    }
+
+    pub fn open_builtin(&self, name: &str) -> Result<SourceFile, String> {
+        self.builtin_file(name).ok_or_else(|| format!("there is no built-in file `{name}`"))
+    }
+
     /// A built-in file, by its name with or without its folder.
     pub fn builtin_file(&self, name: &str) -> Option<SourceFile> {
         // In format version 1, every lowering was directly in this folder.
         let name = name.strip_prefix("lowerings/").filter(|name| !name.contains('/')).unwrap_or(name);
         let (path, text) = self.builtin.iter().find(|(path, _)| *path == name || file_name(path) == name)?;
-        Some(SourceFile { name: (*path).to_owned(), path: None, text: (*text).to_owned(), is_builtin: true })
+        Some(SourceFile { name: (*path).to_owned(), path: None, text: (*text).to_owned().into(), is_builtin: true })
     }
 
     fn find(&self, name: &str, from: &SourceFile) -> Result<Option<SourceFile>, String> {
@@ -60,10 +73,12 @@ pub(crate) struct Files {
     /// Each file and its items, after those that it includes.
     pub items: Vec<(u32, Vec<ast::Item>)>,
     pub visibility: Visibility,
+    /// If there is one, its files come first in `sources`, included or not, and have no items.
+    pub interface: Option<&'static Interface>,
 }
 
 /// For each file, the files that it includes, directly or not.
-#[derive(Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Visibility {
     includes: Vec<Vec<bool>>,
     /// The files of the prelude are the first ones.
@@ -135,17 +150,7 @@ pub(crate) fn load(roots: Vec<SourceFile>, resolver: Resolver, diagnostics: &mut
 type Parse<'a> = &'a mut dyn FnMut(u32, &str, &mut Vec<Diagnostic>) -> Vec<ast::Item>;
 
 fn load_with(roots: Vec<SourceFile>, resolver: Resolver, diagnostics: &mut Vec<Diagnostic>, parse: Parse) -> Files {
-    let files = Files { sources: Sources::default(), items: Vec::new(), visibility: Visibility::default() };
-    let mut loader = Loader {
-        files,
-        resolver,
-        parse,
-        diagnostics,
-        identities: Vec::new(),
-        verdicts: FxHashMap::default(),
-        open: Vec::new(),
-        root_only_includes: false,
-    };
+    let mut loader = Loader::new(resolver, diagnostics, parse);
     if let Some(prelude) = resolver.builtin_file(PRELUDE) {
         loader.add(prelude);
         loader.files.visibility.prelude = loader.identities.len() as u32;
@@ -156,21 +161,58 @@ fn load_with(roots: Vec<SourceFile>, resolver: Resolver, diagnostics: &mut Vec<D
     loader.files
 }
 
+/// Parses only the files that the interface does not have. `None` if one that it has is named as the user's own.
+pub(crate) fn load_against(
+    interface: &'static Interface,
+    roots: Vec<SourceFile>,
+    folders: &[PathBuf],
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Option<Files> {
+    let parse: Parse = &mut syntax::parse;
+    let mut loader = Loader::new(interface.resolver(folders), diagnostics, parse);
+    loader.files.sources.files = interface.files().collect();
+    loader.files.visibility = interface.contents.visibility.clone();
+    loader.identities = loader.files.sources.files.iter().map(|file| OsString::from(&file.name)).zip(0..).collect();
+    let roots: Vec<u32> = roots.into_iter().map(|root| loader.add(root)).collect();
+    let Files { sources, items, visibility, .. } = loader.files;
+    let is_included = |file: &u32| visibility.is_prelude(*file) || roots.iter().any(|&it| visibility.sees(it, *file));
+    let included = interface.contents.order.iter().copied().filter(is_included);
+    let items = included.map(|file| (file, Vec::new())).chain(items).collect();
+    (!loader.has_named_copy).then_some(Files { sources, items, visibility, interface: Some(interface) })
+}
+
 struct Loader<'a> {
     files: Files,
     resolver: Resolver<'a>,
     parse: Parse<'a>,
     diagnostics: &'a mut Vec<Diagnostic>,
-    identities: Vec<PathBuf>,
+    identities: FxHashMap<OsString, u32>,
     /// Those of [`Loader::includes_only_copies`].
     verdicts: FxHashMap<PathBuf, bool>,
     /// The chain of files being loaded.
     open: Vec<u32>,
     /// Naming such a file is the same as naming those that it lists.
     root_only_includes: bool,
+    /// A built-in file, or a copy of one, was named, and so counts as the user's.
+    has_named_copy: bool,
 }
 
-impl Loader<'_> {
+impl<'a> Loader<'a> {
+    fn new(resolver: Resolver<'a>, diagnostics: &'a mut Vec<Diagnostic>, parse: Parse<'a>) -> Self {
+        let (sources, visibility) = Default::default();
+        Self {
+            files: Files { sources, items: Vec::new(), visibility, interface: None },
+            resolver,
+            parse,
+            diagnostics,
+            identities: FxHashMap::default(),
+            verdicts: FxHashMap::default(),
+            open: Vec::new(),
+            root_only_includes: false,
+            has_named_copy: false,
+        }
+    }
+
     fn add(&mut self, mut source: SourceFile) -> u32 {
         // Checking or running a copy of a built-in file must not declare everything in it twice.
         let twin =
@@ -180,18 +222,19 @@ impl Loader<'_> {
             (None, Some(path)) => path.canonicalize().unwrap_or_else(|_| path.clone()),
             (None, None) => PathBuf::from(&source.name),
         };
-        if let Some(known) = self.identities.iter().position(|known| *known == identity) {
-            return known as u32;
-        }
         let is_named = self.open.is_empty() || (self.open.len() == 1 && self.root_only_includes);
         source.is_builtin |= twin.is_some() && !is_named;
+        self.has_named_copy |= twin.is_some() && !source.is_builtin;
+        if let Some(&known) = self.identities.get(identity.as_os_str()) {
+            return known;
+        }
         let file = self.identities.len() as u32;
         let items = (self.parse)(file, &source.text, self.diagnostics);
         if self.open.is_empty() {
             self.root_only_includes = items.iter().all(|item| matches!(item, ast::Item::Include(..)));
         }
         self.files.visibility.note_private(&items);
-        self.identities.push(identity);
+        self.identities.insert(identity.into(), file);
         self.files.visibility.is_builtin.push(source.is_builtin);
         self.files.sources.files.push(source);
         self.files.visibility.includes.push(Vec::new());

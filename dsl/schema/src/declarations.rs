@@ -3,6 +3,10 @@
 //! Everything is `'static`, so that compiled rules hold it as constants and start-up does no work. Rules that are
 //! loaded at run time leak theirs.
 
+use serde::{Deserialize, Serialize};
+
+use crate::packed::{Bytes, Table, Text, leaked};
+
 /// The index of a function in the same library.
 pub type FunctionId = u32;
 
@@ -15,49 +19,70 @@ pub const MAX_ATTRIBUTES: usize = 64;
 /// The flag of the pass that holds the rules of `patternc migrate`.
 pub const MIGRATION: &str = "migrate";
 
+/// In these, write a string as [`Text`], and mark a slice `#[serde(with = "leaked")]`.
 macro_rules! data {
     ($($item:item)*) => {$(
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-        #[cfg_attr(feature = "bake", derive(databake::Bake), databake(path = patternc_dsl::schema))]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+        #[serde(bound(deserialize = "'de: 'static"))]
+        #[cfg_attr(feature = "bake", derive(databake::Bake), databake(path = patternc_schema))]
         $item
     )*};
 }
 
-data! {
-    /// All that one set of rule files declares.
-    pub struct Schema {
-        pub ops: &'static [OpDef],
-        pub terms: &'static [TermDef],
-        pub passes: &'static [PassDef],
-        pub options: &'static [OptionDef],
-        pub converters: &'static [ConverterDef],
-        pub candidates: &'static [CandidateDef],
-        pub strings: &'static [&'static [u8]],
-        /// Of two for one op, the later counts.
-        pub costs: &'static [CostDef],
-        pub implementations: &'static [ImplementationDef],
-    }
+/// All that one set of rule files declares.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[serde(bound(deserialize = "'de: 'static"))]
+#[cfg_attr(feature = "bake", derive(databake::Bake), databake(path = patternc_schema))]
+pub struct Schema {
+    pub ops: Table<OpDef>,
+    #[serde(with = "leaked")]
+    pub terms: &'static [TermDef],
+    #[serde(with = "leaked")]
+    pub passes: &'static [PassDef],
+    #[serde(with = "leaked")]
+    pub options: &'static [OptionDef],
+    #[serde(with = "leaked")]
+    pub converters: &'static [ConverterDef],
+    pub candidates: Table<CandidateDef>,
+    pub strings: Table<Bytes>,
+    /// Of two for one op, the later counts.
+    #[serde(with = "leaked")]
+    pub costs: &'static [CostDef],
+    #[serde(with = "leaked")]
+    pub implementations: &'static [ImplementationDef],
+}
 
+data! {
     pub struct OpDef {
-        pub name: &'static str,
+        pub name: Text,
         pub traits: Traits,
+        #[serde(with = "leaked")]
         pub operands: &'static [ValueDef],
         /// Several variadic result groups share the results equally.
+        #[serde(with = "leaked")]
         pub results: &'static [ValueDef],
+        #[serde(with = "leaked")]
         pub attributes: &'static [AttributeDef],
+        #[serde(with = "leaked")]
         pub regions: &'static [RegionDef],
+        #[serde(with = "leaked")]
         pub successors: &'static [SuccessorDef],
         /// The custom syntax, for [`crate::format`]. An op without one has only the generic form.
-        pub format: Option<&'static str>,
+        pub format: Option<Text>,
         /// The dialect whose prefix may be left out directly inside this op's regions.
-        pub default_dialect: Option<&'static str>,
+        pub default_dialect: Option<Text>,
         /// The ops that may hold this one. Empty means any.
-        pub parents: &'static [&'static str],
+        #[serde(with = "leaked")]
+        pub parents: &'static [Text],
+        #[serde(with = "leaked")]
         pub derivations: &'static [Derivation],
         /// What an attribute or a region is when a text or a rule leaves it out.
+        #[serde(with = "leaked")]
         pub defaults: &'static [Derivation],
         /// What the named formats in its format have added. Variables take the slots after those of the attributes.
+        #[serde(with = "leaked")]
         pub variables: &'static [VariableDef],
+        #[serde(with = "leaked")]
         pub equations: &'static [Equation],
         /// Takes the op, and fails with what is wrong.
         pub verify: Option<FunctionId>,
@@ -77,8 +102,10 @@ data! {
 
     /// An op's results as formulas over bit vectors, at any width. Formulas are named by their positions in `steps`.
     pub struct Meaning {
+        #[serde(with = "leaked")]
         pub steps: &'static [Step],
         /// One for each result, or for each field if the only result is a struct.
+        #[serde(with = "leaked")]
         pub results: &'static [u16],
     }
 
@@ -145,7 +172,7 @@ data! {
 
     /// A group of operands or results.
     pub struct ValueDef {
-        pub name: &'static str,
+        pub name: Text,
         pub arity: Arity,
         pub ty: TypeSpec,
     }
@@ -153,7 +180,7 @@ data! {
     pub enum TypeSpec {
         Any,
         /// `test` takes a type and returns a `bool`.
-        Satisfies { test: FunctionId, description: &'static str },
+        Satisfies { test: FunctionId, description: Text },
         /// Every value of the group has the type of that single operand or result.
         SameAs(Part),
         /// Every value of the group has the type that the formula gives.
@@ -165,6 +192,7 @@ data! {
     /// A function of some parts of an op.
     pub struct Formula {
         pub function: FunctionId,
+        #[serde(with = "leaked")]
         pub inputs: &'static [Part],
     }
 
@@ -206,7 +234,7 @@ data! {
     }
 
     pub struct AttributeDef {
-        pub name: &'static str,
+        pub name: Text,
         pub kind: AttributeKind,
         pub optional: bool,
     }
@@ -214,7 +242,7 @@ data! {
     /// How a declared attribute is written in the generic form, and the one word that an op stores for it.
     pub enum AttributeKind {
         /// Any attribute that passes the test; stored as itself.
-        Attr { test: Option<FunctionId>, description: &'static str },
+        Attr { test: Option<FunctionId>, description: Text },
         /// `unit`; stored as 1.
         Unit,
         /// `true` or `false`; stored as 1 or 0.
@@ -230,7 +258,7 @@ data! {
         /// `@name`; stored as a string.
         SymbolRef,
         /// A type attribute whose type passes the test; stored as the type.
-        Type { test: Option<FunctionId>, description: &'static str },
+        Type { test: Option<FunctionId>, description: Text },
         /// Stored as the case's number, or for flags as their bits.
         Enum(EnumDef),
     }
@@ -241,8 +269,9 @@ data! {
     }
 
     pub struct EnumDef {
-        pub name: &'static str,
-        pub cases: &'static [(&'static str, i64)],
+        pub name: Text,
+        #[serde(with = "leaked")]
+        pub cases: &'static [(Text, i64)],
         /// Cases are bits that combine. A case may name several bits, or none.
         pub flags: bool,
         pub storage: EnumStorage,
@@ -252,21 +281,21 @@ data! {
         /// `2 : i64`.
         Integer(Scalar),
         /// The cases' names between two texts, as in `#llvm.linkage<` and `>`.
-        Text { before: &'static str, after: &'static str },
+        Text { before: Text, after: Text },
     }
 
     pub struct RegionDef {
-        pub name: &'static str,
+        pub name: Text,
         /// An optional region is there but may have no block. Only the last region can be variadic.
         pub arity: Arity,
         /// Lists the types of the entry block's arguments.
         pub arguments: Option<Formula>,
         /// The region is one block that ends in this op. A custom form may leave it out when it is bare.
-        pub terminator: Option<&'static str>,
+        pub terminator: Option<Text>,
     }
 
     pub struct SuccessorDef {
-        pub name: &'static str,
+        pub name: Text,
         /// Only the last successor can be variadic.
         pub arity: Arity,
         /// The operand group that is passed to the block.
@@ -277,16 +306,17 @@ data! {
 
     /// A type or an attribute.
     pub struct TermDef {
-        pub name: &'static str,
+        pub name: Text,
         pub is_type: bool,
+        #[serde(with = "leaked")]
         pub parameters: &'static [ParameterDef],
         /// What follows the name. The builtin dialect's terms have none: the reader knows them.
-        pub format: &'static str,
+        pub format: Text,
         pub fingerprint: u64,
     }
 
     pub struct ParameterDef {
-        pub name: &'static str,
+        pub name: Text,
         pub kind: ParameterKind,
         /// A list is never `?`: it is empty when left out.
         pub list: bool,
@@ -304,24 +334,31 @@ data! {
 
     pub struct PassDef {
         /// The flag, without dashes. The pass that gathers unlisted rules has an empty one.
-        pub flag: &'static str,
-        pub summary: &'static str,
+        pub flag: Text,
+        pub summary: Text,
         pub kind: PassKind,
         /// Indices into [`Schema::options`].
+        #[serde(with = "leaked")]
         pub options: &'static [u32],
         /// An index into [`Schema::converters`].
         pub converter: Option<u32>,
         /// Names of ops and of dialects.
-        pub illegal: &'static [&'static str],
+        #[serde(with = "leaked")]
+        pub illegal: &'static [Text],
         /// Names of ops. If there are any, the pass converts only what is inside one of them.
-        pub within: &'static [&'static str],
+        #[serde(with = "leaked")]
+        pub within: &'static [Text],
         /// The ops that its rules start from, as indices into [`Schema::ops`].
+        #[serde(with = "leaked")]
         pub roots: &'static [u32],
+        #[serde(with = "leaked")]
         pub open_rules: &'static [OpenRule],
         /// Its rules see into every function, so it runs on one thread.
         pub whole_module: bool,
         /// Declared in a file that was named, not in one that it includes from the built-in ones.
         pub own: bool,
+        /// The pass of the built-in library that runs in its place, because nothing was added to it.
+        pub builtin: Option<u32>,
     }
 
     pub enum PassKind {
@@ -330,7 +367,7 @@ data! {
         /// Tries its rules once on each op of the input, inner ops first.
         Walk,
         /// Runs these passes, given as indices into [`Schema::passes`].
-        Pipeline(&'static [u32]),
+        Pipeline(#[serde(with = "leaked")] &'static [u32]),
         /// A greedy pass that also tidies the IR. It may have a candidate to try first on ops that can be evaluated.
         Canonicalization(Option<u32>),
         Deduplication,
@@ -339,12 +376,13 @@ data! {
 
     pub struct SaturationDef {
         /// The passes that run first, and whose rules it has too.
+        #[serde(with = "leaked")]
         pub passes: &'static [u32],
         /// The options that hold its limits.
         pub nodes: u32,
         pub iterations: u32,
-        /// The tests of all its candidates, for [`crate::plan::decode`]. Its own candidates are `first_own` and later.
-        pub tests: &'static [i64],
+        /// All its candidates with their tests, encoded. Its own candidates are `first_own` and later.
+        pub tests: Bytes,
         pub first_own: u32,
     }
 
@@ -353,8 +391,9 @@ data! {
         /// An index into [`Schema::ops`].
         pub op: u32,
         /// The interface's name and a hash of its methods' types, so that only those who agree on them meet.
-        pub interface: &'static str,
+        pub interface: Text,
         /// In the interface's order, with `None` where its default holds. Each takes the op first.
+        #[serde(with = "leaked")]
         pub methods: &'static [Option<FunctionId>],
         /// Written in the named files: it takes the place of a built-in one.
         pub own: bool,
@@ -363,7 +402,7 @@ data! {
     /// A rule that starts from no one op, and so is in no decision tree.
     pub struct OpenRule {
         /// As in [`ImplementationDef`]. Without one, the rule is tried on every op.
-        pub interface: Option<&'static str>,
+        pub interface: Option<Text>,
         /// An index into [`Schema::candidates`].
         pub candidate: u32,
     }
@@ -375,19 +414,20 @@ data! {
     }
 
     pub struct OptionDef {
-        pub flag: &'static str,
-        pub summary: &'static str,
+        pub flag: Text,
+        pub summary: Text,
         /// `Int`, `Bool` or `String`.
         pub kind: ParameterKind,
         /// As it would be written on the command line.
-        pub default: &'static str,
+        pub default: Text,
     }
 
     pub struct ConverterDef {
-        pub name: &'static str,
+        pub name: Text,
         /// The converter to ask when no rule of this one applies.
-        pub base: Option<&'static str>,
+        pub base: Option<Text>,
         /// In the order to try them.
+        #[serde(with = "leaked")]
         pub rules: &'static [TypeRuleDef],
     }
 
@@ -400,9 +440,9 @@ data! {
 
     /// One operand order of one rule. Within a pass, a candidate is tried before those with a higher index.
     pub struct CandidateDef {
-        pub rule: &'static str,
+        pub rule: Text,
         /// `file:line:column`.
-        pub location: &'static str,
+        pub location: Text,
         /// Takes the root op, and rewrites it or fails with a reason.
         pub function: FunctionId,
     }

@@ -10,6 +10,8 @@ pub struct Outline {
     pub passes: Vec<Pass>,
     /// What rule files call each entry of `Schema::terms`.
     pub term_names: Vec<String>,
+    /// Where each entry of `Schema::ops` is declared.
+    pub op_spans: Vec<Span>,
 }
 
 #[derive(Default)]
@@ -18,6 +20,8 @@ pub struct Pass {
     pub is_ordered: bool,
     /// The illegal dialects that it names in quotes, which are for other passes to lower.
     pub foreign: Vec<String>,
+    /// Its part of `Schema::candidates`.
+    pub candidates: std::ops::Range<u32>,
     /// In the order in which they are tried.
     pub rules: Vec<Rule>,
     /// Those that start from an interface or from any op. Their `root` means nothing.

@@ -6,13 +6,15 @@
 
 use std::collections::BTreeMap;
 
+use serde::{Deserialize, Serialize};
+
 /// The answer that every constant gives to [`Question::Constant`], beside its numbers.
 pub const ANY_CONSTANT: i64 = crate::UNSET_INT;
 
 /// From the root op to a value: take this operand group, then that group of its defining op, and so on.
 pub type Path = Vec<u8>;
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Question {
     /// Which op defines the value? With an empty path, which op is the root? The answer indexes `Schema::ops`.
     Op(Path),
@@ -22,13 +24,13 @@ pub enum Question {
     Same(Path, Path),
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Test {
     pub question: Question,
     pub answer: i64,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Node {
     /// The candidates that have no test left, as indices into `Schema::candidates`.
     pub accept: Vec<u32>,
@@ -36,7 +38,7 @@ pub struct Node {
     pub switches: Vec<Switch>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Switch {
     pub question: Question,
     /// Sorted by answer.
@@ -68,49 +70,6 @@ pub fn plan(mut candidates: Vec<(u32, Vec<Test>)>) -> Node {
         switches.push(Switch { question, arms: arms.into_iter().map(|(answer, rest)| (answer, plan(rest))).collect() });
     }
     Node { accept, switches }
-}
-
-/// Candidates and their tests as plain numbers, which compiled rules can hold without any work at start-up.
-pub fn encode(candidates: &[(u32, Vec<Test>)]) -> Vec<i64> {
-    let mut words = Vec::new();
-    for (candidate, tests) in candidates {
-        words.extend([i64::from(*candidate), tests.len() as i64]);
-        for test in tests {
-            let (code, paths) = match &test.question {
-                Question::Op(path) => (0, vec![path]),
-                Question::Constant(path) => (1, vec![path]),
-                Question::Same(first, second) => (2, vec![first, second]),
-            };
-            words.push(code);
-            for path in paths {
-                words.push(path.len() as i64);
-                words.extend(path.iter().map(|&group| i64::from(group)));
-            }
-            words.push(test.answer);
-        }
-    }
-    words
-}
-
-/// The inverse of [`encode`].
-pub fn decode(words: &[i64]) -> Vec<(u32, Vec<Test>)> {
-    fn take(words: &mut std::slice::Iter<i64>) -> i64 {
-        words.next().copied().unwrap_or(0)
-    }
-    let path = |words: &mut _| (0..take(words)).map(|_| take(words) as u8).collect();
-    let test = |words: &mut _| {
-        let question = match take(words) {
-            0 => Question::Op(path(words)),
-            1 => Question::Constant(path(words)),
-            _ => Question::Same(path(words), path(words)),
-        };
-        Test { question, answer: take(words) }
-    };
-    let (words, mut candidates) = (&mut words.iter(), Vec::new());
-    while let Some(&candidate) = words.next() {
-        candidates.push((candidate as u32, (0..take(words)).map(|_| test(words)).collect()));
-    }
-    candidates
 }
 
 /// The question that most candidates can be asked now.
@@ -155,13 +114,6 @@ mod tests {
     fn a_thousand_rules_that_differ_in_a_constant_ask_three_questions() {
         let tree = plan((0..1000).map(|n| (n, vec![op(&[], 0), op(&[0], 1), constant(&[0, 1], n.into())])).collect());
         assert_eq!(questions(&tree), 3);
-    }
-
-    #[test]
-    fn tests_survive_encoding() {
-        let same = Test { question: Question::Same(vec![0], vec![1, 1]), answer: 1 };
-        let candidates = vec![(4, vec![op(&[], 7), constant(&[1, 0], -3), same]), (9, Vec::new())];
-        assert_eq!(decode(&encode(&candidates)), candidates);
     }
 
     #[test]

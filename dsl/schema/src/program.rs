@@ -8,6 +8,7 @@ use crate::natives::Native;
 use crate::plan::Node;
 use crate::source::Span;
 use crate::{FunctionId, Schema};
+use serde::{Deserialize, Serialize};
 
 pub type Local = u32;
 
@@ -22,7 +23,7 @@ pub struct Program {
     pub outline: crate::outline::Outline,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Function {
     pub name: String,
     pub span: Span,
@@ -43,9 +44,23 @@ pub struct Function {
     /// Where it calls `erase`, and where it gives a rule's replacement.
     pub erasures: Vec<Span>,
     pub replacements: Vec<Span>,
+    /// It has no body here, and stands for a function of the built-in library.
+    pub import: Option<Import>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// A function of the built-in library, with what its callers need to know of its body.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct Import {
+    pub function: FunctionId,
+    /// Of types and numbers alone, it always gives the same result.
+    pub is_pure: bool,
+    /// It reads nothing of an op but its own types and declared attributes.
+    pub is_local: bool,
+    /// How much code a call runs through without counting it as steps.
+    pub size: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Memo {
     Word,
     /// The result is a list, which must be interned to outlive the rewrite.
@@ -83,7 +98,7 @@ impl Function {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Expr {
     Word(i64),
     /// An index into [`Schema::strings`].
@@ -121,7 +136,7 @@ pub enum Expr {
 }
 
 /// What a word is to an op being built.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Role {
     /// A group of one value. If the group is optional, it may be `?`.
     Operand,

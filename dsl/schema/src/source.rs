@@ -1,15 +1,17 @@
 //! Rule files and positions in them.
 
+use std::borrow::Cow;
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 
 const MAX_MEGABYTES: u64 = 16;
 
 /// A range of bytes in one file.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Span {
     pub file: u32,
     pub start: u32,
@@ -29,7 +31,7 @@ pub struct SourceFile {
     pub name: String,
     /// Where it was read from. Built-in files and inline rules have no path.
     pub path: Option<PathBuf>,
-    pub text: String,
+    pub text: Cow<'static, str>,
     pub is_builtin: bool,
 }
 
@@ -60,7 +62,7 @@ impl SourceFile {
         }
         // Bytes that are not UTF-8 do no harm in a comment. Anywhere else, the parser refuses their replacement.
         let text = String::from_utf8_lossy(bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(&bytes)).into_owned();
-        Ok(Self { name, path: Some(path.to_owned()), text, is_builtin: false })
+        Ok(Self { name, path: Some(path.to_owned()), text: text.into(), is_builtin: false })
     }
 }
 

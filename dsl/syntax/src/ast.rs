@@ -2,16 +2,20 @@
 
 use std::sync::Arc;
 
+use patternc_schema::packed::Text;
 use patternc_schema::source::Span;
+use serde::{Deserialize, Serialize};
 
 /// A name, or a variable without its `$`.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(bound(deserialize = "'de: 'static"))]
 pub struct Ident {
     pub text: Arc<str>,
     pub span: Span,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(bound(deserialize = "'de: 'static"))]
 pub enum Item {
     Include(String, Span),
     Def(Def),
@@ -26,7 +30,8 @@ pub enum Item {
     Private(Span),
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(bound(deserialize = "'de: 'static"))]
 pub struct Def {
     pub name: Option<Ident>,
     pub parameters: Vec<Parameter>,
@@ -35,7 +40,8 @@ pub struct Def {
     pub span: Span,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(bound(deserialize = "'de: 'static"))]
 pub struct Parameter {
     pub ty: Option<Expr>,
     pub name: Ident,
@@ -43,26 +49,30 @@ pub struct Parameter {
 }
 
 /// `let name = value`.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(bound(deserialize = "'de: 'static"))]
 pub struct Setting {
     pub name: Ident,
     pub value: Expr,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(bound(deserialize = "'de: 'static"))]
 pub struct LoopHead {
     pub position: Option<Expr>,
     pub item: Expr,
     pub list: Expr,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(bound(deserialize = "'de: 'static"))]
 pub struct Statement {
     pub kind: StatementKind,
     pub span: Span,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(bound(deserialize = "'de: 'static"))]
 pub enum StatementKind {
     Setting(Setting),
     Let {
@@ -85,7 +95,8 @@ pub enum StatementKind {
 }
 
 /// `ty name[count] -> pointee;`
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(bound(deserialize = "'de: 'static"))]
 pub struct LayoutField {
     pub ty: Expr,
     pub name: Ident,
@@ -93,13 +104,15 @@ pub struct LayoutField {
     pub pointee: Option<Expr>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(bound(deserialize = "'de: 'static"))]
 pub struct Expr {
     pub kind: ExprKind,
     pub span: Span,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(bound(deserialize = "'de: 'static"))]
 pub enum ExprKind {
     Int(i64),
     /// As it is written, since its type decides how it is rounded.
@@ -120,9 +133,9 @@ pub enum ExprKind {
     List(Vec<Expr>),
     Tuple(Vec<Expr>),
     Comprehension(Box<Expr>, Vec<Clause>),
-    Unary(&'static str, Box<Expr>),
+    Unary(Text, Box<Expr>),
     /// `is` and `where` are operators too.
-    Binary(&'static str, Box<Expr>, Box<Expr>),
+    Binary(Text, Box<Expr>, Box<Expr>),
     /// `pattern:$name`
     Bind(Box<Expr>, Ident),
     If(Box<Expr>, Box<Expr>, Box<Expr>),
@@ -131,7 +144,8 @@ pub enum ExprKind {
     Dag(Box<Dag>),
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(bound(deserialize = "'de: 'static"))]
 pub struct Argument {
     pub label: Option<Ident>,
     pub value: Expr,
@@ -139,14 +153,16 @@ pub struct Argument {
     pub default: Option<Expr>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(bound(deserialize = "'de: 'static"))]
 pub enum Clause {
     Foreach(LoopHead),
     If(Expr),
 }
 
 /// `(operator:$binder arguments -> results)`
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(bound(deserialize = "'de: 'static"))]
 pub struct Dag {
     /// A name, or until templates are expanded a variable.
     pub operator: Expr,

@@ -3,6 +3,7 @@
 use std::any::Any;
 use std::sync::OnceLock;
 
+use patternc_schema::image::Image;
 use patternc_schema::{Arity, OpDef, TermDef, Traits};
 use rustc_hash::FxHashMap;
 
@@ -10,11 +11,22 @@ use crate::{OpKind, TermKind};
 
 #[derive(Default)]
 pub struct Registry {
-    ops: Vec<OpInfo>,
+    /// The built-in ops have the first kinds. Their places are filled when they are first met.
+    ops: Vec<OnceLock<OpInfo>>,
+    builtin: Option<BuiltinOps>,
+    /// Of the other ops. These hide built-in ones.
+    op_names: OpNames,
     terms: Vec<Option<TermInfo>>,
-    op_names: FxHashMap<&'static [u8], OpKind>,
     default_dialects: Vec<&'static str>,
     term_names: FxHashMap<(bool, &'static [u8]), TermKind>,
+}
+
+type OpNames = FxHashMap<&'static [u8], OpKind>;
+
+struct BuiltinOps {
+    image: &'static Image,
+    /// A table for each first letter, which is about one for each dialect.
+    names: [OnceLock<OpNames>; 26],
 }
 
 pub struct OpInfo {
@@ -27,6 +39,24 @@ pub struct OpInfo {
     /// How many operand groups from the first are one value each.
     pub single_operands: u8,
     pub syntax: Derived,
+}
+
+impl OpInfo {
+    fn new(def: &'static OpDef, library: u32) -> Self {
+        let single_operands = def.operands.iter().take_while(|group| group.arity == Arity::One).count() as u8;
+        let (traits, has_meaning) = (def.traits, def.meaning.is_some());
+        Self { def, library, traits, has_meaning, single_operands, syntax: Derived::default() }
+    }
+}
+
+impl BuiltinOps {
+    #[inline]
+    fn named(&self, name: &[u8]) -> Option<OpKind> {
+        let names = self.names.get(usize::from(name.first()?.wrapping_sub(b'a')))?.get_or_init(|| {
+            self.image.ops_with_prefix(&name[..1]).map(|(name, index)| (name.as_bytes(), OpKind(index))).collect()
+        });
+        names.get(name).copied()
+    }
 }
 
 pub struct TermInfo {
@@ -48,28 +78,34 @@ impl Derived {
 }
 
 impl Registry {
+    /// A registry with the ops of the built-in library, each of which has its index there as its kind.
+    pub fn with_ops_of(image: &'static Image) -> Self {
+        Self {
+            ops: (0..image.schema.ops.len()).map(|_| OnceLock::new()).collect(),
+            builtin: Some(BuiltinOps { image, names: Default::default() }),
+            default_dialects: image.default_dialects.clone(),
+            ..Self::default()
+        }
+    }
+
     /// Declares an op, or finds it if another library has declared the same one.
     ///
     /// A later release may build in what a user has declared. So a different declaration takes the name from one of the
     /// first library, or from a built-in file in its own, and the rules for that one no longer meet it.
     pub fn add_op(&mut self, def: &'static OpDef, library: u32) -> Result<OpKind, String> {
-        let new = OpKind(self.ops.len() as u32);
-        let named = self.op_names.entry(def.name.as_bytes()).or_insert(new);
-        if let Some(known) = self.ops.get(named.0 as usize) {
-            if known.def.fingerprint == def.fingerprint {
-                return Ok(*named);
-            }
-            let is_same = |op: &OpInfo| op.def.fingerprint == def.fingerprint && op.def.name == def.name;
-            if let Some(hidden) = self.ops.iter().position(is_same) {
-                return Ok(OpKind(hidden as u32));
+        if let Some(known) = self.op_named(def.name.as_bytes()).and_then(|kind| self.op(kind)) {
+            let is_same = |kind: &OpKind| self.op(*kind).is_some_and(|op| op.def.fingerprint == def.fingerprint);
+            let newest = self.op_named(def.name.as_bytes()).filter(is_same);
+            let namesakes = || self.ops_with_prefix(def.name).filter(|op| op.0 == def.name).map(|op| op.1);
+            if let Some(same) = newest.or_else(|| namesakes().find(is_same)) {
+                return Ok(same);
             }
             may_hide(def.name, known.library == 0 || known.library == library)?;
-            *named = new;
         }
+        let new = OpKind(self.ops.len() as u32);
+        self.op_names.insert(def.name.as_bytes(), new);
         self.default_dialects.extend(def.default_dialect.filter(|new| !self.default_dialects.contains(new)));
-        let single_operands = def.operands.iter().take_while(|group| group.arity == Arity::One).count() as u8;
-        let (traits, has_meaning) = (def.traits, def.meaning.is_some());
-        self.ops.push(OpInfo { def, library, traits, has_meaning, single_operands, syntax: Derived::default() });
+        self.ops.push(OpInfo::new(def, library).into());
         Ok(new)
     }
 
@@ -100,17 +136,44 @@ impl Registry {
 
     #[inline]
     pub fn op(&self, kind: OpKind) -> Option<&OpInfo> {
-        self.ops.get(kind.0 as usize)
+        let place = self.ops.get(kind.0 as usize)?;
+        place.get().or_else(|| self.decode_op(kind))
     }
 
-    /// In the order of their kinds.
-    pub fn ops(&self) -> &[OpInfo] {
-        &self.ops
+    #[cold]
+    fn decode_op(&self, kind: OpKind) -> Option<&OpInfo> {
+        let (ops, index) = (self.builtin.as_ref()?.image.schema.ops, kind.0 as usize);
+        Some(self.ops[index].get_or_init(|| OpInfo::new(ops.at(index), 0)))
+    }
+
+    /// The kinds of declared ops are the numbers below this.
+    pub fn op_count(&self) -> usize {
+        self.ops.len()
+    }
+
+    /// The declared ops whose names begin with `prefix`, hidden ones too. No declaration is decoded for this.
+    pub fn ops_with_prefix(&self, prefix: &str) -> impl Iterator<Item = (&'static str, OpKind)> {
+        let image = self.builtin.as_ref().map(|builtin| builtin.image);
+        let builtin = image.into_iter().flat_map(move |image| image.ops_with_prefix(prefix.as_bytes()));
+        let others = (image.map_or(0, |image| image.schema.ops.len())..self.ops.len())
+            .filter_map(|index| Some((self.ops[index].get()?.def.name, index as u32)));
+        builtin.chain(others.filter(move |op| op.0.starts_with(prefix))).map(|(name, index)| (name, OpKind(index)))
     }
 
     #[inline]
     pub fn op_named(&self, name: &[u8]) -> Option<OpKind> {
-        self.op_names.get(name).copied()
+        self.op_names.get(name).copied().or_else(|| self.builtin_op_named(name))
+    }
+
+    /// Also if another declaration hides it.
+    #[inline]
+    pub fn builtin_op_named(&self, name: &[u8]) -> Option<OpKind> {
+        self.builtin.as_ref()?.named(name)
+    }
+
+    /// The dialects whose prefix may be left out somewhere.
+    pub fn default_dialects(&self) -> &[&'static str] {
+        &self.default_dialects
     }
 
     /// Whether there is a place where an op with this name is printed without its dialect.

@@ -82,31 +82,37 @@ impl Migration {
     pub fn new(rulebook: Rulebook) -> Result<Self, String> {
         let registry = &*rulebook.registry;
         let linked = rulebook.libraries.last().ok_or("there are no rules")?;
-        let (library, defs) = (linked.index, linked.library.schema.passes);
-        let find = |flag| defs.iter().position(|pass| pass.flag == flag).map(|pass| (library, pass as u32));
+        let find = |flag| {
+            let pass = linked.library.schema.passes.iter().position(|pass| pass.flag == flag)?;
+            Some(rulebook.runner_of(linked.index, pass as u32))
+        };
         let main = find(MIGRATION).ok_or(format!("no rule file defines the pass `{MIGRATION}`"))?;
         let passes: Vec<_> = find("").into_iter().chain([main]).collect();
-        let roots = passes.iter().flat_map(|pass| defs[pass.1 as usize].roots);
-        let roots = roots.map(|&root| linked.op_kinds[root as usize]).collect();
-        let choice = PassChoice { library, pass: main.1, ..PassChoice::default() };
+        let roots = passes.iter().flat_map(|&(library, pass)| {
+            let linked = &rulebook.libraries[library as usize];
+            linked.library.schema.passes[pass as usize].roots.iter().map(|&root| linked.op_kinds[root as usize])
+        });
+        let roots = roots.collect();
+        let choice = PassChoice { library: main.0, pass: main.1, ..PassChoice::default() };
         let mut stage = driver::stages(&rulebook, &[choice], &[])?.swap_remove(0);
         // An op keeps the types that it was written with, right or wrong.
         stage.setting.enforces_types = false;
 
-        let named = |prefix: String| {
-            let names = registry.ops().iter().map(|info| info.def.name);
-            names.filter_map(move |name| {
-                Some((name.strip_prefix(&prefix)?.as_bytes(), registry.op_named(name.as_bytes())?))
-            })
+        let named = |prefix: String| -> Vec<_> {
+            let named =
+                |name: &'static str| Some((&name.as_bytes()[prefix.len()..], registry.op_named(name.as_bytes())?));
+            let mut found: Vec<_> = registry.ops_with_prefix(&prefix).collect();
+            found.sort_by_key(|op| op.1.0);
+            found.into_iter().filter_map(|op| named(op.0)).collect()
         };
-        let dialects = registry.ops().iter().filter_map(|info| info.def.default_dialect);
+        let dialects = registry.default_dialects().iter();
         let short_names = dialects.rev().flat_map(|dialect| named(format!("{dialect}."))).collect();
         let mut old_ops = FxHashMap::<_, Vec<_>>::default();
         for (name, kind) in named(OLD.to_owned()) {
             let end = memchr::memmem::find(name, VARIANT).unwrap_or(name.len());
             old_ops.entry(&name[..end]).or_default().push(kind);
         }
-        let old_types = linked.library.schema.terms.iter().filter(|def| def.is_type && def.name.starts_with(OLD));
+        let old_types = registry.terms().map(|term| term.def).filter(|def| def.is_type && def.name.starts_with(OLD));
         let old_type_words = old_types.filter_map(|def| Some(def.name.rsplit('.').next()?.as_bytes())).collect();
         let wrapper =
             |name: &str| registry.term_named(true, name.as_bytes()).ok_or(format!("the type `{name}` is not declared"));

@@ -1,20 +1,45 @@
 //! Runs a typed program that was loaded at run time. Each function becomes a tree of closures when it is first called.
 
-use std::sync::OnceLock;
-
 use patternc_ir::{Op, Str, Value, Word};
 use patternc_schema::FunctionId;
+use patternc_schema::image::Image;
 use patternc_schema::natives::Native;
+use patternc_schema::packed::Cells;
 use patternc_schema::plan::{Node, Path, Question};
 use patternc_schema::program::{Expr, Function, Memo, Program, Role};
 use smallvec::SmallVec;
 
+use crate::family::{Family, InFamily, find_function, find_plan};
 use crate::machine::{FromWord, IntoWord, Items, Machine, Outcome, Stop};
 use crate::natives;
 
 pub struct Interpreter {
-    program: Program,
-    bodies: Vec<OnceLock<Code>>,
+    source: Source,
+    functions: Cells<Callee>,
+}
+
+enum Source {
+    Program(Box<Program>),
+    Builtin { image: &'static Image, families: &'static [&'static Family], plans: Vec<Plan>, trees: Cells<Node> },
+}
+
+/// A built-in pass's compiled decision tree, and the number of its first candidate.
+type Plan = Option<(InFamily, u32)>;
+
+/// What a call of a function runs.
+enum Callee {
+    Compiled(InFamily),
+    /// A function of the built-in library.
+    Imported(FunctionId),
+    Interpreted(Box<Interpreted>),
+}
+
+struct Interpreted {
+    name: String,
+    locals: usize,
+    memo: Option<Memo>,
+    steps: Option<u32>,
+    body: Code,
 }
 
 /// A function's call: where its locals begin on the machine's stack, and the interpreter for the calls that it makes.
@@ -73,18 +98,59 @@ fn closure(run: impl Fn(&mut Machine, Frame) -> Result<Word, Exit> + Send + Sync
 
 impl Interpreter {
     pub fn new(program: Program) -> Self {
-        Self { bodies: program.functions.iter().map(|_| OnceLock::new()).collect(), program }
+        Self { functions: Cells::new(program.functions.len()), source: Source::Program(Box::new(program)) }
     }
 
-    pub fn plans(&self) -> &[Node] {
-        &self.program.plans
+    pub fn builtin(image: &'static Image, families: &'static [&'static Family]) -> Self {
+        let plans = image.plan_keys.iter().map(|&plan| Some((find_plan(families, plan)?, plan.first_candidate)));
+        let source = Source::Builtin { image, families, plans: plans.collect(), trees: Cells::new(image.plans.len()) };
+        Self { functions: Cells::new(image.functions.len()), source }
     }
 
+    pub fn as_builtin(&self) -> Option<(&'static Image, &'static [&'static Family])> {
+        if let Source::Builtin { image, families, .. } = self.source { Some((image, families)) } else { None }
+    }
+
+    pub fn plan(&self, pass: u32) -> &Node {
+        match &self.source {
+            Source::Program(program) => &program.plans[pass as usize],
+            Source::Builtin { image, trees, .. } => trees.get_or_init(pass as usize, || image.plans.get(pass as usize)),
+        }
+    }
+
+    #[inline]
     pub fn call(&self, machine: &mut Machine, id: FunctionId, arguments: &[Word]) -> Outcome {
-        let function = &self.program.functions[id as usize];
+        match *self.functions.get_or_init(id as usize, || self.callee(id as usize)) {
+            Callee::Compiled(InFamily { family, index }) => {
+                machine.in_family(family, |machine, family| (family.call)(machine, index, arguments))
+            }
+            Callee::Imported(function) => machine.call(0, function, arguments),
+            Callee::Interpreted(ref function) => self.interpret(machine, id, function, arguments),
+        }
+    }
+
+    #[cold]
+    fn callee(&self, id: usize) -> Callee {
+        let interpreted = |function: &Function| {
+            let Function { memo, steps, .. } = *function;
+            let (name, locals, body) = (function.name.clone(), function.locals.len(), self.compile(&function.body));
+            Callee::Interpreted(Box::new(Interpreted { name, locals, memo, steps, body }))
+        };
+        match &self.source {
+            Source::Program(program) => match &program.functions[id] {
+                Function { import: Some(import), .. } => Callee::Imported(import.function),
+                function => interpreted(function),
+            },
+            Source::Builtin { image, families, .. } => find_function(families, &image.function_keys.get(id))
+                .map_or_else(|| interpreted(&image.functions.get(id)), Callee::Compiled),
+        }
+    }
+
+    #[inline(never)]
+    fn interpret(&self, machine: &mut Machine, id: FunctionId, function: &Interpreted, arguments: &[Word]) -> Outcome {
         let run = |machine: &mut Machine| match function.steps {
-            Some(steps) => machine.nested(&function.name, steps, |machine| self.run(machine, id, function, arguments)),
-            None => self.run(machine, id, function, arguments),
+            Some(steps) => machine.nested(&function.name, steps, |machine| self.run(machine, function, arguments)),
+            None => self.run(machine, function, arguments),
         };
         match (function.memo, arguments) {
             (None, _) => run(machine),
@@ -98,14 +164,22 @@ impl Interpreter {
         }
     }
 
-    pub fn select(&self, machine: &Machine, pass: u32, root: Op, candidates: &mut Vec<u32>) {
-        select(machine, &self.program.plans[pass as usize], root, candidates);
+    #[inline]
+    pub fn select(&self, machine: &mut Machine, pass: u32, root: Op, candidates: &mut Vec<u32>) {
+        if let Source::Builtin { plans, .. } = &self.source
+            && let Some((InFamily { family, index }, first)) = plans[pass as usize]
+        {
+            let start = candidates.len();
+            machine.in_family(family, |machine, family| (family.select)(machine, index, root, candidates));
+            return candidates[start..].iter_mut().for_each(|candidate| *candidate += first);
+        }
+        select(machine, self.plan(pass), root, candidates);
     }
 
-    fn run(&self, machine: &mut Machine, id: FunctionId, function: &Function, arguments: &[Word]) -> Outcome {
-        let (body, base) = (self.bodies[id as usize].get_or_init(|| self.compile(&function.body)), machine.stack.len());
+    fn run(&self, machine: &mut Machine, function: &Interpreted, arguments: &[Word]) -> Outcome {
+        let (body, base) = (&function.body, machine.stack.len());
         machine.stack.extend(arguments.iter().copied());
-        machine.stack.resize(base + function.locals.len(), 0);
+        machine.stack.resize(base + function.locals, 0);
         let result = body.run(machine, Frame { base, interpreter: self });
         machine.stack.truncate(base);
         match result {
@@ -192,10 +266,7 @@ impl Interpreter {
                 })
             }
             Expr::Native(native, ref arguments) => bind(native, self.compile_all(arguments)),
-            Expr::Extern(index, _) => missing(format!(
-                "`{}` is a Rust function, which only compiled rules can call",
-                self.program.externs[index as usize].path
-            )),
+            Expr::Extern(..) => missing("only compiled rules can call a Rust function".to_owned()),
             Expr::Build(op, ref parts, _) => {
                 let roles: Vec<Role> = parts.iter().map(|part| part.0).collect();
                 with_words(self.compile_all(parts.iter().map(|part| &part.1)), move |machine, _, words| {

@@ -4,9 +4,11 @@
 
 mod bodies;
 pub mod driver;
+pub mod family;
 pub mod graphviz;
 mod interpret;
 pub mod library;
 pub mod machine;
 pub mod natives;
+pub mod runtime;
 pub mod verify;

@@ -4,9 +4,11 @@ use std::sync::Arc;
 
 use patternc_ir::registry::Registry;
 use patternc_ir::{Context, Dialects, Formulas, Op, OpKind, TermKind, Word};
+use patternc_schema::image::Image;
 use patternc_schema::program::Program;
 use patternc_schema::{FunctionId, ImplementationDef, Schema};
 
+use crate::family::{Families, Family};
 use crate::interpret::Interpreter;
 use crate::machine::{Machine, Outcome};
 
@@ -38,6 +40,8 @@ pub struct Linked {
     pub own_ops: Vec<u32>,
     /// Where its strings begin in a machine's table of them.
     pub first_string: usize,
+    /// Only the built-in library has any.
+    pub(crate) families: Families,
 }
 
 pub const NOT_DECLARED: u32 = u32::MAX;
@@ -60,30 +64,71 @@ impl Library {
     pub fn loaded(program: Program) -> Self {
         Self { schema: program.schema, code: Code::Loaded(Arc::new(Interpreter::new(program))) }
     }
+
+    /// The built-in library. What none of the families has compiled is interpreted.
+    pub fn builtin(image: &'static Image, families: &'static [&'static Family]) -> Self {
+        Self { schema: image.schema, code: Code::Loaded(Arc::new(Interpreter::builtin(image, families))) }
+    }
+
+    fn as_builtin(&self) -> Option<(&'static Image, &'static [&'static Family])> {
+        if let Code::Loaded(interpreter) = &self.code { interpreter.as_builtin() } else { None }
+    }
+}
+
+impl Linked {
+    pub(crate) fn new(
+        library: Library,
+        index: u32,
+        op_kinds: Vec<OpKind>,
+        term_kinds: Vec<TermKind>,
+        first_string: usize,
+    ) -> Self {
+        let mut own_ops = vec![NOT_DECLARED; op_kinds.iter().map(|kind| kind.0 as usize + 1).max().unwrap_or(0)];
+        (0..).zip(&op_kinds).for_each(|(own, kind)| own_ops[kind.0 as usize] = own);
+        Self { library, index, op_kinds, term_kinds, own_ops, first_string, families: Families::default() }
+    }
 }
 
 /// The libraries of one run, and all that they declare.
 pub struct Rulebook {
     pub registry: Arc<Registry>,
     pub libraries: Vec<Linked>,
+    /// The strings of all libraries and families.
+    pub(crate) string_count: usize,
 }
 
 impl Rulebook {
-    /// Of two libraries that declare the same op, the earlier one's code verifies it.
+    /// If the built-in library is among them, it is the first. Of two that declare the same op, the earlier one's code
+    /// verifies it.
     pub fn new(libraries: impl IntoIterator<Item = Library>) -> Result<Self, String> {
-        let (mut registry, mut linked) = (Registry::default(), Vec::new());
-        let mut first_string = 0;
+        let libraries: Vec<Library> = libraries.into_iter().collect();
+        let builtin = libraries.first().and_then(Library::as_builtin);
+        let mut registry = builtin.map_or_else(Registry::default, |builtin| Registry::with_ops_of(builtin.0));
+        let (count, mut linked, mut string_count) = (libraries.len() as u32, Vec::new(), 0);
         for (index, library) in (0..).zip(libraries) {
-            let schema = library.schema;
-            let op_kinds: Vec<OpKind> =
-                schema.ops.iter().map(|def| registry.add_op(def, index)).collect::<Result<_, _>>()?;
+            let (schema, builtin) = (library.schema, builtin.filter(|_| index == 0));
+            let op_kinds: Vec<OpKind> = match builtin {
+                Some(_) => (0..schema.ops.len() as u32).map(OpKind).collect(),
+                None => schema.ops.iter().map(|def| registry.add_op(def, index)).collect::<Result<_, _>>()?,
+            };
             let term_kinds = schema.terms.iter().map(|def| registry.add_term(def, index)).collect::<Result<_, _>>()?;
-            let mut own_ops = vec![NOT_DECLARED; registry.ops().len()];
-            (0..).zip(&op_kinds).for_each(|(own, kind)| own_ops[kind.0 as usize] = own);
-            linked.push(Linked { library, index, op_kinds, term_kinds, own_ops, first_string });
-            first_string += schema.strings.len();
+            let mut own = Linked::new(library, index, op_kinds, term_kinds, string_count);
+            string_count += schema.strings.len();
+            own.families = Families::new(builtin.map_or(&[], |builtin| builtin.1), count, &mut string_count);
+            linked.push(own);
         }
-        Ok(Self { registry: Arc::new(registry), libraries: linked })
+        Ok(Self { registry: Arc::new(registry), libraries: linked, string_count })
+    }
+
+    /// The library and the pass that do a pass's work.
+    pub fn runner_of(&self, library: u32, pass: u32) -> (u32, u32) {
+        let def = &self.libraries[library as usize].library.schema.passes[pass as usize];
+        def.builtin.map_or((library, pass), |pass| (0, pass))
+    }
+
+    /// How many numbers [`Linked::index`] can have.
+    pub(crate) fn linked_count(&self) -> usize {
+        self.libraries.iter().map(|linked| 1 + linked.families.count()).sum()
     }
 
     /// In the order they were given.

@@ -68,7 +68,8 @@ struct Setup {
 impl Setup {
     fn new(rulebook: &Rulebook, library: u32, def: SaturationDef, max_nodes: u32, max_iterations: u32) -> Self {
         let linked = &rulebook.libraries[library as usize];
-        let (schema, candidates) = (linked.library.schema, patternc_schema::plan::decode(def.tests));
+        let schema = linked.library.schema;
+        let candidates: Vec<(u32, Vec<patternc_schema::plan::Test>)> = patternc_schema::packed::decode(def.tests);
         let identities = candidates.iter().filter(|candidate| candidate.0 >= def.first_own);
         let tests = identities.flat_map(|candidate| &candidate.1);
         let ops = tests.filter(|test| matches!(test.question, patternc_schema::plan::Question::Op(_)));

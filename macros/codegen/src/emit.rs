@@ -11,7 +11,8 @@ use quote::{format_ident, quote};
 use syn::parse::Parser;
 
 use crate::functions::Functions;
-use crate::matchers;
+use crate::matchers::Matchers;
+use crate::numbering::Numbering;
 
 /// An expression of the type `Rules`. `facade` is the path of the `patternc` crate.
 pub fn rules(program: &Program, sources: &Sources, facade: &syn::Path) -> syn::Result<TokenStream> {
@@ -20,22 +21,12 @@ pub fn rules(program: &Program, sources: &Sources, facade: &syn::Path) -> syn::R
         // Generic arguments could hold any code.
         syn::Path::parse_mod_style.parse_str(&external.path).map_err(|_| syn::Error::new(Span::call_site(), message))
     });
-    let functions = Functions { program, externs: externs.collect::<syn::Result<_>>()? };
+    let (numbering, runtime) = (Numbering::default(), syn::parse_quote!(#facade::__private));
+    let functions = Functions { program, externs: externs.collect::<syn::Result<_>>()?, numbering: &numbering };
     let entries = entries(&program.schema);
-    let used = reachable(program, &entries);
-    let rules: BTreeSet<FunctionId> = program.schema.candidates.iter().map(|candidate| candidate.function).collect();
-    let is_entry = |id| rules.contains(&id) || program.schema.ops.iter().any(|op| op.verify == Some(id));
-    let mut items = matchers::select(program);
-    items.push(functions.adapters(used.iter().copied()));
-    items.extend(used.iter().map(|&id| functions.definition(id, is_entry(id))));
-    // The path of a Rust function may only hold where the macro is used.
-    let items = if program.externs.is_empty() { in_modules(&items, facade) } else { items.into_iter().collect() };
-    let arms = entries.iter().map(|&id| {
-        let (name, number) = (functions.name(id), Literal::u32_unsuffixed(id));
-        let arguments = (0..program.functions[id as usize].parameters).map(Literal::u32_unsuffixed);
-        quote!(#number => #name(#(arguments[#arguments],)* machine),)
-    });
-    let (schema, imports) = (program.schema.bake(&CrateEnv::default()), imports(facade));
+    let matchers = Matchers::select(&numbering, program.plans.iter().map(|tree| (tree, 0)));
+    let code = code(&functions, matchers, &reachable(program, &entries), &entries, &runtime);
+    let (schema, imports) = (program.schema.bake(&CrateEnv::default()), imports(&runtime));
     // Naming the files makes Cargo rebuild when one changes.
     let paths = sources
         .paths()
@@ -47,14 +38,7 @@ pub fn rules(program: &Program, sources: &Sources, facade: &syn::Path) -> syn::R
             #imports
             #(const _: &[u8] = include_bytes!(#paths);)*
 
-            #items
-
-            fn call(machine: &mut Machine, function: u32, arguments: &[Word]) -> Outcome {
-                match function {
-                    #(#arms)*
-                    _ => Err(rt::Stop),
-                }
-            }
+            #code
 
             rt::compiled(#schema, call, select)
         };
@@ -62,19 +46,51 @@ pub fn rules(program: &Program, sources: &Sources, facade: &syn::Path) -> syn::R
     }})
 }
 
-fn imports(facade: &syn::Path) -> TokenStream {
-    quote!(use #facade::__private::{self as rt, patternc_dsl, IntoWord as _, Machine, Op, Outcome, Role, Word, from_word};)
+/// The matchers, the functions in `used`, and `call`, which runs those in `called` by their numbers.
+pub fn code(
+    functions: &Functions,
+    mut items: Vec<TokenStream>,
+    used: &BTreeSet<FunctionId>,
+    called: &BTreeSet<FunctionId>,
+    runtime: &syn::Path,
+) -> TokenStream {
+    let program = functions.program;
+    let rules = program.schema.candidates.iter().map(|candidate| candidate.function);
+    let large: BTreeSet<FunctionId> = rules.chain(program.schema.ops.iter().filter_map(|op| op.verify)).collect();
+    items.push(functions.adapters(used.iter().copied()));
+    items.extend(used.iter().map(|&id| functions.definition(id, large.contains(&id))));
+    // The path of a Rust function may only hold where the macro is used.
+    let items = if program.externs.is_empty() { in_modules(&items, runtime) } else { items.into_iter().collect() };
+    let arms = called.iter().map(|&id| {
+        let (name, number) = (functions.name(id), functions.numbering.functions.of(id));
+        let arguments = (0..program.functions[id as usize].parameters).map(Literal::u32_unsuffixed);
+        quote!(#number => #name(#(arguments[#arguments],)* machine),)
+    });
+    quote! {
+        #items
+
+        fn call(machine: &mut Machine, function: u32, arguments: &[Word]) -> Outcome {
+            match function {
+                #(#arms)*
+                _ => Err(rt::Stop),
+            }
+        }
+    }
+}
+
+pub fn imports(runtime: &syn::Path) -> TokenStream {
+    quote!(use #runtime::{self as rt, patternc_schema, IntoWord as _, Machine, Op, Outcome, Role, Word, from_word};)
 }
 
 /// rustc optimizes each module on one thread, so a large program is cut into several.
-fn in_modules(items: &[TokenStream], facade: &syn::Path) -> TokenStream {
+fn in_modules(items: &[TokenStream], runtime: &syn::Path) -> TokenStream {
     const ITEMS_PER_MODULE: usize = 500;
     let is_absolute =
-        facade.leading_colon.is_some() || facade.segments.first().is_some_and(|first| first.ident == "crate");
+        runtime.leading_colon.is_some() || runtime.segments.first().is_some_and(|first| first.ident == "crate");
     if items.len() <= ITEMS_PER_MODULE || !is_absolute {
         return items.iter().cloned().collect();
     }
-    let imports = imports(facade);
+    let imports = imports(runtime);
     let modules = items.chunks(ITEMS_PER_MODULE).enumerate().map(|(i, items)| {
         let name = format_ident!("part_{i}");
         quote!(pub use #name::*; mod #name { use super::*; #(#items)* })
@@ -83,7 +99,7 @@ fn in_modules(items: &[TokenStream], facade: &syn::Path) -> TokenStream {
 }
 
 /// The functions that the engine calls by number.
-fn entries(schema: &Schema) -> BTreeSet<FunctionId> {
+pub fn entries(schema: &Schema) -> BTreeSet<FunctionId> {
     let mut entries: BTreeSet<FunctionId> = schema.candidates.iter().map(|candidate| candidate.function).collect();
     entries.extend(schema.converters.iter().flat_map(|converter| converter.rules).map(|rule| rule.function));
     entries.extend(schema.implementations.iter().flat_map(|given| given.methods).flatten());
@@ -91,7 +107,7 @@ fn entries(schema: &Schema) -> BTreeSet<FunctionId> {
     entries
 }
 
-fn reachable(program: &Program, entries: &BTreeSet<FunctionId>) -> BTreeSet<FunctionId> {
+pub fn reachable(program: &Program, entries: &BTreeSet<FunctionId>) -> BTreeSet<FunctionId> {
     let (mut found, mut stack) = (entries.clone(), Vec::from_iter(entries.iter().copied()));
     while let Some(id) = stack.pop() {
         program.functions[id as usize].body.walk(&mut |expr| match expr {

@@ -7,18 +7,25 @@ use std::collections::BTreeSet;
 
 use patternc_schema::FunctionId;
 use patternc_schema::natives::Native;
-use patternc_schema::program::{Expr, Function, Local, Memo, Plain, Program, Role};
+use patternc_schema::program::{Expr, Function, Import, Local, Memo, Plain, Program, Role};
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{ToTokens, format_ident, quote};
+
+use crate::numbering::Numbering;
 
 pub struct Functions<'a> {
     pub program: &'a Program,
     pub externs: Vec<syn::Path>,
+    pub numbering: &'a Numbering,
 }
 
 impl Functions<'_> {
     pub fn name(&self, id: FunctionId) -> Ident {
-        identifier(&self.program.functions[id as usize].name, "function", &format!("f{id}"))
+        identifier(
+            &self.program.functions[id as usize].name,
+            "function",
+            &format!("f{}", self.numbering.functions.of(id)),
+        )
     }
 
     /// An entry point is not inlined, for the function that dispatches to them all would be huge.
@@ -26,6 +33,10 @@ impl Functions<'_> {
         let function = &self.program.functions[id as usize];
         let (name, writer) = (self.name(id), Writer { functions: self, function });
         let parameters: Vec<Ident> = (0..function.parameters).map(|local| writer.local(local)).collect();
+        if let Some(Import { function, .. }) = function.import {
+            let body = quote!(rt::call_builtin(#function, &[#(#parameters),*], machine));
+            return quote!(pub fn #name(#(#parameters: Word,)* machine: &mut Machine) -> Outcome { #body });
+        }
         let locals = (function.parameters..function.locals.len() as Local).map(|local| writer.local(local));
         let value = writer.expr(&function.body);
         let mut body = quote!({ #(let mut #locals: Word = 0;)* Ok(#value) });
@@ -34,6 +45,7 @@ impl Functions<'_> {
             body = quote!({ machine.nested(#name, #steps, |machine| #body) });
         }
         if let Some(memo) = function.memo {
+            let id = self.numbering.functions.of(id);
             let (is_list, padding) = (memo == Memo::List, (parameters.len()..3).map(|_| quote!(0)));
             body = match parameters.len() {
                 0 => quote!({ machine.constant(#id, #is_list, |machine| #body) }),
@@ -167,7 +179,11 @@ impl Writer<'_> {
     }
 
     fn expr(&self, expr: &Expr) -> TokenStream {
-        let index = |index: &u32| Literal::u32_unsuffixed(*index);
+        let Numbering { ops, terms, strings, .. } = self.functions.numbering;
+        let look_up = |table: &str, index: Literal| {
+            let table = format_ident!("{table}");
+            quote!(machine.#table(#index))
+        };
         match expr {
             Expr::Word(word) => {
                 let word = Literal::u64_suffixed(word.cast_unsigned());
@@ -177,20 +193,9 @@ impl Writer<'_> {
                 let local = self.local(*local);
                 quote!(#local)
             }
-            Expr::String(id) | Expr::OpKind(id) | Expr::TermKind(id) => {
-                let (table, id) = (
-                    format_ident!(
-                        "{}",
-                        match expr {
-                            Expr::String(_) => "string",
-                            Expr::OpKind(_) => "op_kind",
-                            _ => "term_kind",
-                        }
-                    ),
-                    index(id),
-                );
-                quote!(machine.#table(#id))
-            }
+            Expr::String(id) => look_up("string", strings.of(*id)),
+            Expr::OpKind(id) => look_up("op_kind", ops.of(*id)),
+            Expr::TermKind(id) => look_up("term_kind", terms.of(*id)),
             Expr::Sequence(steps) if !steps.is_empty() => {
                 let (last, steps) = (
                     self.expr(&steps[steps.len() - 1]),
@@ -214,7 +219,10 @@ impl Writer<'_> {
                 quote!(return Ok(#value))
             }
             Expr::Fail(reason) => match **reason {
-                Expr::String(id) => quote!(return rt::fail_with_literal(#id, machine)),
+                Expr::String(id) => {
+                    let id = strings.of(id);
+                    quote!(return rt::fail_with_literal(#id, machine))
+                }
                 ref reason => {
                     let reason = self.expr(reason);
                     quote!(return rt::fail_with(if machine.wants_reason() { #reason } else { 0 }, machine))
@@ -234,6 +242,7 @@ impl Writer<'_> {
             Expr::Build(op, parts, _) => {
                 let (roles, words) =
                     (parts.iter().map(|part| role(part.0)), parts.iter().map(|part| self.expr(&part.1)));
+                let op = ops.of(*op);
                 quote!(rt::build_op(#op, &[#((#roles, #words)),*], machine)?)
             }
         }

@@ -3,7 +3,10 @@
 //! This crate has no stable interface: depend on `patternc` instead.
 
 mod emit;
+mod family;
 mod functions;
 mod matchers;
+mod numbering;
 
 pub use emit::rules;
+pub use family::family;

@@ -4,9 +4,9 @@ use std::collections::HashSet;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use patternc_dsl::Compiled;
 use patternc_dsl::diagnostic::{Code, Diagnostic, counted};
 use patternc_dsl::source::{SourceFile, Sources, Span};
-use patternc_dsl::{Compiled, Resolver};
 use rayon::prelude::*;
 
 use crate::failure::Failure;
@@ -67,12 +67,12 @@ pub fn run(options: &Options) -> Result<(), Failure> {
 }
 
 fn check_file(path: &Path, options: &Options) -> Compiled {
-    let resolver = Resolver { folders: &options.folders, builtin: patternc_patterns::files() };
+    let resolver = patternc_baked::resolver(&options.folders);
     match resolver.open(path) {
-        Ok(source) => patternc_dsl::check(vec![source], resolver),
+        Ok(source) => patternc_baked::interface().analyse(vec![source], &options.folders, patternc_dsl::lint),
         Err(message) => {
             let name = path.display().to_string();
-            let empty = SourceFile { name, path: Some(path.to_owned()), text: String::new(), is_builtin: false };
+            let empty = SourceFile { name, path: Some(path.to_owned()), text: "".into(), is_builtin: false };
             let diagnostics = vec![Diagnostic::new(Code::Unreadable, Span::default(), message)];
             Compiled { sources: Sources { files: vec![empty], copies: Vec::new() }, diagnostics, program: None }
         }

@@ -2,9 +2,6 @@
 
 use std::path::PathBuf;
 
-use patternc_dsl::Resolver;
-use patternc_dsl::source::SourceFile;
-
 use crate::failure::Failure;
 use crate::{depfile, output};
 
@@ -31,12 +28,10 @@ pub struct Options {
 }
 
 pub fn run(options: &Options) -> Result<(), Failure> {
-    let resolver = Resolver { folders: &options.folders, builtin: patternc_patterns::files() };
-    let read = |path: &PathBuf| {
-        let builtin = path.to_str().filter(|_| !path.exists()).and_then(|name| resolver.builtin_file(name));
-        builtin.map_or_else(|| SourceFile::read(path), Ok).map_err(Failure::Message)
-    };
-    let compiled = patternc_dsl::compile(options.files.iter().map(read).collect::<Result<_, _>>()?, resolver);
+    let resolver = patternc_baked::resolver(&options.folders);
+    let roots = options.files.iter().map(|path| resolver.open_for_macro(path, &path.to_string_lossy()));
+    let roots = roots.collect::<Result<_, _>>().map_err(Failure::Message)?;
+    let compiled = patternc_baked::interface().compile(roots, &options.folders);
     let program = Failure::unless_compiled(&compiled)?;
     let file = patternc_codegen::rules(program, &compiled.sources, &syn::parse_quote!(::patternc))
         .and_then(|rules| syn::parse2(quote::quote!(pub const RULES: ::patternc::Rules = #rules;)));

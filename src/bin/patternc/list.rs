@@ -5,7 +5,6 @@ use std::path::PathBuf;
 
 use patternc::__private::schema;
 use patternc::Rules;
-use patternc_dsl::Resolver;
 use patternc_dsl::diagnostic::{counted, nearest};
 use patternc_dsl::schema::PassKind;
 use patternc_dsl::schema::{Arity, OpDef, PassDef, Schema, TermDef};
@@ -43,7 +42,7 @@ struct Dialect {
 }
 
 pub fn run(options: &Options) -> Result<(), Failure> {
-    let resolver = Resolver { folders: &options.folders, builtin: patternc_patterns::files() };
+    let resolver = patternc_baked::resolver(&options.folders);
     let source = options.rules.as_ref().map(|path| resolver.open(path)).transpose().map_err(Failure::Message)?;
     let compiled = source.map(|source| patternc_dsl::compile(vec![source], resolver));
     let loaded = compiled.as_ref().map(Failure::unless_compiled).transpose()?;
@@ -82,7 +81,7 @@ impl Dialect {
 
 fn dialects_of(schema: Schema) -> BTreeMap<&'static str, Dialect> {
     let mut dialects: BTreeMap<&str, Dialect> = BTreeMap::new();
-    for op in schema.ops {
+    for op in schema.ops.iter() {
         dialects.entry(op.dialect()).or_default().ops.push(op);
     }
     for term in schema.terms {

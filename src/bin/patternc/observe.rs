@@ -7,16 +7,12 @@ use std::time::Duration;
 
 use patternc::__private::schema;
 use patternc::Rules;
-use patternc_dsl::Resolver;
 use patternc_dsl::diagnostic::nearest;
 use patternc_engine::driver::{Observation, Record};
 use patternc_engine::graphviz::quoted;
 use patternc_engine::ir::Loc;
 
 use crate::failure::Failure;
-
-/// The file that the built-in rules were compiled from.
-const BUILTIN_ROOT: &str = "library/all.pdl";
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Watching the rules (on standard error)")]
@@ -55,7 +51,7 @@ impl Flags {
     pub fn observation(&self, loaded: &[Rules]) -> Result<Option<Observation>, Failure> {
         let (traces, explains, draws) = (self.trace || self.explain, self.explain, self.dump_egraph.is_some());
         let watches = traces || draws || self.stats || self.why_not.is_some();
-        let mut observation =
+        let observation =
             Observation { watches, traces, explains, draws, why_not: self.why_not.clone(), ..Observation::default() };
         if let Some(name) = &self.why_not {
             let names = |rules| schema(rules).candidates.iter().map(|candidate| candidate.rule);
@@ -63,11 +59,6 @@ impl Flags {
             if !all().any(|known| known == name) {
                 let near = nearest(name, all()).map_or(String::new(), |near| format!("; did you mean `{near}`?"));
                 return Err(Failure::Usage(format!("there is no rule `{name}`{near}")));
-            }
-            if names(Rules::builtin()).any(|known| known == name) {
-                let resolver = Resolver { folders: &[], builtin: patternc_patterns::files() };
-                let compiled = patternc_dsl::compile(Vec::from_iter(resolver.builtin_file(BUILTIN_ROOT)), resolver);
-                observation.compiled_plans = compiled.program.map(|program| program.plans).unwrap_or_default();
             }
         }
         Ok((watches || self.timing || self.mlir_timing).then_some(observation))

@@ -43,7 +43,7 @@ impl Machine<'_> {
     }
 
     pub fn build(&mut self, kind: u32, parts: &[(Role, Id)], span: Span) -> Flow {
-        let (def, index) = (&self.symbols.schema.ops[kind as usize], self.symbols.built.len());
+        let (def, index) = (self.symbols.schema.ops.at(kind as usize), self.symbols.built.len());
         let (built, expected) = self.gather_parts(kind, parts);
         self.symbols.built.push(built);
         let op = self.symbols.add(Node::Built(index));
@@ -127,7 +127,7 @@ impl Machine<'_> {
     }
 
     fn declare(&mut self, op: Id, kind: u32) -> Flow<()> {
-        let def = &self.symbols.schema.ops[kind as usize];
+        let def = self.symbols.schema.ops.at(kind as usize);
         let operands = (0..).map(Part::OperandType).zip(def.operands);
         let singles =
             operands.chain((0..).map(Part::ResultType).zip(def.results)).filter(|entry| entry.1.arity == Arity::One);
@@ -186,7 +186,7 @@ impl Machine<'_> {
 
     /// The op as the rule gives it, and the types that its surroundings expect.
     fn gather_parts(&mut self, kind: u32, parts: &[(Role, Id)]) -> (Built, Option<Id>) {
-        let def = &self.symbols.schema.ops[kind as usize];
+        let def = self.symbols.schema.ops.at(kind as usize);
         let attributes = def.attributes.iter().map(|attribute| absent(attribute.kind)).collect();
         let mut built = Built { kind, attributes, result_types: vec![FALSE; def.results.len()], ..Built::default() };
         let mut expected = None;
@@ -283,7 +283,7 @@ impl Machine<'_> {
     /// Whether the dictionary of `attributes = ...` can hold this name.
     fn may_have(&mut self, dictionary: Id, name: &str) -> bool {
         if let Some(op) = self.symbols.open(dictionary, "attributes") {
-            let def = self.symbols.kind_of(op[0]).map(|kind| &self.symbols.schema.ops[kind as usize]);
+            let def = self.symbols.kind_of(op[0]).map(|kind| self.symbols.schema.ops.at(kind as usize));
             return def.is_none_or(|def| def.attribute(name.as_bytes()).is_none());
         }
         let names = self

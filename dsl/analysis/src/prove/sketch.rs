@@ -182,7 +182,7 @@ impl Explorer<'_> {
 
     /// The declaration of an op that the prover can follow.
     pub fn declared(&self, kind: u32) -> Outcome<&'static OpDef> {
-        let def = &self.program.schema.ops[kind as usize];
+        let def = self.program.schema.ops.at(kind as usize);
         let is_constant = def.traits.has(Traits::CONSTANT) && def.operands.is_empty();
         let is_plain = def.operands.iter().chain(def.results).all(|group| group.arity == Arity::One)
             && def.regions.is_empty()
@@ -372,7 +372,7 @@ impl Explorer<'_> {
             Word::Definer(value) => value,
             _ => return Ok(false),
         };
-        let (def, known) = (&self.program.schema.ops[kind as usize], &self.run.sketch.values[value]);
+        let (def, known) = (self.program.schema.ops.at(kind as usize), &self.run.sketch.values[value]);
         let is_excluded =
             if def.traits.has(Traits::CONSTANT) { known.is_not_constant } else { known.constant.is_some() };
         if is_excluded || known.not_from.contains(&kind) {

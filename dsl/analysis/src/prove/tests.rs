@@ -16,7 +16,7 @@ const WIDTHS: [u32; 8] = [1, 2, 3, 8, 16, 33, 63, 64];
 /// The built-in ops that have a meaning.
 fn built_in_ops() -> &'static [OpDef] {
     static OPS: std::sync::LazyLock<Vec<OpDef>> = std::sync::LazyLock::new(|| {
-        let text = r#"include "math.pdl" include "index.pdl" include "llvm.pdl" include "ub.pdl""#.to_owned();
+        let text = r#"include "math.pdl" include "index.pdl" include "llvm.pdl" include "ub.pdl""#.into();
         let file = SourceFile { name: "test.pdl".to_owned(), path: None, text, is_builtin: false };
         let resolver = patternc_check::Resolver { folders: &[], builtin: patternc_patterns::files() };
         let program = patternc_check::compile(vec![file], resolver).program.unwrap();

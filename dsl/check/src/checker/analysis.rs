@@ -3,7 +3,7 @@
 use crate::types::Ty;
 use patternc_schema::OpDef;
 use patternc_schema::natives::{Effect, Native};
-use patternc_schema::program::{Comparison, Expr, Function, Memo};
+use patternc_schema::program::{Comparison, Expr, Function, Import, Memo};
 
 /// The most arguments that a remembered call can have.
 const MAX_MEMO_ARGUMENTS: usize = 3;
@@ -13,7 +13,12 @@ const MAX_MEMO_ARGUMENTS: usize = 3;
 const MAX_UNCOUNTED_SIZE: u32 = 10_000;
 const SIZE_OF_A_STEP: u32 = 8;
 
-pub(super) fn mark<'a>(functions: &mut [Function], types: &[(Vec<Ty>, Ty)], ops: impl Iterator<Item = &'a mut OpDef>) {
+/// Returns what a caller in another library would need to know of each function.
+pub(super) fn mark<'a>(
+    functions: &mut [Function],
+    types: &[(Vec<Ty>, Ty)],
+    ops: impl Iterator<Item = &'a mut OpDef>,
+) -> Vec<Import> {
     let facts: Vec<Facts> = functions.iter().map(Facts::of).collect();
     let mut visits = vec![Visit::New; functions.len()];
     for function in 0..functions.len() {
@@ -37,6 +42,11 @@ pub(super) fn mark<'a>(functions: &mut [Function], types: &[(Vec<Ty>, Ty)], ops:
         op.has_local_verifier = op.verify.is_none_or(|verify| is_local[verify as usize]);
         op.has_local_formulas = op.formulas_and_tests().all(|function| is_local[function as usize]);
     }
+    let import = |(i, visit): (usize, Visit)| {
+        let size = if let Visit::Done(size) = visit { size } else { 0 };
+        Import { function: i as u32, is_pure: is_pure[i], is_local: is_local[i], size }
+    };
+    visits.into_iter().enumerate().map(import).collect()
 }
 
 /// For each function, whether something holds of it and of all that it calls.
@@ -66,6 +76,9 @@ struct Facts {
 
 impl Facts {
     fn of(function: &Function) -> Self {
+        if let Some(Import { is_pure, is_local, size, .. }) = function.import {
+            return Self { callees: Vec::new(), is_pure, is_local, is_costly: false, size };
+        }
         let mut facts = Self { callees: Vec::new(), is_pure: true, is_local: true, is_costly: false, size: 0 };
         function.body.walk(&mut |_| facts.size += 1);
         function.body.walk(&mut |expr| match expr {

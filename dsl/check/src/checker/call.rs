@@ -4,6 +4,7 @@ use super::coerce::Fit;
 use super::names::Item;
 use super::{Checker, Typed, leak_str};
 use crate::expand::Record;
+use crate::interface::Link;
 use crate::types::Ty;
 use patternc_schema::FunctionId;
 use patternc_schema::diagnostic::{Code, counted};
@@ -25,6 +26,13 @@ enum Callee {
     Function(FunctionId),
     Native(Native),
     Extern(u32),
+}
+
+impl<'a> Signature<'a> {
+    /// Unless it is a native or a Rust function.
+    pub fn function(&self) -> Option<(&'a Record, FunctionId)> {
+        if let Callee::Function(id) = self.callee { Some((self.record, id)) } else { None }
+    }
 }
 
 /// Checked arguments, some with a parameter's name.
@@ -131,6 +139,9 @@ impl<'a> Checker<'a> {
         else {
             return;
         };
+        if let Link::Function(import) = record.link {
+            return self.import_function(id, record.name(), (parameters, result), import);
+        }
         self.define(id, record.name(), record.span, &parameters, |checker| {
             checker.name_parameters(record, (0..).zip(record.parameters.iter().zip(&parameters)), &result);
             let mut steps = Vec::new();

@@ -4,9 +4,10 @@ use super::names::Item;
 use super::passes::Passes;
 use super::{Checker, Typed, leak, leak_str};
 use crate::expand::Record;
+use crate::interface::Link;
 use crate::types::Ty;
 use patternc_schema::diagnostic::Code;
-use patternc_schema::plan::encode;
+use patternc_schema::packed::encode;
 use patternc_schema::program::Expr;
 use patternc_schema::{CandidateDef, CostDef, ParameterKind, PassKind, SaturationDef};
 
@@ -35,6 +36,10 @@ impl Checker<'_> {
 
     /// Makes a candidate of the function that `fold` names.
     fn fold(&mut self, record: &Record, candidates: &mut Vec<CandidateDef>) -> Option<u32> {
+        if let Link::Pass(index) = record.link {
+            candidates.push(self.import_fold(index)?);
+            return Some(candidates.len() as u32 - 1);
+        }
         let written = record.field("fold")?;
         let Some((name, [])) = written.applied() else {
             self.error(Code::Declaration, written.span, "`fold` names a function that takes an `Op`");

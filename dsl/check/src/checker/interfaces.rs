@@ -42,11 +42,12 @@ impl<'a> Checker<'a> {
             }
             self.declare_function(method);
             let (parameters, result) = self.types_of(method);
+            // What a shape is called depends on which constraints the program happens to have.
             shown.push(format!(
                 "{} {} {}",
                 method.name(),
-                self.show(&Ty::Tuple(parameters.clone())),
-                self.show(&result)
+                self.show(&Ty::Tuple(parameters.clone()).widened()),
+                self.show(&result.widened())
             ));
             self.interfaces[id].types.push((parameters, result));
         }

@@ -13,6 +13,7 @@ mod expr;
 mod field;
 mod formats;
 mod frame;
+mod imports;
 mod interfaces;
 mod layout;
 mod limits;
@@ -34,16 +35,38 @@ use std::cell::RefCell;
 use rustc_hash::FxHashMap;
 
 use crate::expand::{Record, folded};
+use crate::interface::{Depth, Link};
 use crate::load::Files;
 use crate::types::{Shape, Ty};
+pub(crate) use imports::Exports;
 use names::{Item, Names};
 use patternc_schema::diagnostic::{Code, Diagnostic};
-use patternc_schema::program::{Expr, Extern, Function, Program};
+use patternc_schema::packed::Table;
+use patternc_schema::program::{Expr, Extern, Function, Import, Program};
 use patternc_schema::source::{Places, Span};
 use patternc_schema::{EnumDef, FunctionId, OptionDef, Schema};
 use patternc_syntax::ast::{self, ExprKind};
+pub(crate) use rules::Candidate;
 
-pub(crate) fn check(files: &Files, records: &[Record], diagnostics: &mut Vec<Diagnostic>) -> Program {
+pub(crate) fn check(files: &Files, records: &[Record], depth: Depth, diagnostics: &mut Vec<Diagnostic>) -> Program {
+    run(files, records, depth, diagnostics, |_, _, _| ()).0
+}
+
+/// Checks the built-in files for their interface.
+pub(crate) fn export(files: &Files, records: &[Record], diagnostics: &mut Vec<Diagnostic>) -> (Program, Exports) {
+    run(files, records, Depth::Bodies, diagnostics, |checker, imports, candidates| Exports {
+        linked: checker.linked(records, imports),
+        candidates,
+    })
+}
+
+fn run<T>(
+    files: &Files,
+    records: &[Record],
+    depth: Depth,
+    diagnostics: &mut Vec<Diagnostic>,
+    export: impl FnOnce(&Checker, &[Import], Vec<Vec<Candidate>>) -> T,
+) -> (Program, T) {
     let mut checker = Checker::new(files);
     let of = |bases: &'static [&str]| records.iter().filter(move |record| bases.contains(&record.base));
     // Types and attributes use the formats as they are declared.
@@ -64,28 +87,34 @@ pub(crate) fn check(files: &Files, records: &[Record], diagnostics: &mut Vec<Dia
     (0..checker.constants.len()).for_each(|constant| drop(checker.constant(constant as u32)));
     (0..checker.layouts.len()).for_each(|layout| checker.define_layout(layout));
     (0..checker.signatures.len()).for_each(|function| checker.define_function(function));
-    let implementations = checker.define_implementations(of(&["Op", "Implementation"]).collect());
-    let passes = checker.define_passes(of(&["Pat", "Rule"]).collect());
+    let implementations = checker.define_implementations(
+        of(&["Op", "Implementation"]).filter(|record| !matches!(record.link, Link::Op)).collect(),
+    );
+    let passes = checker.define_passes(of(&["Pat", "Rule"]).collect(), depth);
     let converters = checker.define_converters(of(&["TypeRule"]).collect());
     let costs = leak(of(&["Cost"]).filter_map(|record| checker.cost(record)));
     let examples = of(&["Example", "Unchanged", "Refused"]);
     let examples = examples.filter_map(|record| checker.example(record, &passes.defs)).collect();
-    analysis::mark(&mut checker.functions, &checker.function_types, checker.ops.iter_mut().map(|op| &mut op.def));
+    let imports =
+        analysis::mark(&mut checker.functions, &checker.function_types, checker.ops.iter_mut().map(|op| &mut op.def));
+    let exports = export(&checker, &imports, passes.checked);
     diagnostics.append(&mut checker.diagnostics);
     let schema = Schema {
-        ops: leak(checker.ops.iter().map(|op| op.def)),
+        ops: Table::Plain(leak(checker.ops.iter().map(|op| op.def))),
         terms: leak(checker.terms.iter().map(|term| term.def)),
         passes: leak(passes.defs),
         options: leak(checker.options),
         converters,
-        candidates: leak(passes.candidates),
-        strings: leak(checker.strings),
+        candidates: Table::Plain(leak(passes.candidates)),
+        strings: Table::Plain(leak(checker.strings)),
         costs,
         implementations,
     };
     let term_names = checker.terms.iter().map(|term| term.record.name().to_owned()).collect();
-    let outline = patternc_schema::outline::Outline { passes: passes.outlines, term_names };
-    Program { schema, functions: checker.functions, examples, plans: passes.plans, externs: checker.externs, outline }
+    let op_spans = checker.ops.iter().map(|op| op.record.span).collect();
+    let outline = patternc_schema::outline::Outline { passes: passes.outlines, term_names, op_spans };
+    let Checker { functions, externs, .. } = checker;
+    (Program { schema, functions, examples, plans: passes.plans, externs, outline }, exports)
 }
 
 struct Checker<'a> {
@@ -109,6 +138,8 @@ struct Checker<'a> {
     options: Vec<OptionDef>,
     converters: Vec<&'a Record>,
     passes: Vec<&'a Record>,
+    /// Each rule's record, by its address, with a pass that has it and the op that it starts from.
+    rule_places: Vec<(*const Record, u32, Option<u32>)>,
 
     functions: Vec<Function>,
     /// The parameter and result types of each of `functions`.
@@ -186,6 +217,7 @@ impl<'a> Checker<'a> {
             options: Vec::new(),
             converters: Vec::new(),
             passes: Vec::new(),
+            rule_places: Vec::new(),
             functions: Vec::new(),
             function_types: Vec::new(),
             helpers: FxHashMap::default(),

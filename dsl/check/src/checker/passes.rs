@@ -7,6 +7,7 @@ use super::rules::Candidate;
 use super::terms::parameter_kind;
 use super::{Checker, leak, leak_str};
 use crate::expand::Record;
+use crate::interface::{Depth, Link};
 use patternc_schema::diagnostic::Code;
 use patternc_schema::outline;
 use patternc_schema::plan::{Node, Test, plan};
@@ -21,9 +22,11 @@ pub(super) struct Passes {
     pub outlines: Vec<outline::Pass>,
     /// Each pass's candidates, with their tests.
     pub tests: Vec<Vec<(u32, Vec<Test>)>>,
+    /// Each pass's candidates, for the interface.
+    pub checked: Vec<Vec<Candidate>>,
 }
 
-impl Checker<'_> {
+impl<'a> Checker<'a> {
     pub(super) fn option_def(&mut self, record: &Record) -> OptionDef {
         let (kind, default) = match (parameter_kind(&record.arguments[0]), &record.arguments[1].kind) {
             (Some(kind @ ParameterKind::Int), ExprKind::Int(number)) => (kind, number.to_string()),
@@ -48,7 +51,7 @@ impl Checker<'_> {
         }
     }
 
-    pub(super) fn define_passes(&mut self, rules: Vec<&Record>) -> Passes {
+    pub(super) fn define_passes(&mut self, rules: Vec<&Record>, depth: Depth) -> Passes {
         let records = self.passes.clone();
         let mut members: Vec<Vec<&Record>> = vec![Vec::new(); records.len()];
         for (pass, record) in records.iter().enumerate() {
@@ -70,6 +73,10 @@ impl Checker<'_> {
         }
         let mut unlisted = Vec::new();
         for &rule in rules.iter().filter(|rule| rule.arguments.len() == if rule.base == "Pat" { 2 } else { 1 }) {
+            if let Link::Rule(passes) = &rule.link {
+                self.imported_passes(passes).into_iter().for_each(|pass| members[pass].push(rule));
+                continue;
+            }
             match rule.field("pass").map(|pass| self.resolve_pass(pass)) {
                 Some(Some(pass)) if !matches!(records[pass as usize].base, "Pipeline" | "Deduplication") => {
                     members[pass as usize].push(rule)
@@ -86,8 +93,15 @@ impl Checker<'_> {
             }
         }
         let mut passes = Passes::default();
-        for (record, rules) in records.iter().zip(members) {
-            let def = self.pass_def(record, &passes.defs);
+        let is_planned = self.passes_to_plan(&members);
+        for ((record, rules), is_planned) in records.iter().zip(members).zip(is_planned) {
+            let (mut def, mut imported) = (self.pass_def(record, &passes.defs), Vec::new());
+            if let Link::Pass(index) = record.link {
+                def = self.import_pass(def, index, is_planned);
+                if is_planned && depth == Depth::Heads {
+                    imported = self.import_candidates(record, index);
+                }
+            }
             let is_ordered =
                 record.field("ordered").is_some_and(|ordered| matches!(ordered.kind, ExprKind::Bool(true)));
             let foreign = self.literal_list(record.field("illegal")).into_iter().filter_map(|name| match name.kind {
@@ -96,7 +110,7 @@ impl Checker<'_> {
             });
             let outline =
                 outline::Pass { span: record.span, is_ordered, foreign: foreign.collect(), ..Default::default() };
-            self.add_pass(&mut passes, def, &rules, outline);
+            self.add_pass(&mut passes, def, imported, &rules, outline);
             self.finish_pass(record, &mut passes);
         }
         if !unlisted.is_empty() {
@@ -112,10 +126,12 @@ impl Checker<'_> {
                 open_rules: &[],
                 whole_module: false,
                 own: true,
+                builtin: None,
             };
             self.add_pass(
                 &mut passes,
                 def,
+                Vec::new(),
                 &unlisted,
                 outline::Pass { span: unlisted[0].span, ..outline::Pass::default() },
             );
@@ -228,6 +244,7 @@ impl Checker<'_> {
             open_rules: &[],
             whole_module: record.field("whole_module").is_some_and(|written| self.literal_bool(written)),
             own: !self.files.sources.file(record.span).is_builtin,
+            builtin: None,
         }
     }
 
@@ -244,17 +261,34 @@ impl Checker<'_> {
         }
     }
 
-    fn add_pass(&mut self, passes: &mut Passes, def: PassDef, rules: &[&Record], mut outline: outline::Pass) {
+    fn add_pass(
+        &mut self,
+        passes: &mut Passes,
+        def: PassDef,
+        mut candidates: Vec<Candidate>,
+        rules: &[&Record],
+        mut outline: outline::Pass,
+    ) {
         // An e-graph holds a commutative op in one order, and wants what a rule gives for each.
         let is_saturation = self.passes.get(passes.defs.len()).is_some_and(|pass| pass.base == "Saturation");
-        let mut candidates: Vec<Candidate> =
-            rules.iter().flat_map(|rule| self.define_rule(rule, def.converter.is_some(), is_saturation)).collect();
+        for &rule in rules {
+            let orders = self.define_rule(rule, def.converter.is_some(), is_saturation);
+            self.rule_places.extend(
+                orders
+                    .iter()
+                    .map(|order| (rule as _, passes.defs.len() as u32, order.open.is_none().then_some(order.root))),
+            );
+            candidates.extend(orders);
+        }
         candidates.sort_by_key(|candidate| {
             (Reverse(candidate.benefit), Reverse(if outline.is_ordered { 0 } else { candidate.specificity }))
         });
         let mut roots: Vec<u32> = candidates.iter().filter(|it| it.open.is_none()).map(|it| it.root).collect();
         roots.sort_unstable();
         roots.dedup();
+        // Only a check of the built-in files from their text can become an interface.
+        passes.checked.extend(self.files.interface.is_none().then(|| candidates.clone()));
+        outline.candidates = passes.candidates.len() as u32..(passes.candidates.len() + candidates.len()) as u32;
         let (mut tests, mut open_rules) = (Vec::new(), Vec::new());
         for candidate in candidates {
             let Candidate { span, root, benefit, function, pattern_steps, .. } = candidate;

@@ -8,26 +8,30 @@ use crate::expand::Record;
 use crate::types::Ty;
 use patternc_schema::diagnostic::{Code, counted};
 use patternc_schema::natives::Native;
+use patternc_schema::packed::Text;
 use patternc_schema::plan::{Question, Test};
 use patternc_schema::program::Expr;
 use patternc_schema::source::Span;
 use patternc_schema::{Arity, FunctionId};
 use patternc_syntax::ast::{self, ExprKind};
+use serde::{Deserialize, Serialize};
 
 /// One operand order of a rule.
-pub(super) struct Candidate {
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(bound(deserialize = "'de: 'static"))]
+pub(crate) struct Candidate {
     pub name: String,
     pub span: Span,
     /// It means nothing if the rule is open.
     pub root: u32,
     /// If it starts from no one op: the key of the interface that it starts from, if any.
-    pub open: Option<Option<&'static str>>,
+    pub open: Option<Option<Text>>,
     pub function: FunctionId,
     pub tests: Vec<Test>,
     /// See [`Matcher::filters`].
     pub filters: Vec<Test>,
     pub benefit: i64,
-    pub drops: Vec<&'static str>,
+    pub drops: Vec<Text>,
     /// How many things the pattern tests, in the plan or after it.
     pub specificity: usize,
     /// Whether its operands are in another order than the written one.

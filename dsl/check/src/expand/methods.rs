@@ -46,7 +46,7 @@ pub(super) fn take_methods(record: &mut Record, fields: &[&str], sources: &Sourc
 
 fn method(name: Ident, body: Vec<Statement>) -> Record {
     let (span, parameters, arguments, fields, methods) = (name.span, Vec::new(), Vec::new(), Vec::new(), Vec::new());
-    Record { name: Some(name), base: "", body, span, parameters, arguments, fields, methods }
+    Record { name: Some(name), base: "", body, span, parameters, arguments, fields, methods, link: Default::default() }
 }
 
 fn take_settings(record: &mut Record, fields: &[&str]) {

@@ -8,7 +8,6 @@ use std::time::Duration;
 
 use patternc_ir::{Loc, Op};
 use patternc_schema::CandidateDef;
-use patternc_schema::plan::Node;
 use patternc_text::{print_op_line, print_value_name};
 
 use super::stage::{Stage, StagePass};
@@ -29,8 +28,6 @@ pub struct Observation {
     pub source: Arc<[u8]>,
     /// The name of the rule to give verdicts on.
     pub why_not: Option<String>,
-    /// The decision trees of the first library, for `why_not`. Compiled rules hold theirs only as code.
-    pub compiled_plans: Vec<Node>,
     pub record: Record,
     /// The name of each op that the `why_not` rule has been tried on.
     pub sought: Vec<&'static str>,
@@ -107,7 +104,7 @@ pub(super) fn during<T>(
 
 impl Observation {
     pub(super) fn brief(&mut self, rulebook: &Rulebook, stage: &Stage) -> Brief {
-        let of_pass = |(name, pass)| Suspect::all(rulebook, &self.compiled_plans, pass, name);
+        let of_pass = |(name, pass)| Suspect::all(rulebook, pass, name);
         let suspects: Arc<[Suspect]> = (self.why_not.as_deref().into_iter())
             .flat_map(|name| stage.passes.iter().map(move |&pass| (name, pass)))
             .flat_map(of_pass)

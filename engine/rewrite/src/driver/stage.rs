@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use patternc_ir::fault::Fault;
 use patternc_ir::{Body, Context, Op, OpKind};
 use patternc_schema::diagnostic::nearest;
+use patternc_schema::packed::Table;
 use patternc_schema::{CandidateDef, FunctionId, OptionDef, ParameterKind, PassDef, PassKind};
 
 use super::anchors;
@@ -63,8 +64,9 @@ pub fn stages(rulebook: &Rulebook, choices: &[PassChoice], drivers: &[FindDriver
     for choice in choices {
         let mut members = Vec::new();
         let known = flatten(rulebook, choice.library, choice.pass, None, &[], &mut members);
-        let schema = rulebook.libraries[choice.library as usize].library.schema;
-        let PassDef { flag, kind, .. } = schema.passes[choice.pass as usize];
+        let (library, pass) = rulebook.runner_of(choice.library, choice.pass);
+        let schema = rulebook.libraries[library as usize].library.schema;
+        let PassDef { flag, kind, .. } = schema.passes[pass as usize];
         let for_driver = if matches!(kind, PassKind::Canonicalization(_)) { &DRIVER_OPTIONS[..] } else { &[] };
         let (options, tuning) = checked_options(flag, &known, for_driver, &choice.options, schema.candidates)?;
         anchors::check(&rulebook.registry, &choice.anchors)?;
@@ -168,6 +170,7 @@ fn flatten(
     within: &'static [&'static str],
     members: &mut Vec<(StagePass, Option<&'static str>)>,
 ) -> Vec<&'static OptionDef> {
+    let (library, index) = rulebook.runner_of(library, index);
     let schema = rulebook.libraries[library as usize].library.schema;
     let def = &schema.passes[index as usize];
     let own = def.converter.map(|converter| schema.converters[converter as usize].name);
@@ -188,7 +191,7 @@ fn checked_options(
     known: &[&'static OptionDef],
     for_driver: &[[&'static str; 3]],
     given: &[(String, String)],
-    rules: &[CandidateDef],
+    rules: Table<CandidateDef>,
 ) -> Result<(BTreeMap<&'static str, String>, Tuning), String> {
     let (mut options, mut tuning) = (BTreeMap::new(), Tuning::DEFAULT);
     for (name, value) in given {

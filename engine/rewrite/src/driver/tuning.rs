@@ -2,6 +2,7 @@
 
 use patternc_schema::CandidateDef;
 use patternc_schema::diagnostic::nearest;
+use patternc_schema::packed::Table;
 
 /// A canonicalization stops after this many sweeps, so that its time is linear. It is rare to need more than three.
 const MAX_SWEEPS: usize = 32;
@@ -40,7 +41,7 @@ impl Tuning {
     };
 
     /// Sets one of [`DRIVER_OPTIONS`], or says what its value should be. `rules` are those that can be named.
-    pub fn set(&mut self, name: &str, value: &str, rules: &[CandidateDef]) -> Result<(), String> {
+    pub fn set(&mut self, name: &str, value: &str, rules: Table<CandidateDef>) -> Result<(), String> {
         let limit = || match value {
             "-1" => Ok(usize::MAX),
             _ => value.parse().map_err(|_| format!("is a number from -1 up, not `{value}`")),
@@ -84,7 +85,7 @@ pub fn truth(text: &str) -> Option<bool> {
     }
 }
 
-fn rule_names(list: &str, rules: &[CandidateDef]) -> Result<Vec<String>, String> {
+fn rule_names(list: &str, rules: Table<CandidateDef>) -> Result<Vec<String>, String> {
     let known = || rules.iter().map(|candidate| candidate.rule);
     let checked = |name: &str| match known().any(|rule| rule == name) {
         true => Ok(name.to_owned()),

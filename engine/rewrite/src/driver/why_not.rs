@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use patternc_ir::{Loc, Op, OpKind, Value};
 use patternc_schema::CandidateDef;
-use patternc_schema::plan::{ANY_CONSTANT, Node, Question, Test};
+use patternc_schema::plan::{ANY_CONSTANT, Question, Test};
 use patternc_text::{print_op_line, print_value_name};
 
 use super::stage::StagePass;
@@ -41,19 +41,18 @@ pub(super) struct Inquiry {
 }
 
 impl Suspect {
-    pub fn all(rulebook: &Rulebook, compiled_plans: &[Node], pass: StagePass, name: &str) -> Vec<Self> {
+    pub fn all(rulebook: &Rulebook, pass: StagePass, name: &str) -> Vec<Self> {
         let linked = &rulebook.libraries[pass.library as usize];
-        let plans = match &linked.library.code {
-            Code::Loaded(interpreter) => interpreter.plans(),
-            Code::Compiled { .. } if pass.library == 0 => compiled_plans,
-            Code::Compiled { .. } => &[],
+        let plan = match &linked.library.code {
+            Code::Loaded(interpreter) => Some(interpreter.plan(pass.index)),
+            Code::Compiled { .. } => None,
         };
         let mut found = Vec::new();
-        let mut stack = Vec::from_iter(plans.get(pass.index as usize).map(|tree| (tree, Vec::<Test>::new())));
+        let mut stack = Vec::from_iter(plan.map(|tree| (tree, Vec::<Test>::new())));
         while let Some((node, tests)) = stack.pop() {
             let root = tests.iter().find(|test| test.question == Question::Op(Vec::new()));
             for &candidate in &node.accept {
-                let rule = &linked.library.schema.candidates[candidate as usize];
+                let rule = linked.library.schema.candidates.at(candidate as usize);
                 if let Some(root) = root.filter(|_| rule.rule == name) {
                     let root = linked.op_kinds[root.answer as usize];
                     found.push((candidate, Self { root, rule, pass, tests: tests.clone() }));

@@ -43,6 +43,7 @@ pub use word::{FromWord, IntoWord};
 use patternc_ir::registry::Registry;
 use patternc_ir::{Body, Context, List, Op, Str, Term, Type, Word};
 
+use crate::family::Family;
 use crate::library::{Code, Linked, NOT_DECLARED, Rulebook};
 
 /// A rule has failed. The machine knows why, if anyone asked.
@@ -112,8 +113,8 @@ impl<'c> Machine<'c> {
             explains: false,
             reason: String::new(),
             is_runaway: false,
-            strings: vec![0; rulebook.schemas().map(|schema| schema.strings.len()).sum()],
-            constants: vec![Vec::new(); rulebook.libraries.len()],
+            strings: vec![0; rulebook.string_count],
+            constants: vec![Vec::new(); rulebook.linked_count()],
             memo: FxHashMap::default(),
             converted_types: Vec::new(),
             types_met: Vec::new(),
@@ -232,6 +233,16 @@ impl<'c> Machine<'c> {
             Code::Compiled { call, .. } => call(self, function, arguments),
             Code::Loaded(interpreter) => interpreter.call(self, function, arguments),
         };
+        self.library = caller;
+        result
+    }
+
+    /// Runs some code of one of the built-in library's families.
+    #[inline]
+    pub(crate) fn in_family<T>(&mut self, position: usize, run: impl FnOnce(&mut Self, &Family) -> T) -> T {
+        let (linked, family) = self.libraries[0].family(position, self.registry);
+        let caller = self.library.replace(linked);
+        let result = run(self, family);
         self.library = caller;
         result
     }

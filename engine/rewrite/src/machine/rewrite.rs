@@ -76,7 +76,7 @@ pub enum Attempt {
 impl Machine<'_> {
     #[inline]
     pub fn candidate(&self, library: u32, index: u32) -> &'static CandidateDef {
-        &self.libraries[library as usize].library.schema.candidates[index as usize]
+        self.libraries[library as usize].library.schema.candidates.at(index as usize)
     }
 
     /// Runs a candidate. Afterwards [`Machine::edits`] says what it did, or [`Machine::reason`] why it did not.

@@ -20,6 +20,8 @@ pub struct Setting {
     pub anchors: Vec<String>,
     pub tuning: Tuning,
     passes: Vec<&'static PassDef>,
+    /// A bit for each pass that folds whatever has a meaning.
+    folding: u64,
     /// By the kind of a declared op.
     ops: Vec<OpStatus>,
 }
@@ -43,6 +45,7 @@ impl Setting {
             anchors: Vec::new(),
             tuning: Tuning::DEFAULT,
             passes: Vec::new(),
+            folding: 0,
             ops: Vec::new(),
         };
         &PLAIN
@@ -53,7 +56,7 @@ impl Setting {
         type_rules: Option<Vec<(u32, FunctionId)>>,
         options: BTreeMap<&'static str, String>,
     ) -> Self {
-        let ops = vec![OpStatus::default(); registry.ops().len()];
+        let ops = vec![OpStatus::default(); registry.op_count()];
         Self {
             type_rules,
             options,
@@ -61,6 +64,7 @@ impl Setting {
             anchors: Vec::new(),
             tuning: Tuning::DEFAULT,
             passes: Vec::new(),
+            folding: 0,
             ops,
         }
     }
@@ -79,11 +83,11 @@ impl Setting {
         for &root in pass.roots {
             self.ops[library.op_kinds[root as usize].0 as usize].has_rules |= bit;
         }
-        for (status, info) in self.ops.iter_mut().zip(registry.ops()) {
-            let folds = matches!(pass.kind, PassKind::Canonicalization(Some(_))) && info.def.meaning.is_some();
-            status.has_rules |= if folds { bit } else { 0 };
-            status.illegal |= if is_illegal(pass, info.def.name.as_bytes()) { bit } else { 0 };
+        let illegal = pass.illegal.iter().flat_map(|prefix| registry.ops_with_prefix(prefix));
+        for (_, kind) in illegal.filter(|(name, _)| is_illegal(pass, name.as_bytes())) {
+            self.ops[kind.0 as usize].illegal |= bit;
         }
+        self.folding |= if matches!(pass.kind, PassKind::Canonicalization(Some(_))) { bit } else { 0 };
         self.passes.push(pass);
     }
 
@@ -100,6 +104,9 @@ impl Setting {
     #[inline]
     pub fn op(&self, context: &Context, kind: OpKind) -> OpStatus {
         match self.ops.get(kind.0 as usize) {
+            Some(status) if self.folding != 0 && context.registry.op(kind).is_some_and(|info| info.has_meaning) => {
+                OpStatus { has_rules: status.has_rules | self.folding, ..*status }
+            }
             Some(status) => *status,
             None if kind.is_undeclared() => self.undeclared_op(context.op_name(kind)),
             None => OpStatus::default(),

@@ -19,8 +19,7 @@ impl Reader<'_> {
             };
         }
         let fault = self.fault(format!("`{}` is not a declared op, so its custom form cannot be read", lossy(name)));
-        let distances = self.context.registry.ops().iter().filter_map(|op| {
-            let declared = op.def.name;
+        let distances = self.context.registry.ops_with_prefix("").filter_map(|(declared, _)| {
             let unprefixed = declared.split_once('.').map_or(declared, |parts| parts.1);
             let distance = if unprefixed.as_bytes() == name { 0 } else { distance(declared.as_bytes(), name)? };
             Some((distance, declared))

@@ -9,9 +9,9 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use patternc::Rules;
+use patternc_dsl::STACK_SIZE;
 use patternc_dsl::diagnostic::counted;
 use patternc_dsl::source::SourceFile;
-use patternc_dsl::{Resolver, STACK_SIZE};
 use patternc_engine::library::{Library, Rulebook};
 use patternc_engine::migrate::Migration;
 use rayon::prelude::*;
@@ -115,7 +115,7 @@ fn action(options: &Options) -> Result<Action<'_>, Failure> {
     }
 }
 
-/// A user's rules must join the built-in pass, so with any of those that pass is loaded and interpreted too.
+/// A user's rules must join the built-in pass, so they are loaded together with its file.
 fn load(options: &Options) -> Result<Migration, Failure> {
     let mut libraries = vec![patternc::__private::library(Rules::builtin()).clone()];
     if !options.rules.is_empty() {
@@ -125,12 +125,12 @@ fn load(options: &Options) -> Result<Migration, Failure> {
 }
 
 fn with_own_rules(options: &Options) -> Result<Library, Failure> {
-    let resolver = Resolver { folders: &options.folders, builtin: patternc_patterns::files() };
+    let resolver = patternc_baked::resolver(&options.folders);
     let mut sources: Vec<SourceFile> = resolver.builtin_file(BUILTIN_RULES).into_iter().collect();
     for path in &options.rules {
         sources.push(SourceFile::read(path).map_err(Failure::Message)?);
     }
-    let compiled = patternc_dsl::compile(sources, resolver).without_externs();
+    let compiled = patternc_baked::interface().compile(sources, &options.folders).without_externs();
     let Some(program) = compiled.program else {
         for error in compiled.diagnostics.iter().filter(|diagnostic| diagnostic.is_error()) {
             _ = writeln!(anstream::stderr(), "{}\n", error.render(&compiled.sources, true));

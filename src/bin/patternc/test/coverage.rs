@@ -51,7 +51,7 @@ impl Coverage {
     /// The rule may also be a compiled one, from a file that is not among the sources.
     pub fn fire(&mut self, name: &'static str, location: &str, sources: &Sources) {
         let loaded = sources.files.iter().map(|file| (&*file.name, &*file.text));
-        let mut files = loaded.chain(patternc_patterns::files().iter().copied());
+        let mut files = loaded.chain(patternc_baked::resolver(&[]).builtin.iter().copied());
         self.fired.extend(rule(name, location, |name| Some(fingerprint(files.find(|file| file.0 == name)?.1))));
     }
 

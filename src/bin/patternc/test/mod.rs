@@ -10,9 +10,9 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use patternc::__private::loaded;
+use patternc_dsl::Compiled;
 use patternc_dsl::diagnostic::counted;
 use patternc_dsl::source::SourceFile;
-use patternc_dsl::{Compiled, Resolver};
 use rayon::prelude::*;
 
 use crate::failure::Failure;
@@ -75,7 +75,7 @@ fn test_file(options: &Options, path: &Path, source: &SourceFile) -> Results {
     let subject = files::subject_of(path).and_then(|subject| SourceFile::read(&subject).ok());
     let roots = subject.into_iter().chain([source.clone()]).collect();
     let Compiled { sources, diagnostics, program, .. } =
-        patternc_dsl::compile(roots, Resolver { folders: &options.folders, builtin: patternc_patterns::files() });
+        patternc_dsl::compile(roots, patternc_baked::resolver(&options.folders));
     let Some(mut program) = program else {
         let errors = diagnostics.iter().filter(|diagnostic| diagnostic.is_error());
         return Results { broken: 1, reports: errors.map(|error| error.render(&sources, true)).collect(), ..results };

@@ -1,0 +1,5 @@
+//! The migrations, compiled to Rust.
+
+#![cfg(not(live_rules))]
+
+patternc_family::family!(code: ["migrations/"], matchers: []);
