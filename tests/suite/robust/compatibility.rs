@@ -53,7 +53,8 @@ fn new_built_in_names_break_nothing() {
     std::fs::write(folder.path().join("names.pdl"), names).unwrap();
     let rule = "def R : Rule<(arith.extra)> { require helper(limit) == 1 && i8 is Small; let pass = Simplify; }";
     let resolver = Resolver { folders: &[], builtin: patternc_patterns::files() };
-    let arith = resolver.builtin_file("arith.pdl").unwrap().text + &names.replace("limit = 1", "limit = \"other\"");
+    let arith = resolver.builtin_file("arith.pdl").unwrap().text.into_owned()
+        + &names.replace("limit = 1", "limit = \"other\"");
     let later: Vec<_> =
         [("arith.pdl", &*arith)].into_iter().chain(patternc_patterns::files().iter().copied()).collect();
     for includes in [["arith", "names"], ["names", "arith"]] {
