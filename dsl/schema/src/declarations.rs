@@ -13,6 +13,10 @@ pub type FunctionId = u32;
 /// How `?` is stored in an `int`. Every other type stores it as zero.
 pub const UNSET_INT: i64 = i64::MIN;
 
+/// How a rule holds the least integer, whose own bits are taken for `?`. A word has no value to spare, so the number that
+/// has these bits cannot be an `int`. It is one that nobody writes.
+pub const LEAST_INT: i64 = -0x6c65_6173_745f_696e;
+
 /// An op's attributes are flagged in one word.
 pub const MAX_ATTRIBUTES: usize = 64;
 
@@ -445,6 +449,13 @@ data! {
         pub location: Text,
         /// Takes the root op, and rewrites it or fails with a reason.
         pub function: FunctionId,
+    }
+}
+
+impl AttributeKind {
+    /// Whether an op stores it as the id of a type or an attribute.
+    pub fn holds_term(&self) -> bool {
+        matches!(self, Self::Attr { .. } | Self::Type { .. })
     }
 }
 

@@ -121,6 +121,9 @@ macro_rules! for_all_natives {
             Splat splat(Int, Type) -> Attr: None;
             SplatValue splat_value(Attr) -> Attr: None;
             Integers integers(Attr) -> List: None;
+            Elements elements(Attr) -> List: None;
+            DenseOfIntegers dense_of_integers(List, Type) -> Attr: None;
+            DenseOfElements dense_of_elements(List, Type) -> Attr: None;
             Entry entry(Attr, String) -> Attr: None;
 
             // Constants that are not integers.

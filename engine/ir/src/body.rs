@@ -330,6 +330,14 @@ impl Body {
         }
     }
 
+    /// Maps the type of every value, and the dictionaries of every op.
+    pub fn map_terms(&mut self, mut map: impl FnMut(Term) -> Term) {
+        self.values.iter_mut().for_each(|value| value.ty = map(value.ty.into()).into());
+        for dictionary in self.extras.iter_mut().flat_map(|extra| [&mut extra.attributes, &mut extra.properties]) {
+            *dictionary = map((*dictionary).into()).into();
+        }
+    }
+
     #[inline]
     pub fn slot_words_mut(&mut self, op: Op) -> &mut [Word] {
         let (start, len) = (self.ops[op.index()].slots as usize, self.slots(op).words.len());

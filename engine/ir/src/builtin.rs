@@ -1,67 +1,83 @@
 //! The builtin types and attributes, and their canonical forms. `library/builtin-types.pdl` names their parameters.
 
 use num_bigint::BigInt;
-use patternc_schema::{Scalar, UNSET_INT};
+use patternc_schema::{LEAST_INT, Scalar, UNSET_INT};
 
-use super::{Attr, Context, List, Str, Term, Type, Word};
+use super::{AffineOperator, Attr, Context, List, Str, Term, Type, Word};
 
 /// Which type or attribute a term is: a builtin one, or one declared in a rule file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct TermKind(pub u32);
 
 macro_rules! builtin_kinds {
-    ($($constant:ident $name:literal)*) => {
+    ($($constant:ident $name:literal $words:literal)*) => {
         #[allow(non_camel_case_types, clippy::upper_case_acronyms)]
         enum Position { $($constant),* }
 
         impl TermKind {
             $(pub const $constant: Self = Self(Position::$constant as u32);)*
             pub const BUILTIN_NAMES: &[&str] = &[$($name),*];
+            pub(crate) const BUILTIN_WORDS: &[&str] = &[$($words),*];
         }
     };
 }
 
+// After each name come its words: `n` for a number, `s` for a string, `t` for a type and `a` for an attribute, with a
+// capital for a list. `e` is for the elements of a dense constant, which are a string or a list of numbers.
 builtin_kinds! {
-    UNSET "?"
-    STRING "string"
-    LIST "list"
+    UNSET "?" ""
+    STRING "string" ""
+    LIST "list" ""
 
-    INTEGER "builtin.integer"
-    INDEX "builtin.index"
-    FLOAT "builtin.float"
-    NONE "builtin.none"
-    COMPLEX "builtin.complex"
-    TUPLE "builtin.tuple"
-    FUNCTION "builtin.function"
-    VECTOR "builtin.vector"
-    TENSOR "builtin.tensor"
-    UNRANKED_TENSOR "builtin.unranked_tensor"
-    MEMREF "builtin.memref"
-    UNRANKED_MEMREF "builtin.unranked_memref"
-    OPAQUE_TYPE "builtin.opaque_type"
+    INTEGER "builtin.integer" "ns"
+    INDEX "builtin.index" ""
+    FLOAT "builtin.float" "sn"
+    NONE "builtin.none" ""
+    COMPLEX "builtin.complex" "t"
+    TUPLE "builtin.tuple" "T"
+    FUNCTION "builtin.function" "TT"
+    VECTOR "builtin.vector" "NtN"
+    TENSOR "builtin.tensor" "Nta"
+    UNRANKED_TENSOR "builtin.unranked_tensor" "t"
+    MEMREF "builtin.memref" "Ntaa"
+    UNRANKED_MEMREF "builtin.unranked_memref" "ta"
+    OPAQUE_TYPE "builtin.opaque_type" "ss"
 
-    UNIT_ATTR "builtin.unit"
-    INTEGER_ATTR "builtin.integer_attr"
-    FLOAT_ATTR "builtin.float_attr"
-    STRING_ATTR "builtin.string"
-    TYPE_ATTR "builtin.type"
-    ARRAY_ATTR "builtin.array"
-    DICTIONARY "builtin.dictionary"
-    SYMBOL_REF "builtin.symbol_ref"
-    DENSE_ARRAY "builtin.dense_array"
-    DENSE "builtin.dense"
-    SPARSE "builtin.sparse"
-    DENSE_RESOURCE "builtin.dense_resource"
-    STRIDED "builtin.strided"
-    AFFINE_MAP "builtin.affine_map"
-    AFFINE_DIM "builtin.affine_dim"
-    AFFINE_SYMBOL "builtin.affine_symbol"
-    AFFINE_CONSTANT "builtin.affine_constant"
-    AFFINE_BINARY "builtin.affine_binary"
-    INTEGER_SET "builtin.integer_set"
-    LOCATION "builtin.location"
-    DISTINCT "builtin.distinct"
-    OPAQUE_ATTR "builtin.opaque_attr"
+    UNIT_ATTR "builtin.unit" ""
+    INTEGER_ATTR "builtin.integer_attr" "nts"
+    FLOAT_ATTR "builtin.float_attr" "ntns"
+    STRING_ATTR "builtin.string" "st"
+    TYPE_ATTR "builtin.type" "t"
+    ARRAY_ATTR "builtin.array" "A"
+    DICTIONARY "builtin.dictionary" "SA"
+    SYMBOL_REF "builtin.symbol_ref" "S"
+    DENSE_ARRAY "builtin.dense_array" "tNS"
+    DENSE "builtin.dense" "et"
+    SPARSE "builtin.sparse" "ata"
+    DENSE_RESOURCE "builtin.dense_resource" "st"
+    STRIDED "builtin.strided" "Nn"
+    AFFINE_MAP "builtin.affine_map" "nnA"
+    AFFINE_DIM "builtin.affine_dim" "n"
+    AFFINE_SYMBOL "builtin.affine_symbol" "n"
+    AFFINE_CONSTANT "builtin.affine_constant" "n"
+    AFFINE_BINARY "builtin.affine_binary" "saa"
+    INTEGER_SET "builtin.integer_set" "nnnAN"
+    LOCATION "builtin.location" "nsaAnnn"
+    DISTINCT "builtin.distinct" "na"
+    OPAQUE_ATTR "builtin.opaque_attr" "sst"
+}
+
+impl TermKind {
+    #[inline]
+    pub fn is_builtin_attribute(self) -> bool {
+        (Self::UNIT_ATTR.0..=Self::OPAQUE_ATTR.0).contains(&self.0)
+    }
+
+    /// Whether rules see its text as its first parameter. Its first word holds something else.
+    #[inline]
+    pub fn has_literal(self) -> bool {
+        matches!(self, Self::FLOAT_ATTR | Self::DENSE | Self::SPARSE | Self::INTEGER_SET | Self::LOCATION)
+    }
 }
 
 impl Context {
@@ -74,8 +90,15 @@ impl Context {
             }
             (TermKind::UNRANKED_MEMREF, &[element, space]) => self.intern(kind, &[element, self.memory_space(space)]),
             (TermKind::INTEGER_ATTR, &[value, ty, 0]) => self.integer_attr(Type::from_word(ty), value as i64).into(),
-            (TermKind::FLOAT_ATTR, &[literal, ty]) => {
-                self.float_attr(Type::from_word(ty), self.text(Str::from_word(literal))).into()
+            (TermKind::AFFINE_BINARY, &[operator, lhs, rhs]) => {
+                let operator = AffineOperator::named(self.text(Str::from_word(operator)));
+                let simplified = |operator| self.affine(operator, Attr::from_word(lhs), Attr::from_word(rhs)).into();
+                operator.map_or_else(|| self.intern(kind, words), simplified)
+            }
+            // As in MLIR, a set without constraints has the one that always holds.
+            (TermKind::INTEGER_SET, &[_, dims, symbols, constraints, _]) if constraints == List::EMPTY.word() => {
+                let zero = self.list(&[self.affine_constant(0).word()]);
+                self.intern(kind, &[0, dims, symbols, zero.word(), self.list(&[1]).word()])
             }
             (TermKind::DICTIONARY, &[names, values]) => {
                 let names = self.words(List::from_word(names)).iter().map(|&name| Str::from_word(name));
@@ -109,18 +132,34 @@ impl Context {
         }
     }
 
+    /// The low bits of `value`, as a constant of that type holds them.
+    #[inline]
+    pub fn wrapped(&self, ty: Type, value: i64) -> i64 {
+        match self.integer_width(ty).unwrap_or((64, false)) {
+            (0, _) => 0,
+            (width @ 1..64, true) => value & (u64::MAX >> (64 - width)) as i64,
+            (width @ 1..64, false) => value << (64 - width) >> (64 - width),
+            _ => value,
+        }
+    }
+
     /// The integer attribute of that type with the low bits of `value`.
     #[inline]
     pub fn integer_attr(&self, ty: Type, value: i64) -> Attr {
-        let (width, unsigned) = self.integer_width(ty).unwrap_or((64, false));
-        let wrapped = match width {
-            0 => 0,
-            1..64 if unsigned => value & (u64::MAX >> (64 - width)) as i64,
-            1..64 => value << (64 - width) >> (64 - width),
-            _ if value == UNSET_INT || (unsigned && value < 0) => return self.wide_integer_attr(ty, value.into()),
-            _ => value,
-        };
-        self.intern(TermKind::INTEGER_ATTR, &[wrapped as Word, ty.word(), 0]).into()
+        let value = self.wrapped(ty, value);
+        if value < 0 && (matches!(value, UNSET_INT | LEAST_INT) || matches!(self.integer_width(ty), Some((_, true)))) {
+            return self.wide_integer_attr(ty, value.into());
+        }
+        self.intern(TermKind::INTEGER_ATTR, &[value as Word, ty.word(), 0]).into()
+    }
+
+    /// The number in an integer attribute, if it fits.
+    #[inline]
+    pub fn integer_value(&self, attr: Attr) -> Option<i64> {
+        match self.parameters(attr, TermKind::INTEGER_ATTR)? {
+            [value, _, 0] => Some(value as i64),
+            [_, _, digits] => std::str::from_utf8(self.text(Str::from_word(digits))).ok()?.parse().ok(),
+        }
     }
 
     /// [`Context::integer_attr`] for a number of any size.
@@ -132,7 +171,7 @@ impl Context {
             wrapped -= modulus;
         }
         let words = match i64::try_from(&wrapped) {
-            Ok(small) if small != UNSET_INT => [small as Word, ty.word(), 0],
+            Ok(small) if small != UNSET_INT && small != LEAST_INT => [small as Word, ty.word(), 0],
             _ => [UNSET_INT as Word, ty.word(), self.string(wrapped.to_string()).word()],
         };
         self.intern(TermKind::INTEGER_ATTR, &words).into()
@@ -171,47 +210,4 @@ impl Context {
             _ => space,
         }
     }
-}
-
-impl Context {
-    /// The float attribute for a decimal or hexadecimal literal. Equal `f32`s and `f64`s get the same short literal.
-    pub fn float_attr(&self, ty: Type, literal: &[u8]) -> Attr {
-        let literal = self.float_literal(ty, literal);
-        self.intern(TermKind::FLOAT_ATTR, &[literal.word(), ty.word()]).into()
-    }
-
-    pub fn float_literal(&self, ty: Type, literal: &[u8]) -> Str {
-        let text = std::str::from_utf8(literal).unwrap_or_default();
-        let [_, width] = self.parameters(ty, TermKind::FLOAT).unwrap_or_default();
-        let canonical = match text.strip_prefix("0x") {
-            Some(digits) => u128::from_str_radix(digits, 16).ok().map(|bits| float_from_bits(bits, width)),
-            None => text.parse().ok().and_then(|value| float_from_value(value, width)),
-        };
-        self.string(canonical.as_ref().map_or(literal, String::as_bytes))
-    }
-}
-
-fn float_from_bits(bits: u128, width: u64) -> String {
-    let value = match width {
-        32 => f32::from_bits(bits as u32).into(),
-        64 => f64::from_bits(bits as u64),
-        _ => f64::NAN,
-    };
-    let decimal = if value.is_finite() { float_from_value(value, width) } else { None };
-    decimal.unwrap_or_else(|| format!("0x{bits:00$X}", width.div_ceil(4) as usize))
-}
-
-/// MLIR reads every decimal literal as a double, and then rounds that to the type.
-fn float_from_value(value: f64, width: u64) -> Option<String> {
-    let single = value as f32;
-    let text = match width {
-        32 if !single.is_finite() => return Some(format!("0x{:08X}", single.to_bits())),
-        64 if !value.is_finite() => return Some(format!("0x{:016X}", value.to_bits())),
-        _ if !value.is_finite() => return None,
-        32 => Some(format!("{single:?}"))
-            .filter(|short| short.parse::<f64>().is_ok_and(|double| double as f32 == single))
-            .unwrap_or_else(|| format!("{:?}", f64::from(single))),
-        _ => format!("{value:?}"),
-    };
-    Some(if text.contains('.') { text } else { text.replace('e', ".0e") })
 }

@@ -4,12 +4,13 @@
 
 use std::hash::BuildHasher;
 use std::sync::atomic::{AtomicU32, Ordering};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError, RwLock};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use hashbrown::HashTable;
 use patternc_schema::{OpDef, Traits};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
+use super::aliases::Aliases;
 use super::{Dialects, Formulas, OpKind, TermKind, ids};
 use crate::registry::Registry;
 
@@ -32,19 +33,24 @@ ids! {
 pub struct Context {
     pub registry: Arc<Registry>,
     dialects: Arc<dyn Dialects>,
-    spell: Spell,
+    syntax: Syntax,
+    /// Whether numbers keep the text that they were written in, beside their values. Equal ones may then differ in id.
+    pub keeps_spelling: bool,
+    pub aliases: Aliases,
     terms: boxcar::Vec<TermData>,
     /// The last id seen for each hash. Nearly every lookup ends here, and takes no lock.
     recent: Box<[AtomicU32; RECENT]>,
     shards: [Mutex<HashTable<u32>>; SHARDS],
-    /// The order and the definition of each alias, for comparing texts that name them.
-    aliases: RwLock<FxHashMap<Box<[u8]>, AliasData>>,
+    firsts: Mutex<FxHashMap<List, Term>>,
 }
 
-/// Gives the text of a type or attribute.
-pub type Spell = fn(&Context, Term) -> Vec<u8>;
-
-type AliasData = (usize, Str);
+/// What a context needs to know of MLIR's text.
+pub struct Syntax {
+    /// Gives the text of a type or attribute.
+    pub spell: fn(&Context, Term) -> Vec<u8>,
+    /// For a type or attribute that is kept as it was written, gives a term that is the same for all that equal it.
+    pub identify: fn(&Context, Term) -> Term,
+}
 
 const RECENT: usize = 1 << 13;
 const SHARDS: usize = 32;
@@ -52,9 +58,17 @@ const SHARDS: usize = 32;
 struct TermData {
     kind: TermKind,
     hash: u32,
+    /// Zero until it has been asked for.
+    identity: AtomicU32,
     words: Box<[Word]>,
     /// A string's bytes, or a type's or attribute's printed form once it has been asked for.
     text: OnceLock<Box<[u8]>>,
+}
+
+impl TermData {
+    fn new(kind: TermKind, hash: u32, words: &[Word], text: OnceLock<Box<[u8]>>) -> Self {
+        Self { kind, hash, identity: AtomicU32::new(0), words: words.into(), text }
+    }
 }
 
 impl List {
@@ -66,18 +80,20 @@ impl Attr {
 }
 
 impl Context {
-    pub fn new(dialects: Arc<dyn Dialects>, spell: Spell) -> Self {
+    pub fn new(dialects: Arc<dyn Dialects>, syntax: Syntax) -> Self {
         let context = Self {
             registry: dialects.registry().clone(),
             dialects,
-            spell,
+            syntax,
+            keeps_spelling: false,
             terms: boxcar::Vec::new(),
             recent: Box::new([const { AtomicU32::new(0) }; RECENT]),
             shards: Default::default(),
-            aliases: RwLock::default(),
+            aliases: Aliases::default(),
+            firsts: Mutex::default(),
         };
         let text = OnceLock::from(Box::from(*b"?"));
-        context.terms.push(TermData { kind: TermKind::UNSET, hash: 0, words: Box::default(), text });
+        context.terms.push(TermData::new(TermKind::UNSET, 0, &[], text));
         context.intern(TermKind::LIST, &[]);
         context.intern(TermKind::DICTIONARY, &[List::EMPTY.word(); 2]);
         context
@@ -95,7 +111,7 @@ impl Context {
         self.find_or_add(
             hash,
             |term| term.kind == kind && term.words.iter().eq(words),
-            || TermData { kind, hash, words: words.into(), text: OnceLock::new() },
+            || TermData::new(kind, hash, words, OnceLock::new()),
         )
     }
 
@@ -106,7 +122,7 @@ impl Context {
         let term = self.find_or_add(
             hash,
             |term| term.kind == TermKind::STRING && term.text.get().is_some_and(|text| **text == *bytes),
-            || TermData { kind: TermKind::STRING, hash, words: Box::default(), text: Box::<[u8]>::from(bytes).into() },
+            || TermData::new(TermKind::STRING, hash, &[], Box::<[u8]>::from(bytes).into()),
         );
         Str(term.0)
     }
@@ -138,7 +154,7 @@ impl Context {
     #[inline]
     pub fn text(&self, term: impl Into<Term>) -> &[u8] {
         let term = term.into();
-        self.data(term).text.get_or_init(|| (self.spell)(self, term).into())
+        self.data(term).text.get_or_init(|| (self.syntax.spell)(self, term).into())
     }
 
     /// [`Context::text`], if it has been asked for or set before.
@@ -147,17 +163,22 @@ impl Context {
         self.data(term.into()).text.get().map(|text| &**text)
     }
 
-    pub fn add_alias(&self, name: &[u8], definition: &[u8]) {
-        let mut aliases = self.aliases.write().unwrap_or_else(PoisonError::into_inner);
-        let order = aliases.len();
-        aliases.insert(name.into(), (order, self.string(definition)));
+    /// The term that was first given with this key.
+    pub fn first_with(&self, key: List, term: Term) -> Term {
+        *self.firsts.lock().unwrap_or_else(PoisonError::into_inner).entry(key).or_insert(term)
     }
 
-    /// How many aliases come before the one with this name and sigil, and its definition.
-    pub fn alias(&self, name: &[u8]) -> Option<(usize, &[u8])> {
-        let [b'#' | b'!', ..] = name else { return None };
-        let (order, definition) = *self.aliases.read().unwrap_or_else(PoisonError::into_inner).get(name)?;
-        Some((order, self.text(definition)))
+    #[inline]
+    pub(crate) fn known_identity(&self, term: Term) -> Option<Term> {
+        Term(self.data(term).identity.load(Ordering::Acquire)).some()
+    }
+
+    pub(crate) fn set_identity(&self, term: Term, identity: Term) {
+        self.data(term).identity.store(identity.0, Ordering::Release);
+    }
+
+    pub(crate) fn identify(&self, term: Term) -> Term {
+        (self.syntax.identify)(self, term)
     }
 
     /// [`Context::text`] for a message, shortened if it is huge.

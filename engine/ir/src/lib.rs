@@ -2,11 +2,12 @@
 //!
 //! This crate has no stable interface: depend on `patternc` instead.
 
+mod affine;
+mod aliases;
 mod body;
 mod builtin;
 pub mod cache;
 mod compact;
-mod compare;
 mod context;
 mod copy;
 mod dialects;
@@ -15,21 +16,30 @@ pub mod eager;
 mod edges;
 mod edit;
 pub mod fault;
+mod floats;
 mod groups;
+mod identity;
 pub mod in_order;
+mod location;
 mod locations;
 mod module;
+mod parameters;
 mod parts;
 pub mod registry;
 pub mod symbols;
 mod units;
 
+pub use affine::AffineOperator;
+pub use aliases::Meaning;
 pub use body::Body;
 pub use builtin::TermKind;
-pub use context::{Attr, Context, List, Spell, Str, Term, Type, Word};
+pub use context::{Attr, Context, List, Str, Syntax, Term, Type, Word};
 pub use dialects::{Dialects, Formulas};
 pub use dominators::Dominators;
+pub use floats::{FloatFormat, FloatValue};
 pub use groups::group_range;
+pub use identity::Identity;
+pub use location::{Location, Position};
 pub use locations::Frame;
 pub use module::{Alias, Module};
 pub use parts::{Block, Definition, Loc, NewOp, Op, OpKind, Region, Slots, Value};

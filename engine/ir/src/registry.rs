@@ -38,6 +38,8 @@ pub struct OpInfo {
     pub has_meaning: bool,
     /// How many operand groups from the first are one value each.
     pub single_operands: u8,
+    /// A bit for each declared attribute that holds a type or an attribute.
+    pub term_slots: u64,
     pub syntax: Derived,
 }
 
@@ -45,7 +47,8 @@ impl OpInfo {
     fn new(def: &'static OpDef, library: u32) -> Self {
         let single_operands = def.operands.iter().take_while(|group| group.arity == Arity::One).count() as u8;
         let (traits, has_meaning) = (def.traits, def.meaning.is_some());
-        Self { def, library, traits, has_meaning, single_operands, syntax: Derived::default() }
+        let term_slots = def.attributes.iter().rev().fold(0, |bits, it| bits << 1 | u64::from(it.kind.holds_term()));
+        Self { def, library, traits, has_meaning, single_operands, term_slots, syntax: Derived::default() }
     }
 }
 

@@ -59,7 +59,8 @@ pub struct Session<'a> {
 
 impl Store {
     pub fn new(rules: &Migration) -> Self {
-        let context = patternc_text::new_context(rules.rulebook.clone());
+        let mut context = patternc_text::new_context(rules.rulebook.clone());
+        context.keeps_spelling = true;
         Self { context, texts: boxcar::Vec::new(), templates: boxcar::Vec::new() }
     }
 }

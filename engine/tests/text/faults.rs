@@ -167,7 +167,7 @@ fn nesting_is_limited() {
         ("#a = loc(", "\"n\"(", "unknown", ")", ")"),
         ("#a = affine_map<(i) -> (", "(", "i", ")", ")>"),
         ("#a = affine_map<(i) -> (", "-", "i", "", ")>"),
-        ("#a = affine_map<(i) -> (", "", "i", " + i", ")>"),
+        ("#a = affine_map<(i) -> (", "", "i", " mod 3 + 1", ")>"),
     ];
     let is_too_deep = |source: String| try_read(source).is_err_and(|fault| fault.message.contains("nested"));
     on_threads(1, || {

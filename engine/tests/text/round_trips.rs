@@ -25,8 +25,16 @@ unit => unit
 1.0e39 : f32 => 0x7F800000 : f32
 0x3FC00000 : f32 => 1.500000e+00 : f32
 0x7fc00001 : f32 => 0x7FC00001 : f32
-0x3C00 : f16
-0x7 : f4E2M1FN
+0x3C00 : f16 => 1.000000e+00 : f16
+0.1 : f16 => 9.997550e-02 : f16
+0x7 : f4E2M1FN => 6.000000e+00 : f4E2M1FN
+1.0e9 : f4E2M1FN => 6.000000e+00 : f4E2M1FN
+465.0 : f8E4M3FN => 0x7F : f8E4M3FN
+-0.0 : f8E4M3FNUZ => 0.000000e+00 : f8E4M3FNUZ
+3.0 : f8E8M0FNU => 4.000000e+00 : f8E8M0FNU
+1.10000000000000000002 : f80 => 1.100000e+00 : f80
+3.14159265358979323851 : f80
+0x3FFF8000000000000001 : f80
 "a\"\\\n\t\00é" => "a\22\\\0A\09\00\C3\A9"
 "a" : i32
 @a::@"b c"
@@ -41,10 +49,15 @@ array<i128: -1, 170141183460469231731687303715884105727>
 array<f32: 2.0, 0x7FC00000> => array<f32: 2.000000e+00, 0x7FC00000>
 dense<[ [1,2] , [3,- 4] ]> : tensor<2x2xi8> => dense<[[1, 2], [3, -4]]> : tensor<2x2xi8>
 dense<> : tensor<0xf32>
-dense<(1.0, 2.0)> : tensor<3xcomplex<f32>>
-dense<"0x0100000002000000"> : vector<2xi32>
+dense<(1.0, 2.0)> : tensor<3xcomplex<f32>> => dense<(1.000000e+00, 2.000000e+00)> : tensor<3xcomplex<f32>>
+dense<[255, -1]> : tensor<2xi8> => dense<-1> : tensor<2xi8>
+dense<[18446744073709551615, 0]> : tensor<2xui64>
+dense<[-170141183460469231731687303715884105728, 0]> : tensor<2xi128>
+dense<"0x0100000002000000"> : vector<2xi32> => dense<[1, 2]> : vector<2xi32>
 dense<[ "a , b","//"]> : tensor<2x!t.s> => dense<["a , b", "//"]> : tensor<2x!t.s>
-sparse<[[0,1]],[1.5]> : tensor<2x2xf32> => sparse<[[0, 1]], [1.5]> : tensor<2x2xf32>
+sparse<[[0,1]],[1.5]> : tensor<2x2xf32> => sparse<[[0, 1]], 1.500000e+00> : tensor<2x2xf32>
+sparse<[[0, 0], [0, 0]], [1, 2]> : tensor<2x2xi8>
+sparse<> : tensor<2xi8>
 dense_resource<blob> : tensor<4xi8>
 strided<[?, -1], offset: ?>
 strided<[1], offset: 0> => strided<[1]>
@@ -52,11 +65,15 @@ affine_map<() -> ()>
 affine_map<(i, j)[n] -> (n + 2 * i, i - j, 3 - i)> => affine_map<(d0, d1)[s0] -> (d0 * 2 + s0, d0 - d1, -d0 + 3)>
 affine_map<(d0, d1) -> (d0 - d1 * 2, d0 - (d1 + 1), (d0 + d1) floordiv 2, -(d0 mod 2), (-d0) ceildiv 2, d0 - 1)>
 affine_map<() -> (-7 floordiv 2, -7 ceildiv 2, -7 mod 2, 7 mod 0)> => affine_map<() -> (-4, -3, 1, 7 mod 0)>
-affine_map<(d0)[s0] -> (s0 + (d0 - d0) ceildiv 3)>
+affine_map<(d0)[s0] -> (s0 + (d0 - d0) ceildiv 3)> => affine_map<(d0)[s0] -> (s0)>
+affine_map<(i, j) -> (j + i, i + i, i - i floordiv 4 * 4, (i * 8 + j) floordiv 4, (i * 8 + j) mod 4)> => affine_map<(d0, d1) -> (d0 + d1, d0 * 2, d0 mod 4, d0 * 2 + d1 floordiv 4, d1 mod 4)>
+affine_set<(i) : ()> => affine_set<(d0) : (0 == 0)>
 affine_set<(i)[n] : (i <= n, i * 2 == 4)> => affine_set<(d0)[s0] : (-d0 + s0 >= 0, d0 * 2 - 4 == 0)>
 distinct[3]<>
 distinct[0]<[1]>
-loc(callsite("f"("a":1:2 to :9) at fused<"m">[unknown, "b":3, "c":1:2 to 3:4]))
+loc(callsite("f"("a":1:2 to :9) at fused<"m">[unknown, "b":3, "c":1:2 to 3:4])) => loc(callsite("f"("a":1:2 to :9) at fused<"m">["b":3:0, "c":1:2 to 3:4]))
+loc(fused["a"(unknown), fused["a", "b"]]) => loc(fused["a", "b"])
+loc(fused["a":1:2 to 1:2]) => loc("a":1:2)
 #t.tag
 #t.tag<a -> b,  "}>", (c) [d] {e}> : i32
 #t<tag<1>> => #t.tag<1>

@@ -6,19 +6,23 @@
 //! This crate has no stable interface: depend on `patternc` instead.
 
 mod custom;
+mod dense;
 mod elements;
+mod floats;
 pub mod lexer;
 pub mod line_key;
+mod literals;
 mod numbers;
+mod opaque;
 mod printer;
 mod reader;
 mod slots;
 mod spell;
 mod unused_aliases;
 
-pub use elements::bit_width;
-pub use elements::{dense_elements, dense_of, shape_and_element};
-pub use elements::{dense_integers, dense_splat};
+pub use dense::{Dense, MAX_LISTED, dense_elements, dense_integers, dense_of, dense_splat};
+pub use elements::{bit_width, shape_and_element};
+pub use literals::{fits, literal, make_term, retyped};
 pub use printer::print_lone_op;
 pub use printer::{PrintOptions, Source, print, print_op_line, print_value_name};
 pub use reader::{LoneOp, OLD, Reader, Skeleton, after_byte_order_mark, braces_end, recognize};
@@ -30,11 +34,18 @@ pub use unused_aliases::drop_unused_aliases;
 use std::sync::Arc;
 
 use patternc_ir::fault::Fault;
-use patternc_ir::{Context, Dialects};
+use patternc_ir::{Context, Dialects, Syntax, Term, TermKind};
 
 type Result<T> = std::result::Result<T, Box<Fault>>;
 
 /// An empty context, whose types and attributes print as MLIR text.
 pub fn new_context(dialects: Arc<dyn Dialects>) -> Context {
-    Context::new(dialects, spell)
+    Context::new(dialects, Syntax { spell, identify })
+}
+
+fn identify(context: &Context, term: Term) -> Term {
+    match context.kind(term) {
+        TermKind::DENSE => Dense::of(context, term.into()).map_or(term, |dense| dense.identify(term.into())),
+        _ => opaque::identify(context, term),
+    }
 }

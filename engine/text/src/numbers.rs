@@ -1,16 +1,15 @@
 //! Number literals, and what they mean for a given type.
 
-use std::io::Write;
-
 use num_bigint::{BigInt, BigUint};
 use patternc_ir::fault::Fault;
-use patternc_ir::{Attr, Context, Loc, Str, TermKind, Type};
+use patternc_ir::{Attr, Context, FloatFormat, FloatValue, Loc, Str, TermKind, Type};
 
 use super::Result;
+use super::floats::read_float;
 use super::lexer::{DIGIT, HEX_DIGIT, Lexer, is, lossy, span};
 
 /// Converting an integer takes quadratic time.
-const MAX_DIGITS: usize = 100_000;
+pub const MAX_DIGITS: usize = 100_000;
 
 /// A number as it is written, before its type is known.
 #[derive(Clone, Copy)]
@@ -85,7 +84,7 @@ impl Number<'_> {
     #[inline]
     pub fn attribute(self, context: &Context, ty: Type) -> Result<Attr> {
         if context.kind(ty) == TermKind::FLOAT {
-            return Ok(context.float_attr(ty, &self.float(context, ty)?));
+            return Ok(context.float_attr(self.float(context, ty)?));
         }
         Ok(match self.integer(context, ty)? {
             Integer::Small(value) => context.integer_attr(ty, value),
@@ -129,17 +128,21 @@ impl Number<'_> {
         integer.ok_or_else(|| self.refusal(context, ty, "is out of range for"))
     }
 
-    /// The literal of a float of that type.
-    pub fn float(self, context: &Context, ty: Type) -> Result<Vec<u8>> {
+    pub fn float(self, context: &Context, ty: Type) -> Result<FloatValue> {
         self.check_float(context, ty)?;
         let mut literal = Vec::new();
         self.write(&mut literal);
-        Ok(literal)
+        read_float(context, ty, &literal).ok_or_else(|| self.refusal(context, ty, "is not a value of"))
     }
 
     pub fn check_float(self, context: &Context, ty: Type) -> Result<()> {
         let [_, width] = context.parameters(ty, TermKind::FLOAT).unwrap_or_default();
         match self.form {
+            Form::Float
+                if self.is_negative && width == 8 && context.float_format(ty).is_some_and(FloatFormat::is_scale) =>
+            {
+                Err(self.refusal(context, ty, "is not a value of"))
+            }
             Form::Float => Ok(()),
             Form::Decimal => {
                 Err(self.refusal(context, ty, "is not a value of").help(format!("write `{}.0`", self.show())))
@@ -194,16 +197,5 @@ impl Number<'_> {
     #[cold]
     fn refusal(self, context: &Context, ty: Type, why: &str) -> Box<Fault> {
         Fault::new(self.at, format!("`{}` {why} `{}`", self.show(), context.show(ty)))
-    }
-}
-
-/// Writes a float's literal as `mlir-opt` likes to: with six decimals and an exponent, if that loses nothing.
-pub fn write_float(literal: &[u8], out: &mut Vec<u8>) {
-    let value = std::str::from_utf8(literal).ok().and_then(|text| text.parse::<f64>().ok());
-    let rounded = value.filter(|value| value.is_finite()).map(|value| format!("{value:.6e}"));
-    let exact = rounded.as_deref().filter(|text| text.parse().ok() == value);
-    match exact.and_then(|text| text.split_once('e')) {
-        Some((mantissa, exponent)) => _ = write!(out, "{mantissa}e{:+03}", exponent.parse::<i32>().unwrap_or(0)),
-        None => out.extend_from_slice(literal),
     }
 }

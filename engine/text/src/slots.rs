@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use patternc_ir::{Attr, Context, List, Str, TermKind, Type, Word};
+use patternc_ir::{Attr, Context, List, TermKind, Type, Word};
 use patternc_schema::{AttributeKind, EnumDef, EnumStorage, Scalar};
 
 use super::lexer::{Lexer, lossy};
@@ -87,9 +87,8 @@ pub fn after_cases(after: &str) -> &str {
 }
 
 fn integer(context: &Context, attr: Attr, scalar: Scalar) -> Option<Word> {
-    let [value, ty, digits] = context.parameters(attr, TermKind::INTEGER_ATTR)?;
-    let fits = digits == 0 || context.text(Str::from_word(digits)) == b"-9223372036854775808";
-    (fits && is_scalar(context, ty, scalar)).then_some(value)
+    let [_, ty, _] = context.parameters(attr, TermKind::INTEGER_ATTR)?;
+    context.integer_value(attr).filter(|_| is_scalar(context, ty, scalar)).map(i64::cast_unsigned)
 }
 
 fn is_scalar(context: &Context, ty: Word, scalar: Scalar) -> bool {

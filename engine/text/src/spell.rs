@@ -5,12 +5,13 @@
 
 use std::io::Write;
 
-use patternc_ir::{Attr, Context, Str, Term, TermKind, Type, Word};
+use patternc_ir::{Attr, Context, Location, Str, Term, TermKind, Type, Word};
 use patternc_schema::UNSET_INT;
 
 use super::custom;
+use super::dense::Dense;
+use super::floats::{write_float_attr, write_float_literal};
 use super::lexer::is_word;
-use super::numbers::write_float;
 
 /// The text of a type or attribute. Its parts may be named by their aliases, but it never is.
 pub fn spell(context: &Context, term: Term) -> Vec<u8> {
@@ -40,10 +41,36 @@ pub fn write_entry(context: &Context, name: &[u8], value: Attr, out: &mut Vec<u8
 
 /// Appends what stands inside `loc(...)`.
 pub fn write_location(context: &Context, location: Attr, out: &mut Vec<u8>) {
-    match (context.known_text(location), context.parameters(location, TermKind::LOCATION)) {
+    match (context.known_text(location), context.kind(location)) {
         (Some(alias @ [b'#', ..]), _) => out.extend_from_slice(alias),
-        (_, Some([literal])) => out.extend_from_slice(context.text(Str::from_word(literal))),
+        (_, TermKind::LOCATION) => write_literal(context, location, out),
         _ => write_term(context, location, out),
+    }
+}
+
+/// Appends what stands between the brackets of a dense or sparse constant, an integer set or a location.
+pub fn write_literal(context: &Context, attr: Attr, out: &mut Vec<u8>) {
+    let dense = |word| Dense::of(context, Attr::from_word(word));
+    match (context.kind(attr), context.words(attr)) {
+        (TermKind::DENSE, _) => dense(attr.word()).iter().for_each(|dense| dense.write(false, out)),
+        (TermKind::SPARSE, &[indices, _, values]) => {
+            if let Some((indices, values)) = dense(indices).zip(dense(values)) {
+                // A lone index would stand for one position, however many there are.
+                indices.write(values.count != 1 || indices.count == 0, out);
+                out.extend_from_slice(b", ");
+                values.write(values.count == 0, out);
+            }
+        }
+        (TermKind::INTEGER_SET, &[_, dims, symbols, constraints, equalities]) => {
+            write_affine_names(dims, symbols, out);
+            let mut speller = Speller { context, out };
+            let mut equalities = speller.items(equalities).iter();
+            speller.bracketed(" : (", speller.items(constraints), ")", |this, constraint| {
+                this.affine(constraint, Binding::Sum);
+                this.put(if equalities.next() == Some(&0) { " >= 0" } else { " == 0" });
+            });
+        }
+        _ => context.location_in(attr).into_iter().for_each(|location| Speller { context, out }.location(location)),
     }
 }
 
@@ -109,7 +136,7 @@ impl<'a> Speller<'a, '_> {
     fn expanded(&mut self, term: Word, with_type: bool) {
         let term = Term::from_word(term);
         let (kind, words) = (self.context.kind(term), self.context.words(term));
-        if !self.builtin_type(kind, words) && !self.builtin_attribute(kind, words, with_type) {
+        if !self.builtin_type(kind, words) && !self.builtin_attribute(term.into(), with_type) {
             match kind {
                 TermKind::UNSET | TermKind::STRING => self.text(term.word()),
                 TermKind::LIST => self.bracketed("[", words, "]", Self::extent),
@@ -180,7 +207,8 @@ impl<'a> Speller<'a, '_> {
         true
     }
 
-    fn builtin_attribute(&mut self, kind: TermKind, words: &[Word], with_type: bool) -> bool {
+    fn builtin_attribute(&mut self, attr: Attr, with_type: bool) -> bool {
+        let (kind, words) = (self.context.kind(attr), self.context.words(attr));
         let mut shown_type = 0;
         match (kind, words) {
             (TermKind::UNIT_ATTR, _) => self.put("unit"),
@@ -193,8 +221,8 @@ impl<'a> Speller<'a, '_> {
                 }
                 shown_type = ty;
             }
-            (TermKind::FLOAT_ATTR, &[literal, ty]) => {
-                write_float(self.bytes(literal), self.out);
+            (TermKind::FLOAT_ATTR, &[_, ty, ..]) => {
+                write_float_attr(self.context, attr, self.out);
                 shown_type = ty;
             }
             (TermKind::STRING_ATTR, &[value, ty]) => {
@@ -215,13 +243,12 @@ impl<'a> Speller<'a, '_> {
                 write_symbol_name(self.bytes(name), self.out);
             }),
             (TermKind::DENSE_ARRAY, &[element, values, literals]) => self.dense_array(element, values, literals),
-            (TermKind::DENSE | TermKind::SPARSE | TermKind::DENSE_RESOURCE, &[literal, ty]) => {
-                let open = match kind {
-                    TermKind::DENSE => "dense<",
-                    TermKind::SPARSE => "sparse<",
-                    _ => "dense_resource<",
-                };
-                self.bracketed(open, &[literal], ">", Self::text);
+            (TermKind::DENSE | TermKind::SPARSE, &[_, ty, ..]) => {
+                self.literal(if kind == TermKind::DENSE { "dense<" } else { "sparse<" }, attr, ">");
+                shown_type = ty;
+            }
+            (TermKind::DENSE_RESOURCE, &[key, ty]) => {
+                self.bracketed("dense_resource<", &[key], ">", Self::text);
                 shown_type = ty;
             }
             (TermKind::STRIDED, &[strides, offset]) => {
@@ -236,8 +263,8 @@ impl<'a> Speller<'a, '_> {
                 write_affine_names(dims, symbols, self.out);
                 self.bracketed(" -> (", self.items(results), ")>", |this, result| this.affine(result, Binding::Sum));
             }
-            (TermKind::INTEGER_SET, _) => self.bracketed("affine_set<", words, ">", Self::text),
-            (TermKind::LOCATION, _) => self.bracketed("loc(", words, ")", Self::text),
+            (TermKind::INTEGER_SET, _) => self.literal("affine_set<", attr, ">"),
+            (TermKind::LOCATION, _) => self.literal("loc(", attr, ")"),
             (TermKind::DISTINCT, &[id, value]) => {
                 _ = write!(self.out, "distinct[{id}]<");
                 if self.context.kind(Attr::from_word(value)) != TermKind::UNIT_ATTR {
@@ -266,8 +293,8 @@ impl<'a> Speller<'a, '_> {
             (TermKind::INTEGER_ATTR, &[_, ty, _]) => {
                 context.parameters(Type::from_word(ty), TermKind::INTEGER) == Some([64, 0])
             }
-            (TermKind::FLOAT_ATTR, &[literal, ty]) => {
-                matches!(self.items(ty), [_, 64]) && !self.bytes(literal).starts_with(b"0x")
+            (TermKind::FLOAT_ATTR, &[bits, ty, ..]) => {
+                matches!(self.items(ty), [_, 64]) && f64::from_bits(bits).is_finite()
             }
             _ => false,
         };
@@ -285,8 +312,48 @@ impl<'a> Speller<'a, '_> {
         });
         self.bracketed("", literals, ">", |this, literal| match width {
             Some(_) => this.text(literal),
-            None => write_float(this.bytes(literal), this.out),
+            None => write_float_literal(this.bytes(literal), this.out),
         });
+    }
+
+    fn literal(&mut self, open: &str, attr: Attr, close: &str) {
+        self.put(open);
+        write_literal(self.context, attr, self.out);
+        self.put(close);
+    }
+
+    fn location(&mut self, location: Location) {
+        let inner = |this: &mut Self, word| write_location(this.context, Attr::from_word(word), this.out);
+        match location {
+            Location::Unknown => self.put("unknown"),
+            Location::File { name, start, end } => {
+                write_string(self.context.text(name), self.out);
+                for number in start {
+                    self.put(":");
+                    write_integer(number, self.out);
+                }
+                if end[0] != start[0] {
+                    _ = write!(self.out, " to {}:{}", end[0], end[1]);
+                } else if end != start {
+                    _ = write!(self.out, " to :{}", end[1]);
+                }
+            }
+            Location::Named { name, inner: place } => {
+                write_string(self.context.text(name), self.out);
+                place.into_iter().for_each(|place| self.bracketed("(", &[place.word()], ")", inner));
+            }
+            Location::CallSite { callee, caller } => {
+                self.bracketed("callsite(", &[callee.word()], " at ", inner);
+                self.bracketed("", &[caller.word()], ")", inner);
+            }
+            Location::Fused { metadata, inner: places } => {
+                self.put("fused");
+                if metadata.is_some() {
+                    self.bracketed("<", &[metadata.word()], ">", Self::term);
+                }
+                self.bracketed("[", places, "]", inner);
+            }
+        }
     }
 
     fn shaped(&mut self, open: &str, shape: Word, element: Word) {

@@ -2,7 +2,6 @@
 
 use memchr::memchr2_iter;
 use patternc_ir::{Attr, Body, Context, Frame, Loc, Module, Term};
-use patternc_schema::AttributeKind;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::lexer::sigil_name_end;
@@ -42,8 +41,7 @@ fn add_terms(context: &Context, body: &Body, locations: &FxHashMap<Loc, Attr>, t
         terms
             .extend([body.attributes(op), body.properties(op)].into_iter().filter(|all| all.is_some()).map(Term::from));
         let declared = context.op_def(body.kind(op)).into_iter().flat_map(|def| def.attributes).enumerate();
-        let holds_term =
-            declared.filter(|entry| matches!(entry.1.kind, AttributeKind::Attr { .. } | AttributeKind::Type { .. }));
+        let holds_term = declared.filter(|entry| entry.1.kind.holds_term());
         terms.extend(holds_term.filter_map(|(slot, _)| body.slots(op).get(slot)).map(Term::from_word));
     }
 }

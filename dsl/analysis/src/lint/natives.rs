@@ -146,6 +146,9 @@ impl Machine<'_> {
             Native::FirstRepeat
             | Native::SplatValue
             | Native::Integers
+            | Native::Elements
+            | Native::DenseOfIntegers
+            | Native::DenseOfElements
             | Native::Entry
             | Native::FloatArithmetic
             | Native::FloatNegation

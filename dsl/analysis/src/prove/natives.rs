@@ -86,6 +86,9 @@ impl Explorer<'_> {
             | Native::ShowTerm
             | Native::ShowList
             | Native::Integers
+            | Native::Elements
+            | Native::DenseOfIntegers
+            | Native::DenseOfElements
             | Native::Entry
             | Native::FloatArithmetic
             | Native::FloatNegation

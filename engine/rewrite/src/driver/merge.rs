@@ -2,22 +2,22 @@
 //! source order, which is what makes the output the same on any number of threads.
 
 use patternc_ir::symbols::{Symbols, symbol_name};
-use patternc_ir::{Block, Body, Context, Module, Op, Str, Word};
-use patternc_schema::AttributeKind;
+use patternc_ir::{Block, Module, Op, Str};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::names::Names;
 use crate::machine::{Additions, TablePlace};
 
 /// `additions` has an entry for each unit, and then the root's.
 pub(super) fn merge(module: &mut Module, symbols: &Symbols, additions: Vec<Additions>) {
     let Module { context, root, units, .. } = module;
-    let names = choose_names(context, symbols, &additions);
+    let mut names = Names::choose(context, symbols, &additions);
     let mut added: FxHashSet<(Block, Str)> = FxHashSet::default();
     // What goes to the start of a table goes before the op that was first there.
     let mut starts: FxHashMap<Block, Op> = FxHashMap::default();
     for (index, additions) in additions.iter().enumerate() {
         if !additions.names.is_empty() {
-            rename(context, units.get_mut(index).unwrap_or(root), &names);
+            names.put_into(units.get_mut(index).unwrap_or(root), additions.embeds_names);
         }
         for entry in &additions.blocks {
             let first = *starts.entry(entry.table).or_insert_with(|| root.first_op(entry.table));
@@ -40,39 +40,6 @@ pub(super) fn merge(module: &mut Module, symbols: &Symbols, additions: Vec<Addit
                     TablePlace::End => Op::NONE,
                 };
                 root.insert_op(entry.table, before, op);
-            }
-        }
-    }
-}
-
-fn choose_names(context: &Context, symbols: &Symbols, additions: &[Additions]) -> FxHashMap<Word, Word> {
-    let (mut names, mut taken) = (FxHashMap::default(), FxHashSet::default());
-    let mut counters: FxHashMap<(Block, Str), u64> = FxHashMap::default();
-    for fresh in additions.iter().flat_map(|additions| &additions.names) {
-        while !names.contains_key(&fresh.stand_in.word()) {
-            let counter = counters.entry((fresh.table, fresh.prefix)).or_default();
-            let name = context.string([context.text(fresh.prefix), counter.to_string().as_bytes()].concat());
-            *counter += 1;
-            if symbols.find(fresh.table, name).is_none() && taken.insert((fresh.table, name)) {
-                names.insert(fresh.stand_in.word(), name.word());
-            }
-        }
-    }
-    names
-}
-
-fn rename(context: &Context, body: &mut Body, names: &FxHashMap<Word, Word>) {
-    for op in body.all_ops() {
-        let (Some(def), mask) = (context.op_def(body.kind(op)), body.slots(op).mask) else { continue };
-        let kinds = def
-            .attributes
-            .iter()
-            .enumerate()
-            .filter(|(slot, _)| mask >> slot & 1 == 1)
-            .map(|(_, attribute)| attribute.kind);
-        for (word, kind) in body.slot_words_mut(op).iter_mut().zip(kinds) {
-            if matches!(kind, AttributeKind::String | AttributeKind::SymbolName | AttributeKind::SymbolRef) {
-                *word = names.get(word).copied().unwrap_or(*word);
             }
         }
     }

@@ -6,6 +6,7 @@ mod conversion;
 mod greedy;
 mod lineage;
 mod merge;
+mod names;
 mod observe;
 mod stage;
 pub mod tidy;

@@ -1,6 +1,6 @@
 //! Bounds the time, memory and stack that one rule may take on one op. Work is counted in steps, never by the clock.
 
-use patternc_ir::{List, Str, Term, Word};
+use patternc_ir::{Str, Term};
 use patternc_schema::ParameterKind;
 use patternc_schema::STACK_SIZE;
 
@@ -80,12 +80,15 @@ impl Machine<'_> {
     /// A string of a rule's own making.
     pub fn new_string(&mut self, parts: &[&[u8]]) -> Outcome<Str> {
         self.spend_kept(parts.iter().map(|part| part.len()).sum())?;
-        Ok(if let [whole] = parts { self.context.string(whole) } else { self.context.string(parts.concat()) })
+        let string = if let [whole] = parts { self.context.string(whole) } else { self.context.string(parts.concat()) };
+        self.note_made(string.into());
+        Ok(string)
     }
 
     /// Refuses a new type or attribute that could not be printed.
     #[inline]
     pub fn limit_size(&mut self, term: Term) -> Outcome<Term> {
+        self.note_made(term);
         match self.size_of(term) {
             (..=MAX_TERM_DEPTH, ..=MAX_TERM_PARTS) => Ok(term),
             _ => Err(self.runaway(format!(
@@ -100,18 +103,14 @@ impl Machine<'_> {
         }
         let context = self.context;
         let (mut depth, mut parts) = (0, 1u32);
-        let parameters = self.registry.term(context.kind(term)).map_or(&[][..], |info| info.def.parameters);
-        let is_alias = context.known_text(term).is_some_and(|text| context.alias(text).is_some());
-        for (word, parameter) in context.words(term).iter().zip(parameters).filter(|_| !is_alias) {
-            let items: &[Word] = if parameter.list { context.words(List::from_word(*word)) } else { &[*word] };
-            for &item in items {
-                let size = match parameter.kind {
-                    ParameterKind::Int | ParameterKind::Bool => (0, 1),
-                    ParameterKind::String => (0, 1 + (context.text(Str::from_word(item)).len() / BYTES_A_PART) as u32),
-                    ParameterKind::Type | ParameterKind::Attr => self.size_of(Term::from_word(item)),
-                };
-                (depth, parts) = (depth.max(size.0), parts.saturating_add(size.1));
-            }
+        let is_alias = context.known_text(term).is_some_and(|text| context.aliases.get(text).is_some());
+        for (kind, item) in context.parts(term).take(if is_alias { 0 } else { usize::MAX }) {
+            let size = match kind {
+                ParameterKind::Int | ParameterKind::Bool => (0, 1),
+                ParameterKind::String => (0, 1 + (context.text(Str::from_word(item)).len() / BYTES_A_PART) as u32),
+                ParameterKind::Type | ParameterKind::Attr => self.size_of(Term::from_word(item)),
+            };
+            (depth, parts) = (depth.max(size.0), parts.saturating_add(size.1));
         }
         let sizes = &mut self.work.sizes;
         sizes.resize(sizes.len().max(term.index() + 1), (0, 0));

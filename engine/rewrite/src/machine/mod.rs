@@ -6,7 +6,9 @@ mod convert;
 mod effects;
 mod fold;
 mod formulas;
+mod fresh;
 mod infer;
+mod least;
 mod limits;
 mod lists;
 mod maps;
@@ -30,8 +32,9 @@ pub(crate) use clone::MAX_DEPTH;
 pub use effects::Effect;
 pub use fold::{INDEX_WIDTHS, width_on};
 pub use fold::{MAX_LANES, number_in};
+pub use fresh::{FreshName, marks};
+pub use least::{held, plain_number};
 pub use lists::Items;
-pub use parts::fits;
 pub use plain::{Plain, Returned};
 pub use rewrite::Point;
 pub use rewrite::{Attempt, Edits};
@@ -41,7 +44,7 @@ pub use uses::Uses;
 pub use word::{FromWord, IntoWord};
 
 use patternc_ir::registry::Registry;
-use patternc_ir::{Body, Context, List, Op, Str, Term, Type, Word};
+use patternc_ir::{Attr, Body, Context, List, Op, Str, Term, Type, Word};
 
 use crate::family::Family;
 use crate::library::{Code, Linked, NOT_DECLARED, Rulebook};
@@ -90,6 +93,9 @@ pub struct Machine<'c> {
     implementations: methods::Implementations,
     references: symbols::References,
 
+    /// The dense constant whose `literal` a rule last asked for, and that literal.
+    pub last_literal: (Attr, Str),
+
     pub edits: Edits,
     pub scope: scope::Scope<'c>,
     draft: build::Draft,
@@ -123,6 +129,7 @@ impl<'c> Machine<'c> {
             verdicts: FxHashMap::default(),
             implementations: FxHashMap::default(),
             references: FxHashMap::default(),
+            last_literal: Default::default(),
             edits: Edits::default(),
             scope: scope::Scope::default(),
             draft: build::Draft::default(),

@@ -4,9 +4,10 @@ use patternc_ir::{Attr, Body, List, Op, OpKind, Str, Term, TermKind, Type, Value
 use patternc_schema::{
     Arity, AttributeDef, AttributeKind, EnumDef, Formula, FunctionId, OpDef, Part, Scalar, Traits, UNSET_INT,
 };
+use patternc_text::fits;
 use smallvec::SmallVec;
 
-use super::{Items, Machine, Outcome, Stop};
+use super::{Items, Machine, Outcome, Stop, held, plain_number};
 
 /// A constant's attribute and type, and the numbers that it is.
 pub(super) type Numbers = (Attr, Type, [Option<i64>; 2]);
@@ -112,7 +113,7 @@ impl Machine<'_> {
     #[inline]
     pub fn rule_view(&mut self, kind: &AttributeKind, stored: Option<Word>) -> Word {
         match (kind, stored) {
-            (AttributeKind::Int(_), None) => UNSET_INT as Word,
+            (AttributeKind::Int(_), _) => stored.and_then(|number| held(number as i64)).unwrap_or(UNSET_INT) as Word,
             (AttributeKind::Enum(EnumDef { flags: true, .. }), None | Some(0)) => List::EMPTY.word(),
             (AttributeKind::Enum(def), Some(stored)) => self.case_names(def, stored as i64),
             (_, stored) => stored.unwrap_or(0),
@@ -124,7 +125,7 @@ impl Machine<'_> {
     pub(super) fn stored_form(&mut self, def: &AttributeDef, word: Word) -> Outcome<Option<Word>> {
         Ok(match def.kind {
             AttributeKind::Int(_) if word as i64 == UNSET_INT => None,
-            AttributeKind::Int(scalar) => Some(self.fitted(def, scalar, word)?),
+            AttributeKind::Int(scalar) => Some(self.fitted(def, scalar, plain_number(word as i64) as Word)?),
             AttributeKind::Bool => (word != 0 || !def.optional).then_some(word),
             AttributeKind::Enum(cases) if cases.flags => {
                 let mut bits = 0;
@@ -135,11 +136,13 @@ impl Machine<'_> {
             }
             _ if word == 0 => None,
             AttributeKind::Enum(cases) => Some(self.case_value(&cases, word)?),
-            AttributeKind::Ints(Scalar::Index | Scalar::Integer(64)) => Some(self.freeze(Items(word))),
+            AttributeKind::Ints(Scalar::Index | Scalar::Integer(64)) => Some(self.freeze_numbers(Items(word))),
             AttributeKind::Ints(scalar) => {
                 let numbers: SmallVec<[Word; 8]> = self.items(Items(word)).into();
-                let numbers: SmallVec<[Word; 8]> =
-                    numbers.into_iter().map(|number| self.fitted(def, scalar, number)).collect::<Outcome<_>>()?;
+                let numbers: SmallVec<[Word; 8]> = numbers
+                    .into_iter()
+                    .map(|number| self.fitted(def, scalar, plain_number(number as i64) as Word))
+                    .collect::<Outcome<_>>()?;
                 Some(self.context.list(&numbers).word())
             }
             _ => Some(word),
@@ -223,9 +226,4 @@ impl Machine<'_> {
             _ => Ok(word),
         }
     }
-}
-
-/// With a sign or without.
-pub fn fits(number: i64, width: u64) -> bool {
-    width >= 64 || (width > 0 && -(1i128 << (width - 1)) <= number.into() && i128::from(number) < 1 << width)
 }

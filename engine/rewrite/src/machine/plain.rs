@@ -3,6 +3,7 @@
 use std::fmt::Display;
 
 use patternc_ir::{Str, Word};
+use patternc_schema::LEAST_INT;
 
 use super::{Items, Machine, Outcome};
 
@@ -41,7 +42,18 @@ macro_rules! plain_words {
         }
     )*};
 }
-plain_words!((), i64, bool);
+plain_words!((), bool);
+
+/// Rust has only `i64::MIN`, both for `?` and for the least integer.
+impl Plain for i64 {
+    fn get(_: &Machine, word: Word) -> Self {
+        super::plain_number(word as i64)
+    }
+
+    fn put(self, machine: &mut Machine) -> Outcome {
+        if self == LEAST_INT { Err(machine.fail(|_| format!("{self} is not an `int`"))) } else { Ok(self as Word) }
+    }
+}
 
 impl Plain for String {
     fn get(machine: &Machine, word: Word) -> Self {

@@ -5,7 +5,7 @@ use patternc_ir::{Attr, Block, Body, Frame, Op, OpKind, Str};
 use patternc_schema::Traits;
 use rustc_hash::FxHashMap;
 
-use super::{Machine, Point};
+use super::{FreshName, Machine, Point};
 
 #[derive(Default)]
 pub struct Scope<'c> {
@@ -20,6 +20,8 @@ pub struct Scope<'c> {
     additions: Additions,
     pub(super) index: super::symbols::Index,
     pub(crate) order: super::order::Order,
+    /// It outlasts a body, as do the results of the functions that embedded them.
+    has_embedded_names: bool,
 }
 
 /// What rules want in the symbol tables. It is put there serially, in source order, once all functions are done.
@@ -27,6 +29,8 @@ pub struct Scope<'c> {
 pub struct Additions {
     pub blocks: Vec<AddedBlock>,
     pub names: Vec<FreshName>,
+    /// A fresh name may be part of a longer string, a type or an attribute.
+    pub embeds_names: bool,
     /// A symbol that was there may have been replaced or removed.
     pub changes_symbols: bool,
 }
@@ -45,12 +49,6 @@ pub enum TablePlace {
     Top,
     Start,
     End,
-}
-
-pub struct FreshName {
-    pub table: Block,
-    pub prefix: Str,
-    pub stand_in: Str,
 }
 
 /// A symbol table, as seen from some op.
@@ -79,6 +77,15 @@ impl Scope<'_> {
             Some(symbols) => symbols.owner(block).is_some(),
             None => false,
         }
+    }
+
+    #[inline]
+    pub(super) fn has_fresh_names(&self) -> bool {
+        !self.additions.names.is_empty()
+    }
+
+    pub(super) fn note_embedded_name(&mut self) {
+        (self.has_embedded_names, self.additions.embeds_names) = (true, true);
     }
 
     #[inline]
@@ -262,18 +269,9 @@ impl<'c> Machine<'c> {
             .tables()
             .find_map(|table| if let Table::Frozen(block) = table { Some(block) } else { None })
             .unwrap_or_else(|| self.table_of(self.edits.root));
-        let stand_in = self.context.string(
-            [
-                b"\0",
-                table.word().to_string().as_bytes(),
-                b"\0",
-                self.context.text(prefix),
-                b"\0",
-                self.context.text(key),
-            ]
-            .concat(),
-        );
-        self.scope.additions.names.push(FreshName { table, prefix, stand_in });
+        let name @ FreshName { stand_in, .. } = self.fresh_name(table, prefix, key);
+        self.scope.additions.names.push(name);
+        self.scope.additions.embeds_names |= self.scope.has_embedded_names;
         stand_in
     }
 

@@ -109,19 +109,17 @@ impl Machine<'_> {
         let def = self.registry.term(kind).map(|info| info.def);
         match kind {
             TermKind::SYMBOL_REF => paths.push(context.words(term)[0]),
-            TermKind::STRING => self.scan(context.alias(context.text(term)).map_or(b"", |alias| alias.1), &mut paths),
+            TermKind::STRING => {
+                let alias = context.aliases.get(context.text(term));
+                self.scan(alias.map_or(b"", |alias| context.text(alias.definition)), &mut paths);
+            }
             TermKind::OPAQUE_ATTR | TermKind::OPAQUE_TYPE => self.scan(context.text(term), &mut paths),
             _ if def.is_none_or(|def| !def.name.starts_with("builtin.")) => self.scan(context.text(term), &mut paths),
             _ => {
-                let parameters = context.words(term).iter().zip(def.into_iter().flat_map(|def| def.parameters));
-                for (word, def) in
-                    parameters.filter(|it| matches!(it.1.kind, ParameterKind::Type | ParameterKind::Attr))
-                {
-                    let items =
-                        if def.list { context.words(List::from_word(*word)) } else { std::slice::from_ref(word) };
-                    for item in items.iter().filter_map(|&item| Term::from_word(item).some()) {
-                        paths.extend_from_slice(context.words(self.references_in(item)));
-                    }
+                let inner =
+                    context.parts(term).filter(|part| matches!(part.0, ParameterKind::Type | ParameterKind::Attr));
+                for part in inner.filter_map(|(_, word)| Term::from_word(word).some()) {
+                    paths.extend_from_slice(context.words(self.references_in(part)));
                 }
             }
         }
@@ -140,7 +138,7 @@ impl Machine<'_> {
                 b'"' => string_end(text, position).unwrap_or(text.len()),
                 b'#' | b'!' => {
                     let name = &text[position..sigil_name_end(text, position)];
-                    if context.alias(name).is_some() {
+                    if context.aliases.get(name).is_some() {
                         paths.extend_from_slice(context.words(self.references_in(context.string(name).into())));
                     }
                     position + name.len()

@@ -5,7 +5,7 @@
 use std::cmp::Ordering;
 
 use num_bigint::BigInt;
-use patternc_ir::{Attr, Context, Str, TermKind, Type, Value, Word};
+use patternc_ir::{Attr, Context, FloatValue, Str, TermKind, Type, Value, Word};
 use patternc_schema::UNSET_INT;
 use patternc_schema::meaning::Integer;
 use patternc_text::{dense_elements, dense_of, dense_splat, shape_and_element};
@@ -116,8 +116,8 @@ pub fn same_bits(machine: &mut Machine, value: Value, ty: Type) -> Outcome<Attr>
 pub fn rounded_once(machine: &mut Machine, number: Attr) -> Outcome<Attr> {
     let context = machine.context;
     let rounded = || {
-        let [literal, ty] = context.parameters(number, TermKind::FLOAT_ATTR)?;
-        let (literal, ty) = (context.text(Str::from_word(literal)), Type::from_word(ty));
+        let FloatValue { ty, digits, .. } = context.float_value(number)?;
+        let literal = context.text(digits.some()?);
         let decimal = std::str::from_utf8(literal).ok().filter(|text| !text.starts_with("0x"))?;
         in_format!(context, ty, F => Some(write(context, ty, decimal.parse::<F>().ok()?)))
     };
@@ -203,26 +203,12 @@ fn double(literal: &[u8]) -> Option<Double> {
     Some(Double::from_bits(number.to_bits().into()))
 }
 
-/// MLIR reads a decimal literal as a double, and rounds that to the type.
-fn read<F: Float>(context: &Context, attribute: Attr) -> Option<F>
-where
-    Double: FloatConvert<F>,
-{
-    let [literal, ty] = context.parameters(attribute, TermKind::FLOAT_ATTR)?;
-    context.parameters(Type::from_word(ty), TermKind::FLOAT).filter(|&[_, width]| width == F::BITS as Word)?;
-    let literal = context.text(Str::from_word(literal));
-    match literal.strip_prefix(b"0x") {
-        Some(digits) => exactly(u128::from_str_radix(std::str::from_utf8(digits).ok()?, 16).ok()?),
-        None => double(literal).map(converted),
-    }
+fn read<F: Float>(context: &Context, attribute: Attr) -> Option<F> {
+    let float = context.float_value(attribute)?;
+    context.parameters(float.ty, TermKind::FLOAT).filter(|&[_, width]| width == F::BITS as Word)?;
+    exactly(float.bits)
 }
 
-/// In decimal if that gives the same number when it is read as a double and as its own type, and otherwise as its bits.
-fn write<F: FloatConvert<Double>>(context: &Context, ty: Type, number: F) -> Attr {
-    let mut is_rounded = false;
-    let double = f64::from_bits(number.convert(&mut is_rounded).value.to_bits() as u64);
-    let is_exact = |text: &String| F::BITS <= 64 || text.parse::<F>().is_ok_and(|read| read.bitwise_eq(number));
-    let decimal = (double.is_finite() && !is_rounded).then(|| format!("{double:?}")).filter(is_exact);
-    let literal = decimal.unwrap_or_else(|| format!("0x{:X}", number.to_bits()));
-    context.float_attr(ty, literal.as_bytes())
+fn write<F: Float>(context: &Context, ty: Type, number: F) -> Attr {
+    context.float_of_bits(ty, number.to_bits())
 }

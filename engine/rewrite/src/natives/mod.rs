@@ -5,6 +5,7 @@
 
 mod changes;
 mod copies;
+mod dense;
 mod edits;
 mod floats;
 mod lists;
@@ -20,6 +21,7 @@ mod terms;
 
 pub use changes::*;
 pub use copies::*;
+pub use dense::*;
 pub use edits::*;
 pub use floats::*;
 pub use lists::*;

@@ -3,7 +3,7 @@
 use patternc_ir::{Str, Word};
 use patternc_schema::{ParameterKind, UNSET_INT};
 
-use crate::machine::{Machine, Outcome};
+use crate::machine::{Machine, Outcome, held, plain_number};
 
 macro_rules! arithmetic {
     ($($name:ident $operator:literal $checked:expr;)*) => {$(
@@ -12,8 +12,11 @@ macro_rules! arithmetic {
             if a == UNSET_INT || b == UNSET_INT {
                 return Ok(UNSET_INT);
             }
+            let (a, b) = (plain_number(a), plain_number(b));
             let result: Option<i64> = $checked(a, b);
-            result.filter(|&result| result != UNSET_INT).ok_or_else(|| machine.fail(|_| format!("{a} {} {b} is not an `int`", $operator)))
+            // The least integer can be passed on, but other numbers that reach it have overflowed.
+            let result = result.filter(|&result| result != i64::MIN || a.min(b) == i64::MIN).and_then(held);
+            result.ok_or_else(|| machine.fail(|_| format!("{a} {} {b} is not an `int`", $operator)))
         }
     )*};
 }
@@ -52,7 +55,7 @@ pub fn less(machine: &mut Machine, a: i64, b: i64) -> Outcome<bool> {
     if a == UNSET_INT || b == UNSET_INT {
         return Err(machine.fail(|_| "a number that is not known (`?`) is compared by size".to_owned()));
     }
-    Ok(a < b)
+    Ok(plain_number(a) < plain_number(b))
 }
 
 #[inline]
@@ -92,5 +95,5 @@ pub fn present(machine: &mut Machine, position: i64, field: Str) -> Outcome<i64>
 }
 
 pub(super) fn shown(number: i64) -> String {
-    if number == UNSET_INT { "?".to_owned() } else { number.to_string() }
+    if number == UNSET_INT { "?".to_owned() } else { plain_number(number).to_string() }
 }

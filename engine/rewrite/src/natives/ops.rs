@@ -3,7 +3,7 @@
 //! The high half of a value's word is the type that it is known to point to. So is that of an op that was just built.
 
 use patternc_ir::{Attr, Block, Op, OpKind, Region, Str, Type, Value, Word};
-use patternc_schema::{AttributeKind, OpDef, Traits, UNSET_INT};
+use patternc_schema::{AttributeKind, LEAST_INT, OpDef, Traits, UNSET_INT};
 use smallvec::SmallVec;
 
 use crate::machine::{Items, Machine, Outcome};
@@ -206,7 +206,11 @@ pub fn sole_result(machine: &mut Machine, word: Word) -> Outcome {
 #[inline]
 pub fn attribute(machine: &mut Machine, op: Op, slot: usize) -> Outcome {
     let def = declaration(machine, op)?;
-    Ok(machine.rule_view(&def.attributes[slot].kind, machine.body.slots(op).get(slot)))
+    let stored = machine.body.slots(op).get(slot);
+    if stored == Some(LEAST_INT as Word) {
+        return Err(machine.fail(|_| format!("{LEAST_INT} is not an `int`")));
+    }
+    Ok(machine.rule_view(&def.attributes[slot].kind, stored))
 }
 
 pub fn region_at(machine: &mut Machine, op: Op, position: usize) -> Outcome<Region> {

@@ -1,18 +1,18 @@
 //! Strings of bytes.
 
 use patternc_ir::{Str, Term};
-use patternc_schema::UNSET_INT;
+use patternc_schema::{LEAST_INT, UNSET_INT};
 
 use super::lists::bounds;
 use super::numbers::shown;
 use crate::machine::{Items, Machine, Outcome};
 
 pub fn string_size(machine: &mut Machine, text: Str) -> Outcome<usize> {
-    Ok(known(machine, text)?.len())
+    Ok(settled(machine, text)?.len())
 }
 
 pub fn string_slice(machine: &mut Machine, text: Str, from: i64, to: i64) -> Outcome<Str> {
-    let text = known(machine, text)?;
+    let text = settled(machine, text)?;
     let range = bounds(machine, text.len(), from, to)?;
     machine.new_string(&[&text[range]])
 }
@@ -25,14 +25,18 @@ pub fn find(machine: &mut Machine, text: Str, part: Str) -> Outcome<i64> {
 }
 
 pub fn bytes(machine: &mut Machine, text: Str) -> Outcome<Items> {
-    let text = known(machine, text)?;
+    let text = settled(machine, text)?;
     machine.reserve(text.len())?;
     Ok(machine.list_of(text.iter().map(|&byte| byte.into())))
 }
 
 pub fn parse_int(machine: &mut Machine, text: Str) -> Outcome<i64> {
     machine.spend_bytes(machine.context.text(text).len())?;
-    Ok(std::str::from_utf8(machine.context.text(text)).ok().and_then(|text| text.parse().ok()).unwrap_or(UNSET_INT))
+    Ok(std::str::from_utf8(machine.context.text(text))
+        .ok()
+        .and_then(|text| text.parse().ok())
+        .filter(|&number| number != LEAST_INT)
+        .unwrap_or(UNSET_INT))
 }
 
 pub fn join_strings(machine: &mut Machine, first: Str, second: Str) -> Outcome<Str> {
@@ -56,4 +60,13 @@ pub fn show_list(machine: &mut Machine, texts: Items) -> Outcome<Str> {
 
 fn known<'c>(machine: &mut Machine<'c>, text: Str) -> Outcome<&'c [u8]> {
     if text.is_none() { Err(machine.fail(|_| "a string is `?`".to_owned())) } else { Ok(machine.context.text(text)) }
+}
+
+fn settled<'c>(machine: &mut Machine<'c>, text: Str) -> Outcome<&'c [u8]> {
+    if machine.has_fresh_name(text) {
+        return Err(
+            machine.fail(|_| "a fresh name is only chosen when the pass ends, so it has no bytes yet".to_owned())
+        );
+    }
+    known(machine, text)
 }

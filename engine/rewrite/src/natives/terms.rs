@@ -1,10 +1,11 @@
 //! Types and attributes.
 
 use patternc_ir::{Attr, List, Str, Term, TermKind, Type, Word};
-use patternc_schema::{ParameterKind, UNSET_INT};
+use patternc_schema::{LEAST_INT, ParameterKind, UNSET_INT};
+use patternc_text::{self as text, fits};
 use smallvec::SmallVec;
 
-use crate::machine::{Items, Machine, Outcome, Stop, fits};
+use crate::machine::{Items, Machine, Outcome, Stop, plain_number};
 
 pub fn term(machine: &mut Machine, kind: TermKind, parameters: Items) -> Outcome<Term> {
     let def = machine.registry.term(kind).ok_or(Stop)?.def;
@@ -21,11 +22,35 @@ pub fn term(machine: &mut Machine, kind: TermKind, parameters: Items) -> Outcome
         }
         if parameter.list {
             machine.spend_kept(size_of_val(machine.items(Items(*word))))?;
-            *word = if *word == 0 { List::EMPTY.word() } else { machine.freeze(Items(*word)) };
+            *word = match *word {
+                0 => List::EMPTY.word(),
+                list if is_id => machine.freeze(Items(list)),
+                list => machine.freeze_numbers(Items(list)),
+            };
+        } else if *word == LEAST_INT as Word {
+            if kind != TermKind::INTEGER_ATTR {
+                return Err(machine
+                    .fail(|_| format!("`{}` cannot have the least integer as its `{}`", def.name, parameter.name)));
+            }
+            *word = i64::MIN as Word;
         }
     }
     machine.spend_kept(size_of_val(&*words))?;
-    machine.limit_size(machine.context.term(kind, &words))
+    if kind.has_literal() {
+        // Most rules that ask for a constant's literal give it straight back, with another type.
+        let (source, literal) = machine.last_literal;
+        let is_same = kind == TermKind::DENSE && words[0] == literal.word();
+        if let Some(dense) =
+            is_same.then(|| text::retyped(machine.context, source, Type::from_word(words[1]))).flatten()
+        {
+            return Ok(dense.into());
+        }
+        machine.spend_bytes(machine.context.text(Str::from_word(words[0])).len())?;
+    }
+    match text::make_term(machine.context, kind, &words) {
+        Ok(term) => machine.limit_size(term),
+        Err(problem) => Err(machine.fail(|_| format!("cannot make a `{}`: {problem}", def.name))),
+    }
 }
 
 #[inline]
@@ -35,10 +60,21 @@ pub fn is_kind(machine: &mut Machine, term: Term, kind: TermKind) -> Outcome<boo
 
 #[inline]
 pub fn parameter(machine: &mut Machine, term: Term, position: usize) -> Outcome {
+    if position == 0 && machine.context.kind(term).has_literal() {
+        return literal(machine, term.into());
+    }
     match machine.context.words(term).get(position) {
         Some(&word) => Ok(word),
         None => Err(machine.fail(|_| "a field is read from a type or attribute that is `?`".to_owned())),
     }
+}
+
+#[inline(never)]
+fn literal(machine: &mut Machine, attribute: Attr) -> Outcome {
+    if machine.last_literal.0 != attribute {
+        machine.last_literal = (attribute, text::literal(machine.context, attribute));
+    }
+    Ok(machine.last_literal.1.word())
 }
 
 #[inline]
@@ -56,20 +92,8 @@ pub fn splat(machine: &mut Machine, number: i64, ty: Type) -> Outcome<Attr> {
             .fail(|_| format!("{} is no constant of type `{}`", super::numbers::shown(number), context.show(ty))));
     }
     machine.spend_kept(0)?;
-    let attribute = context.integer_attr(scalar, number);
-    Ok(if scalar == ty { attribute } else { patternc_text::dense_of(context, ty, &[attribute]) })
-}
-
-pub fn splat_value(machine: &mut Machine, dense: Attr) -> Outcome<Attr> {
-    Ok(patternc_text::dense_splat(machine.context, dense).unwrap_or_default())
-}
-
-pub fn integers(machine: &mut Machine, dense: Attr) -> Outcome<Items> {
-    let Some(numbers) = patternc_text::dense_integers(machine.context, dense) else {
-        return Err(machine.fail(|machine| format!("`{}` does not list integers", machine.context.show(dense))));
-    };
-    machine.reserve(numbers.len())?;
-    Ok(machine.list_of(numbers.into_iter().map(i64::cast_unsigned)))
+    let attribute = context.integer_attr(scalar, plain_number(number));
+    Ok(if scalar == ty { attribute } else { text::dense_of(context, ty, &[attribute]) })
 }
 
 #[inline]

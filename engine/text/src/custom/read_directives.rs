@@ -11,7 +11,6 @@ use super::reading::{self, A_VALUE, Expected, Reading};
 use crate::Result;
 use crate::lexer::string_end;
 use crate::reader::{Argument, read_attribute};
-use crate::spell::write_untyped;
 
 type Words = SmallVec<[Word; 8]>;
 
@@ -238,22 +237,26 @@ impl OpReader<'_, '_> {
 
     fn switch_cases(&mut self, slot: u8, successor: u8, flag: u8) -> Result<()> {
         let context = self.reader.context;
-        let (mut literal, mut sizes) = (Vec::new(), Words::new());
+        let (mut values, mut sizes) = (Vec::new(), Words::new());
         if self.reader.at_number() {
             let ty = self.operand_type(flag)?;
             reading::separated(
                 self,
                 |this| this.reader.at_number(),
                 |this| {
-                    literal.extend_from_slice(if sizes.is_empty() { b"" } else { b", " });
-                    write_untyped(context, this.reader.attribute_of(ty)?, &mut literal);
+                    let (at, value) = (this.reader.loc(), this.reader.attribute_of(ty)?);
+                    values.push(
+                        context
+                            .integer_width(ty)
+                            .map(|_| value)
+                            .ok_or_else(|| this.fault(at, "needs an integer to switch on"))?,
+                    );
                     this.reader.expect(b':')?;
                     this.successor(successor).map(|size| sizes.push(size))
                 },
             )?;
-            let literal = if sizes.len() == 1 { literal } else { [b"[", &literal[..], b"]"].concat() };
             let vector = super::vector_of(context, sizes.len(), ty);
-            self.set(slot, context.term(TermKind::DENSE, &[context.string(literal).word(), vector.word()]).word());
+            self.set(slot, crate::dense_of(context, vector, &values).word());
         }
         if let Some(slot) = self.def.successors[usize::from(successor)].sizes {
             self.set_list(slot, &sizes);

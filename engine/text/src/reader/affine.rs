@@ -1,21 +1,20 @@
 //! Affine maps and integer sets.
-//!
-//! Expressions are simplified only by steps that MLIR also takes as it reads, so it makes the same of our output.
 
+use patternc_ir::AffineOperator::{Add, CeilDivide, FloorDivide, Modulo, Multiply};
 use patternc_ir::fault::Fault;
-use patternc_ir::{Attr, Loc, Str, TermKind, Word};
+use patternc_ir::{AffineOperator, Attr, Loc, TermKind, Word};
 use rustc_hash::FxHashMap;
 
 use super::types::Words;
 use super::{MAX_NESTING, Reader, Use};
 use crate::Result;
 use crate::lexer::lossy;
-use crate::spell::{write_affine_names, write_term};
 
 #[derive(Clone, Copy)]
 struct Expression {
     attr: Attr,
     has_dims: bool,
+    /// No less than its depth.
     depth: u32,
 }
 
@@ -37,6 +36,7 @@ struct Values {
 
 impl<'a> Reader<'a> {
     pub(super) fn affine_map(&mut self) -> Result<Attr> {
+        self.expect(b'<')?;
         let (mut names, mut results) = (self.affine_names()?, Words::new());
         self.expect_punctuation(b"->")?;
         self.list(b'(', b')', |this| this.sum(&mut names).map(|result| results.push(result.attr.word())))?;
@@ -86,9 +86,13 @@ impl<'a> Reader<'a> {
     }
 
     pub(super) fn integer_set(&mut self) -> Result<Attr> {
-        let (mut names, mut text) = (self.affine_names()?, Vec::new());
-        write_affine_names(names.dims, names.symbols, &mut text);
-        text.extend_from_slice(b" : (");
+        self.expect(b'<')?;
+        let set = self.integer_set_literal()?;
+        self.expect(b'>').map(|()| set)
+    }
+
+    pub(super) fn integer_set_literal(&mut self) -> Result<Attr> {
+        let (mut names, mut constraints, mut equalities) = (self.affine_names()?, Words::new(), Words::new());
         self.expect(b':')?;
         self.list(b'(', b')', |this| {
             let (at, lhs, relation) = (this.loc(), this.sum(&mut names)?, this.peek());
@@ -97,19 +101,16 @@ impl<'a> Reader<'a> {
             }
             let rhs = this.sum(&mut names)?;
             let difference = if relation == b'<' { this.subtract(at, rhs, lhs)? } else { this.subtract(at, lhs, rhs)? };
-            text.extend_from_slice(if text.ends_with(b"(") { b"" } else { b", " });
-            write_term(this.context, difference.attr, &mut text);
-            text.extend_from_slice(if relation == b'=' { b" == 0" } else { b" >= 0" });
+            constraints.push(difference.attr.word());
+            equalities.push((relation == b'=').into());
             Ok(())
         })?;
-        self.expect(b'>')?;
-        text.push(b')');
-        Ok(self.make(TermKind::INTEGER_SET, &[self.context.string(text).word()]))
+        let words = [0, names.dims, names.symbols, self.words(&constraints), self.words(&equalities)];
+        Ok(self.make(TermKind::INTEGER_SET, &words))
     }
 
     fn affine_names(&mut self) -> Result<Names<'a>> {
         let mut names = Names::default();
-        self.expect(b'<')?;
         self.list(b'(', b')', |this| this.affine_name(&mut names, true))?;
         if self.peek() == b'[' {
             self.list(b'[', b']', |this| this.affine_name(&mut names, false))?;
@@ -140,7 +141,7 @@ impl<'a> Reader<'a> {
                 return Ok(sum);
             }
             let term = self.product(names)?;
-            sum = if operator == b'+' { self.binary(at, "+", sum, term)? } else { self.subtract(at, sum, term)? };
+            sum = if operator == b'+' { self.binary(at, Add, sum, term)? } else { self.subtract(at, sum, term)? };
         }
     }
 
@@ -148,18 +149,18 @@ impl<'a> Reader<'a> {
         let mut product = self.factor(names)?;
         loop {
             let at = self.loc();
-            let operator =
-                match ["mod", "floordiv", "ceildiv"].into_iter().find(|word| self.eat_keyword(word.as_bytes())) {
-                    Some(word) => word,
-                    None if self.eat(b'*') => "*",
-                    None => return Ok(product),
-                };
+            let is_next = |operator: &AffineOperator| self.eat_keyword(operator.name().as_bytes());
+            let operator = match [Modulo, FloorDivide, CeilDivide].into_iter().find(is_next) {
+                Some(operator) => operator,
+                None if self.eat(b'*') => Multiply,
+                None => return Ok(product),
+            };
             let factor = self.factor(names)?;
-            if factor.has_dims && (operator != "*" || product.has_dims) {
-                let side = if operator == "*" { "one side" } else { "the right side" };
+            if factor.has_dims && (operator != Multiply || product.has_dims) {
+                let side = if operator == Multiply { "one side" } else { "the right side" };
                 return Err(Fault::new(
                     at,
-                    format!("this is not affine: {side} of `{operator}` must have no dimension"),
+                    format!("this is not affine: {side} of `{}` must have no dimension", operator.name()),
                 ));
             }
             product = self.binary(at, operator, product, factor)?;
@@ -170,7 +171,7 @@ impl<'a> Reader<'a> {
         let at = self.loc();
         if self.eat(b'-') {
             let operand = self.nested(|this| this.factor(names))?;
-            self.binary(at, "*", operand, self.constant(-1))
+            self.binary(at, Multiply, operand, self.constant(-1))
         } else if self.eat(b'(') {
             let inner = self.nested(|this| this.sum(names))?;
             self.expect(b')').map(|()| inner)
@@ -186,77 +187,23 @@ impl<'a> Reader<'a> {
     }
 
     fn subtract(&self, at: Loc, lhs: Expression, rhs: Expression) -> Result<Expression> {
-        self.binary(at, "+", lhs, self.binary(at, "*", rhs, self.constant(-1))?)
+        self.binary(at, Add, lhs, self.binary(at, Multiply, rhs, self.constant(-1))?)
     }
 
-    fn binary(&self, at: Loc, operator: &str, mut lhs: Expression, mut rhs: Expression) -> Result<Expression> {
-        let (left, right) = (self.constant_value(lhs.attr), self.constant_value(rhs.attr));
-        if let Some(value) = left.zip(right).and_then(|(left, right)| fold(operator, left, right)) {
-            return Ok(self.constant(value));
+    fn binary(&self, at: Loc, operator: AffineOperator, lhs: Expression, rhs: Expression) -> Result<Expression> {
+        let attr = self.context.affine(operator, lhs.attr, rhs.attr);
+        // Simplifying can move a division down to each term of a sum, which adds no more than a level.
+        let mut depth = lhs.depth.max(rhs.depth) + 1;
+        if depth > MAX_NESTING {
+            depth = self.context.affine_depth(attr);
         }
-        let is_commutative = matches!(operator, "+" | "*");
-        if is_commutative && right.is_none() && (left.is_some() || (!lhs.has_dims && self.is_scaled_dim(rhs.attr))) {
-            (lhs, rhs) = (rhs, lhs);
-        }
-        match (operator, self.constant_value(rhs.attr)) {
-            ("+", Some(0)) | ("*" | "floordiv" | "ceildiv", Some(1)) => return Ok(lhs),
-            ("*", Some(0)) => return Ok(rhs),
-            (_, Some(outer)) if is_commutative => {
-                if let Some([inner_operator, operand, inner]) =
-                    self.context.parameters(lhs.attr, TermKind::AFFINE_BINARY)
-                    && self.context.text(Str::from_word(inner_operator)) == operator.as_bytes()
-                    && let Some(inner) = self.constant_value(Attr::from_word(inner))
-                    && let Some(both) = fold(operator, inner, outer)
-                {
-                    let operand = Expression { attr: Attr::from_word(operand), depth: lhs.depth - 1, ..lhs };
-                    return self.binary(at, operator, operand, self.constant(both));
-                }
-            }
-            _ => {}
-        }
-        let depth = lhs.depth.max(rhs.depth) + 1;
         if depth > MAX_NESTING {
             return Err(Fault::new(at, format!("this affine expression is nested more than {MAX_NESTING} deep")));
         }
-        let words = [self.context.string(operator).word(), lhs.attr.word(), rhs.attr.word()];
-        Ok(Expression {
-            attr: self.make(TermKind::AFFINE_BINARY, &words),
-            has_dims: lhs.has_dims || rhs.has_dims,
-            depth,
-        })
-    }
-
-    /// `d0`, `d0 * 2` or `d0 * s0`. In anything longer, MLIR may find that the dimensions cancel.
-    fn is_scaled_dim(&self, expression: Attr) -> bool {
-        let kind = |word| self.context.kind(Attr::from_word(word));
-        match self.context.parameters(expression, TermKind::AFFINE_BINARY) {
-            Some([operator, lhs, rhs]) => {
-                self.context.text(Str::from_word(operator)) == b"*"
-                    && kind(lhs) == TermKind::AFFINE_DIM
-                    && kind(rhs) != TermKind::AFFINE_BINARY
-            }
-            None => kind(expression.word()) == TermKind::AFFINE_DIM,
-        }
+        Ok(Expression { attr, has_dims: self.context.has_dims(attr), depth })
     }
 
     fn constant(&self, value: i64) -> Expression {
-        Expression { attr: self.make(TermKind::AFFINE_CONSTANT, &[value as Word]), has_dims: false, depth: 0 }
+        Expression { attr: self.context.affine_constant(value), has_dims: false, depth: 0 }
     }
-
-    fn constant_value(&self, expression: Attr) -> Option<i64> {
-        self.context.parameters(expression, TermKind::AFFINE_CONSTANT).map(|[value]| value as i64)
-    }
-}
-
-/// The lowest integer is left unfolded, because it has no literal.
-fn fold(operator: &str, left: i64, right: i64) -> Option<i64> {
-    let value = match operator {
-        "+" => left.checked_add(right),
-        "*" => left.checked_mul(right),
-        _ if right < 1 => None,
-        "mod" => Some(left.rem_euclid(right)),
-        "floordiv" => Some(left.div_euclid(right)),
-        _ => Some(left.div_euclid(right) + i64::from(left % right != 0)),
-    };
-    value.filter(|&value| value != i64::MIN)
 }

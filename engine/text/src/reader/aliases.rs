@@ -1,6 +1,6 @@
 //! Aliases of types and attributes.
 
-use memchr::memchr_iter;
+use memchr::{memchr_iter, memchr2_iter};
 use patternc_ir::fault::Fault;
 use patternc_ir::{Alias, Context, Loc, Term, TermKind, Type};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -58,14 +58,25 @@ impl Reader<'_> {
         {
             context.set_text(term, name);
         }
-        context.add_alias(name, &definition);
+        context.aliases.add(name, patternc_ir::Meaning { term, definition: context.string(&definition) });
         Ok(Alias { name: name.into(), definition: definition.into(), is_debug_info: kind == TermKind::LOCATION })
+    }
+
+    /// For a text that is no part of the file: learns the aliases that it names.
+    pub(super) fn knowing_aliases(&mut self) -> &mut Self {
+        let text = self.lexer.source;
+        for name in memchr2_iter(b'#', b'!', text).map(|at| &text[at..sigil_name_end(text, at)]) {
+            if let Some(known) = self.context.aliases.get(name) {
+                self.aliases.to_mut().insert(name, Meaning { term: known.term, at: Loc(0), depth: 0 });
+            }
+        }
+        self
     }
 
     pub(super) fn use_alias(&mut self, at: Loc, name: &[u8]) -> Result<Term> {
         match self.aliases.get(name) {
             // A unit is read when later aliases are already known.
-            Some(&meaning) if meaning.at < at || self.reads_fragments => {
+            Some(&meaning) if meaning.at <= at || self.reads_fragments => {
                 self.reach(at, meaning.depth).map(|()| meaning.term)
             }
             _ => Err(undefined(at, name).help("define it at the top level, before its first use")),

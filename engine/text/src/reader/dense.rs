@@ -7,7 +7,9 @@ use patternc_schema::UNSET_INT;
 use super::Reader;
 use super::types::Words;
 use crate::Result;
+use crate::dense::{Dense, dense_of};
 use crate::elements::{Scalar, bit_width, element_count, shape_and_element};
+use crate::floats::float_literal;
 use crate::lexer::{HEX_DIGIT, Lexer, SPACE, hex_byte, is, span};
 use crate::numbers::Integer;
 use crate::spell::write_word_or_string;
@@ -20,50 +22,66 @@ struct Literal {
     shape: Words,
 }
 
+/// Reads the end of a literal.
+type Close = fn(&mut Reader) -> Result<()>;
+
 impl<'a> Reader<'a> {
-    pub(super) fn dense(&mut self, implied: Type) -> Result<Attr> {
+    /// Reads what follows `dense`, `sparse` or `dense_resource`.
+    pub(super) fn elements(&mut self, kind: TermKind, implied: Type) -> Result<Attr> {
         self.expect(b'<')?;
-        let at = self.loc();
-        let literal = if self.peek() == b'>' { None } else { Some(self.literal()?) };
-        self.expect(b'>')?;
-        let (ty, shape, element) = self.elements_type(implied)?;
-        let text = match literal {
-            Some(literal) => {
-                self.check_literal(&literal, shape, element)?;
-                self.respaced(literal.start, literal.end)
-            }
-            None if element_count(shape) == 0 => self.context.string(""),
-            None => return Err(Fault::new(at, format!("`{}` needs elements, but has none", self.context.show(ty)))),
-        };
-        Ok(self.make(TermKind::DENSE, &[text.word(), ty.word()]))
+        self.elements_until(kind, implied, |this| this.expect(b'>'))
     }
 
-    pub(super) fn sparse(&mut self, implied: Type) -> Result<Attr> {
-        self.expect(b'<')?;
+    pub(super) fn elements_until(&mut self, kind: TermKind, implied: Type, close: Close) -> Result<Attr> {
+        match kind {
+            TermKind::DENSE => self.dense(implied, close),
+            TermKind::SPARSE => self.sparse(implied, close),
+            _ => self.dense_resource(implied, close),
+        }
+    }
+
+    fn dense(&mut self, implied: Type, close: Close) -> Result<Attr> {
+        let at = self.loc();
+        let literal = if self.peek() == b'>' || self.at_end() { None } else { Some(self.literal()?) };
+        close(self)?;
+        let (ty, shape, element) = self.elements_type(implied)?;
+        match literal {
+            Some(literal) => self.check_literal(&literal, shape, element).map(|()| self.checked(&literal, ty)),
+            None if element_count(shape) == 0 => Ok(dense_of(self.context, ty, &[])),
+            None => Err(Fault::new(at, format!("`{}` needs elements, but has none", self.context.show(ty)))),
+        }
+    }
+
+    /// Its indices and its values are each a dense attribute.
+    fn sparse(&mut self, implied: Type, close: Close) -> Result<Attr> {
         let mut parts = None;
-        if self.peek() != b'>' {
+        if self.peek() != b'>' && !self.at_end() {
             let indices = self.literal()?;
             self.expect(b',')?;
             parts = Some((indices, self.literal()?));
         }
-        self.expect(b'>')?;
+        close(self)?;
         let (ty, shape, element) = self.elements_type(implied)?;
-        let text = match parts {
-            Some((indices, values)) => {
-                let count = self.check_indices(&indices, shape)?;
-                self.check_literal(&values, &[count], element)?;
-                self.respaced(indices.start, values.end)
-            }
-            None => self.context.string(""),
-        };
-        Ok(self.make(TermKind::SPARSE, &[text.word(), ty.word()]))
+        let Some((indices, values)) = parts else { return Ok(self.make(TermKind::SPARSE, &[0, ty.word(), 0])) };
+        let count = self.check_indices(&indices, shape)?;
+        self.check_literal(&values, &[count], element)?;
+        let tensor =
+            |shape: &[Word], element: Type| self.make(TermKind::TENSOR, &[self.words(shape), element.word(), 0]);
+        let positions = if indices.shape.is_empty() { &[1, shape.len() as Word] } else { &indices.shape[..] };
+        let indices = self.checked(&indices, tensor(positions, self.context.integer_type(64)));
+        let values = self.checked(&values, tensor(&[count], element));
+        Ok(self.make(TermKind::SPARSE, &[indices.word(), ty.word(), values.word()]))
     }
 
-    pub(super) fn dense_resource(&mut self, implied: Type) -> Result<Attr> {
+    fn checked(&self, &Literal { start, end, .. }: &Literal, ty: Type) -> Attr {
+        let of_text = |dense: Dense<'a>| dense.of_text(&self.lexer.source[start..end], || self.respaced(start, end));
+        Dense::new(self.context, ty).map_or(Attr::NONE, of_text)
+    }
+
+    fn dense_resource(&mut self, implied: Type, close: Close) -> Result<Attr> {
         let mut key = Vec::new();
-        self.expect(b'<')?;
         write_word_or_string(&self.word_or_string("a resource's name")?, &mut key);
-        self.expect(b'>')?;
+        close(self)?;
         let (at, ty) = self.required_type(implied)?;
         let is_unranked = matches!(self.context.kind(ty), TermKind::UNRANKED_TENSOR | TermKind::UNRANKED_MEMREF);
         if !is_unranked && shape_and_element(self.context, ty).is_none() {
@@ -88,16 +106,12 @@ impl<'a> Reader<'a> {
             scalar.check(context, element)?;
             match scalar {
                 Scalar::Number(number) if context.kind(element) == TermKind::FLOAT => {
-                    literals.push(context.float_literal(element, &number.float(context, element)?).word());
+                    literals.push(context.string(float_literal(context, number.float(context, element)?)).word());
                 }
                 Scalar::Number(number) => match number.integer(context, element)? {
                     Integer::Small(value) if width > 64 => literals.push(context.string(value.to_string()).word()),
                     Integer::Wide(value) if width > 64 => literals.push(context.string(value.to_string()).word()),
-                    Integer::Small(value) => values.push(match context.integer_width(element) {
-                        Some((1..64, false)) => (value << (64 - width) >> (64 - width)) as Word,
-                        Some((1, _)) => value as Word & 1,
-                        _ => value as Word,
-                    }),
+                    Integer::Small(value) => values.push(context.wrapped(element, value) as Word),
                     Integer::Wide(value) => values.push(value.iter_u64_digits().next().unwrap_or(0)),
                 },
                 Scalar::Bool(_, value) => values.push(value.into()),
@@ -110,7 +124,7 @@ impl<'a> Reader<'a> {
 
     fn required_type(&mut self, implied: Type) -> Result<(Loc, Type)> {
         if implied.is_some() {
-            return Ok((Loc(self.previous_end() as u32 - 1), implied));
+            return Ok((Loc(self.previous_end().saturating_sub(1) as u32), implied));
         }
         self.expect(b':')?;
         Ok((self.loc(), self.ty()?))

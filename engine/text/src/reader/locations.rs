@@ -1,12 +1,11 @@
-//! `loc(...)`, which is checked and then kept as text.
+//! `loc(...)`, after an op or as an attribute.
 
 use patternc_ir::fault::Fault;
-use patternc_ir::{Attr, Loc, TermKind, Type};
+use patternc_ir::{self as ir, Attr, Loc, Position, Str, TermKind, Type};
 
 use super::{Reader, aliases};
 use crate::Result;
 use crate::lexer::{lossy, sigil_name_end};
-use crate::spell::{write_integer, write_location, write_string, write_term};
 
 /// The `loc(...)` after an op or an argument.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -65,14 +64,35 @@ impl Reader<'_> {
         self.location_in_parentheses().map(Location::Known)
     }
 
-    fn location(&mut self) -> Result<Attr> {
-        if self.peek() == b'#' {
+    pub(super) fn location(&mut self) -> Result<Attr> {
+        let (context, mut places) = (self.context, Vec::new());
+        let location = if self.peek() == b'#' {
             let (at, term) = (self.loc(), self.dialect_term(false, Type::NONE)?);
             return self.as_location(at, term.into());
-        }
-        let mut text = Vec::new();
-        self.location_text(&mut text)?;
-        Ok(self.make(TermKind::LOCATION, &[self.context.string(text).word()]))
+        } else if self.peek() == b'"' {
+            let name = context.string(self.string()?);
+            self.location_with_name(name)?
+        } else if self.eat_keyword(b"unknown") {
+            ir::Location::Unknown
+        } else if self.eat_keyword(b"callsite") {
+            self.expect(b'(')?;
+            let callee = self.nested(Self::location)?;
+            self.expect_keyword(b"at")?;
+            let caller = self.nested(Self::location)?;
+            self.expect(b')')?;
+            ir::Location::CallSite { callee, caller }
+        } else if self.eat_keyword(b"fused") {
+            let mut metadata = Attr::NONE;
+            if self.eat(b'<') {
+                metadata = self.attribute()?;
+                self.expect(b'>')?;
+            }
+            self.list(b'[', b']', |this| this.nested(Self::location).map(|place| places.push(place.word())))?;
+            ir::Location::Fused { metadata, inner: &places }
+        } else {
+            return Err(self.expected("a location"));
+        };
+        Ok(context.location(location))
     }
 
     /// A dialect's attribute may be a location: only its dialect could tell.
@@ -84,77 +104,32 @@ impl Reader<'_> {
         Err(Fault::new(at, format!("expected a location, found `{}`", lossy(&crate::spell(self.context, attr.into())))))
     }
 
-    fn location_text(&mut self, text: &mut Vec<u8>) -> Result<()> {
-        if self.peek() == b'#' {
-            write_location(self.context, self.location()?, text);
-        } else if self.peek() == b'"' {
-            write_string(&self.string()?, text);
-            if self.peek() == b':' {
-                self.file_position(text)?;
-            } else if self.eat(b'(') {
-                self.inner_location("(", ")", text)?;
-                self.expect(b')')?;
-            }
-        } else if self.eat_keyword(b"unknown") {
-            text.extend_from_slice(b"unknown");
-        } else if self.eat_keyword(b"callsite") {
-            self.expect(b'(')?;
-            self.inner_location("callsite(", "", text)?;
-            self.expect_keyword(b"at")?;
-            self.inner_location(" at ", ")", text)?;
-            self.expect(b')')?;
-        } else if self.eat_keyword(b"fused") {
-            text.extend_from_slice(b"fused");
-            if self.eat(b'<') {
-                text.push(b'<');
-                write_term(self.context, self.attribute()?, text);
-                text.push(b'>');
-                self.expect(b'>')?;
-            }
-            text.push(b'[');
-            let mut before = "";
-            self.list(b'[', b']', |this| this.inner_location(std::mem::replace(&mut before, ", "), "", text))?;
-            text.push(b']');
-        } else {
-            return Err(self.expected("a location"));
+    /// A file has `:line`, `:line:column`, or that and `to line:column`, where the line may be left out.
+    fn location_with_name(&mut self, name: Str) -> Result<ir::Location<'static>> {
+        if !self.eat(b':') {
+            let inner = if self.peek() == b'(' { Some(self.location_in_parentheses()?) } else { None };
+            return Ok(ir::Location::Named { name, inner });
         }
-        Ok(())
-    }
-
-    fn inner_location(&mut self, before: &str, after: &str, text: &mut Vec<u8>) -> Result<()> {
-        text.extend_from_slice(before.as_bytes());
-        self.nested(|this| this.location_text(text))?;
-        text.extend_from_slice(after.as_bytes());
-        Ok(())
-    }
-
-    /// `:line`, `:line:column`, or that and `to line:column`, where the line may be left out.
-    fn file_position(&mut self, text: &mut Vec<u8>) -> Result<()> {
-        self.colon_and_coordinate(text)?;
+        let line = self.coordinate()?;
         if self.peek() != b':' {
-            return Ok(());
+            return Ok(ir::Location::File { name, start: [line, 0], end: [line, 0] });
         }
-        self.colon_and_coordinate(text)?;
-        if !self.eat_keyword(b"to") {
-            return Ok(());
+        let start = self.with_column(line)?;
+        let mut end = start;
+        if self.eat_keyword(b"to") {
+            let line = if self.peek() == b':' { line } else { self.coordinate()? };
+            end = self.with_column(line)?;
         }
-        text.extend_from_slice(b" to ");
-        if self.peek() != b':' {
-            self.coordinate(text)?;
-        }
-        self.colon_and_coordinate(text)
+        Ok(ir::Location::File { name, start, end })
     }
 
-    fn colon_and_coordinate(&mut self, text: &mut Vec<u8>) -> Result<()> {
+    fn with_column(&mut self, line: u32) -> Result<Position> {
         self.expect(b':')?;
-        text.push(b':');
-        self.coordinate(text)
+        Ok([line, self.coordinate()?])
     }
 
-    fn coordinate(&mut self, text: &mut Vec<u8>) -> Result<()> {
+    fn coordinate(&mut self) -> Result<u32> {
         let (at, value) = (self.loc(), self.integer()?);
-        let value = u32::try_from(value).map_err(|_| Fault::new(at, format!("{value} is not a line or a column")))?;
-        write_integer(value, text);
-        Ok(())
+        u32::try_from(value).map_err(|_| Fault::new(at, format!("{value} is not a line or a column")))
     }
 }

@@ -31,7 +31,7 @@ pub use locations::Location;
 pub use names::{Argument, Use};
 pub use skim::braces_end;
 
-use patternc_ir::{Attr, Body, Context, Loc, Term, Type};
+use patternc_ir::{Attr, Body, Context, Loc, Term, TermKind, Type};
 
 use super::lexer::Lexer;
 use super::{Result, custom};
@@ -83,6 +83,19 @@ pub fn read_attribute(context: &Context, text: &[u8]) -> Result<Attr> {
     let mut reader = Reader::new(context, text, 0);
     let attribute = reader.attribute()?;
     if reader.at_end() { Ok(attribute) } else { Err(reader.expected("the end of the attribute")) }
+}
+
+/// Reads what stands between the brackets of an attribute of this kind and type. It may name the file's aliases.
+pub fn read_literal(context: &Context, kind: TermKind, text: &[u8], ty: Type) -> Result<Attr> {
+    let mut reader = Reader::new(context, text, 0);
+    let end =
+        |reader: &mut Reader| if reader.at_end() { Ok(()) } else { Err(reader.expected("the end of the literal")) };
+    let attribute = match kind {
+        TermKind::INTEGER_SET => reader.integer_set_literal()?,
+        TermKind::LOCATION => reader.knowing_aliases().location()?,
+        _ => reader.elements_until(kind, ty, end)?,
+    };
+    end(&mut reader).map(|()| attribute)
 }
 
 impl<'a> Reader<'a> {

@@ -37,7 +37,7 @@ impl Constants {
         // One number may be spelled with attributes of several types.
         match machine.constant_numbers(value) {
             [Some(number), _] if body.slots(op).mask == 1 => key.extend([Word::MAX, number as Word]),
-            _ => key.extend([body.slots(op).mask].into_iter().chain(body.slots(op).words.iter().copied())),
+            _ => key.extend([body.slots(op).mask].into_iter().chain(body.slot_identities(machine.context, op))),
         }
         let known = self.known.entry(key).or_insert(op);
         if *known != op && body.block_of(*known) == home {

@@ -5,7 +5,7 @@ use std::hash::{Hash, Hasher};
 use hashbrown::HashTable;
 use hashbrown::hash_table::Entry;
 use patternc_ir::Dominators;
-use patternc_ir::{Block, Body, Op, Region, Value};
+use patternc_ir::{Block, Body, Context, Op, Region, Value};
 use patternc_schema::Traits;
 use rustc_hash::FxHasher;
 
@@ -86,10 +86,11 @@ impl Merger {
 
     fn op(&mut self, machine: &mut Machine, op: Op, era: Era, traits: Traits) {
         super::update_operands(machine, &[op]);
-        let (body, commutes) = (&machine.body, traits.has(Traits::COMMUTATIVE));
-        let hash = hash(body, op, era, commutes);
-        let is_it =
-            |known: &(u64, Op, Era)| (known.0, known.2) == (hash, era) && are_equal(body, known.1, op, commutes);
+        let (context, body, commutes) = (machine.context, &machine.body, traits.has(Traits::COMMUTATIVE));
+        let hash = hash(context, body, op, era, commutes);
+        let is_it = |known: &(u64, Op, Era)| {
+            (known.0, known.2) == (hash, era) && are_equal(context, body, known.1, op, commutes)
+        };
         match self.known.entry(hash, is_it, |known| known.0) {
             Entry::Occupied(known) if self.is_open[body.block_of(known.get().1).index()] => {
                 body.results(op).zip(body.results(known.get().1)).for_each(|(old, new)| machine.redirect(old, new));
@@ -105,9 +106,10 @@ impl Merger {
     }
 }
 
-fn hash(body: &Body, op: Op, era: Era, commutes: bool) -> u64 {
+fn hash(context: &Context, body: &Body, op: Op, era: Era, commutes: bool) -> u64 {
     let mut hasher = FxHasher::default();
-    (body.kind(op), era, body.attributes(op), body.slots(op).words).hash(&mut hasher);
+    (body.kind(op), era, context.identity(body.attributes(op))).hash(&mut hasher);
+    body.slot_identities(context, op).for_each(|word| word.hash(&mut hasher));
     body.results(op).for_each(|result| body.type_of(result).hash(&mut hasher));
     match *body.operands(op) {
         [a, b] if commutes => (a.word().min(b.word()), a.word().max(b.word())).hash(&mut hasher),
@@ -116,13 +118,15 @@ fn hash(body: &Body, op: Op, era: Era, commutes: bool) -> u64 {
     hasher.finish()
 }
 
-fn are_equal(body: &Body, a: Op, b: Op, commutes: bool) -> bool {
+fn are_equal(context: &Context, body: &Body, a: Op, b: Op, commutes: bool) -> bool {
     let types = |op| body.results(op).map(|result: Value| body.type_of(result));
     let (ours, theirs) = (body.parts(a), body.parts(b));
     let is_swapped = commutes && matches!(*ours.operands, [x, y] if theirs.operands == [y, x]);
     (ours.operands == theirs.operands || is_swapped)
-        && (ours.kind, ours.attributes, ours.properties) == (theirs.kind, theirs.attributes, theirs.properties)
-        && (ours.slots.mask, ours.slots.words, ours.segments)
-            == (theirs.slots.mask, theirs.slots.words, theirs.segments)
+        && (ours.kind, ours.slots.mask, ours.segments) == (theirs.kind, theirs.slots.mask, theirs.segments)
+        && context.same_attribute(ours.attributes, theirs.attributes)
+        && context.same_attribute(ours.properties, theirs.properties)
+        && (ours.slots.words == theirs.slots.words
+            || body.slot_identities(context, a).eq(body.slot_identities(context, b)))
         && types(a).eq(types(b))
 }
