@@ -5,13 +5,19 @@ use super::memory::{Kind, Memory, check_alignment};
 use super::syntax::Op;
 use super::types::Type;
 use super::value::Value;
-use super::{Result, lanes};
+use super::{Result, lanes, vectors};
 
 /// What `rawConstantIndices` holds where the index is an operand.
 const DYNAMIC_INDEX: i128 = i32::MIN as i128;
 
 /// Runs any op but a call or a terminator, and returns its result if it has one.
 pub fn execute(memory: &mut Memory, op: &Op, name: &str, operands: &[Value]) -> Result<Option<Value>> {
+    if let Some(kind) = name.strip_prefix("intr.masked.") {
+        return vectors::masked(memory, op, kind, operands);
+    }
+    if let Some(kind) = name.strip_prefix("intr.vector.reduce.") {
+        return vectors::reduce(op, kind, operands).map(Some);
+    }
     let types = &op.operand_types;
     match (name, operands) {
         ("store", [value, to]) => memory.store(to.address()?, value, &types[0], alignment(op, &types[0])?)?,
@@ -51,6 +57,10 @@ fn value(memory: &mut Memory, op: &Op, name: &str, operands: &[Value]) -> Result
             memory.allocate(Kind::Stack, size, alignment(op, element)?).map(Value::from)
         }
         ("intr.stacksave", []) => Ok((memory.stack_depth() as u64).into()),
+        ("getelementptr", [base, Value::Aggregate(lanes)]) => {
+            let addresses = lanes.iter().map(|lane| element_address(memory, op, base, std::slice::from_ref(lane)));
+            addresses.collect::<Result<_>>().map(Value::Aggregate)
+        }
         ("getelementptr", [base, indices @ ..]) => element_address(memory, op, base, indices),
         ("load", [from]) => memory.load(from.address()?, op.result_type()?, alignment(op, op.result_type()?)?),
         ("atomicrmw", [place, operand]) => {
@@ -109,7 +119,7 @@ fn element_address(memory: &mut Memory, op: &Op, base: &Value, operands: &[Value
     for (depth, mut index) in op.integers("rawConstantIndices")?.into_iter().enumerate() {
         if index == DYNAMIC_INDEX {
             let (operand, ty) = dynamic.next().ok_or("an index is missing")?;
-            index = signed(operand.defined("the index")?, ty.width());
+            index = signed(operand.defined("the index")?, ty.lane().width());
         }
         let offset;
         (offset, ty) = match ty {

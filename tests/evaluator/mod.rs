@@ -15,6 +15,7 @@ pub mod self_test;
 mod syntax;
 mod types;
 mod value;
+mod vectors;
 
 pub use value::Value;
 

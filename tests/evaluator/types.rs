@@ -84,18 +84,8 @@ impl Type {
         }
     }
 
-    /// Every scalar inside the type, with its byte offset.
-    pub fn scalars(&self) -> Result<Vec<(u64, &Self)>> {
-        if matches!(self, Self::Vector(_, element) if element.width() % 8 != 0) {
-            return Err(format!("the evaluator cannot lay out {self:?}, whose lanes are not whole bytes"));
-        }
-        if !self.is_aggregate() {
-            return Ok(vec![(0, self)]);
-        }
-        let mut scalars = Vec::new();
-        for (start, member) in self.members() {
-            scalars.extend(member.scalars()?.into_iter().map(|(offset, scalar)| (start + offset, scalar)));
-        }
-        Ok(scalars)
+    /// Whether it is a vector whose lanes share bytes, as those of a mask do.
+    pub fn is_packed(&self) -> bool {
+        matches!(self, Self::Vector(_, element) if element.width() % 8 != 0)
     }
 }

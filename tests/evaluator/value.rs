@@ -87,31 +87,50 @@ impl Value {
     /// The value as it lies in memory: little-endian, with undefined padding.
     pub fn encode(&self, ty: &Type) -> Result<Vec<Byte>> {
         let mut bytes = vec![None; ty.size() as usize];
-        for ((offset, scalar), value) in ty.scalars()?.into_iter().zip(self.scalars()) {
-            if let Self::Bits(bits) = value {
-                let size = scalar.size() as usize;
-                bytes[offset as usize..][..size].copy_from_slice(&bits.to_le_bytes().map(Some)[..size]);
+        match self {
+            Self::Poison => {}
+            Self::Bits(bits) => bytes.iter_mut().zip(bits.to_le_bytes()).for_each(|(to, byte)| *to = Some(byte)),
+            Self::Aggregate(lanes) if ty.is_packed() => {
+                let width = ty.lane().width();
+                let pack = |all: u128, lane: &Self| Some(all << width | lane.defined("").ok()?);
+                return Self::from(lanes.iter().rev().try_fold(0, pack)).encode(&packed_type(ty)?);
+            }
+            Self::Aggregate(members) => {
+                for ((offset, ty), member) in ty.members().into_iter().zip(members) {
+                    bytes[offset as usize..][..ty.size() as usize].copy_from_slice(&member.encode(ty)?);
+                }
             }
         }
         Ok(bytes)
     }
 
     pub fn decode(bytes: &[Byte], ty: &Type) -> Result<Self> {
-        let mut offsets = ty.scalars()?.into_iter().map(|(offset, _)| offset as usize);
-        Self::build(ty, &mut |scalar| {
-            let own = offsets.next().and_then(|offset| bytes.get(offset..offset + scalar.size() as usize));
-            Ok(Self::from_bytes(own.ok_or("the types differ in size")?.iter().copied(), scalar))
-        })
+        let own = bytes.get(..ty.size() as usize).ok_or("the types differ in size")?;
+        if ty.is_packed() {
+            let mut rest = Self::decode(own, &packed_type(ty)?)?.defined("").ok();
+            return Self::build(ty, &mut |lane| {
+                let bits = rest.map(|bits| truncate(bits, lane.width()));
+                rest = rest.map(|bits| bits >> lane.width());
+                Ok(bits.into())
+            });
+        }
+        if !ty.is_aggregate() {
+            return Self::build(ty, &mut |scalar| Ok(Self::from_bytes(own.iter().copied(), scalar)));
+        }
+        let members = ty.members().into_iter().map(|(offset, member)| Self::decode(&own[offset as usize..], member));
+        members.collect::<Result<_>>().map(Self::Aggregate)
     }
 
     fn from_bytes(bytes: impl DoubleEndedIterator<Item = Byte>, scalar: &Type) -> Self {
         let bits = bytes.rev().try_fold(0, |bits, byte| Some(bits << 8 | u128::from(byte?)));
         bits.map(|bits| truncate(bits, scalar.width())).into()
     }
+}
 
-    fn scalars(&self) -> Vec<&Self> {
-        if let Self::Aggregate(members) = self { members.iter().flat_map(Self::scalars).collect() } else { vec![self] }
-    }
+/// The integer that holds all the lanes of a packed vector.
+fn packed_type(vector: &Type) -> Result<Type> {
+    let bits = vector.members().len() as u32 * vector.lane().width();
+    if bits <= 128 { Ok(Type::Integer(bits)) } else { Err(format!("the evaluator cannot lay out {vector:?}")) }
 }
 
 impl From<Option<u128>> for Value {

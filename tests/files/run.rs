@@ -1,7 +1,7 @@
 //! Lowers each program in `tests/run` with the command line, runs the output, and checks the answer.
 //!
 //! A program has a function `@main() -> i64`, frees what it allocates, and states its outcome on one line:
-//! `// RESULT: N`, or `// ABORTS: message` if it fails an assertion. A `// PASSES:` line replaces the usual passes.
+//! `// RESULT: N`, or `// ABORTS: message` if it fails an assertion. Each `// PASSES:` line is tried in place of the usual.
 //! It must do the same when it is simplified before those and after.
 
 use std::fs;
@@ -62,10 +62,13 @@ fn check(path: &Path) -> Result<(), Failed> {
         (None, Some(message)) => evaluator::abort_message(&format!("{message}\n")),
         _ => return Err("the program needs either a `// RESULT: N` or an `// ABORTS: message` line".into()),
     };
-    let passes = stated("// PASSES: ").unwrap_or(PASSES);
-    let simplified = format!("--canonicalize {passes} --saturate=max-nodes=100");
-    for passes in [passes, &simplified] {
-        let outcome = evaluator::evaluate(&lower(path, passes)?).map_or_else(|failure| failure, returned);
+    let mut pipelines: Vec<_> = source.lines().filter_map(|line| line.strip_prefix("// PASSES: ")).collect();
+    if pipelines.is_empty() {
+        pipelines.push(PASSES);
+    }
+    let both = |passes: &str| [passes.to_owned(), format!("--canonicalize {passes} --saturate=max-nodes=100")];
+    for passes in pipelines.into_iter().flat_map(both) {
+        let outcome = evaluator::evaluate(&lower(path, &passes)?).map_or_else(|failure| failure, returned);
         if outcome.lines().next() != Some(&expected) {
             let command = format!("patternc opt {passes} {}", path.display());
             return Err(
