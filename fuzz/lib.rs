@@ -13,7 +13,7 @@ use patternc_engine::ir::Module;
 use patternc_engine::library::{Library, Rulebook};
 use patternc_engine::text::{self, PrintOptions, Source};
 
-pub const RESOLVER: Resolver = Resolver { folders: &[], builtin: patternc_patterns::files() };
+pub const RESOLVER: Resolver = Resolver::new(&[], patternc_patterns::files());
 
 /// Runs `work` on one thread, with the stack that the library gives its own.
 pub fn run(work: impl FnOnce() + Send) {

@@ -2,8 +2,11 @@
 
 use std::fmt;
 
+use patternc_dsl::Compiled;
 use patternc_dsl::report::{Excerpt, Report};
 use patternc_engine::fault::Fault;
+
+use crate::{Diagnostic, Severity};
 
 /// More than this many faults in one input are counted, not shown.
 const MAX_SHOWN: usize = 20;
@@ -11,6 +14,7 @@ const MAX_SHOWN: usize = 20;
 /// Why rules could not be loaded, or a pipeline could not run. It prints as the command line would show it.
 pub struct Error {
     kind: ErrorKind,
+    diagnostics: Vec<Diagnostic>,
     plain: String,
     colored: String,
     io: Option<std::io::Error>,
@@ -36,27 +40,49 @@ impl Error {
         self.kind
     }
 
+    /// Every fault, also those that the message only counts. At least one is an error.
+    ///
+    /// ```
+    /// let input = b"func.func @f() {\n  return %x : i32\n}";
+    /// let error = patternc::Pipeline::new().rewrite("f.mlir", input, &mut Vec::new()).unwrap_err();
+    /// let fault = &error.diagnostics()[0];
+    /// assert_eq!((fault.code, fault.file.as_deref(), fault.line), ("syntax", Some("f.mlir"), Some(2)));
+    /// ```
+    pub fn diagnostics(&self) -> &[Diagnostic] {
+        &self.diagnostics
+    }
+
     /// The message with a terminal's colours.
     pub fn colored(&self) -> &str {
         &self.colored
     }
 
-    pub(crate) fn new(kind: ErrorKind, render: impl Fn(bool) -> String) -> Self {
-        Self { kind, plain: render(false), colored: render(true), io: None }
+    fn new(kind: ErrorKind, diagnostics: Vec<Diagnostic>, render: impl Fn(bool) -> String) -> Self {
+        Self { kind, diagnostics, plain: render(false), colored: render(true), io: None }
     }
 
-    pub(crate) fn message(kind: ErrorKind, message: &str, help: Option<&str>) -> Self {
+    /// A fault that has no place.
+    pub(crate) fn message(kind: ErrorKind, code: &'static str, message: &str, help: Option<&str>) -> Self {
         let report = Report { is_warning: false, code: None, message, excerpts: Vec::new(), notes: &[], help };
-        Self::new(kind, |color| report.render(color))
+        Self::new(kind, vec![Diagnostic::new(Severity::Error, code, message).advised(help)], |color| report.render(color))
+    }
+
+    pub(crate) fn usage(message: &str, help: Option<&str>) -> Self {
+        Self::message(ErrorKind::Usage, "usage", message, help)
+    }
+
+    pub(crate) fn rules(compiled: &Compiled) -> Self {
+        let diagnostics = Diagnostic::of_rules(&compiled.sources, &compiled.diagnostics);
+        Self::new(ErrorKind::Rules, diagnostics, |color| compiled.render_errors(color))
     }
 
     pub(crate) fn io(what: &str, error: std::io::Error) -> Self {
-        let worded = Self::message(ErrorKind::Io, &format!("{what}: {error}"), None);
+        let worded = Self::message(ErrorKind::Io, "io", &format!("{what}: {error}"), None);
         Self { io: Some(error), ..worded }
     }
 
     pub(crate) fn faults(name: &str, text: &[u8], faults: &[Fault]) -> Self {
-        Self::new(ErrorKind::Input, |color| {
+        Self::new(ErrorKind::Input, Diagnostic::of_input(name, text, faults), |color| {
             let mut reports: Vec<String> =
                 faults.iter().take(MAX_SHOWN).map(|fault| report(name, text, fault).render(color)).collect();
             reports.extend((faults.len() > MAX_SHOWN).then(|| format!("and {} more", faults.len() - MAX_SHOWN)));

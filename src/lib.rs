@@ -30,11 +30,13 @@
 #![deny(missing_docs, missing_debug_implementations)]
 
 mod builtin;
+mod diagnostic;
 mod error;
 mod pipeline;
 mod rules;
 mod split;
 
+pub use diagnostic::{Diagnostic, Severity};
 pub use error::{Error, ErrorKind};
 /// Compiles rule files to Rust, and gives their [`Rules`] as a constant expression.
 ///

@@ -11,9 +11,9 @@ use std::sync::{Arc, OnceLock};
 use std::time::Instant;
 
 use patternc_dsl::STACK_SIZE;
-use patternc_dsl::diagnostic::nearest;
+use patternc_dsl::diagnostic::{Code, nearest};
 use patternc_engine::driver::{self, Observation, PassChoice, Stage};
-use patternc_engine::fault::Fault;
+use patternc_engine::fault::{Fault, Phase};
 use patternc_engine::ir::Module;
 use patternc_engine::library::Rulebook;
 use patternc_engine::text::{self, PrintOptions};
@@ -214,7 +214,7 @@ impl Pipeline {
 
     fn new_plan(&self) -> Result<Plan, Error> {
         let rulebook = Rulebook::new(self.all_libraries().map(|rules| rules.library.clone()));
-        let rulebook = rulebook.map_err(|message| Error::message(ErrorKind::Rules, &message, None))?;
+        let rulebook = rulebook.map_err(|message| Error::message(ErrorKind::Rules, Code::DefinedTwice.name(), &message, None))?;
         let named = self.steps.iter().map(|step| match step {
             Step::Pass { flag, options, anchors } => self.find_pass(flag).map(|(library, pass)| {
                 Some(PassChoice { library, pass, options: options.clone(), anchors: anchors.clone() })
@@ -226,7 +226,7 @@ impl Pipeline {
         // Passes share a walk only where nothing looks at the module between them.
         let close = |choices: &mut Vec<PassChoice>, actions: &mut Vec<Action>, next: Option<Action>| {
             let stages = driver::stages(&rulebook, &std::mem::take(choices), patternc_engine::DRIVERS);
-            let stages = stages.map_err(|message| Error::message(ErrorKind::Usage, &message, None))?;
+            let stages = stages.map_err(|message| Error::usage(&message, None))?;
             actions.extend(stages.into_iter().map(|stage| Action::Run(stage.into())).chain(next));
             Ok::<(), Error>(())
         };
@@ -269,7 +269,7 @@ impl Pipeline {
             let help = near.map_or("`patternc opt --help` lists the passes".to_owned(), |near| {
                 format!("did you mean `--{near}`?")
             });
-            Error::message(ErrorKind::Usage, &format!("there is no pass `--{flag}`"), Some(&help))
+            Error::usage(&format!("there is no pass `--{flag}`"), Some(&help))
         })
     }
 }
@@ -301,7 +301,7 @@ fn rewritten(
 ) -> Result<Module, Vec<Fault>> {
     let mut module =
         timed(observation, "read", |_| text::read(rulebook.clone(), input, part)).map_err(|fault| vec![*fault])?;
-    timed(observation, "verify the input", |_| verify(rulebook, &mut module)).map_err(|fault| vec![*fault])?;
+    timed(observation, "verify the input", |_| verify(rulebook, &mut module)).map_err(|fault| vec![fault.during(Phase::VerifyingInput)])?;
     // The stages that have run since the module was last verified.
     let mut names = Vec::new();
     for action in actions {
@@ -309,14 +309,16 @@ fn rewritten(
             Action::Run(stage) => {
                 timed(observation, &stage.name(), |observation| {
                     driver::run_observed(rulebook, &mut module, stage, observation)
-                })?;
+                })
+                .map_err(|faults| Vec::from_iter(faults.into_iter().map(|fault| fault.during(Phase::Rewriting))))?;
                 names.push(stage.name());
             }
             Action::Verify if names.is_empty() => {}
             Action::Verify => {
                 text::drop_unused_aliases(&mut module);
                 timed(observation, "verify the output", |_| verify(rulebook, &mut module)).map_err(|fault| {
-                    vec![*fault.note(format!("the input is valid; this is what it became after {}", names.join(" ")))]
+                    let note = format!("the input is valid; this is what it became after {}", names.join(" "));
+                    vec![fault.note(note).during(Phase::VerifyingOutput)]
                 })?;
                 names.clear();
             }

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
+use patternc_dsl::diagnostic::Code;
 use patternc_dsl::schema::PassDef;
 use patternc_engine::library::Library;
 
@@ -36,10 +37,10 @@ impl Rules {
     pub fn load(path: impl AsRef<Path>, folders: &[PathBuf]) -> Result<Self, Error> {
         let resolver = patternc_baked::resolver(folders);
         let source =
-            resolver.open(path.as_ref()).map_err(|message| Error::message(ErrorKind::Rules, &message, None))?;
-        let mut compiled = patternc_baked::interface().compile(vec![source], folders).without_externs();
+            resolver.open(path.as_ref()).map_err(|message| Error::message(ErrorKind::Rules, Code::Unreadable.name(), &message, None))?;
+        let mut compiled = patternc_baked::interface().compile(vec![source], resolver).without_externs();
         let Some(program) = compiled.program.take() else {
-            return Err(Error::new(ErrorKind::Rules, |color| compiled.render_errors(color)));
+            return Err(Error::rules(&compiled));
         };
         let library = Library::loaded(program);
         // Freeing it would recurse over its expressions, on a stack that may be small.

@@ -3,7 +3,7 @@
 //! This crate has no stable interface: depend on `patternc` instead.
 
 pub use patternc_analysis::{lint::lint, prove};
-pub use patternc_check::{Compiled, Resolver, compile, interface};
+pub use patternc_check::{Compiled, Disk, FileSystem, Resolver, compile, interface};
 pub use patternc_schema as schema;
 pub use patternc_schema::{STACK_SIZE, diagnostic, example, format, meaning, plan, program, report, source};
 

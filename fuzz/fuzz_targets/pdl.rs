@@ -28,7 +28,7 @@ libfuzzer_sys::fuzz_mutator!(|data: &mut [u8], size: usize, most: usize, seed: u
 libfuzzer_sys::fuzz_target!(|text: &[u8]| run(|| {
     let text = String::from_utf8_lossy(text).into_owned();
     let source = SourceFile { name: "fuzz.pdl".to_owned(), path: None, text: text.into(), is_builtin: false };
-    let checked = patternc_dsl::check(vec![source], Resolver { folders: &[], builtin: &FILES });
+    let checked = patternc_dsl::check(vec![source], Resolver::new(&[], &FILES));
     checked.diagnostics.iter().for_each(|fault| _ = fault.render(&checked.sources, false));
     let Some(program) = checked.program else { return };
     let inputs: Vec<&str> = program.examples.iter().map(|example| example.input.text).chain([""]).collect();

@@ -102,9 +102,9 @@ fn compile(
     locate: impl Fn(&SourceFile, Span) -> proc_macro2::Span,
 ) -> syn::Result<TokenStream> {
     // The lints look into built-in functions, which the program that runs only calls.
-    let mut compiled = patternc_baked::interface().analyse(roots.clone(), &settings.folders, patternc_dsl::lint);
+    let mut compiled = patternc_baked::interface().analyse(roots.clone(), settings.resolver(), patternc_dsl::lint);
     if !compiled.diagnostics.iter().any(Diagnostic::is_error) {
-        compiled = patternc_baked::interface().compile(roots, &settings.folders);
+        compiled = patternc_baked::interface().compile(roots, settings.resolver());
         if let Some(program) = &compiled.program {
             return patternc_codegen::rules(program, &compiled.sources, &settings.facade);
         }

@@ -19,9 +19,9 @@ fn the_passes_have_no_fault_as_a_whole() {
     let mut folders: Vec<PathBuf> = files("patterns").iter().map(|path| path.parent().unwrap().to_owned()).collect();
     folders.dedup();
     let all = SourceFile::read("patterns/library/all.pdl".as_ref()).unwrap();
-    let prelude = patternc_dsl::compile(Vec::new(), Resolver { folders: &[], builtin: patternc_patterns::files() });
+    let prelude = patternc_dsl::compile(Vec::new(), Resolver::new(&[], patternc_patterns::files()));
     let builtin: Vec<_> = prelude.sources.files.iter().map(|file| (&*file.name, &*file.text)).collect();
-    let checked = patternc_dsl::check(vec![all], Resolver { folders: &folders, builtin: &builtin });
+    let checked = patternc_dsl::check(vec![all], Resolver::new(&folders, &builtin));
     let faults: Vec<String> = checked.diagnostics.iter().map(|fault| fault.render(&checked.sources, false)).collect();
     assert!(faults.is_empty(), "{}", faults.join("\n\n"));
 }

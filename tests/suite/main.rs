@@ -2,6 +2,7 @@
 
 mod authoring;
 mod built_in_rules;
+mod diagnostics;
 mod docs;
 #[allow(dead_code, reason = "each test binary uses its own part")]
 #[path = "../evaluator/mod.rs"]

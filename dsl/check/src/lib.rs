@@ -7,12 +7,13 @@
 
 mod checker;
 mod expand;
+mod file_system;
 pub mod interface;
 mod load;
+mod storage;
 mod types;
 
-use std::path::PathBuf;
-
+pub use file_system::{Disk, FileSystem};
 use interface::{Depth, Interface};
 use load::Files;
 pub use load::Resolver;
@@ -20,6 +21,7 @@ use patternc_schema::STACK_SIZE;
 use patternc_schema::diagnostic::{Code, Diagnostic};
 use patternc_schema::program::{self, Program};
 use patternc_schema::source::{SourceFile, Sources};
+pub use storage::Storage;
 
 const MAX_SHOWN: usize = 50;
 
@@ -30,6 +32,8 @@ pub struct Compiled {
     pub diagnostics: Vec<Diagnostic>,
     /// `None` if an error stops the rules from running.
     pub program: Option<Program>,
+    /// What the program's schema points into.
+    pub storage: Storage,
 }
 
 impl Compiled {
@@ -37,7 +41,21 @@ impl Compiled {
         // A template's fault is found in each expansion, and a rule's in each order of its operands.
         diagnostics.sort_by(|a, b| (a.span, &a.message).cmp(&(b.span, &b.message)));
         diagnostics.dedup_by(|a, b| a.span == b.span && a.message == b.message);
-        Self { sources, diagnostics, program }
+        Self { sources, diagnostics, program, storage: Storage::default() }
+    }
+
+    /// Frees the program with its schema, which dropping it does not, and gives the rest.
+    ///
+    /// # Safety
+    ///
+    /// Nothing `'static` that came from the schema is used afterwards, be it through this program or through the one
+    /// that an [`Inspect`] was shown.
+    #[allow(unsafe_code)]
+    pub unsafe fn free(self) -> (Sources, Vec<Diagnostic>) {
+        drop(self.program);
+        // SAFETY: sources and diagnostics own their text, and the caller answers for any other reference.
+        unsafe { self.storage.free() };
+        (self.sources, self.diagnostics)
     }
 
     /// Takes the program away if it calls a Rust function, for a caller that would interpret it.
@@ -89,33 +107,38 @@ pub fn compile_and(roots: Vec<SourceFile>, resolver: Resolver, inspect: Inspect)
 
 impl Interface {
     /// Compiles rule files into a program that runs beside the built-in library, and calls its functions.
-    pub fn compile(&'static self, roots: Vec<SourceFile>, folders: &[PathBuf]) -> Compiled {
-        self.compile_to(Depth::Heads, roots, folders, |_, _, _| {})
+    pub fn compile(&'static self, roots: Vec<SourceFile>, resolver: Resolver) -> Compiled {
+        self.compile_to(Depth::Heads, roots, resolver, |_, _, _| {})
     }
 
     /// Compiles rule files with as much built-in code as `inspect` may follow. The program is not for running.
-    pub fn analyse(&'static self, roots: Vec<SourceFile>, folders: &[PathBuf], inspect: Inspect) -> Compiled {
-        self.compile_to(Depth::Bodies, roots, folders, inspect)
+    pub fn analyse(&'static self, roots: Vec<SourceFile>, resolver: Resolver, inspect: Inspect) -> Compiled {
+        self.compile_to(Depth::Bodies, roots, resolver, inspect)
     }
 
     fn compile_to(
         &'static self,
         depth: Depth,
         roots: Vec<SourceFile>,
-        folders: &[PathBuf],
+        resolver: Resolver,
         inspect: Inspect,
     ) -> Compiled {
         let sliced = with_deep_stack(|| {
             let mut diagnostics = Vec::new();
-            let files = load::load_against(self, roots.clone(), folders, &mut diagnostics)?;
+            let files = load::load_against(self, roots.clone(), resolver, &mut diagnostics)?;
             Some(run_stages(files, diagnostics, depth, inspect))
         });
         // The help for a mistake draws on every declaration in sight, also on those that the files do not mention.
         let wants_help = |fault: &Diagnostic| {
             matches!(fault.code, Code::UnknownName | Code::UnknownField | Code::TypeMismatch | Code::Declaration)
         };
-        let sliced = sliced.filter(|compiled| !compiled.diagnostics.iter().any(wants_help));
-        sliced.unwrap_or_else(|| compile_and(roots, self.resolver(folders), inspect))
+        let unused = match sliced {
+            Some(compiled) if !compiled.diagnostics.iter().any(wants_help) => return compiled,
+            sliced => sliced.map(|compiled| compiled.storage).unwrap_or_default(),
+        };
+        let mut whole = compile_and(roots, resolver, inspect);
+        whole.storage.append(unused);
+        whole
     }
 }
 
@@ -134,7 +157,8 @@ fn run_stages(files: Files, mut diagnostics: Vec<Diagnostic>, depth: Depth, insp
         Some(interface) => interface::slice(interface, &files, own, depth),
         None => own,
     });
-    let mut program = records.map(|records| checker::check(&files, &records, depth, &mut diagnostics));
+    let (mut program, storage) =
+        Storage::collect(|| records.map(|records| checker::check(&files, &records, depth, &mut diagnostics)));
     // What was given up on is missing, which can look like any other mistake.
     if diagnostics.iter().any(|fault| fault.code == Code::Limit) {
         diagnostics.retain(|fault| matches!(fault.code, Code::Limit | Code::Syntax));
@@ -148,5 +172,5 @@ fn run_stages(files: Files, mut diagnostics: Vec<Diagnostic>, depth: Depth, insp
     if let Some(program) = &program {
         inspect(program, &files.sources, &mut diagnostics);
     }
-    Compiled::new(files.sources, diagnostics, program.filter(|_| can_run))
+    Compiled { storage, ..Compiled::new(files.sources, diagnostics, program.filter(|_| can_run)) }
 }

@@ -10,6 +10,7 @@ use patternc_schema::diagnostic::{Code, Diagnostic};
 use patternc_schema::source::{SourceFile, Sources, Span};
 use patternc_syntax::{self as syntax, ast};
 
+use crate::file_system::{Disk, FileSystem};
 use crate::interface::Interface;
 
 const PRELUDE: &str = "prelude.pdl";
@@ -18,21 +19,27 @@ const MAX_INCLUDE_DEPTH: usize = 100;
 /// Finds included files: beside the including file, then in `folders`, then among the built-in ones.
 #[derive(Clone, Copy)]
 pub struct Resolver<'a> {
+    pub files: &'a dyn FileSystem,
     pub folders: &'a [PathBuf],
     /// Each built-in file's path, such as `dialects/arith.pdl`, and its text.
     pub builtin: &'a [(&'a str, &'a str)],
 }
 
-impl Resolver<'_> {
+impl<'a> Resolver<'a> {
+    /// One that reads the disk.
+    pub const fn new(folders: &'a [PathBuf], builtin: &'a [(&'a str, &'a str)]) -> Self {
+        Self { files: &Disk, folders, builtin }
+    }
+
     /// A file that the user named. Where there is none at `path`, that may be the name of a built-in one.
     pub fn open(&self, path: &Path) -> Result<SourceFile, String> {
-        let builtin = path.to_str().filter(|_| !path.exists()).and_then(|name| self.builtin_file(name));
-        builtin.map_or_else(|| SourceFile::read(path), |file| Ok(SourceFile { is_builtin: false, ..file }))
+        let builtin = path.to_str().filter(|_| self.files.identity(path).is_none()).and_then(|name| self.builtin_file(name));
+        builtin.map_or_else(|| self.files.read(path), |file| Ok(SourceFile { is_builtin: false, ..file }))
     }
 
     /// A file for the macros. Where there is none at `path`, `name` may be that of a built-in one, which stays built in.
     pub fn open_for_macro(&self, path: &Path, name: &str) -> Result<SourceFile, String> {
-        self.builtin_file(name).filter(|_| !path.exists()).map_or_else(|| SourceFile::read(path), Ok)
+        self.builtin_file(name).filter(|_| self.files.identity(path).is_none()).map_or_else(|| self.files.read(path), Ok)
     }
 
     pub fn open_builtin(&self, name: &str) -> Result<SourceFile, String> {
@@ -50,12 +57,12 @@ impl Resolver<'_> {
     fn find(&self, name: &str, from: &SourceFile) -> Result<Option<SourceFile>, String> {
         // What a built-in file means must not depend on the user's folders.
         if !from.is_builtin {
-            let itself = from.path.as_deref().and_then(|path| path.canonicalize().ok());
+            let itself = from.path.as_deref().and_then(|path| self.files.identity(path));
             let beside = from.path.as_deref().and_then(Path::parent);
             for folder in beside.into_iter().chain(self.folders.iter().map(PathBuf::as_path)) {
                 let path = folder.join(name);
-                if path.is_file() && path.canonicalize().ok() != itself {
-                    return SourceFile::read(&path).map(Some);
+                if self.files.identity(&path).is_some_and(|found| Some(found) != itself) {
+                    return self.files.read(&path).map(Some);
                 }
             }
         }
@@ -165,11 +172,11 @@ fn load_with(roots: Vec<SourceFile>, resolver: Resolver, diagnostics: &mut Vec<D
 pub(crate) fn load_against(
     interface: &'static Interface,
     roots: Vec<SourceFile>,
-    folders: &[PathBuf],
+    resolver: Resolver,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Option<Files> {
     let parse: Parse = &mut syntax::parse;
-    let mut loader = Loader::new(interface.resolver(folders), diagnostics, parse);
+    let mut loader = Loader::new(resolver, diagnostics, parse);
     loader.files.sources.files = interface.files().collect();
     loader.files.visibility = interface.contents.visibility.clone();
     loader.identities = loader.files.sources.files.iter().map(|file| OsString::from(&file.name)).zip(0..).collect();
@@ -219,7 +226,7 @@ impl<'a> Loader<'a> {
             self.resolver.builtin.iter().find(|(_, text)| *text == source.text && self.includes_only_copies(&source));
         let identity = match (twin, &source.path) {
             (Some((name, _)), _) => PathBuf::from(name),
-            (None, Some(path)) => path.canonicalize().unwrap_or_else(|_| path.clone()),
+            (None, Some(path)) => self.resolver.files.identity(path).unwrap_or_else(|| path.clone()),
             (None, None) => PathBuf::from(&source.name),
         };
         let is_named = self.open.is_empty() || (self.open.len() == 1 && self.root_only_includes);

@@ -228,7 +228,7 @@ fn faults_in_a_meaning_are_explained() {
 
 fn compile(text: &str) -> Compiled {
     let file = SourceFile { name: "test.pdl".to_owned(), path: None, text: text.to_owned().into(), is_builtin: false };
-    patternc_check::compile(vec![file], Resolver { folders: &[], builtin: patternc_patterns::files() })
+    patternc_check::compile(vec![file], Resolver::new(&[], patternc_patterns::files()))
 }
 
 fn pairs() -> impl Iterator<Item = (i8, i8)> {

@@ -1,7 +1,7 @@
 //! Declarations as plain data: what the reader, printer, verifier and drivers know about dialects and passes.
 //!
 //! Everything is `'static`, so that compiled rules hold it as constants and start-up does no work. Rules that are
-//! loaded at run time leak theirs.
+//! loaded at run time keep theirs until the process ends.
 
 use serde::{Deserialize, Serialize};
 

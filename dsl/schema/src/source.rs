@@ -45,10 +45,16 @@ pub struct Sources {
 impl SourceFile {
     /// Reads a rule file, or says why it cannot be read.
     pub fn read(path: &Path) -> Result<Self, String> {
-        let name = path.display().to_string();
         let mut bytes = Vec::new();
         let read = File::open(path).and_then(|file| file.take((MAX_MEGABYTES << 20) + 1).read_to_end(&mut bytes));
-        if read.map_err(|error| format!("cannot read `{name}`: {error}"))? as u64 > MAX_MEGABYTES << 20 {
+        read.map_err(|error| format!("cannot read `{}`: {error}", path.display()))?;
+        Self::decode(path, bytes)
+    }
+
+    /// The rule file that has these bytes, or why they are none.
+    pub fn decode(path: &Path, mut bytes: Vec<u8>) -> Result<Self, String> {
+        let name = path.display().to_string();
+        if bytes.len() as u64 > MAX_MEGABYTES << 20 {
             return Err(format!("`{name}` is larger than the limit of {MAX_MEGABYTES} MB for a rule file"));
         }
         if bytes.starts_with(b"\xff\xfe") || bytes.starts_with(b"\xfe\xff") || bytes.contains(&0) {
@@ -115,6 +121,22 @@ pub fn line_and_column(text: &[u8], offset: usize) -> (usize, usize) {
     let line_start = (0..before.len()).rfind(|&i| ends_line(text, i)).map_or(0, |end| end + 1);
     let line = (0..line_start).filter(|&i| ends_line(text, i)).count() + 1;
     (line, String::from_utf8_lossy(&before[line_start..]).chars().count() + 1)
+}
+
+/// [`line_and_column`] for many offsets, in one pass over the text.
+pub fn lines_and_columns(text: &[u8], mut offsets: Vec<usize>) -> FxHashMap<usize, (usize, usize)> {
+    offsets.sort_unstable();
+    let (mut done, mut line, mut column) = (0, 1, 1);
+    let place = |offset: usize| {
+        let (mut start, end) = (done, offset.min(text.len()));
+        for line_end in (done..end).filter(|&i| ends_line(text, i)) {
+            (start, line, column) = (line_end + 1, line + 1, 1);
+        }
+        column += String::from_utf8_lossy(&text[start..end]).chars().count();
+        done = end;
+        (offset, (line, column))
+    };
+    offsets.into_iter().map(place).collect()
 }
 
 /// Whether this byte is the last of a line: a line feed, or a carriage return that stands alone.

@@ -6,6 +6,7 @@ use crate::Loc;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Fault {
     pub at: Loc,
+    pub phase: Phase,
     pub message: String,
     /// Other places that explain it, such as an earlier definition.
     pub related: Vec<(Loc, String)>,
@@ -14,11 +15,27 @@ pub struct Fault {
     pub help: Option<String>,
 }
 
+/// What was being done when a fault was found.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Phase {
+    #[default]
+    Reading,
+    VerifyingInput,
+    Rewriting,
+    VerifyingOutput,
+}
+
 impl Fault {
+    /// For whoever runs the phases in turn.
+    pub fn during(self, phase: Phase) -> Self {
+        Self { phase, ..self }
+    }
+
     /// Boxed, because faults travel in the `Result`s of hot paths.
     #[cold]
     pub fn new(at: Loc, message: impl Into<String>) -> Box<Self> {
-        Box::new(Self { at, message: message.into(), related: Vec::new(), notes: Vec::new(), help: None })
+        let (phase, message) = (Phase::default(), message.into());
+        Box::new(Self { at, phase, message, related: Vec::new(), notes: Vec::new(), help: None })
     }
 
     pub fn related(mut self: Box<Self>, at: Loc, label: impl Into<String>) -> Box<Self> {

@@ -28,7 +28,7 @@ pub fn family(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
     };
     let has_code = |name: &str| code.iter().any(|prefix| name.starts_with(prefix));
     let has_matchers = |name: &str| has_code(name) || matchers.iter().any(|prefix| name.starts_with(prefix));
-    let resolver = Resolver { folders: &[], builtin: patternc_patterns::files() };
+    let resolver = Resolver::new(&[], patternc_patterns::files());
     let roots =
         resolver.builtin.iter().filter(|file| has_matchers(file.0)).filter_map(|file| resolver.builtin_file(file.0));
     let compiled = patternc_check::compile(roots.collect(), resolver);

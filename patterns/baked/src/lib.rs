@@ -43,5 +43,5 @@ pub fn interface() -> &'static Interface {
 
 /// Finds included files in `folders`, and then among the built-in ones.
 pub fn resolver(folders: &[PathBuf]) -> Resolver<'_> {
-    Resolver { folders, builtin: parts::texts() }
+    Resolver::new(folders, parts::texts())
 }

@@ -69,12 +69,13 @@ pub fn run(options: &Options) -> Result<(), Failure> {
 fn check_file(path: &Path, options: &Options) -> Compiled {
     let resolver = patternc_baked::resolver(&options.folders);
     match resolver.open(path) {
-        Ok(source) => patternc_baked::interface().analyse(vec![source], &options.folders, patternc_dsl::lint),
+        Ok(source) => patternc_baked::interface().analyse(vec![source], resolver, patternc_dsl::lint),
         Err(message) => {
             let name = path.display().to_string();
             let empty = SourceFile { name, path: Some(path.to_owned()), text: "".into(), is_builtin: false };
             let diagnostics = vec![Diagnostic::new(Code::Unreadable, Span::default(), message)];
-            Compiled { sources: Sources { files: vec![empty], copies: Vec::new() }, diagnostics, program: None }
+            let sources = Sources { files: vec![empty], copies: Vec::new() };
+            Compiled { sources, diagnostics, program: None, storage: Default::default() }
         }
     }
 }

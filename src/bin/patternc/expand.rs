@@ -31,7 +31,7 @@ pub fn run(options: &Options) -> Result<(), Failure> {
     let resolver = patternc_baked::resolver(&options.folders);
     let roots = options.files.iter().map(|path| resolver.open_for_macro(path, &path.to_string_lossy()));
     let roots = roots.collect::<Result<_, _>>().map_err(Failure::Message)?;
-    let compiled = patternc_baked::interface().compile(roots, &options.folders);
+    let compiled = patternc_baked::interface().compile(roots, resolver);
     let program = Failure::unless_compiled(&compiled)?;
     let file = patternc_codegen::rules(program, &compiled.sources, &syn::parse_quote!(::patternc))
         .and_then(|rules| syn::parse2(quote::quote!(pub const RULES: ::patternc::Rules = #rules;)));

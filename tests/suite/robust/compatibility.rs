@@ -32,7 +32,7 @@ fn no_built_in_file_or_pass_goes_away() {
     for name in read(Path::new("tests/frozen/0.1/names.txt")).split_whitespace() {
         let exists = match name.strip_prefix("--") {
             Some(flag) => Rules::builtin().passes().any(|pass| pass.flag() == flag),
-            None => Resolver { folders: &[], builtin: patternc_patterns::files() }.builtin_file(name).is_some(),
+            None => Resolver::new(&[], patternc_patterns::files()).builtin_file(name).is_some(),
         };
         assert!(exists, "{name}");
     }
@@ -52,7 +52,7 @@ fn new_built_in_names_break_nothing() {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("names.pdl"), names).unwrap();
     let rule = "def R : Rule<(arith.extra)> { require helper(limit) == 1 && i8 is Small; let pass = Simplify; }";
-    let resolver = Resolver { folders: &[], builtin: patternc_patterns::files() };
+    let resolver = Resolver::new(&[], patternc_patterns::files());
     let arith = resolver.builtin_file("arith.pdl").unwrap().text.into_owned()
         + &names.replace("limit = 1", "limit = \"other\"");
     let later: Vec<_> =

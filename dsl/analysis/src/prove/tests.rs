@@ -18,7 +18,7 @@ fn built_in_ops() -> &'static [OpDef] {
     static OPS: std::sync::LazyLock<Vec<OpDef>> = std::sync::LazyLock::new(|| {
         let text = r#"include "math.pdl" include "index.pdl" include "llvm.pdl" include "ub.pdl""#.into();
         let file = SourceFile { name: "test.pdl".to_owned(), path: None, text, is_builtin: false };
-        let resolver = patternc_check::Resolver { folders: &[], builtin: patternc_patterns::files() };
+        let resolver = patternc_check::Resolver::new(&[], patternc_patterns::files());
         let program = patternc_check::compile(vec![file], resolver).program.unwrap();
         program.schema.ops.iter().filter(|op| op.meaning.is_some()).copied().collect()
     });

@@ -188,12 +188,13 @@ impl Typed {
     }
 }
 
-fn leak<T>(items: impl IntoIterator<Item = T>) -> &'static [T] {
-    items.into_iter().collect::<Vec<T>>().leak()
+/// For the schema: see [`crate::storage`].
+fn leak<T: Send + Sync>(items: impl IntoIterator<Item = T>) -> &'static [T] {
+    crate::storage::keep(items.into_iter().collect())
 }
 
 fn leak_str(text: &str) -> &'static str {
-    text.to_owned().leak()
+    crate::storage::keep_str(text)
 }
 
 impl<'a> Checker<'a> {
@@ -334,7 +335,7 @@ impl<'a> Checker<'a> {
         if let Some(&id) = self.string_ids.get(bytes) {
             return id;
         }
-        let (id, bytes) = (self.strings.len() as u32, &*bytes.to_vec().leak());
+        let (id, bytes) = (self.strings.len() as u32, leak(bytes.iter().copied()));
         self.strings.push(bytes);
         self.string_ids.insert(bytes, id);
         id

@@ -26,7 +26,7 @@ pub struct Baked {
 /// Bakes `root` and what it includes, or gives the errors as a person is shown them.
 pub fn bake(texts: &[(&str, &str)], root: &str) -> Result<Baked, String> {
     with_deep_stack(|| {
-        let (resolver, mut diagnostics) = (Resolver { folders: &[], builtin: texts }, Vec::new());
+        let (resolver, mut diagnostics) = (Resolver::new(&[], texts), Vec::new());
         let files = load::load(vec![resolver.open_builtin(root)?], resolver, &mut diagnostics);
         let records = diagnostics.is_empty().then(|| expand::expand(&files, &mut diagnostics)).flatten();
         let checked = records.map(|records| checker::export(&files, &records, &mut diagnostics));

@@ -87,7 +87,7 @@ impl Interface {
     }
 
     pub fn resolver<'a>(&self, folders: &'a [PathBuf]) -> Resolver<'a> {
-        Resolver { folders, builtin: self.texts }
+        Resolver::new(folders, self.texts)
     }
 
     pub(crate) fn files(&self) -> impl Iterator<Item = SourceFile> {

@@ -130,7 +130,7 @@ fn with_own_rules(options: &Options) -> Result<Library, Failure> {
     for path in &options.rules {
         sources.push(SourceFile::read(path).map_err(Failure::Message)?);
     }
-    let compiled = patternc_baked::interface().compile(sources, &options.folders).without_externs();
+    let compiled = patternc_baked::interface().compile(sources, resolver).without_externs();
     let Some(program) = compiled.program else {
         for error in compiled.diagnostics.iter().filter(|diagnostic| diagnostic.is_error()) {
             _ = writeln!(anstream::stderr(), "{}\n", error.render(&compiled.sources, true));
