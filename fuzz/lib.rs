@@ -3,7 +3,6 @@
 mod mutate;
 
 use std::fmt::Debug;
-use std::sync::atomic::Ordering;
 use std::sync::{Arc, LazyLock};
 
 pub use mutate::mutate;
@@ -23,10 +22,10 @@ pub fn run(work: impl FnOnce() + Send) {
     POOL.install(work);
 }
 
-/// Runs `work` without the engine's caches and cuts, and with them. Both must give the same.
+/// Runs `work` with the engine's caches off, and with its caches and cuts eager. Both must give the same.
 pub fn both_ways<T: PartialEq + Debug>(work: impl Fn() -> T) -> T {
-    let [plain, eager] = [false, true].map(|is_on| {
-        patternc_engine::eager::IS_ON.store(is_on, Ordering::Relaxed);
+    let [plain, eager] = ["off", "eager"].map(|setting| {
+        patternc_engine::ir::cache::set_switches(setting).unwrap();
         work()
     });
     assert_eq!(plain, eager);

@@ -81,7 +81,8 @@ impl Diagnostic {
         let places: BTreeMap<u32, _> =
             starts.into_iter().map(|(file, starts)| (file, lines_and_columns(text(file), starts))).collect();
         let convert = |fault: &rules::Diagnostic| {
-            let (code, severity) = (fault.code.name(), if fault.is_error() { Severity::Error } else { Severity::Warning });
+            let (code, severity) =
+                (fault.code.name(), if fault.is_error() { Severity::Error } else { Severity::Warning });
             let placed = |severity, span: Span, text| {
                 Self::new(severity, code, text).at(&sources.file(span).name, places[&span.file][&(span.start as usize)])
             };

@@ -64,7 +64,9 @@ impl Error {
     /// A fault that has no place.
     pub(crate) fn message(kind: ErrorKind, code: &'static str, message: &str, help: Option<&str>) -> Self {
         let report = Report { is_warning: false, code: None, message, excerpts: Vec::new(), notes: &[], help };
-        Self::new(kind, vec![Diagnostic::new(Severity::Error, code, message).advised(help)], |color| report.render(color))
+        Self::new(kind, vec![Diagnostic::new(Severity::Error, code, message).advised(help)], |color| {
+            report.render(color)
+        })
     }
 
     pub(crate) fn usage(message: &str, help: Option<&str>) -> Self {

@@ -214,7 +214,8 @@ impl Pipeline {
 
     fn new_plan(&self) -> Result<Plan, Error> {
         let rulebook = Rulebook::new(self.all_libraries().map(|rules| rules.library.clone()));
-        let rulebook = rulebook.map_err(|message| Error::message(ErrorKind::Rules, Code::DefinedTwice.name(), &message, None))?;
+        let rulebook =
+            rulebook.map_err(|message| Error::message(ErrorKind::Rules, Code::DefinedTwice.name(), &message, None))?;
         let named = self.steps.iter().map(|step| match step {
             Step::Pass { flag, options, anchors } => self.find_pass(flag).map(|(library, pass)| {
                 Some(PassChoice { library, pass, options: options.clone(), anchors: anchors.clone() })
@@ -301,7 +302,8 @@ fn rewritten(
 ) -> Result<Module, Vec<Fault>> {
     let mut module =
         timed(observation, "read", |_| text::read(rulebook.clone(), input, part)).map_err(|fault| vec![*fault])?;
-    timed(observation, "verify the input", |_| verify(rulebook, &mut module)).map_err(|fault| vec![fault.during(Phase::VerifyingInput)])?;
+    timed(observation, "verify the input", |_| verify(rulebook, &mut module))
+        .map_err(|fault| vec![fault.during(Phase::VerifyingInput)])?;
     // The stages that have run since the module was last verified.
     let mut names = Vec::new();
     for action in actions {

@@ -36,8 +36,9 @@ impl Rules {
     /// [`ErrorKind::Rules`] if a file cannot be read, has a mistake, or calls an `Extern` function.
     pub fn load(path: impl AsRef<Path>, folders: &[PathBuf]) -> Result<Self, Error> {
         let resolver = patternc_baked::resolver(folders);
-        let source =
-            resolver.open(path.as_ref()).map_err(|message| Error::message(ErrorKind::Rules, Code::Unreadable.name(), &message, None))?;
+        let source = resolver
+            .open(path.as_ref())
+            .map_err(|message| Error::message(ErrorKind::Rules, Code::Unreadable.name(), &message, None))?;
         let mut compiled = patternc_baked::interface().compile(vec![source], resolver).without_externs();
         let Some(program) = compiled.program.take() else {
             return Err(Error::rules(&compiled));

@@ -2,7 +2,7 @@
 //!
 //! This crate has no stable interface: depend on `patternc` instead.
 
-pub use patternc_ir::{self as ir, eager, fault, registry};
+pub use patternc_ir::{self as ir, fault, registry};
 pub use patternc_migrate as migrate;
 pub use patternc_rewrite::{driver, family, graphviz, library, machine, natives, runtime, verify};
 pub use patternc_text as text;

@@ -2,6 +2,7 @@
 
 mod authoring;
 mod built_in_rules;
+mod caches;
 mod diagnostics;
 mod docs;
 #[allow(dead_code, reason = "each test binary uses its own part")]

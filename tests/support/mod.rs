@@ -15,8 +15,11 @@ pub struct Outcome {
 }
 
 pub fn patternc(arguments: &[&str], input: &[u8]) -> Outcome {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_patternc"));
-    command.args(arguments).env("NO_COLOR", "1").stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    outcome_of(Command::new(env!("CARGO_BIN_EXE_patternc")).args(arguments), input)
+}
+
+pub fn outcome_of(command: &mut Command, input: &[u8]) -> Outcome {
+    command.env("NO_COLOR", "1").stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     let mut child = command.spawn().expect("patternc starts");
     let mut stdin = child.stdin.take().expect("it was piped");
     let done = std::thread::scope(|scope| {

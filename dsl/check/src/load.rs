@@ -33,13 +33,16 @@ impl<'a> Resolver<'a> {
 
     /// A file that the user named. Where there is none at `path`, that may be the name of a built-in one.
     pub fn open(&self, path: &Path) -> Result<SourceFile, String> {
-        let builtin = path.to_str().filter(|_| self.files.identity(path).is_none()).and_then(|name| self.builtin_file(name));
+        let builtin =
+            path.to_str().filter(|_| self.files.identity(path).is_none()).and_then(|name| self.builtin_file(name));
         builtin.map_or_else(|| self.files.read(path), |file| Ok(SourceFile { is_builtin: false, ..file }))
     }
 
     /// A file for the macros. Where there is none at `path`, `name` may be that of a built-in one, which stays built in.
     pub fn open_for_macro(&self, path: &Path, name: &str) -> Result<SourceFile, String> {
-        self.builtin_file(name).filter(|_| self.files.identity(path).is_none()).map_or_else(|| self.files.read(path), Ok)
+        self.builtin_file(name)
+            .filter(|_| self.files.identity(path).is_none())
+            .map_or_else(|| self.files.read(path), Ok)
     }
 
     pub fn open_builtin(&self, name: &str) -> Result<SourceFile, String> {

@@ -45,7 +45,8 @@ impl FileSystem for Buffers<'_> {
 }
 
 fn errors_in(rule: &str) -> usize {
-    let (root, dialect) = (format!("include \"t.pdl\"\n{rule}"), "include \"arith.pdl\" def t : Dialect; def t.a : Op<[]>;");
+    let (root, dialect) =
+        (format!("include \"t.pdl\"\n{rule}"), "include \"arith.pdl\" def t : Dialect; def t.a : Op<[]>;");
     let files = Buffers(&[("unsaved/root.pdl", &root), ("unsaved/t.pdl", dialect)]);
     let resolver = Resolver { files: &files, folders: &[], builtin: patternc_patterns::files() };
     let compiled = compile(vec![resolver.open("unsaved/root.pdl".as_ref()).unwrap()], resolver);

@@ -6,6 +6,7 @@ use std::hash::BuildHasher;
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
+use crate::cache::Switch;
 use hashbrown::HashTable;
 use patternc_schema::{OpDef, Traits};
 use rustc_hash::{FxBuildHasher, FxHashMap};
@@ -234,7 +235,9 @@ impl Context {
             .entry(spread(hash), |&id| is_it(self.data(Term(id))), |&id| spread(self.data(Term(id)).hash))
             .or_insert_with(|| self.terms.push(make()) as u32)
             .get();
-        recent.store(id, Ordering::Release);
+        if Switch::RecentTerms.is_on() {
+            recent.store(id, Ordering::Release);
+        }
         Term(id)
     }
 }

@@ -12,7 +12,6 @@ mod context;
 mod copy;
 mod dialects;
 mod dominators;
-pub mod eager;
 mod edges;
 mod edit;
 pub mod fault;

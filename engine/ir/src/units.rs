@@ -2,7 +2,7 @@
 
 use patternc_schema::Traits;
 
-use crate::eager::threshold;
+use crate::cache::threshold;
 use crate::symbols::unit_index;
 use crate::{Block, Body, Context, Module, NewOp, Op, OpKind, Slots};
 

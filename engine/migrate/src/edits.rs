@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use patternc_ir::Loc;
-use patternc_ir::eager::threshold;
+use patternc_ir::cache::threshold;
 use patternc_ir::fault::Fault;
 use patternc_text::lexer::lossy;
 use rustc_hash::FxHashSet;

@@ -1,5 +1,6 @@
 //! What ops and dialects are called today, and which declarations read an op.
 
+use patternc_ir::cache::Switch;
 use patternc_ir::{OpKind, Str};
 use patternc_schema::Traits;
 
@@ -98,7 +99,9 @@ impl<'a> Session<'a> {
         let old = rules.old_ops.get(written).or_else(|| rules.old_ops.get(name)).map_or(&[][..], Vec::as_slice);
         let today = self.today_kind(name);
         let named = Named { name, today, old, warning };
-        self.op_names.insert((written, parent, follower), named);
+        if Switch::MigrateNames.is_on() {
+            self.op_names.insert((written, parent, follower), named);
+        }
         Ok(named)
     }
 }

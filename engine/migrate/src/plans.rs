@@ -1,5 +1,6 @@
 //! Remembers what became of an op, for the others of its shape.
 
+use patternc_ir::cache::Switch;
 use patternc_schema::Traits;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -106,6 +107,7 @@ impl<'a> Session<'a> {
             Some(Plan::Removal(position)) => {
                 edits.remove(index, statement, vec![outline.name(&outline.names_of(statement)[position])]);
             }
+            None if !Switch::MigrateLines.is_on() => self.statement(outline, index, edits),
             None => self.learn(outline, index, shape as usize, edits),
         }
     }

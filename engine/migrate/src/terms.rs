@@ -2,6 +2,7 @@
 //!
 //! Type rules decide. What is not a type reaches them wrapped in one of the types that `migration.pdl` declares.
 
+use patternc_ir::cache::Switch;
 use patternc_ir::{Attr, List, Str, Term, TermKind, Type, Word};
 use patternc_rewrite::machine::Machine;
 use patternc_text::lexer::lossy;
@@ -35,7 +36,9 @@ impl<'a> Session<'a> {
         let (mut splice, mut is_lossy) = (Splice::new(renamed), false);
         self.respell_within(renamed, 0, (b"", 0), &mut splice, &mut is_lossy)?;
         let result = Respelled { text: splice.changed().map_or(renamed, |new| self.keep(new)), is_lossy };
-        self.respelled.insert(text, result);
+        if Switch::MigrateTexts.is_on() {
+            self.respelled.insert(text, result);
+        }
         Ok(result)
     }
 
@@ -95,7 +98,9 @@ impl<'a> Session<'a> {
         }
         let edited = self.keep(dictionary.edited(&texts, &[]));
         let result = self.respell(edited)?;
-        self.dictionaries.insert(key, result);
+        if Switch::MigrateDictionaries.is_on() {
+            self.dictionaries.insert(key, result);
+        }
         Ok(result)
     }
 
@@ -129,7 +134,9 @@ impl<'a> Session<'a> {
             term.and_then(|term| if is_type { self.convert(term.into()).ok().map(Term::from) } else { Some(term) });
         let printed = term.map_or(text, |term| context.text(term));
         let printed = self.respell(printed).map_or(printed, |new| new.text);
-        self.canonical.insert(text, printed);
+        if Switch::MigrateCanonical.is_on() {
+            self.canonical.insert(text, printed);
+        }
         printed
     }
 

@@ -1,5 +1,6 @@
 //! What an e-node is beside its operands, and how it treats poison.
 
+use patternc_ir::cache::Switch;
 use patternc_ir::{Attr, Body, Context, NewOp, Op, OpKind, Slots, Type, Value, Word};
 use patternc_rewrite::machine::{INDEX_WIDTHS, Machine, number_in, width_on};
 use patternc_schema::meaning::{Behaviour, Integer, Outline};
@@ -141,6 +142,9 @@ impl Operator {
 impl Behaviours {
     /// `constants` has `NONE` for an operand that is not known.
     pub fn of(&mut self, context: &Context, setup: &Setup, form: &Form, constants: [Attr; MAX_OPERANDS]) -> Behaviour {
+        if !Switch::Behaviours.is_on() {
+            self.known.clear();
+        }
         *self.known.entry((form.clone(), constants)).or_insert_with(|| {
             let Some(def) = context.op_def(form.kind) else { return Behaviour::default() };
             match form.outlines(context, &constants, |outline| outline.behaviour(&form.attributes(def))) {

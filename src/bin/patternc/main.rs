@@ -60,6 +60,10 @@ fn main() -> ExitCode {
 }
 
 fn run() -> Result<(), Failure> {
+    if let Some(setting) = std::env::var_os("PATTERNC_CACHES") {
+        let set = patternc_engine::ir::cache::set_switches(&setting.to_string_lossy());
+        set.map_err(|why| Failure::Usage(format!("in PATTERNC_CACHES, {why}")))?;
+    }
     let command = Cli::command();
     let (arguments, steps) = pass_flags::separate(&command, arguments())?;
     let cli = match command.try_get_matches_from(&arguments).and_then(|matches| Cli::from_arg_matches(&matches)) {

@@ -4,13 +4,13 @@
 
 mod shape;
 mod signature;
+mod switches;
 
 pub use shape::Shape;
 pub use signature::Signature;
+pub use switches::{Switch, set_switches, threshold};
 
-use crate::eager::threshold;
-
-const SLOT_BITS: u32 = if cfg!(fuzzing) { 4 } else { 11 };
+const SLOT_BITS: u32 = 11;
 /// A small input is done before the table would have paid for its memory.
 const MISSES_BEFORE_USE: u32 = 500;
 
@@ -36,7 +36,7 @@ pub struct Cache<K, T> {
 impl<K: Key, T: Copy + Default> Cache<K, T> {
     #[inline(always)]
     pub fn get(&self, key: &K) -> Option<&T> {
-        self.entries.get(slot(key)).filter(|entry| key.is(&entry.0)).map(|entry| &entry.1)
+        self.entries.get(self.slot(key)).filter(|entry| key.is(&entry.0)).map(|entry| &entry.1)
     }
 
     /// Counts a miss, and says whether its answer would be kept.
@@ -47,8 +47,9 @@ impl<K: Key, T: Copy + Default> Cache<K, T> {
 
     pub fn insert(&mut self, key: &K, answer: T) {
         if self.wants_more() && key.is_whole() {
-            self.entries.resize(1 << SLOT_BITS, Default::default());
-            self.entries[slot(key)] = (*key, answer);
+            self.entries.resize(1 << threshold(SLOT_BITS).max(4), Default::default());
+            let slot = self.slot(key);
+            self.entries[slot] = (*key, answer);
         }
     }
 
@@ -56,9 +57,9 @@ impl<K: Key, T: Copy + Default> Cache<K, T> {
         self.entries.clear();
         self.misses = 0;
     }
-}
 
-#[inline(always)]
-fn slot(key: &impl Key) -> usize {
-    (key.hash() >> (u64::BITS - SLOT_BITS)) as usize
+    #[inline(always)]
+    fn slot(&self, key: &K) -> usize {
+        (key.hash() >> (u64::BITS - SLOT_BITS)) as usize & self.entries.len().wrapping_sub(1)
+    }
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use patternc_ir::cache::{Cache, Key, Shape, Signature};
+use patternc_ir::cache::{Cache, Key, Shape, Signature, Switch};
 use patternc_ir::{Attr, Block, NewOp, Op, OpKind, Region, Slots, Type, Value, Word};
 use patternc_schema::program::Role;
 use patternc_schema::{Arity, AttributeKind, EnumDef, MAX_ATTRIBUTES, OpDef};
@@ -148,7 +148,7 @@ impl Machine<'_> {
         def: &OpDef,
         arguments: &[(Role, Word)],
     ) -> Option<(Shape, [Value; 3], usize)> {
-        if arguments.len() > 5 || !def.has_local_formulas {
+        if !Switch::BuildShapes.is_on() || arguments.len() > 5 || !def.has_local_formulas {
             return None;
         }
         let (mut words, mut operands, mut count) = ([0; 6], [Value::NONE; 3], 0);
@@ -350,7 +350,9 @@ impl Machine<'_> {
         };
         if let (Some(room), 0..=1) = (inferred.words.get_mut(..words.len()), parts.result_types.len()) {
             room.copy_from_slice(&words);
-            self.draft.known.insert(&parts.signature, inferred);
+            if Switch::BuildSignatures.is_on() {
+                self.draft.known.insert(&parts.signature, inferred);
+            }
             self.note_small(parts, def, arguments, inferred);
         }
         self.create(parts, def, Slots { mask, words: &words }, attributes, &parts.result_types, pointee)

@@ -4,6 +4,7 @@
 //! as they become operands. Where the replacement does not have the right type yet, a placeholder stands in; when the
 //! stage ends, each becomes the value that it turned out to be, or a cast of it.
 
+use patternc_ir::cache::Switch;
 use patternc_ir::{OpKind, Type, Value};
 
 use super::{Machine, Outcome};
@@ -89,6 +90,9 @@ impl Machine<'_> {
                 converted = result;
                 break;
             }
+        }
+        if !Switch::Conversions.is_on() {
+            return Ok(converted);
         }
         if self.converted_types.len() <= ty.index() {
             self.converted_types.resize(ty.index() + 1, Type::NONE);

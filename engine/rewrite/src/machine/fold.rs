@@ -1,6 +1,7 @@
 //! Evaluates an op's declared meaning on constant operands, lane by lane and at any width.
 
 use num_bigint::BigInt;
+use patternc_ir::cache::Switch;
 use patternc_ir::{Attr, Context, List, Op, Str, TermKind, Type, Word};
 use patternc_schema::meaning::{self, Application, Exact, Integer};
 use patternc_schema::{Meaning, UNSET_INT};
@@ -37,7 +38,9 @@ impl Machine<'_> {
             return known;
         }
         let results = self.fold(op);
-        self.folds.insert(key[..].into(), results);
+        if Switch::Folds.is_on() {
+            self.folds.insert(key[..].into(), results);
+        }
         results
     }
 

@@ -1,5 +1,6 @@
 //! Finds how an op implements an interface, among all the libraries of the run.
 
+use patternc_ir::cache::Switch;
 use patternc_ir::{Op, OpKind, Str};
 use patternc_schema::{FunctionId, ImplementationDef};
 use rustc_hash::FxHashMap;
@@ -17,6 +18,9 @@ impl Machine<'_> {
     #[inline]
     pub(crate) fn implementation(&mut self, op: Op, interface: Str) -> Found {
         let (kind, context, libraries) = (self.body.kind(op), self.context, self.libraries);
+        if !Switch::Methods.is_on() {
+            self.implementations.clear();
+        }
         *self.implementations.entry((interface, kind)).or_insert_with(|| {
             let all = libraries.iter().flat_map(|linked| linked.implementers(context.text(interface)));
             all.filter(|found| found.0 == kind).map(|found| found.1).max_by_key(|found| found.1.own)

@@ -25,6 +25,7 @@ mod uses;
 mod view;
 mod word;
 
+use patternc_ir::cache::Switch;
 use patternc_schema::FunctionId;
 use rustc_hash::FxHashMap;
 
@@ -172,7 +173,9 @@ impl<'c> Machine<'c> {
         }
         let result = body(self)?;
         let result = if is_list { self.freeze(Items(result)) } else { result };
-        self.memo.insert(key, result);
+        if Switch::Calls.is_on() {
+            self.memo.insert(key, result);
+        }
         Ok(result)
     }
 
@@ -192,7 +195,7 @@ impl<'c> Machine<'c> {
         let result = if is_list { self.freeze(Items(result)) } else { result };
         let known = &mut self.constants[library];
         known.resize(known.len().max(function + 1), None);
-        known[function] = Some(result);
+        known[function] = Switch::Constants.is_on().then_some(result);
         Ok(result)
     }
 

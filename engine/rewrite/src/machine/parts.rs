@@ -1,5 +1,6 @@
 //! Reading a declared op's parts as rules see them, and checking them against the declaration.
 
+use patternc_ir::cache::Switch;
 use patternc_ir::{Attr, Body, List, Op, OpKind, Str, Term, TermKind, Type, Value, Word};
 use patternc_schema::{
     Arity, AttributeDef, AttributeKind, EnumDef, Formula, FunctionId, OpDef, Part, Scalar, Traits, UNSET_INT,
@@ -62,6 +63,9 @@ impl Machine<'_> {
 
     #[inline(never)]
     fn recent_numbers(&self, attribute: Attr, ty: Type) -> [Option<i64>; 2] {
+        if !Switch::Numbers.is_on() {
+            return self.numbers_in(attribute, ty);
+        }
         let recent = &self.numbers[attribute.index() % self.numbers.len()];
         if (recent.get().0, recent.get().1) != (attribute, ty) {
             recent.set((attribute, ty, self.numbers_in(attribute, ty)));
@@ -191,7 +195,9 @@ impl Machine<'_> {
         self.verdicts.get(&key).copied().unwrap_or_else(|| {
             let mut passes = false;
             _ = self.succeeds(|machine| machine.call(library, test, &[term.word()]).map(|word| passes = word != 0));
-            self.verdicts.insert(key, passes);
+            if Switch::Verdicts.is_on() {
+                self.verdicts.insert(key, passes);
+            }
             passes
         })
     }

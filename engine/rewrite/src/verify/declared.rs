@@ -1,6 +1,6 @@
 //! Checks an op against its declaration.
 
-use patternc_ir::cache::{Shape, Signature};
+use patternc_ir::cache::{Shape, Signature, Switch};
 use patternc_ir::fault::Fault;
 use patternc_ir::{Block, Op, Region, Term, Type, Value};
 use patternc_schema::diagnostic::counted;
@@ -16,8 +16,9 @@ pub(super) fn check(machine: &mut Machine, valid: &mut Valid, op: Op) -> Checked
     let is_local =
         def.has_local_verifier && def.parents.is_empty() && def.regions.is_empty() && def.successors.is_empty();
     let fits_anywhere = is_local && def.has_local_formulas && !def.traits.has(Traits::TERMINATOR);
-    let shape = fits_anywhere.then(|| Shape::of(&machine.body, op)).flatten();
-    let signature = (shape.is_none() && def.has_local_formulas).then(|| Signature::of(&machine.body, op));
+    let shape = (fits_anywhere && Switch::VerifyShapes.is_on()).then(|| Shape::of(&machine.body, op)).flatten();
+    let signature = (shape.is_none() && def.has_local_formulas && Switch::VerifySignatures.is_on())
+        .then(|| Signature::of(&machine.body, op));
     let is_known = signature.as_ref().is_some_and(|signature| valid.signatures.get(signature).is_some());
     if is_known && is_local {
         return Ok(());

@@ -5,7 +5,7 @@ mod declared;
 use std::ops::Range;
 use std::sync::Arc;
 
-use patternc_ir::cache::{Cache, Shape, Signature};
+use patternc_ir::cache::{Cache, Shape, Signature, Switch};
 use patternc_ir::fault::Fault;
 use patternc_ir::symbols::Symbols;
 use patternc_ir::{Block, Body, Context, Definition, Dominators, Module, Op, OpKind, Region, Value};
@@ -148,7 +148,8 @@ impl<'v> Verifier<'v> {
     #[inline(never)]
     fn pass_known_ops(&mut self, body: &Body, block: Block, mut op: Op) -> Option<Op> {
         while op.is_some() {
-            if Shape::of(body, op).is_none_or(|shape| self.valid.shapes.get(&shape).is_none())
+            if !Switch::VerifyShapes.is_on()
+                || Shape::of(body, op).is_none_or(|shape| self.valid.shapes.get(&shape).is_none())
                 || body.operands(op).iter().any(|&operand| self.use_problem(body, block, operand).is_some())
             {
                 return Some(op);

@@ -1,5 +1,6 @@
 //! Running the functions behind an op's defaults, and behind the variables and equations of its format.
 
+use patternc_ir::cache::Switch;
 use patternc_schema::{Formula, FunctionId, Part};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -53,7 +54,7 @@ impl<'a> Results<'a> {
             }
         }
         let result = self.machine().compute(kind, formula, target, &key.3)?;
-        if !reads_region {
+        if !reads_region && Switch::Formulas.is_on() {
             self.known.insert(key, result);
         }
         Ok(result)

@@ -1,7 +1,7 @@
 //! Remembers how an op of some kind, types and attributes prints, so that the next like it only fills in its names.
 
 use patternc_ir::Op;
-use patternc_ir::cache::{Cache, Key, Shape, Signature};
+use patternc_ir::cache::{Cache, Key, Shape, Signature, Switch};
 use smallvec::SmallVec;
 
 use super::Printer;
@@ -44,7 +44,7 @@ impl Printer<'_> {
     /// Prints what follows an op's results.
     #[inline(always)]
     pub(super) fn by_template(&mut self, op: Op) {
-        match Shape::of(self.body, op) {
+        match Switch::PrintShapes.is_on().then(|| Shape::of(self.body, op)).flatten() {
             Some(shape) => self.by_key(op, &shape, |templates| &mut templates.small),
             None => self.by_signature(op),
         }
@@ -53,7 +53,11 @@ impl Printer<'_> {
     #[inline(never)]
     fn by_signature(&mut self, op: Op) {
         let body = self.body;
-        if !body.regions(op).is_empty() || body.attributes(op).is_some() || body.properties(op).is_some() {
+        if !Switch::PrintSignatures.is_on()
+            || !body.regions(op).is_empty()
+            || body.attributes(op).is_some()
+            || body.properties(op).is_some()
+        {
             return self.name_and_parts(op);
         }
         let signature = Signature::of(body, op);

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use patternc_ir::eager::threshold;
+use patternc_ir::cache::{Switch, threshold};
 use patternc_ir::{Attr, Block, Loc, NewOp, Op, OpKind, Slots, Type, Value, Word};
 
 use super::{Draft, Reader};
@@ -83,8 +83,8 @@ impl Reader<'_> {
     pub(super) fn repeat(&mut self, block: Block) -> Result<bool> {
         let (source, repeats) = (self.lexer.source, &mut self.repeats);
         repeats.line_end = None;
-        if repeats.pause > 0 {
-            repeats.pause -= 1;
+        if repeats.pause > 0 || !Switch::ReadLines.is_on() {
+            repeats.pause = repeats.pause.saturating_sub(1);
             return Ok(false);
         }
         repeats.line_end = repeats.key.read(source, self.lexer.position());

@@ -3,7 +3,7 @@
 //! This is a guess. It is trusted only once each run has been read and has ended exactly there.
 
 use memchr::{memchr, memchr3};
-use patternc_ir::eager::threshold;
+use patternc_ir::cache::threshold;
 use patternc_ir::{Block, NewOp, OpKind, Slots};
 use patternc_schema::Traits;
 

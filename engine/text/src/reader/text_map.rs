@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use patternc_ir::eager::threshold;
+use patternc_ir::cache::{Switch, threshold};
 use rustc_hash::FxHashMap;
 
 use crate::line_key::LEADING_BYTES;
@@ -35,7 +35,7 @@ impl<'a, V: Copy> TextMap<'a, V> {
             Some(key) => self.short.insert(key, value),
             None => self.long.insert(&rest[..length], value),
         };
-        if self.short.len() >= threshold(MIN_KEYS) {
+        if self.short.len() >= threshold(MIN_KEYS) && Switch::ReadRecent.is_on() {
             self.recent.resize(1 << RECENT_BITS, Cell::new((0, value)));
         }
         self.note(rest, length, value);

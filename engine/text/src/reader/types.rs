@@ -1,5 +1,6 @@
 //! Builtin types.
 
+use patternc_ir::cache::Switch;
 use patternc_ir::fault::Fault;
 use patternc_ir::{Attr, List, Loc, TermKind, Type, Word};
 use patternc_schema::UNSET_INT;
@@ -39,7 +40,7 @@ const FLOATS: [(&str, u64); 18] = [
 impl<'a> Reader<'a> {
     #[inline]
     pub fn ty(&mut self) -> Result<Type> {
-        let text = self.likely_type_text();
+        let text = if Switch::ReadTypes.is_on() { self.likely_type_text() } else { &[] };
         match self.types.get(self.rest(), text.len()) {
             Some((ty, from)) if from <= self.loc() => {
                 self.advance(text.len());

@@ -1,0 +1,97 @@
+//! Every cache of the engine, and the switches that tests and measurements set.
+//!
+//! No cache may show in the output. Several only begin in input that is far larger than a test's, so the tests run with
+//! all of them off, as usual, and *eager*: beginning at once, in tables so small that entries collide.
+
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+
+macro_rules! switches {
+    ($($(#[$doc:meta])* $variant:ident $name:literal,)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum Switch {
+            $($(#[$doc])* $variant),*
+        }
+
+        const NAMES: &[&str] = &[$($name),*];
+    };
+}
+
+switches! {
+    /// The reader copies an op whose line it has seen before.
+    ReadLines "read-lines",
+    /// The reader knows a type by its text.
+    ReadTypes "read-types",
+    ReadRecent "read-recent",
+    /// What the formulas of a format gave.
+    Formulas "formulas",
+    /// The printer fills in the text of an earlier op.
+    PrintShapes "print-shapes",
+    PrintSignatures "print-signatures",
+    /// The ops that have passed the verifier.
+    VerifyShapes "verify-shapes",
+    VerifySignatures "verify-signatures",
+    /// What was inferred for an op that a rule built.
+    BuildShapes "build-shapes",
+    BuildSignatures "build-signatures",
+    /// What a pure function gave.
+    Calls "calls",
+    /// What a function without arguments gave.
+    Constants "constants",
+    /// What the type rules gave.
+    Conversions "conversions",
+    Numbers "numbers",
+    /// What an op gave on constants.
+    Folds "folds",
+    /// Whether a type or attribute passed a declaration's test.
+    Verdicts "verdicts",
+    /// How an op implements an interface.
+    Methods "methods",
+    /// The interner finds a term without a lock.
+    RecentTerms "recent-terms",
+    /// What `migrate` made of a line.
+    MigrateLines "migrate-lines",
+    /// What `migrate` made of an op's name.
+    MigrateNames "migrate-names",
+    /// What `migrate` made of the text of types and attributes.
+    MigrateTexts "migrate-texts",
+    /// What `migrate` made of a dictionary.
+    MigrateDictionaries "migrate-dictionaries",
+    MigrateCanonical "migrate-canonical",
+    /// Whether an op of the e-graph can give poison.
+    Behaviours "behaviours",
+}
+
+/// A bit for each cache that is off, and [`EAGER`].
+static STATE: AtomicU32 = AtomicU32::new(0);
+const EAGER: u32 = 1 << 31;
+
+impl Switch {
+    #[inline(always)]
+    pub fn is_on(self) -> bool {
+        STATE.load(Relaxed) >> self as u32 & 1 == 0
+    }
+}
+
+/// Sets the switches of the whole process, before any work begins. The setting is `on`, `off`, `eager`, or the caches to
+/// turn off, as in `no-calls,no-read-types`.
+pub fn set_switches(setting: &str) -> Result<(), String> {
+    let bit = |word: &str| {
+        let position = NAMES.iter().position(|name| word.strip_prefix("no-") == Some(name));
+        let unknown = || format!("`{word}` is not `on`, `off`, `eager` or one of no-{}", NAMES.join(", no-"));
+        position.map(|position| 1 << position).ok_or_else(unknown)
+    };
+    let state = match setting {
+        "" | "on" => 0,
+        "off" => !EAGER,
+        "eager" => EAGER,
+        _ => setting.split(',').try_fold(0, |state, word| bit(word).map(|bit| state | bit))?,
+    };
+    STATE.store(state, Relaxed);
+    Ok(())
+}
+
+/// How much there must be before a cache begins, or before work is cut into pieces.
+#[inline(always)]
+pub fn threshold<T: From<u8>>(usual: T) -> T {
+    if STATE.load(Relaxed) & EAGER == 0 { usual } else { T::from(1) }
+}
