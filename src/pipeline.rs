@@ -256,6 +256,10 @@ impl Pipeline {
             }
         }
         close(&mut choices, &mut actions, Some(Action::Verify))?;
+        driver::look_ahead(actions.iter_mut().filter_map(|action| match action {
+            Action::Run(stage) => Some(&mut **stage),
+            _ => None,
+        }));
         Ok(Plan { rulebook: Arc::new(rulebook), actions })
     }
 

@@ -108,7 +108,9 @@ impl Conversion<'_> {
                 }
                 return Ok(());
             }
-            if status.illegal >> position & 1 == 1 || machine.edits.is_required {
+            if (status.illegal >> position & 1 == 1 || machine.edits.is_required)
+                && !self.stage.leaves_for_later(position, machine.context.op_name(machine.body.kind(op)))
+            {
                 let fault = self.refusal(machine, op, pass);
                 self.refused.push((op, fault));
                 break;

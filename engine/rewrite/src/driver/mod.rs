@@ -20,7 +20,7 @@ use patternc_schema::{CandidateDef, PassKind};
 pub use lineage::failed_rule;
 pub use observe::Observer;
 pub use observe::{Explanation, Observation, Record, Rewrite};
-pub use stage::{Driver, FindDriver, PassChoice, Stage, StagePass, stages};
+pub use stage::{Driver, FindDriver, PassChoice, Stage, StagePass, look_ahead, stages};
 pub use tuning::{DRIVER_OPTIONS, Tuning, truth};
 pub use why_not::Verdict;
 

@@ -12,7 +12,7 @@ use super::anchors;
 use super::observe::Observer;
 use super::tuning::{DRIVER_OPTIONS, Tuning, truth};
 use crate::library::Rulebook;
-use crate::machine::{Machine, OpStatus, Setting};
+use crate::machine::{Machine, OpStatus, Setting, is_illegal};
 
 /// A pass, by its library's and its own index, with the options that it was given.
 #[derive(Clone, Debug, Default)]
@@ -33,6 +33,8 @@ pub struct Stage {
     /// If there are any, only what is inside one of these ops is rewritten.
     within: &'static [&'static str],
     converter: Option<&'static str>,
+    /// The conversions that run after it, wherever it does.
+    later: Vec<&'static PassDef>,
     /// `None` where one of this crate's drivers runs it.
     pub(super) driver: Option<Box<dyn Driver>>,
 }
@@ -90,7 +92,7 @@ pub fn stages(rulebook: &Rulebook, choices: &[PassChoice], drivers: &[FindDriver
                 let mut setting = Setting::new(&rulebook.registry, type_rules, options.clone());
                 (setting.anchors, setting.tuning) = (choice.anchors.clone(), tuning.clone());
                 let driver = driver_of(rulebook, pass, &setting, drivers)?;
-                stages.push(Stage { kind, passes: Vec::new(), setting, within: pass.within, converter, driver });
+                stages.push(Stage { kind, passes: Vec::new(), setting, within: pass.within, converter, later: Vec::new(), driver });
             }
             stages.last_mut().expect("there is one by now").add(rulebook, pass);
         }
@@ -98,7 +100,26 @@ pub fn stages(rulebook: &Rulebook, choices: &[PassChoice], drivers: &[FindDriver
     Ok(stages)
 }
 
+/// Tells each stage of a run which conversions are still to come.
+pub fn look_ahead<'s>(stages: impl DoubleEndedIterator<Item = &'s mut Stage>) {
+    let mut coming: Vec<&Stage> = Vec::new();
+    for stage in stages.rev().filter(|stage| stage.kind == PassKind::Conversion) {
+        let covers = |other: &&&Stage| {
+            (other.within.is_empty() || other.within == stage.within)
+                && stage.setting.anchors.starts_with(&other.setting.anchors)
+        };
+        stage.later = coming.iter().filter(covers).flat_map(|other| &other.passes).map(|pass| pass.def).collect();
+        coming.push(stage);
+    }
+}
+
 impl Stage {
+    /// Whether the op is illegal in a pass after the one at this position, which must then convert it or refuse it.
+    pub(super) fn leaves_for_later(&self, position: u32, name: &[u8]) -> bool {
+        let own = self.passes[position as usize + 1..].iter().map(|pass| pass.def);
+        own.chain(self.later.iter().copied()).any(|pass| is_illegal(pass, name))
+    }
+
     /// The flags of its passes.
     pub fn name(&self) -> String {
         self.passes.iter().map(StagePass::name).collect::<Vec<_>>().join(" ")

@@ -126,7 +126,7 @@ impl Setting {
     }
 }
 
-fn is_illegal(pass: &PassDef, op: &[u8]) -> bool {
+pub(crate) fn is_illegal(pass: &PassDef, op: &[u8]) -> bool {
     let names = |entry: &&str| match op.strip_prefix(entry.as_bytes()) {
         Some([]) => true,
         Some([b'.', ..]) => !entry.contains('.'),
