@@ -105,10 +105,10 @@ fn layout_fields(statements: &[Statement], names: &mut Vec<Arc<str>>) {
 /// Those of a format, without its variables and its quoted keywords.
 fn words(format: &str) -> impl Iterator<Item = Arc<str>> {
     let unquoted = format.split('`').step_by(2);
-    let words = unquoted.flat_map(|part| part.split(|c: char| !c.is_alphanumeric() && !"_.$".contains(c)));
+    let words = unquoted.flat_map(|part| part.split(|c: char| !c.is_alphanumeric() && !"_.$-".contains(c)));
     let names = words.flat_map(|word| match word.strip_prefix('$') {
         Some(variable) => variable.split('.').skip(1).collect(),
         None => vec![word],
     });
-    names.filter(|name| !name.is_empty()).map(Arc::from)
+    names.filter(|name| !name.is_empty()).map(|name| name.replace('-', "_").into())
 }

@@ -92,7 +92,15 @@ pub fn stages(rulebook: &Rulebook, choices: &[PassChoice], drivers: &[FindDriver
                 let mut setting = Setting::new(&rulebook.registry, type_rules, options.clone());
                 (setting.anchors, setting.tuning) = (choice.anchors.clone(), tuning.clone());
                 let driver = driver_of(rulebook, pass, &setting, drivers)?;
-                stages.push(Stage { kind, passes: Vec::new(), setting, within: pass.within, converter, later: Vec::new(), driver });
+                stages.push(Stage {
+                    kind,
+                    passes: Vec::new(),
+                    setting,
+                    within: pass.within,
+                    converter,
+                    later: Vec::new(),
+                    driver,
+                });
             }
             stages.last_mut().expect("there is one by now").add(rulebook, pass);
         }

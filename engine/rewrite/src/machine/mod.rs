@@ -40,8 +40,8 @@ pub use plain::{Plain, Returned};
 pub use rewrite::Point;
 pub use rewrite::{Attempt, Edits};
 pub use scope::{Additions, TablePlace};
-pub use setting::{OpStatus, Setting};
 pub(crate) use setting::is_illegal;
+pub use setting::{OpStatus, Setting};
 pub use uses::Uses;
 pub use word::{FromWord, IntoWord};
 
