@@ -21,9 +21,16 @@ OURS = [
     f"--convert-vector-to-llvm {FINISH}",
     f"--convert-vector-to-scf {FINISH}",
     f"--canonicalize --lower-vector-mask --lower-vector-multi-reduction --convert-vector-to-scf=full-unroll {FINISH}",
-    "--lower-vector-multi-reduction=lowering-strategy=inner-reduction --convert-vector-to-scf=target-rank=0 "
-    f"--convert-vector-to-llvm=vector-transpose-lowering=shuffle1d {FINISH}",
+    (
+        "--lower-vector-multi-reduction=lowering-strategy=inner-reduction --convert-vector-to-scf=target-rank=0 "
+        f"--convert-vector-to-llvm=vector-transpose-lowering=shuffle1d {FINISH}"
+    ),
     f"--convert-vector-to-scf=target-rank=2 --convert-vector-to-llvm=vector-contract-lowering=outerproduct {FINISH}",
+    # Everything else first, so that the vector passes meet casts and `llvm.func`.
+    (
+        "--convert-func-to-llvm --finalize-memref-to-llvm --convert-arith-to-llvm --convert-vector-to-scf "
+        f"--convert-vector-to-llvm {FINISH}"
+    ),
 ]
 THEIRS = (
     "--lower-vector-mask --lower-vector-multi-reduction --test-vector-scan-lowering --convert-vector-to-scf "
@@ -38,7 +45,8 @@ def printed(tool: list[str | Path], cases: list[Case]) -> str:
     calls = "".join(f"  call @case{i}() : () -> ()\n" for i in range(len(cases)))
     text += f"func.func @main() {{\n{calls}  return\n}}\n"
     library = LLVM.parent / "lib/libmlir_c_runner_utils.so"
-    for command in (tool, [LLVM / "mlir-runner", "--entry-point-result=void", f"--shared-libs={library}"]):
+    runner: list[str | Path] = [LLVM / "mlir-runner", "--entry-point-result=void", f"--shared-libs={library}"]
+    for command in (tool, runner):
         done = subprocess.run(command, input=text, capture_output=True, text=True, check=False)
         if done.returncode:
             return f"failed: {done.stderr[:600]}"

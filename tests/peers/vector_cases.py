@@ -121,8 +121,11 @@ class Case:
 
         return memref, show
 
-    def masked(self, text: str, mask: Array | None, result: str) -> str:
-        return f"vector.mask {mask.name} {{ {text} }} : {mask.type}{result and ' -> '}{result}" if mask else text
+    def masked(self, text: str, mask: Array | None, result: str, passthru: Array | None = None) -> str:
+        if not mask:
+            return text
+        operands = f"{mask.name}, {passthru.name}" if passthru else mask.name
+        return f"vector.mask {operands} {{ {text} }} : {mask.type}{result and ' -> '}{result}"
 
     def expect(self, text: str, shape: Point, element: Callable[[Point], int]) -> Array:
         return self.show(Array(self.value(text), self.type(shape), shape, {p: element(p) for p in points(shape)}))
@@ -159,7 +162,14 @@ def transfer(case: Case, is_read: bool) -> None:
     if is_read:
         padding = case.numbers(())
         text = f"vector.transfer_read {where}, {padding.name}{rest} : {memref.type}, {case.type(shape)}"
-        case.expect(case.masked(text, around, case.type(shape)), shape, lambda p: memref.at.get(place(p) or (), padding.at[()]))
+        passthru = case.numbers(shape) if around and chance.random() < 0.5 else None
+
+        def lane(point: Point) -> int:
+            if around and passthru and not around.at[pick(point, order)]:
+                return passthru.at[point]
+            return memref.at.get(place(point) or (), padding.at[()])
+
+        case.expect(case.masked(text, around, case.type(shape), passthru), shape, lane)
     else:
         value = case.numbers(shape)
         text = f"vector.transfer_write {value.name}, {where}{rest} : {value.type}, {memref.type}"
@@ -168,15 +178,59 @@ def transfer(case: Case, is_read: bool) -> None:
         show_storage()
 
 
+def transfer_of_vectors(case: Case) -> None:
+    """A write and then a read of a memref whose elements are vectors."""
+    chance, room, inner = case.chance, case.shape(1, 2), case.shape(1, 2)
+    type_, old = shaped("memref", room, case.type(inner)), case.numbers(room + inner)
+    memref, padding = case.value(f"memref.alloca() : {type_}"), case.numbers(inner)
+    origin = ", ".join(case.index(0) for _ in room)
+    case.lines.append(f"vector.transfer_write {old.name}, {memref}[{origin}] : {old.type}, {type_}")
+    held = dict(old.at)
+    for is_read in (False, True):
+        walked = chance.sample(range(len(room)), chance.randint(1, len(room)))
+        shape, start = case.shape(len(walked), len(walked)) + inner, [chance.randrange(n) for n in room]
+        places = {p: tuple(i + (p[walked.index(d)] if d in walked else 0) for d, i in enumerate(start)) + p[len(walked) :]
+                  for p in points(shape)}
+        where = f"{memref}[{', '.join(map(case.index, start))}]"
+        rest = f"{{permutation_map = {affine_map(len(room), walked)}}}"
+        if is_read:
+            lanes = {p: held.get(at, padding.at[p[len(walked) :]]) for p, at in places.items()}
+            case.expect(f"vector.transfer_read {where}, {padding.name} {rest} : {type_}, {case.type(shape)}", shape,
+                        lanes.__getitem__)
+        else:
+            value = case.numbers(shape)
+            case.lines.append(f"vector.transfer_write {value.name}, {where} {rest} : {value.type}, {type_}")
+            held.update({at: value.at[p] for p, at in places.items() if at in held})
+
+
+def masked_access(case: Case) -> None:
+    """A masked or expanding load, and then the store that goes with it."""
+    storage, shape = case.numbers((6,), 10, 99), case.shape(1, 1)
+    type_, zero = shaped("memref", (6,), case.element), case.index(0)
+    memref, start = case.value(f"memref.alloca() : {type_}"), case.chance.randrange(3)
+    case.lines.append(f"vector.store {storage.name}, {memref}[{zero}] : {type_}, {storage.type}")
+    mask, value, packs = case.mask(shape), case.numbers(shape), case.chance.random() < 0.5
+    lanes = [p for p in points(shape) if mask.at[p]]
+    places = {p: (start + (i if packs else p[0]),) for i, p in enumerate(lanes)}
+    text = f"{memref}[{case.index(start)}], {mask.name}, {value.name} : {type_}, {mask.type}, {value.type}"
+    case.expect(f"vector.{'expandload' if packs else 'maskedload'} {text} into {value.type}", shape,
+                lambda p: storage.at[places[p]] if p in places else value.at[p])
+    case.lines.append(f"vector.{'compressstore' if packs else 'maskedstore'} {text}")
+    stored = storage.at | {at: value.at[p] for p, at in places.items()}
+    case.expect(f"vector.load {memref}[{zero}] : {type_}, {storage.type}", (6,), stored.__getitem__)
+
+
 def gather_and_scatter(case: Case) -> None:
     memref, show_storage = case.buffer((case.chance.randint(9, 12),))
-    shape = case.shape(1, 1)
-    offsets = case.constant(shape, case.chance.choice(["i8", "i32", "index"]), case.chance.sample(range(-2, 7), shape[0]))
+    shape = case.chance.choice([case.shape(1, 1), (2, case.chance.randint(1, 4))])
+    offsets = case.constant(shape, case.chance.choice(["i8", "i32", "index"]), case.chance.sample(range(-2, 7), prod(shape)))
     mask, value = case.mask(shape), case.numbers(shape)
     text = f"{memref.name}[{case.index(2)}][{offsets.name}], {mask.name}, {value.name} : "
     text += f"{memref.type}, {offsets.type}, {mask.type}, {value.type}"
-    case.expect(f"vector.gather {text} into {value.type}", shape,
-                lambda p: memref.at[(2 + offsets.at[p],)] if mask.at[p] else value.at[p])
+    around, passthru = case.mask(shape) if case.chance.random() < 0.3 else None, case.numbers(shape)
+    lanes = {p: memref.at[(2 + offsets.at[p],)] if mask.at[p] else value.at[p] for p in points(shape)}
+    case.expect(case.masked(f"vector.gather {text} into {value.type}", around, value.type, passthru), shape,
+                lambda p: lanes[p] if not around or around.at[p] else passthru.at[p])
     case.lines.append(f"vector.scatter {text}")
     memref.at.update({(2 + offsets.at[p],): value.at[p] for p in points(shape) if mask.at[p]})
     show_storage()
@@ -317,6 +371,8 @@ def rearrange(case: Case) -> None:
 KINDS: dict[str, Callable[[Case], None]] = {
     "read": lambda case: transfer(case, is_read=True),
     "write": lambda case: transfer(case, is_read=False),
+    "vectors": transfer_of_vectors,
+    "masked": masked_access,
     "gather": gather_and_scatter,
     "contract": contract,
     "reduce": reduce,
