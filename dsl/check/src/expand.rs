@@ -29,7 +29,7 @@ const BYTES_A_PART: usize = 256;
 
 /// The classes that the language provides, and the fields that each has.
 pub(crate) const BASES: &[(&str, &[&str])] = &[
-    ("Dialect", &["summary", "constant"]),
+    ("Dialect", &["summary", "constant", "constant_type"]),
     (
         "Op",
         &[

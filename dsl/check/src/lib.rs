@@ -40,7 +40,7 @@ impl Compiled {
     fn new(sources: Sources, mut diagnostics: Vec<Diagnostic>, program: Option<Program>) -> Self {
         // A template's fault is found in each expansion, and a rule's in each order of its operands.
         diagnostics.sort_by(|a, b| (a.span, &a.message).cmp(&(b.span, &b.message)));
-        diagnostics.dedup_by(|a, b| a.span == b.span && a.message == b.message);
+        diagnostics.dedup_by(|a, b| a.span == b.span && (a.message == b.message || (a.is_error() && is_alike(a, b))));
         Self { sources, diagnostics, program, storage: Storage::default() }
     }
 
@@ -140,6 +140,11 @@ impl Interface {
         whole.storage.append(unused);
         whole
     }
+}
+
+/// Whether two messages differ only in the names that they quote, as those for two uses of one class do.
+fn is_alike(a: &Diagnostic, b: &Diagnostic) -> bool {
+    a.code == b.code && a.message.split('`').step_by(2).eq(b.message.split('`').step_by(2))
 }
 
 fn with_deep_stack<T: Send>(stages: impl Fn() -> T + Sync) -> T {

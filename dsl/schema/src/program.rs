@@ -20,6 +20,8 @@ pub struct Program {
     pub plans: Vec<Node>,
     /// The Rust functions that an embedder provides.
     pub externs: Vec<Extern>,
+    /// Words for each call that the user wrote, by its place and its callee, to say where a failure came from.
+    pub call_sites: std::collections::BTreeMap<(Span, FunctionId), String>,
     pub outline: crate::outline::Outline,
 }
 

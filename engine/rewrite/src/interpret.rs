@@ -260,9 +260,14 @@ impl Interpreter {
                     Err(machine.fail_with(Str::from_word(reason)).into())
                 })
             }
-            Expr::Call(id, ref arguments, _) => {
+            Expr::Call(id, ref arguments, span) => {
+                let site = match &self.source {
+                    Source::Program(program) => program.call_sites.get(&(span, id)).cloned(),
+                    Source::Builtin { .. } => None,
+                };
                 with_words(self.compile_all(arguments), move |machine, frame, arguments| {
-                    frame.interpreter.call(machine, id, arguments)
+                    let result = frame.interpreter.call(machine, id, arguments);
+                    result.map_err(|Stop| site.as_deref().map_or(Stop, |site| machine.failed_in(site)))
                 })
             }
             Expr::Native(native, ref arguments) => bind(native, self.compile_all(arguments)),

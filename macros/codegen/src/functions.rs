@@ -236,7 +236,13 @@ impl Writer<'_> {
                 let condition = self.condition(expr);
                 quote!((#condition as Word))
             }
-            Expr::Call(id, arguments, _) => self.call(self.functions.name(*id), arguments),
+            Expr::Call(id, arguments, span) => match self.functions.program.call_sites.get(&(*span, *id)) {
+                None => self.call(self.functions.name(*id), arguments),
+                Some(site) => {
+                    let (name, arguments) = (self.functions.name(*id), arguments.iter().map(|it| self.expr(it)));
+                    quote!(#name(#(#arguments,)* machine).map_err(|_| machine.failed_in(#site))?)
+                }
+            },
             Expr::Native(native, arguments) => self.call(format_ident!("native_{}", native.name()), arguments),
             Expr::Extern(id, arguments) => self.call(format_ident!("extern_{id}"), arguments),
             Expr::Build(op, parts, _) => {

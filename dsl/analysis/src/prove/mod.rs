@@ -67,12 +67,22 @@ pub fn rules(program: &Program) -> Vec<Rule<'_>> {
             orders.sort_by_key(|order| order.function);
         });
     }
+    for (pass, def) in program.schema.passes.iter().enumerate() {
+        for candidate in def.open_rules.iter().map(|open| program.schema.candidates[open.candidate as usize]) {
+            let function = &program.functions[candidate.function as usize];
+            let rule = Rule { name: candidate.rule, span: function.span, program, pass, orders: Vec::new() };
+            rules.insert((function.span, function.first_order.unwrap_or(candidate.function)), rule);
+        }
+    }
     rules.into_values().collect()
 }
 
 impl Rule<'_> {
     /// Uses the solver at that path, or only searches. An error is the solver's.
     pub fn prove(&self, z3: Option<&Path>) -> io::Result<Verdict> {
+        if self.orders.is_empty() {
+            return Ok(Verdict::OutOfScope("it starts from no one op".to_owned()));
+        }
         let work = || {
             let pass = &self.program.schema.passes[self.pass];
             judge::judge(explore::Explorer::new(self.program, pass, z3.map(solver::Solver::new)), &self.orders)

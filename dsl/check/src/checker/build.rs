@@ -43,7 +43,11 @@ impl Checker<'_> {
                     self.error(Code::Count, expr.span, "write `(const N)`, or `(const N -> type)`");
                     return Typed::error(expr.span);
                 };
-                let number = Typed::new(self.expect(number, &Ty::Int), Ty::Int, expr.span);
+                // The dialect's function has a version for a float's digits.
+                let number = match &number.kind {
+                    ExprKind::Float(digits) => Typed::new(self.string(digits), Ty::String, expr.span),
+                    _ => Typed::new(self.expect(number, &Ty::Int), Ty::Int, expr.span),
+                };
                 let root = self
                     .frame
                     .rule
@@ -98,13 +102,10 @@ impl Checker<'_> {
 
     fn build_constant(&mut self, number: Typed, hint: Hint) -> Typed {
         let span = number.span;
-        let builder = self
-            .names
-            .dialects
-            .get(hint.dialect)
-            .and_then(|dialect| dialect.field("constant"))
-            .and_then(ast::Expr::applied);
-        let (Some((builder, _)), Some(ty)) = (&builder, hint.ty) else {
+        let field = |name| self.names.dialects.get(hint.dialect).and_then(|dialect| dialect.field(name));
+        let (builder, usual_type) = (field("constant").and_then(ast::Expr::applied), field("constant_type"));
+        let ty = hint.ty.or_else(|| Some(self.expect(usual_type.filter(|_| number.ty == Ty::Int)?, &Ty::TYPE)));
+        let (Some((builder, _)), Some(ty)) = (&builder, ty) else {
             let error = self.error(Code::TypeMismatch, span, "cannot tell which constant this is");
             match builder {
                 Some(_) => error.help("give its type, as in `(const 1 -> i32)`"),

@@ -278,6 +278,10 @@ impl<'a> Checker<'a> {
             .filter_map(|(value, (parameter, ty))| value.or_else(|| Some(self.expect(parameter.default.as_ref()?, ty))))
             .collect();
         self.frame.erasures.extend(matches!(callee, Callee::Native(Native::Erase)).then_some(span));
+        if let (Callee::Function(id), false) = (callee, self.files.sources.file(name.span).is_builtin) {
+            let place = self.places.location(&self.files.sources, name.span);
+            self.call_sites.insert((span, id), format!("in `{}`, called at {place}", name.text));
+        }
         let call = match callee {
             Callee::Function(id) => Expr::Call(id, values, span),
             Callee::Native(native) => Expr::Native(native, values),

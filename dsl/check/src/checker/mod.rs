@@ -114,7 +114,8 @@ fn run<T>(
     let op_spans = checker.ops.iter().map(|op| op.record.span).collect();
     let outline = patternc_schema::outline::Outline { passes: passes.outlines, term_names, op_spans };
     let Checker { functions, externs, .. } = checker;
-    (Program { schema, functions, examples, plans: passes.plans, externs, outline }, exports)
+    let call_sites = checker.call_sites;
+    (Program { schema, functions, examples, plans: passes.plans, externs, call_sites, outline }, exports)
 }
 
 struct Checker<'a> {
@@ -147,6 +148,7 @@ struct Checker<'a> {
     /// Functions that the checker makes up, so that each is made once.
     helpers: FxHashMap<Helper, FunctionId>,
     externs: Vec<Extern>,
+    call_sites: std::collections::BTreeMap<(Span, FunctionId), String>,
     strings: Vec<&'static [u8]>,
     string_ids: FxHashMap<&'static [u8], u32>,
 
@@ -223,6 +225,7 @@ impl<'a> Checker<'a> {
             function_types: Vec::new(),
             helpers: FxHashMap::default(),
             externs: Vec::new(),
+            call_sites: Default::default(),
             strings: Vec::new(),
             string_ids: FxHashMap::default(),
             frame: frame::Frame::default(),

@@ -30,20 +30,21 @@ pub(super) struct Matcher {
 
 pub(super) enum Step {
     Do(Expr),
-    /// The span is the part of the pattern that fails if the test does.
-    Test(Expr, Span),
+    /// The span is the part of the pattern that fails if the test does. If that is about an attribute, the last gives
+    /// words for the attribute and its value.
+    Test(Expr, Span, Option<Expr>),
 }
 
 impl Matcher {
     fn condition(self) -> Expr {
         self.steps.into_iter().rfold(Expr::TRUE, |rest, step| match step {
             Step::Do(step) => rest.after(vec![step]),
-            Step::Test(test, _) => test.and(rest),
+            Step::Test(test, ..) => test.and(rest),
         })
     }
 
     fn test(&mut self, test: Expr, span: Span) {
-        self.steps.push(Step::Test(test, span));
+        self.steps.push(Step::Test(test, span, None));
     }
 }
 
@@ -527,7 +528,16 @@ impl Checker<'_> {
             self.check_cases(op, part, pattern);
             let is_single = def.operands.get(part).is_some_and(|group| group.arity == Arity::One);
             let path = path.filter(|_| is_single).map(|path| [&path[..], &[part as u8]].concat());
+            let first = matcher.steps.len();
             self.pattern(pattern, Typed { span: pattern.span, ..parts[part].clone() }, path.as_ref(), matcher);
+            let slot = part.checked_sub(def.operands.len() + def.results.len());
+            let Some(attribute) = slot.and_then(|slot| def.attributes.get(slot)) else { continue };
+            for step in &mut matcher.steps[first..] {
+                if let Step::Test(_, _, about) = step {
+                    let words = self.string(&format!("the `{}` of `{}`, which is ", attribute.name, def.name));
+                    *about = self.printed(parts[part].clone()).map(|value| super::print::joined([words, value]));
+                }
+            }
         }
         if !dag.arguments.iter().any(|argument| matches!(argument.value.kind, ExprKind::Rest)) {
             for (i, group) in

@@ -278,7 +278,12 @@ impl Checker<'_> {
     fn required(&mut self, step: Step) -> Expr {
         match step {
             Step::Do(step) => step,
-            Step::Test(test, span) => {
+            Step::Test(test, span, Some(about)) => {
+                let reason =
+                    super::print::joined([self.string(&format!("`{}` does not match ", self.quoted(span))), about]);
+                Expr::choose(test, Expr::NOTHING, Expr::Fail(Box::new(reason)))
+            }
+            Step::Test(test, span, None) => {
                 Expr::choose(test, Expr::NOTHING, self.fail(&format!("`{}` does not match", self.quoted(span))))
             }
         }

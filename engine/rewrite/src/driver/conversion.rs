@@ -128,7 +128,7 @@ impl Conversion<'_> {
         for &candidate in &self.candidates {
             let rule = machine.candidate(pass.library, candidate);
             machine.attempt(pass.library, rule, op);
-            let note = format!("rule `{}` ({}): {}", rule.rule, rule.location, machine.reason());
+            let note = format!("rule `{}` ({}): {}", rule.rule, rule.location, machine.reason_with_calls());
             if !fault.notes.contains(&note) {
                 fault.notes.push(note);
             }

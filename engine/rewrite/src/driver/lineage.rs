@@ -65,5 +65,6 @@ impl Lineage {
 pub fn failed_rule(machine: &Machine, op: Op, rule: &CandidateDef, reason: &str) -> Fault {
     let op = machine.edits.blamed.some().unwrap_or(op);
     let fault = Fault::new(machine.body.loc(op), format!("cannot rewrite `{}`: {reason}", op_name(machine, op)));
+    let fault = machine.edits.failed_calls.iter().fold(fault, |fault, call| fault.note(call));
     *fault.note(format!("in rule `{}` at {}", rule.rule, rule.location))
 }

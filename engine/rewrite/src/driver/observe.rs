@@ -109,7 +109,7 @@ impl Observation {
             .flat_map(|name| stage.passes.iter().map(move |&pass| (name, pass)))
             .flat_map(of_pass)
             .collect();
-        self.sought.extend(suspects.iter().filter_map(|suspect| Some(rulebook.registry.op(suspect.root)?.def.name)));
+        self.sought.extend(suspects.iter().filter_map(|suspect| Some(rulebook.registry.op(suspect.root?)?.def.name)));
         Brief { traces: self.traces, explains: self.explains, draws: self.draws, source: self.source.clone(), suspects }
     }
 

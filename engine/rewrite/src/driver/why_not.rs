@@ -27,7 +27,8 @@ pub struct Verdict {
 
 /// One operand order of the rule in question.
 pub(super) struct Suspect {
-    pub root: OpKind,
+    /// `None` if it starts from any op.
+    pub root: Option<OpKind>,
     rule: &'static CandidateDef,
     pass: StagePass,
     /// An op is tested before its operands.
@@ -54,7 +55,7 @@ impl Suspect {
             for &candidate in &node.accept {
                 let rule = linked.library.schema.candidates.at(candidate as usize);
                 if let Some(root) = root.filter(|_| rule.rule == name) {
-                    let root = linked.op_kinds[root.answer as usize];
+                    let root = Some(linked.op_kinds[root.answer as usize]);
                     found.push((candidate, Self { root, rule, pass, tests: tests.clone() }));
                 }
             }
@@ -64,6 +65,14 @@ impl Suspect {
                     stack.push((next, [&tests[..], &[test]].concat()));
                 }
             }
+        }
+        for open in pass.def.open_rules {
+            let rule = linked.library.schema.candidates.at(open.candidate as usize);
+            let implementers =
+                |key: &'static str| rulebook.libraries.iter().flat_map(|it| it.implementers(key.as_bytes()));
+            let roots = open.interface.map_or(vec![None], |key| implementers(key).map(|found| Some(found.0)).collect());
+            let suspect = |root| (open.candidate, Self { root, rule, pass, tests: Vec::new() });
+            found.extend(roots.into_iter().filter(|_| rule.rule == name).map(suspect));
         }
         found.sort_by_key(|entry| entry.0);
         found.into_iter().map(|entry| entry.1).collect()
@@ -86,7 +95,7 @@ impl Inquiry {
 
     pub fn selected(&mut self, machine: &Machine, pass: StagePass, op: Op) {
         let is_here = |suspect: &&Suspect| {
-            suspect.root == machine.body.kind(op)
+            suspect.root.is_none_or(|root| root == machine.body.kind(op))
                 && (suspect.pass.library, suspect.pass.index) == (pass.library, pass.index)
         };
         let suspects: Vec<&Suspect> = self.suspects.iter().filter(is_here).collect();
@@ -112,7 +121,7 @@ impl Inquiry {
         for verdict in self.verdicts.range_mut((op.index(), "")..(op.index() + 1, "")).map(|entry| entry.1) {
             match (&attempt, is_suspect && verdict.rule.location == rule.location) {
                 (Attempt::Applied, true) => (verdict.has_applied, verdict.reasons) = (true, Vec::new()),
-                (_, true) => verdict.add(machine.reason().to_owned()),
+                (_, true) => verdict.add(machine.reason_with_calls()),
                 (Attempt::Applied, false) if verdict.reasons.is_empty() => {
                     verdict.add(format!("`{}` ({}) was tried first, and applied", rule.rule, rule.location));
                 }
@@ -132,7 +141,9 @@ impl Inquiry {
     }
 
     fn meet(&mut self, machine: &Machine, op: Op) {
-        for suspect in self.suspects.iter().filter(|suspect| suspect.root == machine.body.kind(op)) {
+        for suspect in
+            self.suspects.iter().filter(|suspect| suspect.root.is_none_or(|root| root == machine.body.kind(op)))
+        {
             let key = (op.index(), suspect.rule.location);
             self.verdicts.entry(key).or_insert_with(|| Verdict::new(machine, suspect.rule, op));
         }

@@ -130,7 +130,7 @@ impl Machine<'_> {
         let Inferred { mask, words, result, pointee, attributes } = *self.draft.small.get(&shape)?;
         let op = self.insert(NewOp {
             kind,
-            loc: self.body.debug_loc(self.edits.root),
+            loc: self.new_loc(),
             operands: &operands[..count],
             result_types: result.some().as_slice(),
             slots: Slots::leading(mask, &words),
@@ -373,7 +373,7 @@ impl Machine<'_> {
         }
         let op = self.insert(NewOp {
             kind: parts.kind,
-            loc: self.body.debug_loc(self.edits.root),
+            loc: self.new_loc(),
             operands: &parts.operands,
             segments: if def.has_segments() { &parts.segments } else { &[] },
             result_types,

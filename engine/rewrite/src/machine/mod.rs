@@ -1,6 +1,7 @@
 //! What rules run on, whether compiled or interpreted: calls, limits, failure, and the state of one rewrite.
 
 mod build;
+mod calls;
 mod clone;
 mod convert;
 mod effects;
@@ -280,6 +281,9 @@ impl<'c> Machine<'c> {
         let mark = self.gathered().len();
         let result = work(self);
         self.gathered().truncate(mark);
+        if !self.is_runaway {
+            self.edits.failed_calls.clear();
+        }
         if self.is_runaway { Err(Stop) } else { Ok(result.is_ok()) }
     }
 

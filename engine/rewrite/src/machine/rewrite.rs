@@ -4,7 +4,7 @@
 
 use std::cell::Cell;
 
-use patternc_ir::{Block, Op, Region, Value, Word};
+use patternc_ir::{Block, Loc, Op, Region, Value, Word};
 use patternc_schema::CandidateDef;
 use rustc_hash::FxHashSet;
 
@@ -55,6 +55,7 @@ pub struct Edits {
     pub is_kept: bool,
     /// The op that the rule's failure is about, if that is not its own.
     pub blamed: Op,
+    pub failed_calls: Vec<String>,
     /// In a walk, every edit brings the uses up to date, and the driver knows how many ops the root holds.
     pub is_walking: bool,
     pub root_size: usize,
@@ -88,6 +89,7 @@ impl Machine<'_> {
         edits.built.clear();
         edits.erased.clear();
         edits.replaced.clear();
+        edits.failed_calls.clear();
         (edits.is_kept, edits.blamed, edits.counted, edits.attempts) = (false, Op::NONE, 0, edits.attempts + 1);
         let result = self.call(library, rule.function, &[op.word()]);
         self.edits.is_allowed = false;
@@ -155,6 +157,13 @@ impl Machine<'_> {
         Ok(())
     }
 
+    /// A walk's rule may rewrite a whole function, so there an op gets the location of the one that it goes before.
+    #[inline]
+    pub(super) fn new_loc(&self) -> Loc {
+        let Edits { is_walking, point, root, .. } = self.edits;
+        self.body.debug_loc(if is_walking && point.before.is_some() { point.before } else { root })
+    }
+
     /// The block to build in, and the op to build before.
     #[inline]
     pub fn place(&mut self) -> Outcome<(Block, Op)> {
@@ -185,6 +194,7 @@ impl Machine<'_> {
         if self.edits.is_walking {
             self.body.blocks(from).collect::<Vec<_>>().into_iter().for_each(|block| self.readmit_block(block));
         }
+        self.note_crossing(self.body.entry(from), near);
         self.body.move_blocks(from, to, before);
         Ok(())
     }

@@ -21,7 +21,8 @@ pub struct Index {
     /// By the block that it was first seen in, which is nearly always where it is.
     by_table: FxHashMap<(Block, Str), Op>,
     by_name: FxHashMap<Str, Vec<Op>>,
-    mentions: FxHashMap<Str, Vec<Op>>,
+    /// By the table that the name must be in, or `NONE` where that is not plain.
+    mentions: FxHashMap<(Block, Str), Vec<Op>>,
 }
 
 impl Machine<'_> {
@@ -44,14 +45,21 @@ impl Machine<'_> {
         let count = self.body.op_count();
         for op in (std::mem::replace(&mut self.scope.index.mentioning, count)..count).map(|id| Op(id as u32)) {
             for path in self.symbol_references(op) {
+                let is_table = self.context.traits(self.body.kind(op)).has(Traits::SYMBOL_TABLE);
+                let mut table = if is_table { Block::NONE } else { self.table_around(self.body.block_of(op)) };
                 for &name in self.context.words(List::from_word(path)) {
-                    let users = self.scope.index.mentions.entry(Str::from_word(name)).or_default();
+                    let key = (std::mem::take(&mut table), Str::from_word(name));
+                    let users = self.scope.index.mentions.entry(key).or_default();
                     users.extend((users.last() != Some(&op)).then_some(op));
                 }
             }
         }
         let name = symbol_name(self.context, &self.body, symbol);
-        let mut users = self.scope.index.mentions.get(&name).cloned().unwrap_or_default();
+        let lists =
+            [self.body.block_of(symbol), Block::NONE].map(|table| self.scope.index.mentions.get(&(table, name)));
+        let mut users: Vec<Op> = lists.into_iter().flatten().flatten().copied().collect();
+        users.sort_unstable_by_key(|user| user.index());
+        users.dedup();
         users.retain(|&user| {
             self.is_in_module(user)
                 && self.symbol_references(user).into_iter().any(|path| self.meets(user, path, symbol))
@@ -80,18 +88,32 @@ impl Machine<'_> {
         paths
     }
 
-    /// Whether the path leads to or through the symbol, from the table around the user.
+    /// To be called before ops move from one block to another.
+    #[inline]
+    pub(crate) fn note_crossing(&mut self, from: Block, to: Block) {
+        if self.scope.index.mentioning > 0 && ![Block::NONE, self.table_around(to)].contains(&self.table_around(from)) {
+            (self.scope.index.mentioning, self.scope.index.mentions) = Default::default();
+        }
+    }
+
+    /// Whether the path leads to or through the symbol. What a table itself mentions may also be inside it.
     fn meets(&mut self, user: Op, path: Word, symbol: Op) -> bool {
-        let (context, body) = (self.context, &self.body);
-        let is_table =
-            |&block: &Block| context.traits(body.kind(body.owner_of(body.region_of(block)))).has(Traits::SYMBOL_TABLE);
-        let outer = self.enclosing_blocks(body.block_of(user)).find(is_table);
-        let mut table = outer.unwrap_or_else(|| self.table_of(user));
-        context.words(List::from_word(path)).iter().any(|&name| {
-            let found = self.symbol_in(table, Str::from_word(name));
-            table = self.table_of(found);
-            found == symbol
+        let (context, outer) = (self.context, self.table_around(self.body.block_of(user)));
+        let inner = context.traits(self.body.kind(user)).has(Traits::SYMBOL_TABLE).then(|| self.table_of(user));
+        [outer].into_iter().chain(inner).any(|mut table| {
+            context.words(List::from_word(path)).iter().any(|&name| {
+                let found = self.symbol_in(table, Str::from_word(name));
+                table = self.table_of(found);
+                found == symbol
+            })
         })
+    }
+
+    /// The nearest block of a symbol table that is, or holds, this one.
+    fn table_around(&self, block: Block) -> Block {
+        let holder = |block| self.body.kind(self.body.owner_of(self.body.region_of(block)));
+        let mut blocks = self.enclosing_blocks(block);
+        blocks.find(|&block| self.context.traits(holder(block)).has(Traits::SYMBOL_TABLE)).unwrap_or_default()
     }
 
     /// The block that holds the symbols inside an op.

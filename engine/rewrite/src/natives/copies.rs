@@ -42,6 +42,7 @@ pub fn move_op(machine: &mut Machine, op: Op, to: Point) -> Outcome<()> {
     }
     machine.commit()?;
     machine.readmit(op);
+    machine.note_crossing(from, block);
     if here.before == op {
         machine.edits.point = Point { block: from, before: machine.body.next(op) };
     }

@@ -146,6 +146,7 @@ pub fn inline_block(machine: &mut Machine, block: Block, arguments: Items) -> Ou
         return Err(gone(machine, "the block to inline is `?`, or holds the place of building"));
     }
     machine.readmit_block(block);
+    machine.note_crossing(block, to);
     let (old, new) = (Values::from(machine.body.arguments(block)), values(machine, arguments));
     machine.replace(&old, &new)?;
     old.into_iter().zip(new).for_each(|(old, new)| machine.body.hand_on_loc(old, new));

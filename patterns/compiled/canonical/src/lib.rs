@@ -1,5 +1,5 @@
-//! The canonicalizations, compiled to Rust.
+//! The canonicalizations and the other transforms, compiled to Rust.
 
 #![cfg(not(live_rules))]
 
-patternc_family::family!(code: ["canonical/"], matchers: []);
+patternc_family::family!(code: ["canonical/", "transforms/", "interfaces/"], matchers: []);
