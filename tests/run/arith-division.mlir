@@ -1,5 +1,7 @@
 // Truncating division, remainders, minima and maxima. Calls end with the right answer; each match appends a 1 bit,
 // giving 2^13 - 1.
+// PASSES: --convert-scf-to-cf --convert-to-llvm --reconcile-unrealized-casts
+// PASSES: --arith-expand --convert-scf-to-cf --convert-to-llvm --reconcile-unrealized-casts
 // RESULT: 8191
 
 func.func @main() -> i64 {

@@ -1,5 +1,7 @@
 // NaN wins in maximumf and minimumf, and loses in the num forms. Calls end with the right answer; each match appends a
 // 1 bit, giving 2^18 - 1.
+// PASSES: --convert-scf-to-cf --convert-to-llvm --reconcile-unrealized-casts
+// PASSES: --arith-expand --convert-scf-to-cf --convert-to-llvm --reconcile-unrealized-casts
 // RESULT: 262143
 
 func.func @main() -> i64 {

@@ -1,5 +1,7 @@
 // Ceiling and floor division, for all signs and at the limits. Calls end with the right answer; each match appends a 1
 // bit, giving 2^33 - 1.
+// PASSES: --convert-scf-to-cf --convert-to-llvm --reconcile-unrealized-casts
+// PASSES: --arith-expand --convert-scf-to-cf --convert-to-llvm --reconcile-unrealized-casts
 // RESULT: 8589934591
 
 func.func @main() -> i64 {

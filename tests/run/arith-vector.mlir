@@ -1,4 +1,6 @@
 // Integer ops work lane by lane. Calls end with the right answer; each match appends a 1 bit, giving 2^56 - 1.
+// PASSES: --convert-scf-to-cf --convert-to-llvm --reconcile-unrealized-casts
+// PASSES: --arith-expand --convert-scf-to-cf --convert-to-llvm --reconcile-unrealized-casts
 // RESULT: 72057594037927935
 
 func.func @main() -> i64 {

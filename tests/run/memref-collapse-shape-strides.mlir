@@ -1,5 +1,7 @@
 // The stride of a unit size means nothing: a 3x1 column of a 3x4 table collapses to 2, 6, 10. With dynamic strides, 2x2
 // of every third position collapses to 1, 4, 7, 10.
+// PASSES: --convert-scf-to-cf --convert-to-llvm --reconcile-unrealized-casts
+// PASSES: --expand-strided-metadata --convert-scf-to-cf --convert-to-llvm --reconcile-unrealized-casts
 // RESULT: 2061001040710
 
 !column = memref<3x1xi32, strided<[?, ?], offset: ?>>

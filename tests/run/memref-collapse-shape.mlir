@@ -1,5 +1,7 @@
 // A dynamic 2x3x4 table as 6x4 has 6 rows and 18 at [4, 2]. Its unit view at [1, 0, 1] collapses to rank 0 and holds
 // 13.
+// PASSES: --convert-scf-to-cf --convert-to-llvm --reconcile-unrealized-casts
+// PASSES: --expand-strided-metadata --convert-scf-to-cf --convert-to-llvm --reconcile-unrealized-casts
 // RESULT: 61813
 
 !units = memref<1x1x1xi32, strided<[12, 4, 1], offset: 13>>

@@ -1,4 +1,6 @@
 // Both ends of a contiguous copy have an offset: positions 5 to 7 land on 1 to 3, and the rest stay.
+// PASSES: --convert-scf-to-cf --convert-to-llvm --reconcile-unrealized-casts
+// PASSES: --expand-strided-metadata --convert-scf-to-cf --convert-to-llvm --reconcile-unrealized-casts
 // RESULT: 5060704050607
 
 !source = memref<3xi16, strided<[1], offset: 5>>

@@ -1,4 +1,6 @@
 // Copies with gaps: the 2x2 corner 4, 5, 7, 8 of a 3x3 table goes to a packed buffer, then over the opposite corner.
+// PASSES: --convert-scf-to-cf --convert-to-llvm --reconcile-unrealized-casts
+// PASSES: --expand-strided-metadata --convert-scf-to-cf --convert-to-llvm --reconcile-unrealized-casts
 // RESULT: 40502070805060708
 
 !source = memref<2x2xi32, strided<[3, 1], offset: 4>>

@@ -1,5 +1,7 @@
 // The odd positions 1 to 11 as 3x1x2 have 7 at [1, 0, 1] and 3 rows. A 2x6 table as 2x2x3 has 10 at [1, 1, 1], and rank
 // 0 expands to units around 50.
+// PASSES: --convert-scf-to-cf --convert-to-llvm --reconcile-unrealized-casts
+// PASSES: --expand-strided-metadata --convert-scf-to-cf --convert-to-llvm --reconcile-unrealized-casts
 // RESULT: 7031050
 
 !line = memref<?xi32, strided<[?], offset: ?>>

@@ -1,5 +1,7 @@
 // A view at [1, 2] of a 4x6 table has offset 8, sizes 2, 2 and strides 12, 3. Its base buffer starts at position 0, and
 // its pointer, ranked or not, is 0 bytes from the table's.
+// PASSES: --convert-scf-to-cf --convert-to-llvm --reconcile-unrealized-casts
+// PASSES: --expand-strided-metadata --convert-scf-to-cf --convert-to-llvm --reconcile-unrealized-casts
 // RESULT: 802021203000000
 
 !view = memref<?x2xi32, strided<[?, 3], offset: ?>>

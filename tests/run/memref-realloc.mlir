@@ -1,4 +1,6 @@
 // Growing keeps 11 and 12 and makes room for 13; shrinking to one element keeps 11.
+// PASSES: --convert-scf-to-cf --convert-to-llvm --reconcile-unrealized-casts
+// PASSES: --expand-realloc --convert-scf-to-cf --convert-to-llvm --reconcile-unrealized-casts
 // RESULT: 11121311
 
 // Appends every element, last index fastest.

@@ -1,4 +1,6 @@
 // The new offset replaces the source's, ranked or not: from a view at 9, offset 2 and stride 3 still read 2, 5, 8.
+// PASSES: --convert-scf-to-cf --convert-to-llvm --reconcile-unrealized-casts
+// PASSES: --expand-strided-metadata --convert-scf-to-cf --convert-to-llvm --reconcile-unrealized-casts
 // RESULT: 20508020508
 
 !tail = memref<3xi32, strided<[1], offset: 9>>

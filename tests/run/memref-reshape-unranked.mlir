@@ -1,5 +1,7 @@
 // A shape of dynamic length gives an unranked result: rank 3, last size 2, and [1, 2, 0] of 2x3x2 is position 10.
 // mlir-opt 22 puts the descriptor in a stack slot that is aligned to one byte only.
+// PASSES: --convert-scf-to-cf --convert-to-llvm --reconcile-unrealized-casts
+// PASSES: --memref-expand --convert-scf-to-cf --convert-to-llvm --reconcile-unrealized-casts
 // RESULT: 30210
 
 memref.global "private" constant @shape : memref<3xindex> = dense<[2, 3, 2]>

@@ -1,5 +1,7 @@
 // Twelve elements as 3x4, by a shape of index and one of i32: [2, 1] is position 9 in both, and there are 3 rows.
 // mlir-opt 22 needs --memref-expand first.
+// PASSES: --convert-scf-to-cf --convert-to-llvm --reconcile-unrealized-casts
+// PASSES: --memref-expand --convert-scf-to-cf --convert-to-llvm --reconcile-unrealized-casts
 // RESULT: 90903
 
 memref.global "private" constant @wide : memref<2xindex> = dense<[3, 4]>

@@ -1,5 +1,7 @@
 // Of two unit sizes, the result's strides say which one is kept: the outer has stride 12, the inner 4. The casts make
 // the descriptor answer. Both views hold position 21 at [0, 1].
+// PASSES: --convert-scf-to-cf --convert-to-llvm --reconcile-unrealized-casts
+// PASSES: --expand-strided-metadata --convert-scf-to-cf --convert-to-llvm --reconcile-unrealized-casts
 // RESULT: 12210421
 
 !outer = memref<1x2xi32, strided<[12, 1], offset: 20>>

@@ -1,5 +1,7 @@
 // Offsets add and strides multiply: 1, 3, ..., 19, then every third from its second (3, 9, 15), then that reversed.
 // mlir-opt 22 marks the address `nuw`, which makes it poison when the stride is negative.
+// PASSES: --convert-scf-to-cf --convert-to-llvm --reconcile-unrealized-casts
+// PASSES: --expand-strided-metadata --convert-scf-to-cf --convert-to-llvm --reconcile-unrealized-casts
 // RESULT: 30915150903
 
 !odd = memref<10xi32, strided<[2], offset: 1>>

@@ -1,4 +1,6 @@
 // From a 2x3x4 table: the line [1, :, 2] is 14, 18, 22, and the single element [1, 2, 3] is 23.
+// PASSES: --convert-scf-to-cf --convert-to-llvm --reconcile-unrealized-casts
+// PASSES: --expand-strided-metadata --convert-scf-to-cf --convert-to-llvm --reconcile-unrealized-casts
 // RESULT: 14182223
 
 !line = memref<?xi32, strided<[4], offset: ?>>

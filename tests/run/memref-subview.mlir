@@ -1,4 +1,6 @@
 // Rows 1 and 3, columns 2 and 5 of a 4x6 table are positions 8, 11, 20, 23, with static operands and then dynamic ones.
+// PASSES: --convert-scf-to-cf --convert-to-llvm --reconcile-unrealized-casts
+// PASSES: --expand-strided-metadata --convert-scf-to-cf --convert-to-llvm --reconcile-unrealized-casts
 // RESULT: 811202308112023
 
 !static = memref<2x2xi32, strided<[12, 3], offset: 8>>

@@ -4,6 +4,8 @@
 // CHECK: call @erff
 // RUN: opt %s --convert-math-to-llvm --cse --convert-math-to-libm
 // CHECK: call @erff
+// RUN: opt %s --convert-math-to-llvm=approximate-log1p=false --convert-math-to-libm
+// CHECK: call @log1pf
 // RUN: opt %s --convert-math-to-llvm --convert-arith-to-llvm
 // STATUS: 1
 // ERROR: math.erf
@@ -15,5 +17,6 @@
 func.func @f(%x: f32) -> f32 {
   %root = math.sqrt %x : f32
   %result = math.erf %root : f32
-  return %result : f32
+  %logarithm = math.log1p %result : f32
+  return %logarithm : f32
 }
