@@ -5,6 +5,7 @@
 //! `mlir-opt` on the `PATH`.
 
 mod chart;
+mod editor;
 #[path = "../../tests/workloads/fir.rs"]
 mod fir_workload;
 mod jobs;
@@ -45,7 +46,7 @@ fn compare(arguments: &[&str]) -> Result<()> {
     }
     let filters: Vec<_> = arguments.iter().filter(|argument| !argument.starts_with('-')).collect();
     let is_wanted = |name: &str| filters.is_empty() || filters.iter().any(|filter| name.contains(*filter));
-    let names = || jobs::JOBS.iter().map(|job| job.name).chain([op_counts::NAME, rule_counts::NAME]);
+    let names = || jobs::JOBS.iter().map(|job| job.name).chain([op_counts::NAME, rule_counts::NAME, editor::NAME]);
     if !names().any(is_wanted) {
         return Err(format!("no job matches {filters:?}; the jobs are {:?}", names().collect::<Vec<_>>()).into());
     }
@@ -61,6 +62,9 @@ fn compare(arguments: &[&str]) -> Result<()> {
     }
     if is_wanted(rule_counts::NAME) {
         rule_counts::compare()?;
+    }
+    if is_wanted(editor::NAME) {
+        editor::measure()?;
     }
     Ok(())
 }

@@ -5,6 +5,7 @@ mod built_in_rules;
 mod caches;
 mod diagnostics;
 mod docs;
+mod editor;
 #[allow(dead_code, reason = "each test binary uses its own part")]
 #[path = "../evaluator/mod.rs"]
 mod evaluator;
@@ -18,6 +19,7 @@ mod robust;
 mod stand_in;
 #[path = "../support/mod.rs"]
 mod support;
+mod tidy;
 mod tutorial;
 #[allow(dead_code, reason = "the benchmark uses the rest")]
 #[path = "../workloads/mod.rs"]

@@ -496,7 +496,9 @@ impl<'a> Expander<'a> {
         let builtin = self.files.interface.into_iter().flat_map(|interface| interface.templates(&name.text));
         let mut all: Vec<(Span, &'a Item)> = builtin.collect::<Vec<(Span, &'static Item)>>();
         all.extend(self.templates.get(&*name.text).into_iter().flatten().copied());
-        self.files.visibility.nearest(name.span.file, &all).next().map(|entry| entry.1)
+        let &(defined_at, template) = self.files.visibility.nearest(name.span.file, &all).next()?;
+        self.files.note_definition(name.span, &name.text, defined_at);
+        Some(template)
     }
 
     fn unknown_template(&mut self, name: &Ident, what: &str) {

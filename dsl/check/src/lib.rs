@@ -8,6 +8,7 @@
 mod checker;
 mod expand;
 mod file_system;
+pub mod index;
 pub mod interface;
 mod load;
 mod storage;
@@ -157,13 +158,18 @@ fn with_deep_stack<T: Send>(stages: impl Fn() -> T + Sync) -> T {
 fn run_stages(files: Files, mut diagnostics: Vec<Diagnostic>, depth: Depth, inspect: Inspect) -> Compiled {
     // A definition that is missing or does not parse would make its name unknown everywhere. A rule's is hardly used.
     let lost: Vec<String> = diagnostics.iter().flat_map(|fault| fault.rules.clone()).collect();
-    let records = (lost.len() == diagnostics.len()).then(|| expand::expand(&files, &mut diagnostics)).flatten();
-    let records = records.map(|own| match files.interface {
+    let (load_faults, is_whole) = (diagnostics.len(), lost.len() == diagnostics.len());
+    let records = (is_whole || files.notes.is_some()).then(|| expand::expand(&files, &mut diagnostics)).flatten();
+    let records = records.inspect(|own| files.note_definitions(own)).map(|own| match files.interface {
         Some(interface) => interface::slice(interface, &files, own, depth),
         None => own,
     });
     let (mut program, storage) =
         Storage::collect(|| records.map(|records| checker::check(&files, &records, depth, &mut diagnostics)));
+    if !is_whole {
+        diagnostics.truncate(load_faults);
+        program = None;
+    }
     // What was given up on is missing, which can look like any other mistake.
     if diagnostics.iter().any(|fault| fault.code == Code::Limit) {
         diagnostics.retain(|fault| matches!(fault.code, Code::Limit | Code::Syntax));

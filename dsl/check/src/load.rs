@@ -1,7 +1,9 @@
 //! Follows includes, and works out which files each file sees.
 
+use std::cell::RefCell;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
@@ -11,6 +13,7 @@ use patternc_schema::source::{SourceFile, Sources, Span};
 use patternc_syntax::{self as syntax, ast};
 
 use crate::file_system::{Disk, FileSystem};
+use crate::index::Notes;
 use crate::interface::Interface;
 
 const PRELUDE: &str = "prelude.pdl";
@@ -57,7 +60,8 @@ impl<'a> Resolver<'a> {
         Some(SourceFile { name: (*path).to_owned(), path: None, text: (*text).to_owned().into(), is_builtin: true })
     }
 
-    fn find(&self, name: &str, from: &SourceFile) -> Result<Option<SourceFile>, String> {
+    /// The file that an `include` in `from` names, if there is one.
+    pub fn find(&self, name: &str, from: &SourceFile) -> Result<Option<SourceFile>, String> {
         // What a built-in file means must not depend on the user's folders.
         if !from.is_builtin {
             let itself = from.path.as_deref().and_then(|path| self.files.identity(path));
@@ -85,6 +89,8 @@ pub(crate) struct Files {
     pub visibility: Visibility,
     /// If there is one, its files come first in `sources`, included or not, and have no items.
     pub interface: Option<&'static Interface>,
+    /// If there are any, the stages add to them what an editor needs.
+    pub notes: Option<Rc<RefCell<Notes>>>,
 }
 
 /// For each file, the files that it includes, directly or not.
@@ -188,7 +194,7 @@ pub(crate) fn load_against(
     let is_included = |file: &u32| visibility.is_prelude(*file) || roots.iter().any(|&it| visibility.sees(it, *file));
     let included = interface.contents.order.iter().copied().filter(is_included);
     let items = included.map(|file| (file, Vec::new())).chain(items).collect();
-    (!loader.has_named_copy).then_some(Files { sources, items, visibility, interface: Some(interface) })
+    (!loader.has_named_copy).then_some(Files { sources, items, visibility, interface: Some(interface), notes: None })
 }
 
 struct Loader<'a> {
@@ -211,7 +217,7 @@ impl<'a> Loader<'a> {
     fn new(resolver: Resolver<'a>, diagnostics: &'a mut Vec<Diagnostic>, parse: Parse<'a>) -> Self {
         let (sources, visibility) = Default::default();
         Self {
-            files: Files { sources, items: Vec::new(), visibility, interface: None },
+            files: Files { sources, items: Vec::new(), visibility, interface: None, notes: None },
             resolver,
             parse,
             diagnostics,

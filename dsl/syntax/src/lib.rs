@@ -1,4 +1,4 @@
-//! From text to a syntax tree.
+//! From text to syntax trees: the [`ast`] that is checked, and the lossless [`tree`] that editors and [`tidy()`] use.
 //!
 //! This crate has no stable interface: depend on `patternc` instead.
 
@@ -7,5 +7,8 @@ pub mod ast;
 mod expected;
 mod parse;
 mod recover;
+mod tidy;
+pub mod tree;
 
 pub use parse::parse;
+pub use tidy::tidy;

@@ -1,30 +1,23 @@
 //! Turns pest's pairs into the syntax tree.
 
-use std::borrow::Cow;
 use std::iter::Peekable;
 
-use pest::Parser as _;
-use pest::error::{Error, ErrorVariant, InputLocation};
-
 use super::ast::*;
-use super::{expected, recover};
+use super::recover::{self, Piece};
 use patternc_schema::diagnostic::{Code, Diagnostic};
 use patternc_schema::source::Span;
 
 #[derive(pest_derive::Parser)]
 #[grammar = "grammar.pest"]
-pub(super) struct Grammar;
+pub struct Grammar;
 
-type Pair<'a> = pest::iterators::Pair<'a, Rule>;
+pub(super) type Pair<'a> = pest::iterators::Pair<'a, Rule>;
 type Pairs<'a> = Peekable<pest::iterators::Pairs<'a, Rule>>;
 
 /// Every later stage recurses over the tree, so its depth is bounded here.
-const MAX_NESTING: usize = 100;
+pub(super) const MAX_NESTING: usize = 100;
 /// Chains need no brackets, but nest all the same: each operator, `else`, arm and clause is one level.
 const MAX_LEVELS: usize = 2000;
-
-/// The file is parsed anew after each syntax error.
-const MAX_ERRORS: usize = 30;
 
 /// From the loosest to the tightest. `:` is the binding in `pattern:$name`.
 const PRECEDENCE: [&[&str]; 12] = [
@@ -42,36 +35,18 @@ const PRECEDENCE: [&[&str]; 12] = [
     &["*", "/", "%"],
 ];
 
+/// The definitions that parse. Each that does not is an error.
 pub fn parse(file: u32, text: &str, diagnostics: &mut Vec<Diagnostic>) -> Vec<Item> {
-    if let (_, Some(offset)) = open_brackets(text) {
-        let span = Span { file, start: offset as u32, end: offset as u32 + 1 };
-        diagnostics.push(Diagnostic::new(Code::Limit, span, format!("this is nested more than {MAX_NESTING} deep")));
-        return Vec::new();
-    }
-    let mut text = Cow::Borrowed(text);
-    for round in 0..MAX_ERRORS {
-        match Grammar::parse(Rule::file, &text) {
-            Ok(pairs) => return Builder { file, diagnostics, levels: 0, is_too_deep: false }.items(pairs),
-            // The parser watches its own stack.
-            Err(Error { variant: ErrorVariant::CustomError { .. }, location: InputLocation::Pos(offset), .. }) => {
-                diagnostics.push(too_deep(Span { file, start: offset as u32, end: offset as u32 }));
-                return Vec::new();
-            }
-            Err(_) => {}
+    let pieces = recover::pieces(file, text, diagnostics);
+    let mut builder = Builder { file, base: 0, diagnostics, levels: 0, is_too_deep: false };
+    let mut items = Vec::new();
+    for piece in pieces {
+        if let Piece::Item { base, pair } = piece {
+            builder.base = base;
+            items.extend(builder.items([pair].into_iter()));
         }
-        let (mut fault, offset) = expected::explain(file, &text);
-        let broken = recover::definition_at(&text, offset);
-        fault.rules.extend(recover::rule_name(&text[broken.clone()]));
-        if round > 0 && recover::is_echo(&text, offset) {
-            // What is left is no longer the author's file, so it must not be checked.
-            diagnostics.last_mut().into_iter().for_each(|earlier| earlier.rules.clear());
-        } else {
-            diagnostics.push(fault);
-        }
-        text = Cow::Owned(recover::blanked(&text, broken));
     }
-    diagnostics.last_mut().into_iter().for_each(|earlier| earlier.rules.clear());
-    Vec::new()
+    items
 }
 
 /// The brackets that are open at the end, and the place of the first that opens too deep. Angle brackets count when
@@ -106,12 +81,14 @@ pub(super) fn open_brackets(text: &str) -> (Vec<(usize, u8)>, Option<usize>) {
 
 struct Builder<'d> {
     file: u32,
+    /// Where in the file the text of the pairs begins.
+    base: usize,
     diagnostics: &'d mut Vec<Diagnostic>,
     levels: usize,
     is_too_deep: bool,
 }
 
-fn too_deep(span: Span) -> Diagnostic {
+pub(super) fn too_deep(span: Span) -> Diagnostic {
     let message = format!("this has more than {MAX_LEVELS} operators, arms, clauses or branches inside one another");
     Diagnostic::new(Code::Limit, span, message)
 }
@@ -138,8 +115,8 @@ impl Builder<'_> {
         let span = pair.as_span();
         Span {
             file: self.file,
-            start: span.start() as u32,
-            end: (span.start() + span.as_str().trim_end().len()) as u32,
+            start: (self.base + span.start()) as u32,
+            end: (self.base + span.start() + span.as_str().trim_end().len()) as u32,
         }
     }
 
@@ -176,7 +153,7 @@ impl Builder<'_> {
 
     fn items<'a>(&mut self, pairs: impl Iterator<Item = Pair<'a>>) -> Vec<Item> {
         let mut items = Vec::new();
-        for pair in pairs.filter(|pair| pair.as_rule() != Rule::EOI) {
+        for pair in pairs {
             let (is_private, span) = (pair.as_rule() == Rule::private, self.span(&pair));
             items.extend(self.deeper(if is_private { next(&mut children(pair)) } else { pair }, Self::item));
             match items.last().filter(|_| is_private) {

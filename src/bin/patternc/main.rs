@@ -5,9 +5,11 @@ mod completions;
 mod depfile;
 mod expand;
 mod failure;
+mod fmt;
 mod heap;
 mod input;
 mod list;
+mod lsp;
 mod migrate;
 mod new;
 mod observe;
@@ -49,6 +51,8 @@ enum Command {
     Check(check::Options),
     Migrate(migrate::Options),
     Test(test::Options),
+    Fmt(fmt::Options),
+    Lsp(lsp::Options),
     New(new::Options),
     List(list::Options),
     Expand(expand::Options),
@@ -76,6 +80,8 @@ fn run() -> Result<(), Failure> {
         Command::Migrate(options) => migrate::run(&options),
         Command::Check(options) => threads::run(|| check::run(&options)),
         Command::Test(options) => threads::run(|| test::run(&options)),
+        Command::Fmt(options) => threads::run(|| fmt::run(&options)),
+        Command::Lsp(options) => threads::run(|| lsp::run(&options)),
         Command::List(options) => threads::run(|| list::run(&options)),
         Command::Expand(options) => threads::run(|| expand::run(&options)),
         Command::New(options) => new::run(&options),

@@ -259,6 +259,7 @@ impl<'a> Checker<'a> {
     pub(super) fn call(&mut self, name: &Ident, arguments: Arguments, span: Span) -> Typed {
         let Some(chosen) = self.choose(name, &arguments, span) else { return Typed::error(span) };
         let Signature { record, parameters, result, callee } = self.signatures[chosen.signature].clone();
+        self.files.note_definition(name.span, &name.text, record.span);
         let (mut values, mut steps) = (vec![None; parameters.len()], Vec::new());
         let subject = arguments.first().map(|argument| Ty::Type(argument.1.ty.shape()));
         let result = match (callee, subject) {

@@ -116,14 +116,17 @@ impl Checker<'_> {
         };
         let span = subject.span;
         Accessed::Value(match own {
-            Some(value) => value,
+            Some(value) => {
+                self.note_field(&subject, name, &value.ty);
+                value
+            }
             None if self.can_call(name, &subject) => self.call(name, vec![(None, subject)], span),
             None => self.unknown_field(&subject, name),
         })
     }
 
     /// The terms in sight that the subject may be.
-    fn possible_terms(&self, subject: &Typed) -> Vec<u32> {
+    pub(super) fn possible_terms(&self, subject: &Typed) -> Vec<u32> {
         let mut terms: Vec<u32> = match subject.ty.shape().0 {
             Some(cases) => cases.iter().map(|case| case.term).collect(),
             None => {
@@ -195,6 +198,7 @@ impl Checker<'_> {
             }
             _ => {}
         }
+        self.note_possible_fields(name, &known);
         let error = self.error(
             Code::UnknownField,
             name.span,

@@ -175,6 +175,7 @@ impl Checker<'_> {
             self.defined_twice(&format!("${}", name.text), name.span, first.value.span);
         }
         self.frame.locals[local as usize] = name.text.to_string();
+        self.note_variable(&name.text, name.span, Some(name.span), &ty);
         let value = Typed::new(Expr::Local(local), ty, name.span);
         self.frame.scope.push(Variable { name: name.text.clone(), value, origin: Origin::Written, is_used: false });
     }
@@ -217,6 +218,9 @@ impl Checker<'_> {
             .filter(|variable| *variable.name == *name)
             .for_each(|variable| variable.is_used = true);
         if let Some(variable) = self.peek(name) {
+            // A narrower view of a variable has no place of its own.
+            let written = self.frame.scope.iter().rfind(|it| *it.name == *name && it.origin == Origin::Written);
+            self.note_variable(name, span, written.map(|it| it.value.span), &variable.value.ty);
             return Typed { span, ..variable.value.clone() };
         }
         let known: Vec<String> = self.frame.scope.iter().map(|variable| format!("${}", variable.name)).collect();

@@ -269,6 +269,7 @@ impl<'a> Checker<'a> {
         if let Ty::Layout(layout) = subject.ty {
             let decl = &self.layouts[layout as usize];
             if let Some(i) = decl.record.parameters.iter().position(|parameter| parameter.name.text == name.text) {
+                self.note_member(decl.record, name);
                 return Some(Accessed::Value(Typed::new(
                     subject.expr.clone().part(1).part(1 + i),
                     decl.parameters[i].clone(),
@@ -291,6 +292,7 @@ impl<'a> Checker<'a> {
                 return Some(Accessed::Value(Typed::error(subject.span)));
             }
         };
+        self.note_member(self.layouts[layout as usize].record, name);
         let view = self.coerce(subject.clone(), &Ty::Layout(layout));
         Some(Accessed::Place(self.root_place(layout, view, field, subject.span)))
     }
@@ -307,6 +309,7 @@ impl<'a> Checker<'a> {
 
     pub(super) fn place_field(&mut self, place: Place, name: &Ident) -> Place {
         let inner = self.field_of(&place).inner.unwrap_or_default();
+        self.note_member(self.layouts[inner as usize].record, name);
         let (owner, field) = (
             (inner, self.about(&place, About::Inner)),
             self.layouts[inner as usize].field(&name.text).unwrap_or_default(),

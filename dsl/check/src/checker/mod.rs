@@ -20,6 +20,7 @@ mod limits;
 mod maps;
 mod meaning;
 mod names;
+mod notes;
 mod ops;
 mod passes;
 mod pattern;

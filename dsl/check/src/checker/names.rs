@@ -94,7 +94,9 @@ impl<'a> Checker<'a> {
 
     /// What a name means in the file where `at` is.
     pub(super) fn find(&self, name: &str, at: Span) -> Option<Item> {
-        self.files.visibility.nearest(at.file, self.names.items.get(name)?).next().map(|entry| entry.1)
+        let &(defined_at, item) = self.files.visibility.nearest(at.file, self.names.items.get(name)?).next()?;
+        self.files.note_definition(at, name, defined_at);
+        Some(item)
     }
 
     /// [`Checker::find`], reporting a name that is unknown or could mean two things.
@@ -108,7 +110,7 @@ impl<'a> Checker<'a> {
                 let error = self.error(Code::DefinedTwice, at, format!("two included files define `{name}`"));
                 error.related(first.0, "here").related(second.0, "and here");
             }
-            (Some(_), _) => {}
+            (Some(first), _) => self.files.note_definition(at, name, first.0),
             (None, _) => {
                 let seen = self
                     .names

@@ -10,18 +10,20 @@ mod mentions;
 mod slice;
 
 use std::path::PathBuf;
+use std::sync::OnceLock;
 
 pub use bake::{Baked, bake};
 use patternc_schema::image::Image;
 use patternc_schema::packed::{Bytes, Packed, Table, Text, decode};
 use patternc_schema::program::Import;
-use patternc_schema::source::{SourceFile, Span};
-use patternc_syntax::ast::Item;
+use patternc_schema::source::{SourceFile, Sources, Span};
+use patternc_syntax::ast::{Expr, Item};
 use serde::{Deserialize, Serialize};
 pub(crate) use slice::slice;
 
 use crate::checker::Candidate;
 use crate::expand::Record;
+use crate::index::{Definition, describe};
 use crate::load::{Resolver, Visibility};
 
 /// The built-in files, and what was made of them.
@@ -29,6 +31,7 @@ pub struct Interface {
     texts: &'static [(Text, Text)],
     pub(crate) image: &'static Image,
     pub(crate) contents: Contents,
+    definitions: OnceLock<Vec<Definition>>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -83,14 +86,28 @@ pub(crate) enum Depth {
 impl Interface {
     /// `texts` are those that [`bake`] was given, and the others are what it made of them.
     pub fn new(texts: &'static [(Text, Text)], image: &'static Image, interface: Bytes) -> Self {
-        Self { texts, image, contents: decode(interface) }
+        Self { texts, image, contents: decode(interface), definitions: OnceLock::new() }
     }
 
     pub fn resolver<'a>(&self, folders: &'a [PathBuf]) -> Resolver<'a> {
         Resolver::new(folders, self.texts)
     }
 
-    pub(crate) fn files(&self) -> impl Iterator<Item = SourceFile> {
+    /// What the built-in files define. Their places are among [`Interface::files`].
+    pub fn definitions(&self) -> &[Definition] {
+        self.definitions.get_or_init(|| {
+            let Contents { heads, templates, .. } = &self.contents;
+            let records: Vec<Record> = (0..heads.len()).map(|record| heads.get(record)).collect();
+            let sources = Sources { files: self.files().collect(), copies: Vec::new() };
+            describe(&records, templates.iter(), &sources, &|_| None)
+        })
+    }
+
+    pub(crate) fn constant(&self, name: &str) -> Option<&'static Expr> {
+        self.templates(name).find_map(|(_, item)| if let Item::Defvar(_, value) = item { Some(value) } else { None })
+    }
+
+    pub fn files(&self) -> impl Iterator<Item = SourceFile> {
         self.contents.files.iter().map(|&position| {
             let (name, text) = self.texts[position as usize];
             SourceFile { name: name.to_owned(), path: None, text: text.into(), is_builtin: true }

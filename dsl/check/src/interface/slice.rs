@@ -26,6 +26,7 @@ pub(crate) fn slice(interface: &Interface, files: &Files, mut own: Vec<Record>, 
         slicer.rival_passes = names.iter().collect::<FxHashSet<_>>().iter().flat_map(|it| slicer.passes(it)).collect();
         slicer.pending.push(mentions::FOR_ANALYSIS.into());
     }
+    slicer.pending.extend(files.notes.iter().flat_map(|notes| notes.borrow().wanted.clone()));
     slicer.pending.extend(names.into_iter().chain([mentions::ALWAYS.into()]));
     while let Some(name) = slicer.pending.pop() {
         slicer.take(name);

@@ -1,0 +1,168 @@
+//! The loop that reads the editor's messages and answers them.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::error::Error;
+use std::path::{Path, PathBuf};
+
+use lsp_server::{Connection, ErrorCode, Message, Notification, Request, Response};
+use patternc_check::index::Index;
+use serde_json::{Value, json};
+
+use crate::file::File;
+use crate::lines::Lines;
+use crate::workspace::{Document, Settings, Workspace, path_of};
+use crate::{complete, diagnostics, hover, navigate, outline};
+
+type Outcome = Result<(), Box<dyn Error + Send + Sync>>;
+type Handler = fn(&Workspace, &File, &Value) -> Result<Value, String>;
+
+const HANDLERS: [(&str, Handler); 11] = [
+    ("textDocument/hover", hover::hover),
+    ("textDocument/signatureHelp", hover::signature_help),
+    ("textDocument/completion", complete::complete),
+    ("textDocument/definition", navigate::definition),
+    ("textDocument/references", navigate::references),
+    ("textDocument/prepareRename", navigate::prepare_rename),
+    ("textDocument/rename", navigate::rename),
+    ("textDocument/codeAction", diagnostics::fixes),
+    ("textDocument/documentSymbol", outline::symbols),
+    ("textDocument/semanticTokens/full", outline::semantic_tokens),
+    ("textDocument/formatting", outline::formatting),
+];
+
+fn capabilities() -> Value {
+    json!({
+        "positionEncoding": "utf-16",
+        "textDocumentSync": { "openClose": true, "change": 2, "save": true },
+        "hoverProvider": true,
+        "signatureHelpProvider": { "triggerCharacters": ["(", ",", "<"] },
+        "completionProvider": { "triggerCharacters": [".", "$", "\"", "("] },
+        "definitionProvider": true,
+        "referencesProvider": true,
+        "renameProvider": { "prepareProvider": true },
+        "codeActionProvider": { "codeActionKinds": ["quickfix"] },
+        "documentSymbolProvider": true,
+        "semanticTokensProvider": { "legend": outline::legend(), "full": true },
+        "documentFormattingProvider": true,
+    })
+}
+
+/// Answers an editor until it says `shutdown` and `exit`. Going away without them is an error.
+pub fn serve(connection: &Connection, mut settings: Settings) -> Outcome {
+    let (id, start) = connection.initialize_start()?;
+    let about = json!({ "name": "patternc", "version": env!("CARGO_PKG_VERSION") });
+    connection.initialize_finish(id, json!({ "capabilities": capabilities(), "serverInfo": about }))?;
+    let folders = start["workspaceFolders"].as_array().into_iter().flatten().map(|folder| &folder["uri"]);
+    let roots: Vec<PathBuf> = folders.chain([&start["rootUri"]]).filter_map(Value::as_str).map(path_of).collect();
+    let more = start["initializationOptions"]["includeFolders"].as_array().into_iter().flatten();
+    let root = roots.first().cloned().unwrap_or_default();
+    settings.folders.extend(more.filter_map(Value::as_str).map(|folder| root.join(folder)));
+
+    let workspace = Workspace { settings, roots, documents: BTreeMap::new() };
+    let mut server = Server { connection, workspace, indexes: BTreeMap::new(), unreported: BTreeSet::new() };
+    for message in &connection.receiver {
+        match message {
+            Message::Request(request) if connection.handle_shutdown(&request)? => return Ok(()),
+            Message::Request(request) => connection.sender.send(server.answer(request).into())?,
+            Message::Notification(notification) if notification.method == "exit" => break,
+            Message::Notification(notification) => server.take_note(&notification)?,
+            Message::Response(_) => {}
+        }
+        // Edits that come faster than they are checked are checked together.
+        while connection.receiver.is_empty()
+            && let Some(path) = server.unreported.pop_first()
+        {
+            server.report(&path)?;
+        }
+    }
+    Err("the editor went away without `shutdown`".into())
+}
+
+struct Server<'a> {
+    connection: &'a Connection,
+    workspace: Workspace,
+    /// Those of the open files, while nothing that they read has changed.
+    indexes: BTreeMap<PathBuf, Index>,
+    /// The open files whose diagnostics are out of date.
+    unreported: BTreeSet<PathBuf>,
+}
+
+impl Server<'_> {
+    fn answer(&mut self, Request { id, method, params }: Request) -> Response {
+        let Some((_, handler)) = HANDLERS.iter().find(|entry| entry.0 == method) else {
+            return Response::new_err(id, ErrorCode::MethodNotFound as i32, format!("there is no method `{method}`"));
+        };
+        let Some(uri) = params["textDocument"]["uri"].as_str() else {
+            return Response::new_err(id, ErrorCode::InvalidParams as i32, "this names no document".to_owned());
+        };
+        match self.with_file(&path_of(uri), |workspace, file| handler(workspace, file, &params)).and_then(|it| it) {
+            Ok(result) => Response::new_ok(id, result),
+            Err(message) => Response::new_err(id, ErrorCode::RequestFailed as i32, message),
+        }
+    }
+
+    fn with_file<T>(&mut self, path: &Path, work: impl FnOnce(&Workspace, &File) -> T) -> Result<T, String> {
+        self.with_index(path, |workspace, index| work(workspace, &File::new(index)))
+    }
+
+    fn with_index<T>(&mut self, path: &Path, work: impl FnOnce(&Workspace, &Index) -> T) -> Result<T, String> {
+        let index = self.indexes.remove(path).map_or_else(|| self.workspace.index(path), Ok)?;
+        let result = work(&self.workspace, &index);
+        if self.workspace.documents.contains_key(path) {
+            self.indexes.insert(path.to_owned(), index);
+        }
+        Ok(result)
+    }
+
+    fn take_note(&mut self, Notification { method, params }: &Notification) -> Outcome {
+        let about = &params["textDocument"];
+        let (uri, version) = (about["uri"].as_str().unwrap_or_default(), about["version"].as_i64());
+        let (path, documents) = (path_of(uri), &mut self.workspace.documents);
+        match (&**method, documents.get_mut(&path)) {
+            ("textDocument/didChange", Some(document)) => {
+                params["contentChanges"].as_array().into_iter().flatten().for_each(|it| change(&mut document.text, it));
+                document.version = version;
+                self.outdate(Some(&path));
+                return Ok(());
+            }
+            ("textDocument/didOpen", _) => {
+                let text = about["text"].as_str().unwrap_or_default().to_owned();
+                documents.insert(path, Document { uri: uri.to_owned(), version, text });
+            }
+            ("textDocument/didClose", Some(_)) => {
+                documents.remove(&path);
+                self.publish(json!({ "uri": uri, "diagnostics": [] }))?;
+            }
+            ("textDocument/didSave" | "workspace/didChangeWatchedFiles", _) => {}
+            _ => return Ok(()),
+        }
+        // A file that comes or goes can change what any `include` finds.
+        self.outdate(None);
+        Ok(())
+    }
+
+    /// Forgets what was found in the open files that read this one, or else in all.
+    fn outdate(&mut self, changed: Option<&Path>) {
+        let reads = |index: &Index, path| index.sources.paths().any(|it| crate::workspace::identity(it) == path);
+        self.indexes.retain(|own, index| changed.is_some_and(|path| own != path && !reads(index, path)));
+        let outdated = self.workspace.documents.keys().filter(|path| !self.indexes.contains_key(*path));
+        self.unreported.extend(outdated.cloned());
+    }
+
+    fn report(&mut self, path: &Path) -> Outcome {
+        let found = self.with_index(path, diagnostics::all).unwrap_or_else(|cause| vec![diagnostics::unread(&cause)]);
+        let Some(Document { uri, version, .. }) = self.workspace.documents.get(path) else { return Ok(()) };
+        self.publish(json!({ "uri": uri, "version": version, "diagnostics": found }))
+    }
+
+    fn publish(&self, diagnostics: Value) -> Outcome {
+        let notification = Notification::new("textDocument/publishDiagnostics".to_owned(), diagnostics);
+        Ok(self.connection.sender.send(notification.into())?)
+    }
+}
+
+/// A change without a range is the whole text.
+fn change(text: &mut String, change: &Value) {
+    let bytes = if change["range"].is_object() { Lines::new(text).bytes(&change["range"]) } else { 0..text.len() };
+    text.replace_range(bytes, change["text"].as_str().unwrap_or_default());
+}
