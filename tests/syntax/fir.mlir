@@ -19,7 +19,7 @@ module {
     %10 = fir.mulc %9, %9 : complex<f32>
     %11 = complex.re %10 : complex<f32>
     %12 = complex.create %11, %6 : complex<f32>
-    %13 = "fir.cmpc"(%10, %12) {predicate = 1 : i64} : (complex<f32>, complex<f32>) -> i1
+    %13 = fir.cmpc "oeq", %10, %12 : complex<f32>
     fir.call @memory(%arg0, %0) proc_attrs<bind_c> fastmath<contract> : (index, !fir.ref<i32>) -> ()
     fir.unreachable
   }

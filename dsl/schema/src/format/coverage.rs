@@ -69,7 +69,8 @@ impl Covered {
             }
             OpItem::Operands(_) => self.operands = !0,
             OpItem::Types(values, _) | OpItem::TypeIs(values, _) => self.add_types(values),
-            OpItem::FunctionalType { inputs, results, attributes } => {
+            OpItem::FunctionalType { inputs, results, attributes, callee } => {
+                self.typed_later |= callee.map_or(0, |group| 1 << group);
                 self.add_types(inputs);
                 self.add_types(results);
                 self.attributes |= attributes.map_or(0, pair);

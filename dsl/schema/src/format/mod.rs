@@ -123,6 +123,8 @@ pub enum OpItem {
         inputs: Values,
         results: Values,
         attributes: Option<SignatureAttributes>,
+        /// The group in which an operand that `next` has left without a type has this whole one.
+        callee: Option<u8>,
     },
     Attribute {
         slot: u8,

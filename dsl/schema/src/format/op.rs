@@ -47,6 +47,7 @@ pub(super) const USAGE: &[&str] = &[
     "type-list($values)",
     "result-list($values)",
     "functional-type($inputs, $results[, $argument_attributes, $result_attributes])",
+    "callee-type($operands, $results[, $argument_attributes, $result_attributes])",
     "quoted($enum)",
     "unquoted($string)",
     "joined($flags, `separator`)",
@@ -170,11 +171,12 @@ impl Parts<'_> {
             ("type", [values]) => OpItem::Types(self.values(values)?, TypeStyle::Bare),
             ("type-list", [values]) => OpItem::Types(self.values(values)?, TypeStyle::List),
             ("result-list", [values]) => OpItem::Types(self.values(values)?, TypeStyle::Results),
-            ("functional-type", [inputs, results, rest @ ..]) if matches!(rest.len(), 0 | 2) => {
+            ("functional-type" | "callee-type", [inputs, results, rest @ ..]) if matches!(rest.len(), 0 | 2) => {
                 OpItem::FunctionalType {
                     inputs: self.values(inputs)?,
                     results: self.values(results)?,
                     attributes: rest.first().map(|first| self.signature_attributes(first, &rest[1])).transpose()?,
+                    callee: (name == "callee-type").then(|| self.variadic(inputs)).transpose()?,
                 }
             }
             ("quoted", [node]) if node.call("next").is_some() => self.next_string(node, Spelling::Quoted)?,

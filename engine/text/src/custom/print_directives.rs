@@ -15,7 +15,10 @@ use crate::{dense_integers, spell};
 impl<'a> OpPrinter<'_, 'a> {
     pub fn directive(&mut self, item: &OpItem) -> Option<()> {
         match *item {
-            OpItem::FunctionalType { inputs, results, attributes } => self.functional_type(inputs, results, attributes),
+            OpItem::FunctionalType { inputs, results, attributes, callee } => {
+                callee.map_or(Some(()), |group| self.callee(group, results))?;
+                self.functional_type(inputs, results, attributes)
+            }
             OpItem::Successor(position) => {
                 self.successors(position, |this, i| if i == 0 { this.space() } else { this.printer.write(", ") })?
             }

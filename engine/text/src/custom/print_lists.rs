@@ -107,6 +107,20 @@ impl<'a> OpPrinter<'_, 'a> {
         Some(operands)
     }
 
+    /// An operand that waits for its type must be a function from the rest of its group to the results.
+    pub fn callee(&mut self, group: u8, results: Values) -> Option<()> {
+        let (context, list) = (self.printer.context, Listed::Types(group));
+        let waiting = &self.untyped[self.cursors.position(list)..];
+        let Some(position) = waiting.iter().position(|it| it.0 == group) else { return Some(()) };
+        let lists = context.parameters::<2>(self.body.type_of(waiting[position].1), TermKind::FUNCTION)?;
+        for (values, types) in [Values::Operand(group), results].into_iter().zip(lists) {
+            let expected = context.words(List::from_word(types)).iter().copied();
+            require(self.types_of(values).map(|ty| ty.word()).eq(expected))?;
+        }
+        self.done.typed += 1;
+        self.cursors.take(list, &self.untyped, position + 1).map(drop)
+    }
+
     fn next_operands(&mut self, group: u8, count: usize, ty: Option<Scalar>) -> Option<()> {
         let operands = self.advance(group, count, ty)?;
         if ty.is_none() && self.format.typed_later >> group & 1 != 0 {

@@ -25,8 +25,9 @@ impl OpReader<'_, '_> {
             OpItem::FunctionalType { .. } if !self.at_type() => {
                 return self.missed(Expected::Described("a function type"));
             }
-            OpItem::FunctionalType { inputs, results, attributes } => {
-                self.functional_type(inputs, results, attributes)?
+            OpItem::FunctionalType { inputs, results, attributes, callee } => {
+                self.functional_type(inputs, results, attributes)?;
+                callee.into_iter().for_each(|group| self.type_callee(group));
             }
             OpItem::Arguments { region, .. } => self.each_name(|this| this.argument(region, IN_TURN, Type::NONE))?,
             OpItem::Bindings { region, group } => self.each_name(|this| {

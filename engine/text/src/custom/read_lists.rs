@@ -81,6 +81,24 @@ impl OpReader<'_, '_> {
         self.parts.attributes.push(Setting { slot, word, origin: Origin::Item });
     }
 
+    /// Gives the function type that has just been read to the operand that waits for a type, if one does.
+    pub fn type_callee(&mut self, group: u8) {
+        let (Some(left), &[.., inputs, results]) = (self.untyped(group).checked_sub(1), &self.parts.runs[..]) else {
+            return;
+        };
+        let (context, start) = (self.reader.context, self.parts.types.len());
+        let lists = [inputs, results].map(|run| {
+            let types = self.parts.types[run.start as usize..run.end as usize].iter();
+            context.list(&types.map(|ty| ty.word()).collect::<Vec<_>>()).word()
+        });
+        self.parts.types.push(context.intern(patternc_ir::TermKind::FUNCTION, &lists).into());
+        self.end_run(Values::Operand(group), start, inputs.at, true);
+        self.parts.untyped.push((group, left));
+        // The callee comes before the arguments, so it must be served first.
+        let last_three = self.parts.runs.len() - 3;
+        self.parts.runs[last_three..].rotate_right(1);
+    }
+
     fn untyped(&self, group: u8) -> usize {
         self.parts.untyped.iter().rfind(|count| count.0 == group).map_or(0, |count| count.1)
     }
