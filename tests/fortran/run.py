@@ -1,14 +1,17 @@
 #!/usr/bin/env python3
 """Builds each Fortran program here through patternc, and compares what it prints with its .out file.
 
+Each is built plainly, with -O2 and with -g. The last must have the same variables as Flang's own build.
+
 usage: run.py [--bless] [PROGRAM.f90 ...]
 
 --bless writes the .out files from Flang's own build instead. $PATTERNC names the binary (target/release/patternc), and
-$LLVM_BIN the folder with flang, fir-opt and mlir-translate 22 (/usr/lib/llvm-22/bin).
+$LLVM_BIN the folder with flang, llvm-dwarfdump and mlir-translate 22 (/usr/lib/llvm-22/bin).
 """
 
 import difflib
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -40,19 +43,43 @@ def bless(program: Path, scratch: Path) -> str:
 
 
 def check(program: Path, scratch: Path) -> str:
-    """Returns how the output differs from the expected one."""
-    # Flang cannot stop before a pass, so it dumps after each. Its generic dump crashes on `do concurrent`.
-    run(scratch, LLVM / "flang", "-w", "-S", "-emit-llvm", program, "-o", "unused.ll",
-        "-mmlir", "--mlir-disable-threading", "-mmlir", "--mlir-print-ir-after-all",
-        "-mmlir", "--mlir-print-ir-tree-dir=dump")
-    [dump] = scratch.glob("dump/*/*_convert-complex-to-standard.mlir")
-    run(scratch, LLVM / "fir-opt", "--mlir-print-op-generic", dump, "-o", "program.fir")
-    run(scratch, PATTERNC, "opt", "--fir-to-llvm-ir", "program.fir", "-o", "program.mlir")
+    """Returns how a build differs from Flang's, or nothing."""
+    expected = program.with_suffix(".out").read_text().splitlines(True)
+    for flag in ("-O0", "-O2", "-g"):
+        build(program, flag, scratch)
+        if problem := difference(expected, run(scratch, scratch / "program").splitlines(True), flag):
+            return problem
+    run(scratch, LLVM / "flang", "-w", "-g", program, "-o", "reference")
+    return difference(variables(scratch / "reference"), variables(scratch / "program"), "-g")
+
+
+def build(program: Path, flag: str, scratch: Path) -> None:
+    places = ["--mlir-print-debuginfo"] if flag == "-g" else []
+    dump = scratch / f"{program.stem}-llvmir.mlir"
+    dump.unlink(missing_ok=True)
+    try:
+        run(scratch, LLVM / "flang", "-w", flag, "-S", "-emit-llvm", program, "-o", "unused.ll", "-Xflang",
+            "-save-temps=cwd", *(part for option in ["--disable-fir-to-llvmir", *places] for part in ("-mmlir", option)))
+    except subprocess.CalledProcessError:
+        # Without its last pass Flang always fails, but only after it has saved the module.
+        if not dump.exists():
+            raise
+    run(scratch, PATTERNC, "opt", "--fir-to-llvm-ir", *places, dump, "-o", "program.mlir")
     run(scratch, LLVM / "mlir-translate", "--allow-unregistered-dialect", "--mlir-to-llvmir", "program.mlir",
         "-o", "program.ll")
-    run(scratch, LLVM / "flang", "-w", "program.ll", "-o", "program")
-    expected, found = program.with_suffix(".out").read_text(), run(scratch, scratch / "program")
-    return "".join(difflib.unified_diff(expected.splitlines(True), found.splitlines(True), "expected", "found"))
+    run(scratch, LLVM / "flang", "-w", flag, "program.ll", "-o", "program")
+
+
+def variables(executable: Path) -> list[str]:
+    """The name, line and type of each variable that a debugger finds."""
+    entries = run(executable.parent, LLVM / "llvm-dwarfdump", executable).split("\n\n")
+    facts = re.compile(r'DW_AT_(?:name|decl_line|type)\s+\((?:0x\w+ )?(.*)\)')
+    return sorted(" ".join(facts.findall(entry)) + "\n" for entry in entries
+                  if re.search("DW_TAG_(variable|formal_parameter)", entry))
+
+
+def difference(expected: list[str], found: list[str], flag: str) -> str:
+    return "".join(difflib.unified_diff(expected, found, "expected", f"found with {flag}"))
 
 
 def run(folder: Path, *command: str | Path) -> str:
