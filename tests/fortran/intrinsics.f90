@@ -12,7 +12,7 @@ contains
     print *, sin(x), cos(x), tan(x), asin(x), acos(x), atan(x), atan2(x, 2.0), sinh(d), cosh(d), tanh(d)
     print *, asinh(x), acosh(d), atanh(x), erf(x), erfc(d), gamma(d), log_gamma(x), bessel_j0(d), hypot(x, x)
     print *, exp(d), log(x), log10(d), sqrt(d), erf(d), asinh(d), sind(x), erfc_scaled(d), acospi(x)
-    print *, x**n, d**n, d**k, x**k, e**n, (-d)**k, x**x, d**2, 2**x, 1.1**(n * 9), (d / 1.7d0)**(k * 17)
+    print *, x**n, d**n, d**k, x**k, e**n, (-d)**k, x**x, d**2, 2**x, 0.5**(n * 9), (d / 1.7d0)**(k * 17)
     print *, aint(d), anint(d), nint(d), nint(x, 8), ceiling(x), floor(-x), mod(d, 0.5d0), modulo(-x, 0.5), dim(x, 0.5)
     print *, sign(x, -1.0), abs(-e), max(x, 0.7), min(d, 1d0), fraction(d), exponent(d), spacing(x), nearest(x, 1.0)
     print *, scale(x, n), real(x, 2), real(e, 4), int(d * 1d20), int(-d * 1d3, 1), dprod(x, x)

@@ -1,15 +1,17 @@
 #!/usr/bin/env python3
 """Builds each Fortran program here through patternc, and compares what it prints with its .out file.
 
-Each is built plainly, with -O2 and with -g. The last must have the same variables as Flang's own build.
+Each is built plainly, with -O2 and with -g. The last must have the same variables as Flang's own build, and gdb must
+step through the same lines.
 
 usage: run.py [--bless] [PROGRAM.f90 ...]
 
 --bless writes the .out files from Flang's own build instead. $PATTERNC names the binary (target/release/patternc), and
-$LLVM_BIN the folder with flang, llvm-dwarfdump and mlir-translate 22 (/usr/lib/llvm-22/bin).
+$LLVM_BIN the folder with flang, llvm-dwarfdump and mlir-translate 22 (/usr/lib/llvm-22/bin). gdb must be on the PATH.
 """
 
 import difflib
+import itertools
 import os
 import re
 import subprocess
@@ -50,7 +52,10 @@ def check(program: Path, scratch: Path) -> str:
         if problem := difference(expected, run(scratch, scratch / "program").splitlines(True), flag):
             return problem
     run(scratch, LLVM / "flang", "-w", "-g", program, "-o", "reference")
-    return difference(variables(scratch / "reference"), variables(scratch / "program"), "-g")
+    reference, ours = scratch / "reference", scratch / "program"
+    lines = steps(reference)  # gdb sometimes loses Flang's own build early
+    return (difference(variables(reference), variables(ours), "-g")
+            or difference(lines, steps(ours)[:len(lines)], "-g"))
 
 
 def build(program: Path, flag: str, scratch: Path) -> None:
@@ -76,6 +81,15 @@ def variables(executable: Path) -> list[str]:
     facts = re.compile(r'DW_AT_(?:name|decl_line|type)\s+\((?:0x\w+ )?(.*)\)')
     return sorted(" ".join(facts.findall(entry)) + "\n" for entry in entries
                   if re.search("DW_TAG_(variable|formal_parameter)", entry))
+
+
+def steps(executable: Path) -> list[str]:
+    """The first lines that gdb's `step` comes to, however often it stops in each."""
+    # Without the C library's debug information and its lazy binding, `step` stays in the program.
+    commands = ["set environment LD_BIND_NOW=1", "break _QQmain", "run > /dev/null", *["step"] * 200, "quit 0"]
+    shown = run(executable.parent, "gdb", "-nx", "-batch", "-iex=set debug-file-directory",
+                *(f"-ex={command}" for command in commands), executable)
+    return [line for line, _ in itertools.groupby(re.findall(r"^\d+\t.*\n", shown, re.MULTILINE))][:60]
 
 
 def difference(expected: list[str], found: list[str], flag: str) -> str:
