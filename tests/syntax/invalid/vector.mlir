@@ -189,3 +189,19 @@ func.func @f(%x: f32) {
   vector.print str "x" punctuation <comma>
   return
 }
+
+// -----
+
+func.func @f(%p: !llvm.ptr) {
+  // expected-error @below {{Vector | Integer | Index | Float}}
+  vector.print %p : !llvm.ptr
+  return
+}
+
+// -----
+
+func.func @f(%mask: vector<i1>, %v: vector<f32>) {
+  // expected-error @below {{at least one dimension}}
+  %r = vector.mask %mask { vector.reduction <add>, %v : vector<f32> into f32 } : vector<i1> -> f32
+  return
+}
