@@ -45,8 +45,12 @@ impl<'a> Machine<'a> {
         Ok(machine)
     }
 
+    pub fn run_with_leaks(&mut self, name: &str, arguments: Vec<Value>) -> Result<Value> {
+        self.call(self.symbol(name)?, arguments)?.ok_or_else(|| format!("@{name} returns nothing"))
+    }
+
     pub fn run_function(mut self, name: &str, arguments: Vec<Value>) -> Result<Value> {
-        let result = self.call(self.symbol(name)?, arguments)?.ok_or_else(|| format!("@{name} returns nothing"))?;
+        let result = self.run_with_leaks(name, arguments)?;
         // Poison is the greater fault, and the caller's to report.
         if !matches!(result, Value::Poison) {
             self.memory.check_leaks()?;

@@ -29,6 +29,14 @@ pub fn evaluate(text: &str) -> Result<i64> {
     Ok(result.defined("the result of @main")? as i64)
 }
 
+/// The same for a program that frees nothing, as after bufferization.
+#[allow(dead_code, reason = "each test binary uses its own part")]
+pub fn evaluate_with_leaks(text: &str) -> Result<i64> {
+    let module = reader::read(text)?;
+    let result = machine::Machine::new(&module)?.run_with_leaks("main", Vec::new())?;
+    Ok(result.defined("the result of @main")? as i64)
+}
+
 /// Runs each of some functions on its arguments, from a fresh start.
 #[allow(dead_code, reason = "each test binary uses its own part")]
 pub fn call_each(text: &str, calls: &[(String, Vec<Value>)]) -> Result<Vec<Result<Value>>> {

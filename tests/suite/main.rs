@@ -19,6 +19,7 @@ mod robust;
 mod stand_in;
 #[path = "../support/mod.rs"]
 mod support;
+mod tensors;
 mod tidy;
 mod tutorial;
 #[allow(dead_code, reason = "the benchmark uses the rest")]

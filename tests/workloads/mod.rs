@@ -3,4 +3,6 @@
 pub mod extremes;
 pub mod fir;
 pub mod kernels;
+pub mod models;
+pub mod tensors;
 pub mod typed;

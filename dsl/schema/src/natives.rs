@@ -64,6 +64,7 @@ macro_rules! for_all_natives {
             ShowOp show_op(Op) -> String: Reads;
             ShowValue show_value(Value) -> String: Reads;
             FailAt fail_at(Op, String) -> Void: Edits;
+            OnBehalfOf on_behalf_of(Op) -> Void: Edits;
 
             // Finding one's way in the IR.
             Next next(Op) -> Op: Reads;

@@ -245,6 +245,7 @@ impl Machine<'_> {
             | Native::InlineRegion
             | Native::InlineBlock
             | Native::BuildNamed
+            | Native::OnBehalfOf
             | Native::Rebuild
             | Native::Replace => self.doubtful(),
         })

@@ -191,6 +191,7 @@ impl Explorer<'_> {
             | Native::InlineRegion
             | Native::InlineBlock
             | Native::BuildNamed
+            | Native::OnBehalfOf
             | Native::Rebuild
             | Native::Replace
             | Native::Erase => return not_followed(native, arguments.first().copied()),

@@ -53,7 +53,7 @@ pub struct Edits {
     pub retyped: FxHashSet<Block>,
     /// The rule has said that its op stays.
     pub is_kept: bool,
-    /// The op that the rule's failure is about, if that is not its own.
+    /// The op that the rule's failure is about, and whose location new ops get, if that is not its own.
     pub blamed: Op,
     pub failed_calls: Vec<String>,
     /// In a walk, every edit brings the uses up to date, and the driver knows how many ops the root holds.
@@ -160,8 +160,9 @@ impl Machine<'_> {
     /// A walk's rule may rewrite a whole function, so there an op gets the location of the one that it goes before.
     #[inline]
     pub(super) fn new_loc(&self) -> Loc {
-        let Edits { is_walking, point, root, .. } = self.edits;
-        self.body.debug_loc(if is_walking && point.before.is_some() { point.before } else { root })
+        let Edits { is_walking, point, root, blamed, .. } = self.edits;
+        let nearby = if is_walking && point.before.is_some() { point.before } else { root };
+        self.body.debug_loc(blamed.some().unwrap_or(nearby))
     }
 
     /// The block to build in, and the op to build before.

@@ -22,6 +22,11 @@ pub fn show_value(machine: &mut Machine, value: Value) -> Outcome<Str> {
     machine.new_string(&[name.as_bytes(), b": ", machine.context.text(ty)])
 }
 
+pub fn on_behalf_of(machine: &mut Machine, op: Op) -> Outcome<()> {
+    machine.edits.blamed = op;
+    machine.commit()
+}
+
 pub fn fail_at(machine: &mut Machine, op: Op, reason: Str) -> Outcome<()> {
     machine.edits.blamed = op;
     Err(machine.runaway(String::from_utf8_lossy(machine.context.text(reason)).into_owned()))

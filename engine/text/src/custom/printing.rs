@@ -68,10 +68,14 @@ pub trait Printing {
 }
 
 pub fn sequence<P: Printing>(printing: &mut P, steps: &[Step<P::Item>]) -> bool {
-    for step in steps {
+    for (i, step) in steps.iter().enumerate() {
         match step {
             Step::Literal(text, kind) => printing.literal(text, *kind),
             Step::Glue => *printing.before() = Before::Tight,
+            // A closing bracket takes no space by itself.
+            Step::Space if matches!(steps.get(i + 1), Some(Step::Literal(_, LiteralKind::Closer))) => {
+                printing.out().push(b' ')
+            }
             Step::Space => *printing.before() = Before::Loose,
             Step::Line(indent) => {
                 printing.new_line(*indent);
