@@ -20,7 +20,7 @@ from random import Random
 
 from generic_form import Block, Op, read, show
 from mutations import MUTATIONS
-from programs import LLVM, PATTERNC, ROOT, declared_dialects, declared_ops
+from programs import LLVM, PATTERNC, ROOT, declared_dialects, declared_ops, output_of
 
 MLIR_OPT = [str(LLVM / "mlir-opt"), "--allow-unregistered-dialect", "--mlir-disable-threading"]
 OURS = [str(PATTERNC), "opt"]
@@ -28,6 +28,17 @@ CACHE = ROOT / "target/mlir-opt-answers.json"
 SPLIT = "\n// -----\n"
 ACCEPTED, CRASHED = "accepted", "crashed"
 BATCH = 400
+
+# mlir-opt accepts these, though they break what its documentation says of the op, and have no meaning.
+GAPS_IN_MLIR = {
+    "bufferization.clone": "cannot change the element type",
+    "tensor.expand_shape": "the result must have the sizes",
+    "tensor.scatter": "needs `$result` to be",
+    "vector.bitcast": "can change only the last extent",
+    "vector.expandload": "needs `$mask` to be",
+    "vector.insert": "the value must have the type",
+    "vector.transpose": "the result must have the type",
+}
 
 # A module, and the op in it that is to be changed.
 Seed = tuple[Op, Op]
@@ -70,9 +81,21 @@ class Peer:
     def verdicts(self, bodies: list[str]) -> list[str]:
         new = list({body: None for body in bodies if self.key(body) not in self.known})
         self.known.update(zip(map(self.key, new), batched(MLIR_OPT, new), strict=True))
+        self.save()
+        return [self.known[self.key(body)] for body in bodies]
+
+    def printed(self, body: str) -> str:
+        """The generic form of what mlir-opt accepts, or nothing if it cannot read its own custom form of that."""
+        key = self.key("printed " + body)
+        if key not in self.known:
+            custom = subprocess.run(MLIR_OPT, input=body, capture_output=True, text=True, check=False)
+            again, first = (run(MLIR_OPT, [text]).stdout for text in (custom.stdout, body))
+            self.known[key] = first if again == first else ""
+        return self.known[key]
+
+    def save(self) -> None:
         CACHE.parent.mkdir(exist_ok=True)
         CACHE.write_text(json.dumps(self.known))
-        return [self.known[self.key(body)] for body in bodies]
 
     def modules(self, path: Path) -> list[Op]:
         text = path.read_text(errors="replace")
@@ -157,6 +180,12 @@ def mutants(seeds: list[Seed], count: int, salt: int) -> list[str]:
     return list(dict.fromkeys(texts))
 
 
+def is_surely_valid(peer: Peer, body: str) -> bool:
+    """For an op that only mlir-opt accepts. It reads some that it cannot read back, and silently mends others."""
+    printed = peer.printed(body)
+    return printed != "" and run(OURS, [printed]).returncode != 0
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("files", nargs="*", type=Path, help="more files of valid MLIR")
@@ -168,7 +197,8 @@ def main() -> int:
     options = parser.parse_args()
 
     own = [*ROOT.glob("tests/syntax/*.mlir"), *ROOT.glob("tests/run/*.mlir"), *ROOT.glob("patterns/**/*.test.pdl")]
-    names = {name for dialect in declared_dialects() for name in declared_ops(dialect) if re.match(options.only, name)}
+    dialects = set(declared_dialects()) & set(re.findall(r"\w+", output_of(MLIR_OPT[0], "--show-dialects")))
+    names = {name for dialect in dialects for name in declared_ops(dialect) if re.match(options.only, name)}
     peer = Peer()
     seeds = gather_seeds(peer, sorted(own) + options.files, names, options.uses)
     cases = [(name, text) for name in sorted(seeds) for text in mutants(seeds[name], options.count, options.seed)]
@@ -178,20 +208,26 @@ def main() -> int:
     totals: Counter[str] = Counter()
     kept = []
     for (name, text), theirs, ours in answers:
-        totals["valid" if theirs == ACCEPTED else "unknown" if theirs == CRASHED else "invalid"] += 1
-        if ours == CRASHED or (theirs != CRASHED and (ours == ACCEPTED) != (theirs == ACCEPTED)):
+        is_in_doubt = theirs == CRASHED or (theirs == ACCEPTED != ours and not is_surely_valid(peer, text))
+        totals["in doubt" if is_in_doubt else "valid" if theirs == ACCEPTED else "invalid"] += 1
+        if ours == CRASHED or (not is_in_doubt and (ours == ACCEPTED) != (theirs == ACCEPTED)):
             fault = ours if ours in (ACCEPTED, CRASHED) else "refused"
-            totals[fault] += 1
             # patternc words only the first few errors of a run.
             reason = verdicts(OURS, [text])[0] if ours == "refused" else ours if theirs == ACCEPTED else theirs
+            if fault == "refused" and name in GAPS_IN_MLIR and GAPS_IN_MLIR[name] in reason:
+                fault = "meaningless"
+            totals[fault] += 1
             line = f"{fault} {name}: {reason}"
             print(line)
             kept.append(f"// {line}\n{text}")
+    peer.save()
     if options.keep:
         options.keep.write_text(SPLIT.join(kept))
     share = totals[ACCEPTED] / max(totals["invalid"], 1)
     print(f"{len(seeds)} ops: accepted {totals[ACCEPTED]} of {totals['invalid']} invalid ones ({share:.2%}),", end=" ")
     print(f"refused {totals['refused']} of {totals['valid']} valid ones, crashed on {totals[CRASHED]}")
+    print(f"refused {totals['meaningless']} more that mlir-opt accepts, but that have no meaning")
+    print(f"left out {totals['in doubt']} that mlir-opt crashes on, cannot read back, or mends as it reads")
     return 1 if share >= 0.005 or totals["refused"] or totals[CRASHED] else 0
 
 

@@ -480,8 +480,9 @@ impl Traits {
     pub const ON_BUFFERS: Self = Self(1 << 16);
     pub const SAME_SIZES: Self = Self(1 << 17);
     pub const PREDICATED: Self = Self(1 << 18);
+    pub const LABEL: Self = Self(1 << 19);
 
-    pub const NAMES: [(&'static str, Self); 19] = [
+    pub const NAMES: [(&'static str, Self); 20] = [
         ("Pure", Self::PURE),
         ("Reads", Self::READS),
         ("Writes", Self::WRITES),
@@ -498,6 +499,7 @@ impl Traits {
         ("NoProperties", Self::NO_PROPERTIES),
         ("Transparent", Self::TRANSPARENT),
         ("Structured", Self::STRUCTURED),
+        ("Label", Self::LABEL),
         ("OnBuffers", Self::ON_BUFFERS),
         ("SameSizes", Self::SAME_SIZES),
         ("Predicated", Self::PREDICATED),

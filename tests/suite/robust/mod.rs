@@ -8,6 +8,7 @@ mod round_trips;
 mod rule_limits;
 #[cfg(not(live_rules))]
 mod text;
+mod wrong_types;
 
 use patternc::{Error, Pipeline, Rules};
 

@@ -173,3 +173,51 @@ func.func @f(%m: memref<16xf32>) {
   %0 = memref.expand_shape %m [[0, 1]] output_shape [2, 8] : memref<16xf32> into memref<4x4xf32>
   return
 }
+
+// -----
+
+func.func @f(%m: memref<16xf32>, %i: index) {
+  // expected-error @below {{must have the offset ?}}
+  %0 = memref.subview %m[%i] [4] [1] : memref<16xf32> to memref<4xf32>
+  return
+}
+
+// -----
+
+func.func @f(%m: memref<16xf32>, %i: index) {
+  // expected-error @below {{must have the strides [?]}}
+  %0 = memref.subview %m[0] [4] [%i] : memref<16xf32> to memref<4xf32, strided<[1]>>
+  return
+}
+
+// -----
+
+func.func @f(%m: memref<16xf32>, %i: index) {
+  // expected-error @below {{must have the offset ?}}
+  %0 = memref.reinterpret_cast %m to offset: [%i], sizes: [4], strides: [1] : memref<16xf32> to memref<4xf32>
+  return
+}
+
+// -----
+
+func.func @f(%m: memref<4x?xf32>) {
+  // expected-error @below {{must have the strides [1, ?]}}
+  %0 = memref.transpose %m (i, j) -> (j, i) : memref<4x?xf32> to memref<?x4xf32, strided<[1, 4]>>
+  return
+}
+
+// -----
+
+func.func @f(%m: memref<4x4xf32, strided<[4, 1], offset: ?>>) {
+  // expected-error @below {{must have the offset ?}}
+  %0 = memref.collapse_shape %m [[0, 1]] : memref<4x4xf32, strided<[4, 1], offset: ?>> into memref<16xf32>
+  return
+}
+
+// -----
+
+func.func @f(%m: memref<8xf32, strided<[?]>>) {
+  // expected-error @below {{must have the strides [?, ?]}}
+  %0 = memref.expand_shape %m [[0, 1]] output_shape [2, 4] : memref<8xf32, strided<[?]>> into memref<2x4xf32>
+  return
+}

@@ -525,12 +525,13 @@ impl Checker<'_> {
         wanted: Option<Ty>,
         sees_regions: bool,
     ) -> (Formula, Ty) {
-        let (mut expr, mut inputs) = (written.clone(), Vec::new());
+        let (mut expr, mut inputs, mut spans) = (written.clone(), Vec::new(), Vec::new());
         expr.walk(&mut |expr| {
             let part = if sees_regions { self.ops[op].part_or_region(expr) } else { self.ops[op].part(expr) };
             let Some(part) = part else { return true };
             if !inputs.contains(&part) {
                 inputs.push(part);
+                spans.push(expr.span);
             }
             expr.kind = ExprKind::Var(format!("{part:?}").into());
             false
@@ -543,8 +544,28 @@ impl Checker<'_> {
             }
             let value = checker.expr(&expr);
             let ty = wanted.unwrap_or(value.ty.clone());
-            (checker.coerce(value, &ty), ty)
+            let body = checker.coerce(value, &ty);
+            // The reader and a migration run formulas on ops that nothing has verified.
+            let guarded = (0..).zip(types.iter().zip(&spans)).filter(|(_, (ty, _))| **ty != ty.widened());
+            let guarded: Vec<_> = if checker.trusts_shapes(&body) { guarded.collect() } else { Vec::new() };
+            let guards = guarded
+                .into_iter()
+                .map(|(local, (ty, &span))| checker.coerce(Typed::new(Expr::Local(local), ty.widened(), span), ty));
+            (body.after(guards.collect()), ty)
         });
         (Formula { function, inputs: leak(inputs) }, self.function_types[function as usize].1.clone())
+    }
+
+    /// Whether code may read a parameter of a type without asking what kind of type that is.
+    fn trusts_shapes(&self, code: &Expr) -> bool {
+        let mut trusts = false;
+        code.walk(&mut |expr| {
+            trusts |= match expr {
+                Expr::Native(native, _) => *native == Native::Parameter,
+                Expr::Call(callee, ..) => self.function_types[*callee as usize].0.iter().any(|ty| *ty != ty.widened()),
+                _ => false,
+            }
+        });
+        trusts
     }
 }

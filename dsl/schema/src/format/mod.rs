@@ -237,6 +237,8 @@ pub enum OpItem {
     },
     /// The op has a unit attribute that it does not declare.
     Marked(&'static str),
+    /// No text. None of the group's operands is one of several results, which would be written `%0#1`.
+    Unnumbered(u8),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -334,6 +336,8 @@ pub enum TermSpelling {
     /// Without `!dialect.`, where the dialect is the same.
     Unprefixed,
     Unquoted,
+    /// A string that stands for one type or attribute throughout a file.
+    Identity,
     /// Without its name, which is this one.
     Nameless(&'static str),
     /// Likewise, but the reader also takes the name.

@@ -25,7 +25,7 @@ impl OpItem {
         match *self {
             OpItem::Attribute { slot, .. } => def.slot(slot).kind == AttributeKind::Unit,
             OpItem::AttributeIs { .. } | OpItem::TypeIs(..) | OpItem::Derived(_) => true,
-            OpItem::Equation(_) | OpItem::NextItemIs { .. } | OpItem::NextIs { .. } | OpItem::Marked(_) => true,
+            OpItem::Equation(_) | OpItem::NextItemIs { .. } | OpItem::NextIs { .. } | OpItem::Marked(_) | OpItem::Unnumbered(_) => true,
             _ => false,
         }
     }
@@ -74,6 +74,7 @@ pub(super) const USAGE: &[&str] = &[
     "more-arguments($region[, $attributes][, $count])",
     "type-part($operand, `type name`, parameter)",
     "marked(`attribute name`)",
+    "unnumbered($operands)",
 ];
 
 struct Parts<'a> {
@@ -305,6 +306,7 @@ impl Parts<'_> {
                 }
                 _ => return fail(operand.offset, "expected a single operand, a type's name and one of its parameters"),
             },
+            ("unnumbered", [group]) => OpItem::Unnumbered(self.variadic(group)?),
             ("marked", [name]) => OpItem::Marked(name.text()?),
             _ => return misused(offset, name, USAGE),
         })

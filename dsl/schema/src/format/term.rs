@@ -23,7 +23,7 @@ pub fn parse_term(def: &TermDef) -> Result<TermFormat, FormatError> {
 /// How each directive is called, for the message when it is called wrongly.
 pub(super) const USAGE: &[&str] = &[
     "unprefixed($types)",
-    "unquoted($strings)",
+    "unquoted($strings)", "identity($string)",
     "nameless($terms, `name`)",
     "stripped($terms, `name`)",
     "qualified($parameter)",
@@ -77,6 +77,7 @@ impl Parameters<'_> {
         let (argument, spelling, kinds, what): (_, _, &[_], _) = match (name, arguments) {
             ("unprefixed", [argument]) => (argument, TermSpelling::Unprefixed, &[Type], "types"),
             ("unquoted", [argument]) => (argument, TermSpelling::Unquoted, &[String], "strings"),
+            ("identity", [argument]) => (argument, TermSpelling::Identity, &[String], "strings"),
             ("qualified", [argument]) => (argument, TermSpelling::Qualified, &[Int, Bool, String, Type, Attr], ""),
             ("nameless", [argument, name]) => {
                 (argument, TermSpelling::Nameless(name.text()?), &[Type, Attr], "types or attributes")

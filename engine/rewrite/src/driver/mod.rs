@@ -3,6 +3,7 @@
 mod anchors;
 mod casts;
 mod conversion;
+mod cycles;
 mod greedy;
 mod lineage;
 mod merge;
@@ -56,14 +57,14 @@ pub fn run_observed(
     let work = |machine: &mut Machine| {
         let all = |result: Result<(), Box<Fault>>| result.err().map(|fault| *fault).into_iter().collect();
         observe::during(machine, brief.as_ref(), |machine, observer| match (&stage.driver, stage.kind) {
-            (Some(driver), _) => all(driver.run(machine, observer)),
+            (Some(driver), _) => all(cycles::without(machine, |machine| driver.run(machine, observer))),
             (_, PassKind::Conversion) => conversion::run(machine, stage, observer),
             (_, PassKind::Walk) => all(walk::run(machine, stage, observer)),
             (_, PassKind::Deduplication) => {
                 tidy::deduplicate(machine);
                 Vec::new()
             }
-            _ => all(greedy::run(machine, stage, observer)),
+            _ => all(cycles::without(machine, |machine| greedy::run(machine, stage, observer))),
         })
     };
     let worker = |context| worker::Worker::new(Machine::new(context, rulebook));

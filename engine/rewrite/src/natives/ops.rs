@@ -87,7 +87,12 @@ pub fn reinterpret(_: &mut Machine, pointer: Value, ty: Type) -> Outcome {
 
 #[inline]
 pub fn is_op(machine: &mut Machine, op: Op, kind: OpKind) -> Outcome<bool> {
-    Ok(machine.body.kind(op) == kind)
+    let is_that = machine.body.kind(op) == kind;
+    // A verifier may meet an op whose turn has not come, and is about to trust its declaration.
+    if is_that && !machine.edits.is_allowed && op != machine.edits.root {
+        crate::verify::require_declared_parts(machine, op)?;
+    }
+    Ok(is_that)
 }
 
 pub fn op_name(machine: &mut Machine, op: Op) -> Outcome<Str> {

@@ -7,7 +7,7 @@ use patternc_schema::diagnostic::counted;
 use patternc_schema::{Arity, AttributeKind, Formula, OpDef, Part, RegionDef, Traits, TypeSpec, ValueDef};
 
 use super::{Checked, Valid, fault};
-use crate::machine::{Items, Machine, Stop};
+use crate::machine::{Items, Machine, Outcome, Stop};
 
 /// For an op whose shape, if it has one, is not known to be valid.
 pub(super) fn check(machine: &mut Machine, valid: &mut Valid, op: Op) -> Checked {
@@ -38,6 +38,14 @@ pub(super) fn check(machine: &mut Machine, valid: &mut Valid, op: Op) -> Checked
         _ => {}
     }
     Ok(())
+}
+
+/// Fails the running function unless another op has the parts that it declares. Only a symbol's attributes are at hand.
+#[inline(never)]
+pub(crate) fn require_declared_parts(machine: &mut Machine, op: Op) -> Outcome<()> {
+    let Some(info) = machine.registry.op(machine.body.kind(op)) else { return Ok(()) };
+    let check = if machine.scope.is_imported(op) { check_attributes } else { check_parts };
+    check(machine, op, info.def, info.library).map_err(|fault| machine.fail(|_| format!("a nearby {}", fault.message)))
 }
 
 #[inline(never)]

@@ -15,6 +15,7 @@ use patternc_text::{self as text, Skeleton};
 use crate::bodies::on_each_body;
 use crate::library::Rulebook;
 use crate::machine::Machine;
+pub(crate) use declared::require_declared_parts;
 
 /// Rules may nest regions deeper than the reader would.
 const MAX_DEPTH: u32 = 2 * text::MAX_NESTING;

@@ -438,6 +438,11 @@ impl<'a> OpPrinter<'_, 'a> {
                 self.more_arguments(region, attributes, count).is_some()
             }
             OpItem::TypePart { group, name, parameter } => self.type_part(group, name, parameter).is_some(),
+            OpItem::Unnumbered(group) => {
+                let body = self.body;
+                let mut definers = self.group(group).iter().filter_map(|&value| body.defining_op(value).some());
+                definers.all(|op| body.results(op).len() == 1)
+            }
             OpItem::Marked(name) => self.marked(name),
             _ => self.directive(item).is_some(),
         }

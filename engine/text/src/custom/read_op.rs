@@ -302,6 +302,7 @@ impl OpReader<'_, '_> {
             OpItem::Successor(position) => return self.successors(position),
             OpItem::MoreArguments { region, attributes, count } => self.more_arguments(region, attributes, count)?,
             OpItem::TypePart { group, name, parameter } => return self.type_part(group, name, parameter),
+            OpItem::Unnumbered(_) => {}
             OpItem::Marked(name) => self.marked(name)?,
             _ => return self.directive(item),
         }

@@ -16,6 +16,9 @@ use crate::lexer::Lexer;
 use crate::reader::{OLD, Reader};
 use crate::spell::{write_integer, write_string, write_term, write_word_or_string};
 
+/// In place of a parameter's position, marks the string of an `identity`.
+const IDENTITY: u8 = u8::MAX;
+
 /// Reads what follows the name of a declared type or attribute.
 pub fn read_term(reader: &mut Reader, kind: TermKind) -> Result<Term> {
     let (context, at) = (reader.context, reader.loc());
@@ -25,8 +28,11 @@ pub fn read_term(reader: &mut Reader, kind: TermKind) -> Result<Term> {
     let steps =
         steps.map_err(|error| Fault::new(at, format!("the format of `{}` is wrong: {}", def.name, error.message)))?;
 
+    let is_nested = reader.is_in_identified;
     let mut reading = TermReader { reader, def, found: SmallVec::new(), miss: Miss::default() };
-    reading::read(&mut reading, steps)?;
+    let outcome = reading::read(&mut reading, steps);
+    reading.reader.is_in_identified = is_nested;
+    outcome?;
     let words = def.parameters.iter().enumerate().map(|(position, parameter)| {
         let mut found = reading.found.iter().filter(|found| usize::from(found.0) == position).map(|found| found.1);
         if parameter.list {
@@ -35,7 +41,12 @@ pub fn read_term(reader: &mut Reader, kind: TermKind) -> Result<Term> {
         let missing = || Fault::new(at, format!("`{}` needs its parameter `{}`", def.name, parameter.name));
         found.next_back().or(default(parameter)).ok_or_else(missing)
     });
-    Ok(context.term(kind, &words.collect::<Result<SmallVec<[Word; 8]>>>()?))
+    let term = context.term(kind, &words.collect::<Result<SmallVec<[Word; 8]>>>()?);
+    // Inside another, a recursive type is spelled only as far as the first reference back.
+    match reading.found.iter().find(|found| found.0 == IDENTITY && !is_nested) {
+        Some(&(_, name)) => reading.reader.identify(term, Str::from_word(name), at).map(|()| term),
+        None => Ok(term),
+    }
 }
 
 /// Writes a declared type or attribute, from its `!` or `#` on.
@@ -126,6 +137,10 @@ impl<'a> Reading<'a> for TermReader<'_, 'a> {
         } else {
             let word = self.value(kind, spelling)?;
             self.found.push((position, word));
+            if spelling == TermSpelling::Identity {
+                self.found.push((IDENTITY, word));
+                self.reader.is_in_identified = true;
+            }
         }
         Ok(true)
     }

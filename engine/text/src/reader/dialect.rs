@@ -1,14 +1,42 @@
 //! What starts with `!` or `#`: an alias, or a dialect's type or attribute.
 
 use patternc_ir::fault::Fault;
-use patternc_ir::{Loc, Term, TermKind, Type};
+use patternc_ir::{Context, Loc, Str, Term, TermKind, Type};
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::Reader;
 use crate::lexer::{WORD, WORD_START, is, is_word, lossy, span, string_end};
 use crate::{Result, custom};
 
+/// What each `identity` stands for, and where that was first written.
+#[derive(Default)]
+pub(super) struct Identities(FxHashMap<(TermKind, Str), (Term, Loc)>);
+
+impl Identities {
+    fn add(&mut self, context: &Context, term: Term, name: Str, at: Loc) -> Result<()> {
+        let (first, first_at) = *self.0.entry((context.kind(term), name)).or_insert((term, at));
+        if context.same_type(first.into(), term.into()) {
+            return Ok(());
+        }
+        let message = format!("the name \"{}\" already stands for `{}`", context.show(name), context.show(first));
+        Err(Fault::new(at, message).related(first_at, "first written here"))
+    }
+
+    pub fn merge(&mut self, context: &Context, other: Self) -> Result<()> {
+        other.0.into_iter().try_for_each(|((_, name), (term, at))| self.add(context, term, name, at))
+    }
+}
+
 impl Reader<'_> {
+    /// An old file may spell one type in several ways, and a fragment may belong to any file.
+    pub(crate) fn identify(&mut self, term: Term, name: Str, at: Loc) -> Result<()> {
+        if self.reads_old || self.reads_fragments {
+            return Ok(());
+        }
+        self.found.identities.add(self.context, term, name, at)
+    }
+
     /// Reads the `<...>` that may touch the end of the last token, and keeps it as text under that name.
     pub fn opaque_term(&mut self, is_type: bool, name: &[u8]) -> Result<Term> {
         let start = self.previous_end();

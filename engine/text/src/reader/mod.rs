@@ -62,6 +62,8 @@ pub struct Reader<'a> {
     /// The runs of ops that are left for later, if this reader may skim.
     units: Option<Vec<skim::Unit>>,
     found: Found,
+    /// Whether it is inside a type or attribute that has an `identity`.
+    pub(crate) is_in_identified: bool,
     skips_regions: bool,
 
     /// It reads pieces of a file in any order, and skips regions.
@@ -76,6 +78,7 @@ struct Found {
     /// Terms that are printed even without debug information, and may name a location's alias.
     may_name_locations: FxHashSet<Term>,
     distinct: FxHashMap<u64, (Attr, Loc)>,
+    identities: dialect::Identities,
 }
 
 /// Reads a text that is one attribute, and uses no alias.
@@ -115,6 +118,7 @@ impl<'a> Reader<'a> {
             deepest: 0,
             units: None,
             found: Found::default(),
+            is_in_identified: false,
             skips_regions: false,
             reads_fragments: false,
             reads_old: false,

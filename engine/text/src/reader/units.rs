@@ -44,6 +44,7 @@ impl Reader<'_> {
         })?;
         for more in shares {
             found.may_name_locations.extend(more.may_name_locations);
+            found.identities.merge(context, more.identities)?;
             for (id, (value, at)) in more.distinct {
                 if !context.same_attribute(found.distinct.entry(id).or_insert((value, at)).0, value) {
                     return Err(Fault::new(at, format!("`distinct[{id}]` holds two different attributes")));

@@ -65,7 +65,7 @@ pub fn forwarded_arguments(machine: &Machine, uses: &Uses, block: Block) -> Vec<
 pub(super) fn simplify(machine: &mut Machine, ops: &[Op]) -> bool {
     let (context, body) = (machine.context, &machine.body);
     let regions = ops.iter().filter(|&&op| !body.is_plain(op)).flat_map(|&op| body.regions(op));
-    let regions: Vec<Region> = regions.copied().filter(|&region| can_reshape(context, body, region)).collect();
+    let regions: Vec<Region> = regions.copied().filter(|&region| can_lose_blocks(context, body, region)).collect();
     let size = if regions.is_empty() { 0 } else { body.block_count() };
     let (mut is_reached, mut entries, mut has_changed) = (vec![false; size], vec![0u32; size], false);
     for region in regions {
@@ -92,6 +92,12 @@ pub(super) fn can_reshape(context: &Context, body: &Body, region: Region) -> boo
         && !context.traits(body.kind(body.owner_of(region))).has(Traits::STRUCTURED)
 }
 
+/// A block with a label may be entered by its address, and needs the blocks that define its operands.
+fn can_lose_blocks(context: &Context, body: &Body, region: Region) -> bool {
+    let mut ops = body.blocks(region).flat_map(|block| body.ops(block));
+    can_reshape(context, body, region) && !ops.any(|op| context.traits(body.kind(op)).has(Traits::LABEL))
+}
+
 /// Searching a huge switch once for each of its targets would take quadratic time.
 const MAX_SEARCHED_SUCCESSORS: usize = 64;
 
@@ -105,7 +111,7 @@ fn add_steps(
     for op in ops {
         steps.push(Step::Op(op));
         for &region in if body.is_plain(op) { &[] } else { body.regions(op) } {
-            let reshapes = can_reshape(context, body, region);
+            let reshapes = can_lose_blocks(context, body, region);
             for inner in body.reverse_postorder(region, is_reached) {
                 steps.extend(reshapes.then_some(Step::Block(inner)));
                 add_steps(context, body, &mut body.ops(inner), is_reached, steps);
