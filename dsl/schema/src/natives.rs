@@ -100,6 +100,7 @@ macro_rules! for_all_natives {
             RemoveArguments remove_arguments(Block, List) -> Void: Edits;
             PassAlong pass_along(Op, List) -> Op: Edits;
             SetLocation set_location(Op, Attr) -> Void: Edits;
+            CopyLocation copy_location(Value, Value) -> Void: Edits;
             AddCallSite add_call_site(Region, Op) -> Void: Edits;
             Keep keep() -> Void: Edits;
 
@@ -185,6 +186,7 @@ macro_rules! for_all_natives {
             EnclosingModule enclosing_module(Bool) -> Op: Place;
 
             // Converting and editing.
+            AliasText alias_text(String) -> String: Setting;
             ModuleAttributes module_attributes(String) -> List: Setting;
             ConvertType convert_type(Type) -> Type: Setting;
             CanConvert can_convert(Type) -> Bool: Setting;

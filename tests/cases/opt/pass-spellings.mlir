@@ -8,6 +8,12 @@
 // CHECK-NEXT: llvm.add %arg0, %arg0 : i16
 // RUN: opt %s -mlir-print-op-generic -allow-unregistered-dialect -mlir-disable-threading
 // CHECK: "arith.addi"
+// RUN: opt %s '--convert-to-llvm=filter-dialects=arith,cf allow-pattern-rollback=0'
+// CHECK: func.func @twice
+// CHECK: llvm.add
+// RUN: opt %s --convert-to-llvm=filter-dialects=scf
+// STATUS: 2
+// ERROR: names `scf`, which is no dialect that the pass lowers
 // RUN: opt --convert-arith-to-lvm %s
 // STATUS: 2
 // ERROR: there is no pass `--convert-arith-to-lvm`

@@ -179,6 +179,7 @@ impl Machine<'_> {
             | Native::EnclosingFunction
             | Native::EnclosingModule
             | Native::ModuleAttributes
+            | Native::AliasText
             | Native::CanConvert
             | Native::MustConvert
             | Native::ConvertBlock
@@ -237,6 +238,7 @@ impl Machine<'_> {
             | Native::RemoveArguments
             | Native::PassAlong
             | Native::SetLocation
+            | Native::CopyLocation
             | Native::AddCallSite
             | Native::Keep
             | Native::NewRegion

@@ -126,6 +126,7 @@ impl Explorer<'_> {
             | Native::EnclosingFunction
             | Native::EnclosingModule
             | Native::ModuleAttributes
+            | Native::AliasText
             | Native::ConvertBlock
             | Native::FreshSymbol
             | Native::MoveTo
@@ -183,6 +184,7 @@ impl Explorer<'_> {
             | Native::RemoveArguments
             | Native::PassAlong
             | Native::SetLocation
+            | Native::CopyLocation
             | Native::AddCallSite
             | Native::Keep
             | Native::NewRegion

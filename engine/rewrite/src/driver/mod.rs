@@ -9,6 +9,7 @@ mod lineage;
 mod merge;
 mod names;
 mod observe;
+mod selection;
 mod stage;
 pub mod tidy;
 mod tuning;

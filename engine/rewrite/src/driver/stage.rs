@@ -8,9 +8,9 @@ use patternc_schema::diagnostic::nearest;
 use patternc_schema::packed::Table;
 use patternc_schema::{CandidateDef, FunctionId, OptionDef, ParameterKind, PassDef, PassKind};
 
-use super::anchors;
 use super::observe::Observer;
 use super::tuning::{DRIVER_OPTIONS, Tuning, truth};
+use super::{anchors, selection};
 use crate::library::Rulebook;
 use crate::machine::{Machine, OpStatus, Setting, is_illegal};
 
@@ -70,7 +70,15 @@ pub fn stages(rulebook: &Rulebook, choices: &[PassChoice], drivers: &[FindDriver
         let schema = rulebook.libraries[library as usize].library.schema;
         let PassDef { flag, kind, .. } = schema.passes[pass as usize];
         let for_driver = if matches!(kind, PassKind::Canonicalization(_)) { &DRIVER_OPTIONS[..] } else { &[] };
-        let (options, tuning) = checked_options(flag, &known, for_driver, &choice.options, schema.candidates)?;
+        let mut given = Vec::new();
+        for (name, value) in &choice.options {
+            let is_own = known.iter().any(|def| def.flag == name);
+            match if is_own { None } else { selection::apply(name, value, &mut members) } {
+                Some(result) => result.map_err(|why| format!("the option `{name}` of `--{flag}` {why}"))?,
+                None => given.push((name.clone(), value.clone())),
+            }
+        }
+        let (options, tuning) = checked_options(flag, &known, for_driver, &given, schema.candidates)?;
         anchors::check(&rulebook.registry, &choice.anchors)?;
         for (pass, converter) in members {
             let (kind, is_conversion) = (pass.def.kind, pass.def.kind == PassKind::Conversion);

@@ -1,6 +1,6 @@
 //! Copying and moving code, and saying where it came from.
 
-use patternc_ir::{Attr, Block, Op, Region, Word};
+use patternc_ir::{Attr, Block, Op, Region, Value, Word};
 
 use crate::machine::{MAX_DEPTH, Machine, Outcome, Point, Stop};
 
@@ -60,6 +60,14 @@ pub fn set_location(machine: &mut Machine, op: Op, location: Attr) -> Outcome<()
     machine.commit()?;
     machine.body.relocate(op, |body, old| body.given_loc(old, location));
     machine.spend_kept(0)
+}
+
+pub fn copy_location(machine: &mut Machine, from: Value, to: Value) -> Outcome<()> {
+    if from.is_none() || to.is_none() {
+        return Err(machine.fail(|_| "`copy_location` is given `?`".to_owned()));
+    }
+    machine.body.hand_on_loc(from, to);
+    Ok(())
 }
 
 pub fn add_call_site(machine: &mut Machine, region: Region, call: Op) -> Outcome<()> {

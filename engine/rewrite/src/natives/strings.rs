@@ -39,6 +39,11 @@ pub fn parse_int(machine: &mut Machine, text: Str) -> Outcome<i64> {
         .unwrap_or(UNSET_INT))
 }
 
+pub fn alias_text(machine: &mut Machine, name: Str) -> Outcome<Str> {
+    let name = known(machine, name)?;
+    Ok(machine.context.aliases.get(name).map_or(Str::NONE, |alias| alias.definition))
+}
+
 pub fn join_strings(machine: &mut Machine, first: Str, second: Str) -> Outcome<Str> {
     let parts = [first, second].map(|part| machine.context.text(part));
     machine.new_string(&parts)
