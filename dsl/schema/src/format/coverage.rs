@@ -129,7 +129,11 @@ impl Covered {
                 attributes.into_iter().chain(count).for_each(|slot| self.attributes |= 1 << slot);
             }
             OpItem::TypePart { group, .. } => self.operand_types |= 1 << group,
-            OpItem::Arguments { .. } | OpItem::Argument { .. } | OpItem::NextIs { .. } | OpItem::Marked(_) | OpItem::Unnumbered(_) => {}
+            OpItem::Arguments { .. }
+            | OpItem::Argument { .. }
+            | OpItem::NextIs { .. }
+            | OpItem::Marked(_)
+            | OpItem::Unnumbered(_) => {}
         }
     }
 

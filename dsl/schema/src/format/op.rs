@@ -25,7 +25,11 @@ impl OpItem {
         match *self {
             OpItem::Attribute { slot, .. } => def.slot(slot).kind == AttributeKind::Unit,
             OpItem::AttributeIs { .. } | OpItem::TypeIs(..) | OpItem::Derived(_) => true,
-            OpItem::Equation(_) | OpItem::NextItemIs { .. } | OpItem::NextIs { .. } | OpItem::Marked(_) | OpItem::Unnumbered(_) => true,
+            OpItem::Equation(_)
+            | OpItem::NextItemIs { .. }
+            | OpItem::NextIs { .. }
+            | OpItem::Marked(_)
+            | OpItem::Unnumbered(_) => true,
             _ => false,
         }
     }

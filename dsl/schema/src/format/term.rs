@@ -23,7 +23,8 @@ pub fn parse_term(def: &TermDef) -> Result<TermFormat, FormatError> {
 /// How each directive is called, for the message when it is called wrongly.
 pub(super) const USAGE: &[&str] = &[
     "unprefixed($types)",
-    "unquoted($strings)", "identity($string)",
+    "unquoted($strings)",
+    "identity($string)",
     "nameless($terms, `name`)",
     "stripped($terms, `name`)",
     "qualified($parameter)",
