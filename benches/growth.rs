@@ -11,12 +11,16 @@ use std::error::Error;
 use std::io::Write;
 use std::process::{Command, Stdio};
 
-use extremes::{CURRENT, Extreme, OLD};
+use extremes::{CURRENT, Extreme, OLD, TRANSFORMED};
 use wait4::Wait4;
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
-const JOBS: [(&str, &str); 5] = [
+const JOBS: [(&str, &str); 6] = [
+    (
+        "transform",
+        "opt --split-input-file --inline --symbol-dce --loop-invariant-code-motion --mem2reg --canonicalize --strip-debuginfo",
+    ),
     ("print", "opt --split-input-file --mlir-print-debuginfo"),
     ("lower", "opt --split-input-file --convert-scf-to-cf --convert-to-llvm --reconcile-unrealized-casts"),
     ("canonicalize", "opt --split-input-file --canonicalize --cse"),
@@ -67,7 +71,8 @@ fn main() -> Result<()> {
 
 fn all() -> impl Iterator<Item = (&'static Extreme, &'static [(&'static str, &'static str)])> {
     let current = [&GIANT].into_iter().chain(CURRENT).map(|extreme| (extreme, &JOBS[..]));
-    current.chain(OLD.iter().map(|extreme| (extreme, &JOBS[JOBS.len() - 1..])))
+    let transformed = TRANSFORMED.iter().map(|extreme| (extreme, &JOBS[..1]));
+    current.chain(transformed).chain(OLD.iter().map(|extreme| (extreme, &JOBS[JOBS.len() - 1..])))
 }
 
 /// Processor seconds and megabytes.

@@ -35,6 +35,21 @@ fn every_rule_file_in_the_docs_checks_clean() {
 }
 
 #[test]
+fn the_examples_of_the_language_reference_pass() {
+    let (page, folder) = (read(Path::new("docs/language.md")), tempfile::tempdir().unwrap());
+    let blocks = page.split("```pdl\n").skip(1).map(|rest| rest.split("```").next().unwrap());
+    let tested: Vec<&str> =
+        blocks.filter(|block| block.contains(": Example<") || block.contains(": Refused<")).collect();
+    assert!(tested.len() >= 8);
+    for block in tested {
+        let path = folder.path().join("example.pdl");
+        std::fs::write(&path, block).unwrap();
+        let outcome = patternc(&["test", path.to_str().unwrap()], b"");
+        assert_eq!(outcome.status, Some(0), "{block}\n{}{}", outcome.output, outcome.errors);
+    }
+}
+
+#[test]
 fn every_link_leads_to_a_file() {
     for page in pages() {
         let text = read(&page);

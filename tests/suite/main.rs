@@ -21,6 +21,7 @@ mod stand_in;
 mod support;
 mod tensors;
 mod tidy;
+mod transforms;
 mod tutorial;
 #[allow(dead_code, reason = "the benchmark uses the rest")]
 #[path = "../workloads/mod.rs"]

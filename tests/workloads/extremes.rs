@@ -82,6 +82,62 @@ pub const CURRENT: &[Extreme] = &[
     }),
 ];
 
+/// For the passes of `patterns/transforms`. Each can lose all its slots, carried values, and calls of `@g...`.
+pub const TRANSFORMED: &[Extreme] = &[
+    extreme("chain of private calls", 100_000, |n| {
+        let work = "%y = arith.muli %x, %x : i32";
+        let link = |i| {
+            format!("func.func private @g{i}(%x: i32) {{\n{work}\ncall @g{}(%y) : (i32) -> ()\nreturn\n}}\n", i + 1)
+        };
+        let end = format!("func.func private @g{n}(%x: i32) {{\ncall @end(%x) : (i32) -> ()\nreturn\n}}\n");
+        function("call @g0(%x) : (i32) -> ()\n".to_owned()) + &each(n, link) + &end + "func.func private @end(i32)\n"
+    }),
+    extreme("chain of public calls", 100_000, |n| {
+        each(n, |i| format!("func.func @g{i}() {{\ncall @g{}() : () -> ()\nreturn\n}}\n", i + 1))
+            + &format!("func.func @g{n}() {{ return }}\n")
+    }),
+    extreme("calls of a function with blocks", 100_000, |n| {
+        let call = |i| format!("%v{} = call @g(%{}, %c) : (i32, i1) -> i32\n", i + 1, link(i));
+        let body = "cf.cond_br %c, ^a, ^b\n^a:\nreturn %x : i32\n^b:\n%y = arith.muli %x, %x : i32\nreturn %y : i32";
+        format!("func.func private @g(%x: i32, %c: i1) -> i32 {{\n{body}\n}}\n")
+            + &function(each(n, call) + &used(&link(n)))
+    }),
+    extreme("one name in many tables", 100_000, |n| {
+        let table = |i| format!("module @m{i} attributes {{test.entry = @f}} {{\nfunc.func nested @f()\n}}\n");
+        each(n, |i| table(i) + &format!("\"test.use\"() {{target = @m{i}::@f}} : () -> ()\n"))
+    }),
+    extreme("invariant ops", 100_000, |n| {
+        let ops = each(n, |i| format!("%v{} = arith.muli %{}, %x : i32\n", i + 1, link(i)));
+        function(format!("affine.for %j = 0 to 9 {{\n{ops}{}}}\n", used(&link(n))))
+    }),
+    extreme("slots in a nest of branches", 20_000, |n| {
+        let level = |i| format!("{}cf.cond_br %c, ^end{i}, ^in{i}\n^in{i}:\n{}", stored(i), loaded(i, i));
+        function(each(n, slot) + &each(n, level) + &each(n, |i| format!("cf.br ^end{0}\n^end{0}:\n", n - 1 - i)))
+    }),
+    extreme("slot in a nest of loops", 25_000, |n| {
+        let block = |i| format!("{}{}cf.cond_br %c, ^b{2}, ^b{3}\n^b{2}:\n", loaded(0, i), stored(0), i + 1, i / 2);
+        function(slot(0) + "cf.br ^b0\n^b0:\n" + &each(n, block))
+    }),
+    extreme("chain of loops that carry a dead value", 25_000, |n| {
+        let body = format!("%b = arith.muli %a, %a : i32\n{}affine.yield %b : i32\n", used("x"));
+        function(each(n, |i| {
+            format!("%v{} = affine.for %j = 0 to 9 iter_args(%a = %{}) -> i32 {{\n{body}}}\n", i + 1, link(i))
+        }))
+    }),
+];
+
+fn slot(i: usize) -> String {
+    format!("%m{i} = memref.alloca() : memref<i32>\n")
+}
+
+fn stored(slot: usize) -> String {
+    format!("memref.store %x, %m{slot}[] : memref<i32>\n")
+}
+
+fn loaded(slot: usize, i: usize) -> String {
+    format!("%v{i} = memref.load %m{slot}[] : memref<i32>\n{}", used(&format!("v{i}")))
+}
+
 /// With typed pointers.
 pub const OLD: &[Extreme] = &[
     extreme("uses of one pointer", 1_000_000, |n| old(each(n, |i| format!("%v{i} = llvm.load %x : {POINTER}\n")))),

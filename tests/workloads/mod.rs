@@ -1,5 +1,6 @@
 //! Seeded generators of large programs.
 
+pub mod control_flow;
 pub mod extremes;
 pub mod fir;
 pub mod kernels;

@@ -11,6 +11,7 @@ mod file_system;
 pub mod index;
 pub mod interface;
 mod load;
+mod repeats;
 mod storage;
 mod types;
 
@@ -39,9 +40,7 @@ pub struct Compiled {
 
 impl Compiled {
     fn new(sources: Sources, mut diagnostics: Vec<Diagnostic>, program: Option<Program>) -> Self {
-        // A template's fault is found in each expansion, and a rule's in each order of its operands.
-        diagnostics.sort_by(|a, b| (a.span, &a.message).cmp(&(b.span, &b.message)));
-        diagnostics.dedup_by(|a, b| a.span == b.span && (a.message == b.message || (a.is_error() && is_alike(a, b))));
+        repeats::drop_at_one_place(&mut diagnostics);
         Self { sources, diagnostics, program, storage: Storage::default() }
     }
 
@@ -143,11 +142,6 @@ impl Interface {
     }
 }
 
-/// Whether two messages differ only in the names that they quote, as those for two uses of one class do.
-fn is_alike(a: &Diagnostic, b: &Diagnostic) -> bool {
-    a.code == b.code && a.message.split('`').step_by(2).eq(b.message.split('`').step_by(2))
-}
-
 fn with_deep_stack<T: Send>(stages: impl Fn() -> T + Sync) -> T {
     std::thread::scope(|scope| match std::thread::Builder::new().stack_size(STACK_SIZE).spawn_scoped(scope, &stages) {
         Ok(thread) => thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
@@ -165,7 +159,7 @@ fn run_stages(files: Files, mut diagnostics: Vec<Diagnostic>, depth: Depth, insp
         None => own,
     });
     let (mut program, storage) =
-        Storage::collect(|| records.map(|records| checker::check(&files, &records, depth, &mut diagnostics)));
+        Storage::collect(|| records.as_ref().map(|records| checker::check(&files, records, depth, &mut diagnostics)));
     if !is_whole {
         diagnostics.truncate(load_faults);
         program = None;
@@ -183,5 +177,6 @@ fn run_stages(files: Files, mut diagnostics: Vec<Diagnostic>, depth: Depth, insp
     if let Some(program) = &program {
         inspect(program, &files.sources, &mut diagnostics);
     }
+    repeats::drop_in_one_class(&mut diagnostics, records.as_deref().unwrap_or_default());
     Compiled { storage, ..Compiled::new(files.sources, diagnostics, program.filter(|_| can_run)) }
 }

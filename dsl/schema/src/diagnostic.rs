@@ -29,6 +29,8 @@ pub enum Code {
     Limit,
     HidesBuiltin,
     DroppedAttribute,
+    MovedRegion,
+    WholeModule,
 }
 
 impl Code {
@@ -57,6 +59,8 @@ impl Code {
             Self::Limit => "limit",
             Self::HidesBuiltin => "hides-builtin",
             Self::DroppedAttribute => "dropped-attribute",
+            Self::MovedRegion => "moved-region",
+            Self::WholeModule => "whole-module",
         }
     }
 
@@ -120,6 +124,17 @@ impl Diagnostic {
         self
     }
 
+    /// [`Diagnostic::suggest`] for the parts of one op. They are few, so half a name is enough, and else all are listed.
+    pub fn suggest_part(&mut self, wrong: &str, parts: &[&str]) -> &mut Self {
+        if let Some(name) = nearest_part(wrong, parts) {
+            self.help = Some(format!("did you mean `{name}`?"));
+            self.suggestion = Some(name);
+        } else if !parts.is_empty() {
+            self.help(format!("it has `{}`", parts.join("`, `")));
+        }
+        self
+    }
+
     pub fn is_error(&self) -> bool {
         !self.code.is_warning()
     }
@@ -160,6 +175,15 @@ pub fn nearest<S: AsRef<str>>(wrong: &str, names: impl IntoIterator<Item = S>) -
         (distance, usize::MAX - shared, name.to_owned())
     });
     scored.filter(|score| score.0 <= limit).min().map(|score| score.2)
+}
+
+/// [`nearest`], or else a name that holds the wrong one or is held by it, as `isExact` holds `exact`.
+pub fn nearest_part(wrong: &str, names: &[&str]) -> Option<String> {
+    let plain = |name: &str| name.to_lowercase().replace('_', "");
+    let holds = |whole: &str, part: &str| part.len() >= 3 && plain(whole).contains(&plain(part));
+    let related = names.iter().filter(|&&name| name != wrong && (holds(name, wrong) || holds(wrong, name)));
+    let closest = related.min_by_key(|name| name.len().abs_diff(wrong.len()));
+    nearest(wrong, names).or(closest.map(|&name| name.to_owned()))
 }
 
 /// "1 operand", "2 operands".

@@ -136,6 +136,7 @@ macro_rules! for_all_natives {
             SameBits same_bits(Value, Type) -> Attr: Reads;
             RoundedOnce rounded_once(Attr) -> Attr: None;
             IsFloat is_float(Value, String) -> Bool: Reads;
+            IsFloatLiteral is_float_literal(Value, String) -> Bool: Reads;
 
             // Reading the IR.
             TypeOf type_of(Value) -> Type: Own;

@@ -44,6 +44,7 @@ impl Machine<'_> {
 
     pub fn build(&mut self, kind: u32, parts: &[(Role, Id)], span: Span) -> Flow {
         let (def, index) = (self.symbols.schema.ops.at(kind as usize), self.symbols.built.len());
+        parts.iter().filter(|part| part.0 == Role::Region).for_each(|part| self.move_region(part.1, Some(span)));
         let (built, expected) = self.gather_parts(kind, parts);
         self.symbols.built.push(built);
         let op = self.symbols.add(Node::Built(index));
@@ -120,7 +121,7 @@ impl Machine<'_> {
         let function = &self.setting.program.functions[self.calls.last()?.0 as usize];
         match (code, &function.erasures[..], &function.replacements[..]) {
             (Code::ErasedUse, &[only], _) => Some(only),
-            (Code::ErasedUse | Code::Position, ..) => None,
+            (Code::ErasedUse | Code::Position | Code::MovedRegion | Code::WholeModule, ..) => None,
             (_, _, &[only]) => Some(only),
             _ => None,
         }

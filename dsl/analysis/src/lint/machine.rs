@@ -7,6 +7,7 @@ use std::ops::ControlFlow;
 
 use rustc_hash::FxHashMap;
 
+use super::regions::Regions;
 use super::symbols::{BLANK, Contradiction, FALSE, Fact, Id, Node, Symbols};
 use patternc_schema::diagnostic::Diagnostic;
 use patternc_schema::program::{Expr, Function, Local, Program};
@@ -65,6 +66,9 @@ pub struct Machine<'p> {
     pub has_just_forked: bool,
     /// Whether to go on past an op that cannot be built, to find further faults.
     pub goes_on: bool,
+    /// Whether `keep` and the places of building are taken to succeed.
+    pub follows_keep: bool,
+    pub regions: Regions,
     /// The steps that cannot succeed if they are reached.
     pub faults: Vec<Diagnostic>,
     /// The op whose declaration ruled out the last condition that had to hold.
@@ -162,6 +166,8 @@ impl<'p> Machine<'p> {
             has_counted_uses: false,
             has_just_forked: false,
             goes_on: false,
+            follows_keep: false,
+            regions: Regions::default(),
             faults: Vec::new(),
             conflict: None,
             root: super::symbols::ROOT,
@@ -179,13 +185,16 @@ impl<'p> Machine<'p> {
     }
 
     pub fn call(&mut self, function: FunctionId, arguments: &[Id], span: Span) -> Flow {
-        let Function { body, memo, .. } = &self.setting.program.functions[function as usize];
+        let Function { body, memo, name, span: place, .. } = &self.setting.program.functions[function as usize];
         let run = |machine: &mut Self| machine.run(function, arguments, span, std::slice::from_ref(body));
         if memo.is_some() && self.mode == Mode::Merging {
-            self.remembered(Some(function), arguments, run)
-        } else {
-            run(self)
+            return self.remembered(Some(function), arguments, run);
         }
+        let result = run(self)?;
+        if name == "splice" && !self.setting.is_own(*place) {
+            self.note_moved(arguments[0]);
+        }
+        Ok(result)
     }
 
     /// Runs a function whose result depends on its arguments alone, or with `None` the type converter.
@@ -500,7 +509,11 @@ impl<'p> Machine<'p> {
         loop {
             let before = self.frame.locals.clone();
             self.unsure_depth = depth + 1;
+            let moved = self.regions.moved.len();
             let end = self.in_mode(Mode::Merging, &mut *turn);
+            if end.is_ok() {
+                self.check_moves_in_loop(moved);
+            }
             self.unsure_depth = depth + usize::from(self.frame.exits.len() > exits);
             self.symbols.restore(mark, &[]);
             let has_gathered = self.gathered.drain(start..).count() > 0;

@@ -8,11 +8,13 @@ mod declarations;
 mod dropped;
 mod hopeless;
 mod illegal;
+mod keeping;
 mod loops;
 mod machine;
 mod natives;
 mod operations;
 mod priority;
+mod regions;
 mod show;
 mod symbols;
 
@@ -40,6 +42,10 @@ pub fn lint(program: &Program, sources: &Sources, diagnostics: &mut Vec<Diagnost
         for rule in pass.open_rules.iter().filter(|rule| setting.is_own(rule.span)) {
             diagnostics.extend(hopeless::faults(setting, rule));
         }
+        for rule in pass.rules.iter().chain(&pass.open_rules).filter(|rule| setting.is_own(rule.span)) {
+            diagnostics.extend(keeping::fault(setting, pass, rule));
+        }
+        diagnostics.extend(priority::open_faults(setting, pass));
         // An e-graph applies every rule, and keeps both sides.
         let has_order = !matches!(def.kind, PassKind::Saturation(_));
         if has_order && pass.rules.iter().any(|rule| setting.is_own(rule.span)) {

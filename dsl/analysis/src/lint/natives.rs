@@ -1,7 +1,7 @@
 //! The engine's natives, on words that are only partly known.
 
 use super::machine::{Flow, Gathered, Machine, Mode, Stop};
-use super::operations::SOME_CONSTANT;
+use super::operations::{SOME_CONSTANT, SOME_FLOAT};
 use super::symbols::{FALSE, Id, Node, TRUE, UNSET};
 use patternc_schema::diagnostic::{Code, counted};
 use patternc_schema::natives::Native;
@@ -114,7 +114,10 @@ impl Machine<'_> {
                 self.replace_root(values)?
             }
             Native::Erase => self.erase(a)?,
-            Native::UseCount => {
+            Native::IsFloatLiteral => self.is_float(a, b)?,
+            Native::Implements => self.implements(a, b),
+            Native::Keep | Native::MoveTo | Native::Before | Native::After if self.follows_keep => symbols.unknown(),
+            Native::UseCount | Native::Users | Native::ReplaceUses => {
                 self.has_counted_uses = true;
                 self.doubtful()
             }
@@ -159,7 +162,6 @@ impl Machine<'_> {
             | Native::IsFloat
             | Native::Constant
             | Native::Evaluate
-            | Native::Users
             | Native::CaseNumber
             | Native::CaseAttribute
             | Native::Regions
@@ -202,7 +204,6 @@ impl Machine<'_> {
             | Native::MapSize
             | Native::MapKeys
             | Native::MapValues
-            | Native::Implements
             | Native::HasMethod
             | Native::CallMethod
             | Native::Print
@@ -232,7 +233,6 @@ impl Machine<'_> {
             | Native::CloneBlock
             | Native::CloneRegion
             | Native::MoveOp
-            | Native::ReplaceUses
             | Native::SetOperand
             | Native::AddArgument
             | Native::RemoveArguments
@@ -249,7 +249,11 @@ impl Machine<'_> {
             | Native::BuildNamed
             | Native::OnBehalfOf
             | Native::Rebuild
-            | Native::Replace => self.doubtful(),
+            | Native::Replace => {
+                let result = self.doubtful();
+                self.follow_regions(native, a, result);
+                result
+            }
         })
     }
 
@@ -345,6 +349,37 @@ impl Machine<'_> {
         self.decide(is_constant)?;
         let number = self.symbols.apply("number", &[value]);
         Ok(self.symbols.apply("choose", &[is_constant, number, UNSET]))
+    }
+
+    /// Whether a value is the float with these digits. Two that a narrow type rounds alike are taken to differ.
+    fn is_float(&mut self, value: Id, digits: Id) -> Flow {
+        let (value, op) = (self.symbols.bare(value), self.symbols.apply("sole_definer", &[value]));
+        let Some(wanted) = self.float_of(digits) else { return Ok(self.doubtful()) };
+        let def = self.symbols.kind_of(op).map(|kind| self.symbols.schema.ops.at(kind as usize));
+        if def.is_some_and(|def| def.traits.has(Traits::CONSTANT)) {
+            let attribute = self.symbols.part("attribute", op, 0);
+            let digits = self.symbols.part("parameter", attribute, 0);
+            let found = self.float_of(digits);
+            return Ok(found.map(|found| self.symbols.equal(found, wanted)).unwrap_or_else(|| self.doubtful()));
+        }
+        let (kind, float) = (self.symbols.apply("kind", &[op]), self.symbols.word(SOME_FLOAT));
+        let (is_float, found) = (self.symbols.equal(kind, float), self.symbols.apply("float", &[value]));
+        let is_equal = self.symbols.equal(found, wanted);
+        Ok(self.symbols.and(is_float, is_equal))
+    }
+
+    /// One word for all the spellings of a float.
+    fn float_of(&mut self, digits: Id) -> Option<Id> {
+        let Node::Text(text) = self.symbols.node(digits) else { return None };
+        let number: f64 = std::str::from_utf8(text).ok()?.parse().ok()?;
+        Some(self.symbols.add(Node::Text(format!("{number:?}").as_bytes().into())))
+    }
+
+    /// An op that has no implementation in sight may get one from another file of the run.
+    fn implements(&mut self, op: Id, interface: Id) -> Id {
+        let Some(kind) = self.symbols.kind_of(op) else { return self.symbols.apply("implements", &[op, interface]) };
+        let (key, all) = (self.symbols.message(interface), self.symbols.schema.implementations);
+        if all.iter().any(|given| given.op == kind && given.interface == key) { TRUE } else { self.doubtful() }
     }
 
     fn fits(&mut self, number: Id, ty: Id) -> Flow {

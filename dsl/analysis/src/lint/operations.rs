@@ -5,9 +5,11 @@ use patternc_schema::{Arity, Traits, UNSET_INT};
 
 /// The kind of an op of the input that is only known to be an integer constant.
 pub const SOME_CONSTANT: i64 = -1;
+/// Likewise for a float.
+pub const SOME_FLOAT: i64 = -2;
 
 /// These read the input, so any outcome that the declarations allow is that of some real op.
-const READERS: [&str; 19] = [
+const READERS: [&str; 21] = [
     "root",
     "operand",
     "operand_group",
@@ -27,6 +29,8 @@ const READERS: [&str; 19] = [
     "is_kind",
     "is_scalar",
     "fits",
+    "float",
+    "implements",
 ];
 
 /// These never give `?`.

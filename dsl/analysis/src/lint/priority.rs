@@ -10,6 +10,7 @@ use super::symbols::ROOT;
 use super::{Order, Pass, Rule, listed};
 use patternc_schema::Traits;
 use patternc_schema::diagnostic::{Code, Diagnostic};
+use patternc_schema::natives::Native;
 use patternc_schema::plan::{Path, Question, Test};
 use patternc_schema::program::Expr;
 
@@ -33,6 +34,21 @@ pub fn faults(setting: Setting, pass: &Pass) -> Vec<Diagnostic> {
         }
     }
     faults
+}
+
+/// Rules that start from an interface or from any op, and have the same pattern.
+pub fn open_faults(setting: Setting, pass: &Pass) -> Vec<Diagnostic> {
+    let rules: Vec<&Rule> =
+        pass.open_rules.iter().filter(|rule| !pass.is_ordered && !has_guard(setting, rule)).collect();
+    let covers = |general: &Rule, special: &Rule| covering(setting, &[general], special, Extent::Pattern).is_some();
+    let faults = rules.iter().enumerate().filter_map(|(position, &second)| {
+        let is_rival = |first: &Rule| {
+            first.benefit == second.benefit && (setting.is_own(first.span) || setting.is_own(second.span))
+        };
+        let first = rules[..position].iter().find(|&&it| is_rival(it) && covers(it, second) && covers(second, it))?;
+        Some(overlap_fault(setting, first, second, "the same ops"))
+    });
+    faults.take(MAX_FAULTS).collect()
 }
 
 fn shadowed<'a>(
@@ -111,7 +127,8 @@ fn may_cover(general: &Rule, special: &Rule) -> bool {
 
 fn overlap(setting: Setting, earlier: &[Rule], first: &Rule, second: &Rule) -> Option<Diagnostic> {
     let is_worth_trying = |(i, order): &(usize, &Order)| {
-        can_meet(&first.orders[0], order) && !(*i > 0 && are_crossed(&first.orders[0], order))
+        let have_floats = || has_float(setting, first) && has_float(setting, second);
+        can_meet(&first.orders[0], order) && !(*i > 0 && (are_crossed(&first.orders[0], order) || have_floats()))
     };
     let mut orders = second.orders.iter().enumerate().filter(is_worth_trying).collect::<Vec<_>>();
     if orders.is_empty() || has_guard(setting, first) || has_guard(setting, second) {
@@ -140,19 +157,23 @@ fn overlap(setting: Setting, earlier: &[Rule], first: &Rule, second: &Rule) -> O
         });
         end?.break_value()?
     })?;
+    Some(overlap_fault(setting, first, second, &format!("`{example}`")))
+}
+
+fn overlap_fault(setting: Setting, first: &Rule, second: &Rule, example: &str) -> Diagnostic {
     let (here, there) = if (setting.is_own(second.span), second.span) > (setting.is_own(first.span), first.span) {
         (second, first)
     } else {
         (first, second)
     };
-    let message = format!("`{}` and `{}` both match `{example}`, and neither is more specific", there.name, here.name);
+    let message = format!("`{}` and `{}` both match {example}, and neither is more specific", there.name, here.name);
     let mut fault = Diagnostic::new(Code::Overlap, here.span, message);
     fault.related(there.span, format!("this too has the benefit {}", there.benefit)).help(format!(
         "give the one that should win `let benefit = {};`, or let source order decide with `let ordered = true;` in a `Pass`",
         here.benefit.saturating_add(1)
     ));
     fault.rules = vec![there.name.clone(), here.name.clone()];
-    Some(fault)
+    fault
 }
 
 /// Whether a rule that is tried earlier settles the matter.
@@ -180,7 +201,22 @@ fn has_guard(setting: Setting, rule: &Rule) -> bool {
     };
     let mut may_fail = false;
     body.iter().for_each(|step| step.walk(&mut |expr| may_fail |= matches!(expr, Expr::Fail(_))));
-    may_fail
+    // A rule that keeps its op declines if it has changed nothing.
+    let (mut keeps, mut branches) = (false, false);
+    for step in body {
+        step.walk(&mut |expr| {
+            keeps |= matches!(expr, Expr::Native(Native::Keep, _));
+            branches |= matches!(expr, Expr::If(_) | Expr::While(_) | Expr::Foreach { .. } | Expr::Call(..));
+        });
+    }
+    may_fail || (keeps && branches)
+}
+
+/// The tests for floats are steps of the pattern, which [`are_crossed`] does not see.
+fn has_float(setting: Setting, rule: &Rule) -> bool {
+    let (body, mut found) = (&setting.program.functions[rule.orders[0].function as usize].body, false);
+    body.walk(&mut |expr| found |= matches!(expr, Expr::Native(Native::IsFloatLiteral, _)));
+    found
 }
 
 /// A quick test that two patterns do not ask for different things in one place. In one bit 1 is also -1, but nobody

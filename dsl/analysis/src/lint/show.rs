@@ -1,6 +1,6 @@
 //! Writes partly known words as a rule file would, with `_` for what is not known.
 
-use super::operations::SOME_CONSTANT;
+use super::operations::{SOME_CONSTANT, SOME_FLOAT};
 use super::symbols::{FALSE, Id, Node, Symbols, UNSET};
 use patternc_schema::{Arity, AttributeKind, ParameterKind, UNSET_INT};
 
@@ -119,6 +119,10 @@ impl Pattern<'_, '_> {
             _ if value == FALSE => "?".to_owned(),
             (Some(number), _) => format!("(const {})", self.symbols.show(number)),
             (_, Some(SOME_CONSTANT)) => format!("(const {})", self.symbols.show(number)),
+            (_, Some(SOME_FLOAT)) => {
+                let digits = self.symbols.apply("float", &[value]);
+                format!("(const {})", self.symbols.message(digits))
+            }
             (_, Some(0..)) => self.op(op, depth),
             _ => {
                 let position = self.names.iter().position(|&named| named == value).unwrap_or(self.names.len());

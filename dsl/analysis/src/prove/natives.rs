@@ -97,6 +97,7 @@ impl Explorer<'_> {
             | Native::SameBits
             | Native::RoundedOnce
             | Native::IsFloat
+            | Native::IsFloatLiteral
             | Native::Evaluate
             | Native::Users
             | Native::Pointee

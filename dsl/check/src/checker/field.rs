@@ -183,9 +183,9 @@ impl Checker<'_> {
     }
 
     fn unknown_field(&mut self, subject: &Typed, name: &Ident) -> Typed {
-        let mut known = self.field_functions(subject);
+        let (mut known, mut parts) = (self.field_functions(subject), Vec::new());
         match subject.ty {
-            Ty::Op(Some(op)) => known.extend(self.op_parts(op, subject).iter().map(|part| part.0)),
+            Ty::Op(Some(op)) => parts.extend(self.op_parts(op, subject).iter().map(|part| part.0)),
             Ty::Record(id) => known.extend(self.records[id as usize].fields.iter().map(|field| &*field.0.text)),
             Ty::Layout(_) | Ty::Value(_) => known.extend(self.layout_members(subject)),
             Ty::Type(_) | Ty::Attr(_) => {
@@ -207,7 +207,7 @@ impl Checker<'_> {
         if subject.ty == Ty::Op(None) {
             error.help("say which op it is first, as in `require $op is dialect.name;`");
         }
-        error.suggest(&name.text, known);
+        error.suggest_part(&name.text, &parts).suggest(&name.text, known.iter().chain(&parts));
         Typed::error(subject.span)
     }
 }

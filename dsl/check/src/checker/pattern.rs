@@ -201,7 +201,7 @@ impl Checker<'_> {
                             label.span,
                             format!("`{}` has no attribute or other part `{}`", def.name, label.text),
                         )
-                        .suggest(&label.text, &names)
+                        .suggest_part(&label.text, &names)
                 }
             }
         }
@@ -336,7 +336,8 @@ impl Checker<'_> {
                 let floats = self.resolve_type(&self.constraints[id as usize].0.arguments[0]);
                 self.require_overlap(&subject, &floats, span);
             }
-            matcher.test(Expr::native(Native::IsFloat, [self.coerce(subject, &Ty::VALUE), self.string(digits)]), span);
+            let arguments = [self.coerce(subject, &Ty::VALUE), self.string(digits)];
+            matcher.test(Expr::native(Native::IsFloatLiteral, arguments), span);
             return ty;
         }
         if let (Some(Item::Constraint(id)), Ty::Value(_)) = (self.find("AnyIntegerLike", span), &ty) {

@@ -5,6 +5,7 @@ use patternc_ir::{Block, List, Op, Str, Term, TermKind, Word};
 use patternc_schema::{AttributeKind, ParameterKind, Traits};
 use patternc_text::lexer::{Lexer, sigil_name_end, string_end};
 use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
 
 use super::Machine;
 
@@ -18,26 +19,40 @@ pub struct Index {
     /// How many ops have been looked at for what they define, and for what they mention.
     defining: usize,
     mentioning: usize,
-    /// By the block that it was first seen in, which is nearly always where it is.
-    by_table: FxHashMap<(Block, Str), Op>,
+    /// By the block that it was first seen in, which is where it is unless `may_have_moved`.
+    by_table: FxHashMap<(Block, Str), SmallVec<[Op; 1]>>,
     by_name: FxHashMap<Str, Vec<Op>>,
-    /// By the table that the name must be in, or `NONE` where that is not plain.
-    mentions: FxHashMap<(Block, Str), Vec<Op>>,
+    may_have_moved: bool,
+    mentions: FxHashMap<(Within, Str), Vec<Op>>,
+}
+
+/// Where a name that is mentioned must be. A hundred thousand tables may each have a `@main`.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Within {
+    /// `NONE` for the mentions of an op that was in no table.
+    Table(Block),
+    /// The name before it in the path.
+    Symbol(Str),
 }
 
 impl Machine<'_> {
     /// The op in this block that defines a name.
     pub(crate) fn symbol_in(&mut self, table: Block, name: Str) -> Op {
-        let (body, index) = (&self.body, &mut self.scope.index);
-        for op in (std::mem::replace(&mut index.defining, body.op_count())..body.op_count()).map(|id| Op(id as u32)) {
-            if let Some(name) = symbol_name(self.context, body, op).some() {
-                index.by_table.insert((body.block_of(op), name), op);
+        let count = self.body.op_count();
+        for op in (std::mem::replace(&mut self.scope.index.defining, count)..count).map(|id| Op(id as u32)) {
+            if let Some(name) = symbol_name(self.context, &self.body, op).some() {
+                let block = self.body.block_of(op);
+                let is_loose = self.table_around(block) != block;
+                let index = &mut self.scope.index;
+                index.may_have_moved |= is_loose;
+                index.by_table.entry((block, name)).or_default().push(op);
                 index.by_name.entry(name).or_default().push(op);
             }
         }
-        let likely = index.by_table.get(&(table, name)).into_iter();
-        let mut all = likely.chain(index.by_name.get(&name).into_iter().flatten()).copied();
-        all.find(|&op| table.is_some() && body.block_of(op) == table).unwrap_or_default()
+        let (body, index) = (&self.body, &self.scope.index);
+        let likely = index.by_table.get(&(table, name)).into_iter().flatten().rev();
+        let others = index.by_name.get(&name).filter(|_| index.may_have_moved).into_iter().flatten();
+        likely.chain(others).copied().find(|&op| table.is_some() && body.block_of(op) == table).unwrap_or_default()
     }
 
     /// The ops of the module that mention a symbol, also on the way to one inside it.
@@ -45,18 +60,20 @@ impl Machine<'_> {
         let count = self.body.op_count();
         for op in (std::mem::replace(&mut self.scope.index.mentioning, count)..count).map(|id| Op(id as u32)) {
             for path in self.symbol_references(op) {
+                let names = self.context.words(List::from_word(path)).iter().map(|&name| Str::from_word(name));
                 let is_table = self.context.traits(self.body.kind(op)).has(Traits::SYMBOL_TABLE);
-                let mut table = if is_table { Block::NONE } else { self.table_around(self.body.block_of(op)) };
-                for &name in self.context.words(List::from_word(path)) {
-                    let key = (std::mem::take(&mut table), Str::from_word(name));
+                let inner = is_table.then(|| Within::Table(self.table_of(op)));
+                let outer = Within::Table(self.table_around(self.body.block_of(op)));
+                let places = std::iter::once(outer).chain(names.clone().map(Within::Symbol));
+                for key in places.zip(names.clone()).chain(inner.zip(names.clone().next())) {
                     let users = self.scope.index.mentions.entry(key).or_default();
                     users.extend((users.last() != Some(&op)).then_some(op));
                 }
             }
         }
-        let name = symbol_name(self.context, &self.body, symbol);
-        let lists =
-            [self.body.block_of(symbol), Block::NONE].map(|table| self.scope.index.mentions.get(&(table, name)));
+        let [name, holder] = [symbol, self.body.parent(symbol)].map(|op| symbol_name(self.context, &self.body, op));
+        let places = [Within::Table(self.body.block_of(symbol)), Within::Table(Block::NONE), Within::Symbol(holder)];
+        let lists = places.map(|place| self.scope.index.mentions.get(&(place, name)));
         let mut users: Vec<Op> = lists.into_iter().flatten().flatten().copied().collect();
         users.sort_unstable_by_key(|user| user.index());
         users.dedup();
@@ -70,8 +87,7 @@ impl Machine<'_> {
     /// The paths in an op's own attributes and in the types of its results. Each is an interned list of names.
     pub(crate) fn symbol_references(&mut self, op: Op) -> Vec<Word> {
         let (context, body, mut paths) = (self.context, &self.body, Vec::new());
-        let mut terms: smallvec::SmallVec<[Term; 8]> =
-            body.results(op).map(|value| body.type_of(value).into()).collect();
+        let mut terms: SmallVec<[Term; 8]> = body.results(op).map(|value| body.type_of(value).into()).collect();
         terms.extend([body.attributes(op), body.properties(op)].map(Term::from));
         for (slot, def) in context.op_def(body.kind(op)).into_iter().flat_map(|def| def.attributes).enumerate() {
             match (def.kind, body.slots(op).get(slot)) {
@@ -91,6 +107,9 @@ impl Machine<'_> {
     /// To be called before ops move from one block to another.
     #[inline]
     pub(crate) fn note_crossing(&mut self, from: Block, to: Block) {
+        if self.scope.index.defining > 0 && from != to && self.table_around(from) == from {
+            self.scope.index.may_have_moved = true;
+        }
         if self.scope.index.mentioning > 0 && ![Block::NONE, self.table_around(to)].contains(&self.table_around(from)) {
             (self.scope.index.mentioning, self.scope.index.mentions) = Default::default();
         }

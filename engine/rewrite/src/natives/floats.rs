@@ -137,6 +137,20 @@ pub fn is_float(machine: &mut Machine, value: Value, literal: Str) -> Outcome<bo
     Ok(test() == Some(true))
 }
 
+/// Whether a value is what MLIR makes of these digits in its type. A number that is out of the type's range is none.
+pub fn is_float_literal(machine: &mut Machine, value: Value, literal: Str) -> Outcome<bool> {
+    let (context, constant) = (machine.context, machine.constant_attribute(value));
+    let test = || {
+        let element = dense_splat(context, constant.some()?).unwrap_or(constant);
+        let written = double(context.text(literal))?;
+        in_format!(context, machine.scalar_of(machine.body.type_of(value)), F => {
+            let (found, wanted) = (read::<F>(context, element)?, converted::<Double, F>(written));
+            Some(found.bitwise_eq(wanted) && wanted.is_finite() && wanted.is_zero() == written.is_zero())
+        })
+    };
+    Ok(test() == Some(true))
+}
+
 /// A constant of type `ty`, from what `lane` makes of the operands' elements.
 fn lanewise<const N: usize>(
     machine: &mut Machine,

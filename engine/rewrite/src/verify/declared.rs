@@ -140,13 +140,24 @@ fn check_count(machine: &Machine, op: Op, noun: &str, count: usize, arities: imp
     Err(fault(machine, op, &problem))
 }
 
+/// It may be there under a wrong name.
+#[cold]
+fn missing_attribute(machine: &Machine, op: Op, name: &str) -> Box<Fault> {
+    let (context, body) = (machine.context, &machine.body);
+    let others = context.entries(body.properties(op)).chain(context.entries(body.attributes(op)));
+    let mut others = others.map(|entry| String::from_utf8_lossy(context.text(entry.0)));
+    let slip = others.find(|other| patternc_schema::diagnostic::nearest_part(other, &[name]).is_some());
+    let hint = slip.map_or(String::new(), |slip| format!("; is `{slip}` meant to be that?"));
+    fault(machine, op, &format!("needs the attribute `{name}`{hint}"))
+}
+
 #[inline]
 fn check_attributes(machine: &mut Machine, op: Op, def: &OpDef, library: u32) -> Checked {
     let mask = machine.body.slots(op).mask;
     for (slot, attribute) in def.attributes.iter().enumerate() {
         if mask >> slot & 1 == 0 {
             if !attribute.optional {
-                return Err(fault(machine, op, &format!("needs the attribute `{}`", attribute.name)));
+                return Err(missing_attribute(machine, op, attribute.name));
             }
         } else if let AttributeKind::Attr { test: Some(test), description }
         | AttributeKind::Type { test: Some(test), description } = attribute.kind
