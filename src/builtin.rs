@@ -15,6 +15,7 @@ static FAMILIES: &[&Family] = &[
     &patternc_compiled_dialects::FAMILY,
     &patternc_compiled_core::FAMILY,
     &patternc_compiled_memref::FAMILY,
+    &patternc_compiled_tensor::FAMILY,
     &patternc_compiled_canonical::FAMILY,
     &patternc_compiled_migrations::FAMILY,
     &patternc_compiled_fir::FAMILY,

@@ -1,5 +1,6 @@
 //! TableGen's reuse: expands classes, multiclasses, `foreach` and `let` into flat records.
 
+mod additions;
 mod methods;
 
 use std::rc::Rc;
@@ -61,6 +62,7 @@ pub(crate) const BASES: &[(&str, &[&str])] = &[
     ("Record", &["summary"]),
     ("Interface", &["summary"]),
     ("Implementation", &[]),
+    ("Addition", &["summary", "format", "stripped", "default_dialect", "meaning", "volatile"]),
     ("Example", &["pass", "options"]),
     ("Unchanged", &["pass", "options"]),
     ("Refused", &["pass", "options"]),
@@ -135,6 +137,7 @@ pub(crate) fn expand(files: &Files, diagnostics: &mut Vec<Diagnostic>) -> Option
     for (_, items) in &files.items {
         expander.items(items, Scope::default());
     }
+    additions::merge(&mut expander.records, files, expander.diagnostics);
     (!expander.is_too_large).then_some(expander.records)
 }
 

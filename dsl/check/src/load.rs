@@ -245,7 +245,22 @@ impl<'a> Loader<'a> {
             return known;
         }
         let file = self.identities.len() as u32;
-        let items = (self.parse)(file, &source.text, self.diagnostics);
+        let earlier = self.diagnostics.len();
+        let mut items = (self.parse)(file, &source.text, self.diagnostics);
+        // A rule file may have any name, so only one that does not load is taken for TableGen.
+        let includes_tablegen = || {
+            items.iter().any(
+                |it| matches!(it, ast::Item::Include(name, _) if name.starts_with("mlir/") && name.ends_with(".td")),
+            )
+        };
+        if source.name.ends_with(".td") && (self.diagnostics.len() > earlier || includes_tablegen()) {
+            self.diagnostics.truncate(earlier);
+            let mut fault =
+                Diagnostic::new(Code::Syntax, Span { file, start: 0, end: 0 }, "this is TableGen, not a rule file");
+            fault.help(format!("make a rule file of it with `patternc import {} -o FILE.pdl`", source.name));
+            self.diagnostics.push(fault);
+            items.clear();
+        }
         if self.open.is_empty() {
             self.root_only_includes = items.iter().all(|item| matches!(item, ast::Item::Include(..)));
         }

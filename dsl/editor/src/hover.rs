@@ -12,7 +12,8 @@ use crate::navigate::included;
 use crate::workspace::Workspace;
 
 /// The classes that the language provides, which no file declares.
-const BASES: [(&str, &str); 33] = [
+const BASES: [(&str, &str); 34] = [
+    ("Addition", "`Addition<op>` gives a format, a meaning or more checks to an op that another file declares."),
     ("Dialect", "Declares a dialect."),
     ("Op", "`Op<[traits]>` declares an op. As a type, `Op` is any op."),
     ("Type", "`Type<\"dialect.name\">` declares a type. As a type, `Type` is any MLIR type."),

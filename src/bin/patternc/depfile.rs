@@ -10,7 +10,7 @@ use crate::output;
 #[derive(clap::Args)]
 #[group(skip)]
 pub struct Flag {
-    /// Also write the rule files that were read, as a Make rule for OUTPUT
+    /// Also write the files that were read, as a Make rule for OUTPUT
     #[arg(long, value_name = "FILE", requires = "output")]
     depfile: Option<PathBuf>,
 }

@@ -7,6 +7,7 @@ mod expand;
 mod failure;
 mod fmt;
 mod heap;
+mod import;
 mod input;
 mod list;
 mod lsp;
@@ -51,6 +52,7 @@ enum Command {
     Check(check::Options),
     Migrate(migrate::Options),
     Test(test::Options),
+    Import(import::Options),
     Fmt(fmt::Options),
     Lsp(lsp::Options),
     New(new::Options),
@@ -80,6 +82,7 @@ fn run() -> Result<(), Failure> {
         Command::Migrate(options) => migrate::run(&options),
         Command::Check(options) => threads::run(|| check::run(&options)),
         Command::Test(options) => threads::run(|| test::run(&options)),
+        Command::Import(options) => threads::run(|| import::run(&options)),
         Command::Fmt(options) => threads::run(|| fmt::run(&options)),
         Command::Lsp(options) => threads::run(|| lsp::run(&options)),
         Command::List(options) => threads::run(|| list::run(&options)),

@@ -28,7 +28,7 @@ impl Reader<'_> {
             Some((_, near)) => fault.note(format!("did you mean `{near}`?")),
             None => fault,
         };
-        fault.help("write it in the generic form (`mlir-opt --mlir-print-op-generic`), or declare it with `--rules`")
+        fault.help("write it in the generic form (`mlir-opt --mlir-print-op-generic`), or declare it with `--rules`; `patternc import` does so from ODS")
     }
 }
 

@@ -1,0 +1,85 @@
+//! Types that follow from others, by `AllTypesMatch`, `SameOperandsAndResultType` and the usual `TypesMatchWith`.
+
+use crate::draft::Draft;
+use crate::ods::Def;
+use crate::ops::{Op, Part, Sort};
+
+impl<'a> Draft<'a> {
+    pub fn infer_types(&mut self, op: &mut Op<'a>) {
+        let names =
+            |sorts: &[Sort]| op.parts.iter().filter(|it| sorts.contains(&it.sort)).map(|it| it.name.clone()).collect();
+        let matching = op.traits.iter().filter(|record| record.is("AllTypesMatch"));
+        let mut groups: Vec<Vec<String>> =
+            matching.map(|it| it.list("values").filter_map(|name| Some(name.text()?.to_owned())).collect()).collect();
+        groups.extend(op.has("SameOperandsAndResultType").then(|| names(&[Sort::Operand, Sort::Result])));
+        groups.extend(op.has("SameTypeOperands").then(|| names(&[Sort::Operand])));
+        // In `AllTypesMatch`, lists match item by item, and only the other traits give every item one type.
+        let itemwise = op.traits.iter().filter(|record| record.is("AllTypesMatch")).count();
+        for (position, group) in groups.iter().enumerate() {
+            match_all(op, group, position < itemwise);
+        }
+        for record in op.traits.clone().into_iter().filter(|record| record.is("TypesMatchWith")) {
+            if self.transform(op, record).is_none() {
+                op.unchecked.push(record.text("summary").to_owned());
+            }
+        }
+    }
+
+    fn transform(&mut self, op: &mut Op<'a>, record: Def<'a>) -> Option<()> {
+        let (subject, target) = (op.part(record.text("lhs"))?.type_expression()?, record.text("rhs"));
+        let formula = self.type_code(record.text("transformer"), &subject)?;
+        op.part(target).filter(|part| part.arity != "Variadic")?;
+        op.derive(target, record.text("lhs"), formula)
+    }
+}
+
+/// Gives each of the group the type of one, which is an attribute or else the first operand, so that results follow.
+fn match_all(op: &mut Op, group: &[String], is_itemwise: bool) {
+    let members = || group.iter().filter_map(|name| op.part(name));
+    let roots = members().filter(|part| part.type_expression().is_some());
+    let root =
+        roots.min_by_key(|part| (part.source.is_none(), part.sort != Sort::Attribute, part.sort != Sort::Operand));
+    let Some((root, formula)) = root.and_then(|root| Some((root.name.clone(), root.type_expression()?))) else {
+        return op.unchecked.push(format!("that `${}` have one type", group.join("`, `$")));
+    };
+    for name in group.iter().filter(|name| **name != root) {
+        let is_list = is_itemwise && op.part(name).is_some_and(|part| part.arity == "Variadic");
+        if is_list || op.derive(name, &root, formula.clone()).is_none() {
+            op.unchecked.push(format!("that `${name}` has the type of `${root}`"));
+        }
+    }
+}
+
+impl Part<'_> {
+    fn type_expression(&self) -> Option<String> {
+        let is_typed =
+            |kind: &str| ["Attr", "IntegerAttr", "FloatAttr"].contains(&kind.split('<').next().unwrap_or(kind));
+        let has_one_type = match &self.attribute {
+            Some(attribute) => !attribute.is_optional && is_typed(&attribute.kind),
+            None => self.is_single() && matches!(self.sort, Sort::Operand | Sort::Result),
+        };
+        has_one_type.then(|| format!("${}.type", self.name))
+    }
+}
+
+impl Op<'_> {
+    /// `None` if the part has a formula already, or this one would go round in a circle.
+    fn derive(&mut self, target: &str, source: &str, formula: String) -> Option<()> {
+        let mut chain = std::iter::successors(Some(source), |name| Some(&*self.part(name)?.source.as_ref()?.0));
+        let is_circular = chain.any(|name| name == target);
+        let part = self
+            .parts
+            .iter_mut()
+            .find(|part| part.name == target && matches!(part.sort, Sort::Operand | Sort::Result))?;
+        (part.source.is_none() && !is_circular).then(|| part.source = Some((source.to_owned(), formula)))
+    }
+
+    /// The part whose type this one's is, or itself.
+    pub fn type_root<'n>(&'n self, name: &'n str) -> &'n str {
+        let same = |name: &&'n str| {
+            let (source, formula) = self.part(name).filter(|part| part.is_single())?.source.as_ref()?;
+            (*formula == format!("${source}.type") && self.part(source)?.sort != Sort::Attribute).then_some(&**source)
+        };
+        std::iter::successors(Some(name), same).last().unwrap_or(name)
+    }
+}

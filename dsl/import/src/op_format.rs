@@ -1,0 +1,81 @@
+//! The variables and directives of an op's format.
+
+use crate::format::Element;
+use crate::ops::{Op, Part, Sort};
+
+pub struct Speller<'s> {
+    pub op: &'s Op<'s>,
+    pub elements: &'s [Element],
+    /// The values whose types are written without their names.
+    pub stripped: Vec<&'s str>,
+}
+
+impl Speller<'_> {
+    pub fn spell(&self, element: &Element, is_inner: bool, is_qualified: bool) -> Result<String, String> {
+        let unusual = || format!("its format has {element}");
+        let all = |sort| {
+            let parts = self.op.parts.iter().filter(move |part| part.sort == sort);
+            let spelled = parts.map(|part| self.spell(&Element::Variable(part.name.clone()), is_inner, false));
+            Ok::<String, String>(spelled.collect::<Result<Vec<_>, _>>()?.join(" `,` "))
+        };
+        let (name, arguments) = match element {
+            Element::Variable(name) => {
+                return Ok(self.variable(self.op.part(name).ok_or_else(unusual)?, is_inner, is_qualified));
+            }
+            Element::Call(name, arguments) => (&**name, &arguments[..]),
+            _ => return Err(unusual()),
+        };
+        Ok(match (name, arguments) {
+            ("attr-dict" | "attr-dict-with-keyword" | "prop-dict" | "operands", []) => name.to_owned(),
+            ("regions", []) => all(Sort::Region)?,
+            ("successors", []) => all(Sort::Successor)?,
+            ("qualified", [inner]) => self.spell(inner, is_inner, true)?,
+            ("type", [Element::Variable(name)]) if !is_qualified && self.stripped.contains(&&**name) => {
+                format!("stripped(type({}))", self.values(&arguments[0]).ok_or_else(unusual)?)
+            }
+            ("type", [values]) => format!("type({})", self.values(values).ok_or_else(unusual)?),
+            ("functional-type", [inputs, results]) => {
+                let [inputs, results] = [inputs, results].map(|values| self.values(values).ok_or_else(unusual));
+                format!("functional-type({}, {})", inputs?, results?)
+            }
+            _ => return Err(unusual()),
+        })
+    }
+
+    /// Of parts that share a type, the reader must be told that of the one which the others follow.
+    fn values(&self, element: &Element) -> Option<String> {
+        match element {
+            Element::Call(name, _) if name == "operands" || name == "results" => Some(name.clone()),
+            Element::Variable(name) => {
+                let root = self.op.part(self.op.type_root(name))?;
+                let mut sharers = self.op.parts.iter().filter(|part| self.op.type_root(&part.name) == root.name);
+                let stands_for_root = !self.has_type_of(root) && sharers.find(|it| self.has_type_of(it))?.name == *name;
+                Some(format!("${}", if stands_for_root { &root.name } else { name }))
+            }
+            _ => None,
+        }
+    }
+
+    fn has_type_of(&self, part: &Part) -> bool {
+        let all = if part.sort == Sort::Operand { "operands" } else { "results" };
+        let names = [Element::Variable(part.name.clone()), Element::Call(all.to_owned(), Vec::new())];
+        let says_it = |element: &Element| match element {
+            Element::Call(name, inner) => name.ends_with("type") && inner.iter().any(|it| names.contains(it)),
+            _ => false,
+        };
+        self.elements.iter().any(|element| element.any(&says_it))
+    }
+
+    fn variable(&self, part: &Part, is_inner: bool, is_qualified: bool) -> String {
+        let variable = format!("${}", part.name);
+        match &part.attribute {
+            Some(attribute) => {
+                let written = attribute.written[usize::from(is_qualified)].replace("{}", &variable);
+                let may_be_absent = attribute.is_optional && attribute.default.is_none() && !is_inner;
+                if may_be_absent { format!("({written})?") } else { written }
+            }
+            None if part.sort == Sort::Region && self.op.terminator.is_some() => format!("implicit({variable})"),
+            None => variable,
+        }
+    }
+}
