@@ -10,10 +10,12 @@ mod editor;
 #[path = "../evaluator/mod.rs"]
 mod evaluator;
 mod examples;
+mod import;
 mod migrate;
 mod output;
 mod parity;
 mod prove;
+mod reference;
 mod refinement;
 mod robust;
 mod stand_in;

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use patternc::__private::schema;
 use patternc::Rules;
 use patternc_dsl::diagnostic::{counted, nearest};
+use patternc_dsl::index::Index;
 use patternc_dsl::schema::PassKind;
 use patternc_dsl::schema::{Arity, OpDef, PassDef, Schema, TermDef};
 use patternc_engine::driver::DRIVER_OPTIONS;
@@ -44,7 +45,7 @@ struct Dialect {
 pub fn run(options: &Options) -> Result<(), Failure> {
     let resolver = patternc_baked::resolver(&options.folders);
     let source = options.rules.as_ref().map(|path| resolver.open(path)).transpose().map_err(Failure::Message)?;
-    let compiled = source.map(|source| patternc_dsl::compile(vec![source], resolver));
+    let compiled = source.clone().map(|source| patternc_dsl::compile(vec![source], resolver));
     let loaded = compiled.as_ref().map(Failure::unless_compiled).transpose()?;
     let (builtin, is_loaded) = (schema(Rules::builtin()), loaded.is_some());
     let listed = loaded.map_or(builtin, |program| program.schema);
@@ -55,7 +56,16 @@ pub fn run(options: &Options) -> Result<(), Failure> {
             let hint = near.map_or("`patternc list` names them".to_owned(), |near| format!("did you mean `{near}`?"));
             return Err(Failure::Usage(format!("there is no dialect `{name}`; {hint}")));
         };
-        dialect.terms.iter().map(|term| term_line(term)).chain(dialect.ops.iter().map(|op| op_line(op))).collect()
+        let interface = patternc_baked::interface();
+        let index = source.map(|source| interface.index(&source, resolver, |_, _, _| {}));
+        let definitions = interface.definitions().iter().chain(index.iter().flat_map(Index::own));
+        let summaries: BTreeMap<&str, String> =
+            definitions.filter(|it| it.base == "Op").map(|it| (&*it.name, it.summary())).collect();
+        let ops = dialect.ops.iter().flat_map(|op| {
+            let summary = summaries.get(op.name).filter(|summary| !summary.is_empty());
+            summary.map(|summary| format!("// {summary}")).into_iter().chain([op_line(op)])
+        });
+        dialect.terms.iter().map(|term| term_line(term)).chain(ops).collect()
     } else {
         dialects.retain(|name, _| !MIGRATION_DIALECTS.contains(name));
         dialects.retain(|name, dialect| {

@@ -76,6 +76,12 @@ const LISTS: [(&str, Role); 6] = [
 ];
 
 impl Definition {
+    /// The first sentence of what is said about it, without its full stop.
+    pub fn summary(&self) -> String {
+        let text = self.about.split_whitespace().collect::<Vec<_>>().join(" ");
+        text.split(". ").next().unwrap_or_default().trim_end_matches('.').to_owned()
+    }
+
     pub fn is_function(&self) -> bool {
         matches!(self.base, "Fn" | "Native" | "Extern")
     }

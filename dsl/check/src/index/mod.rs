@@ -128,6 +128,11 @@ impl Interface {
 const MAX_HELPED: usize = 10;
 
 impl Index {
+    /// Those of the files that were read.
+    pub fn own(&self) -> &[Definition] {
+        &self.own
+    }
+
     /// Those of every file that was read, and of every built-in one.
     pub fn definitions(&self) -> impl Iterator<Item = &Definition> {
         self.own.iter().chain(self.builtin)

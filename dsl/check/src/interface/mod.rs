@@ -103,6 +103,11 @@ impl Interface {
         })
     }
 
+    /// Whether only its own file can use it.
+    pub fn is_private(&self, definition: &Definition) -> bool {
+        self.contents.visibility.is_private(definition.span)
+    }
+
     pub(crate) fn constant(&self, name: &str) -> Option<&'static Expr> {
         self.templates(name).find_map(|(_, item)| if let Item::Defvar(_, value) = item { Some(value) } else { None })
     }
