@@ -16,13 +16,14 @@ from pathlib import Path
 
 from programs import LLVM, PATTERNC
 
-USUAL = (
+USUAL_FLAGS = (
     "convert-elementwise-to-linalg one-shot-bufferize=bufferize-function-boundaries convert-bufferization-to-memref "
     "convert-linalg-to-loops convert-vector-to-scf expand-realloc expand-strided-metadata lower-affine convert-scf-to-cf "
     "convert-complex-to-standard convert-complex-to-llvm convert-vector-to-llvm memref-expand arith-expand "
     "convert-math-to-llvm convert-math-to-libm finalize-memref-to-llvm convert-func-to-llvm convert-index-to-llvm "
     "convert-arith-to-llvm convert-cf-to-llvm convert-ub-to-llvm"
-).split()
+)
+USUAL = USUAL_FLAGS.split()
 EXTRA = ["canonicalize", "cse", "convert-to-llvm", "reconcile-unrealized-casts", "convert-linalg-to-affine-loops"]
 LIBRARIES = ",".join(str(LLVM.parent / f"lib/libmlir_{name}_utils.so") for name in ("c_runner", "runner"))
 
