@@ -1,7 +1,6 @@
 //! Makes new memory cheap to get.
 //!
-//! It does not ask for huge pages. They save a tenth when runs follow each other closely, but a virtual machine may hand
-//! idle ones back to its host, and then they cost a quarter.
+//! It does not ask for huge pages, as a virtual machine may hand idle ones back to its host, which makes them slower.
 
 use std::sync::Once;
 
