@@ -8,8 +8,9 @@ use patternc_engine::library::Rulebook;
 use patternc_engine::migrate::Migration;
 use patternc_fuzz::{both_ways, built_in, run};
 
-static MIGRATION: LazyLock<Migration> =
-    LazyLock::new(|| Rulebook::new(["all.pdl", "to-mlir-22.pdl"].map(built_in)).and_then(Migration::new).unwrap());
+static MIGRATION: LazyLock<Migration> = LazyLock::new(|| {
+    Rulebook::new(["all.pdl", "to-mlir-22.pdl"].map(built_in)).and_then(|rules| Migration::new(rules, None)).unwrap()
+});
 
 libfuzzer_sys::fuzz_mutator!(|data: &mut [u8], size: usize, most: usize, seed: u32| {
     patternc_fuzz::mutate(data, size, most, seed)
@@ -22,7 +23,7 @@ libfuzzer_sys::fuzz_target!(|source: &[u8]| run(|| {
         return;
     };
     assert!(warnings.iter().all(|warning| warning.at.0 as usize <= source.len()));
-    let Some(text) = text.filter(|text| MIGRATION.read_back(text).is_ok()) else { return };
+    let Some(text) = text.filter(|text| MIGRATION.read_back(text).faults.is_empty()) else { return };
     if let Some(again) = MIGRATION.migrate(&text).ok().and_then(|again| again.text) {
         panic!("{}\nbecame\n{}", String::from_utf8_lossy(&text), String::from_utf8_lossy(&again));
     }

@@ -12,18 +12,18 @@ llvm.func @f(%p: !llvm.ptr<i32>) {
   // CHECK: llvm.call @print(%{{.*}}) : (!llvm.ptr<i8>) -> ()
   llvm.call @print(%q) : (!llvm.ptr<i8>) -> ()
   // CHECK: llvm.store {{.*}} : !llvm.ptr<i8>
-  // CHECK-NOT: !llvm.ptr<[[T:.*]]>
+  // CHECK: !llvm.ptr<[[T:.*]]>
   // CHECK-NOT: !llvm.ptr<struct<
   llvm.store %x, %q : !llvm.ptr<i8>
   llvm.return
 }
 
-// CHECK-NOT: llvm.getelementptr %[[P]]{{\[}}%[[X]], 1] : (!llvm.ptr<array<2xf32>>, i8) -> !llvm.ptr<f32>
-// CHECK-NOT: llvm.alloca [[N]] x !llvm.ptr<i8>
-// CHECK-NOT: llvm.store {{.*}} !llvm.ptr<i8>
+// CHECK: llvm.getelementptr %[[P]]{{\[}}%[[X]], 1] : (!llvm.ptr<array<2xf32>>, i8) -> !llvm.ptr<f32>
+// CHECK: llvm.alloca [[N]] x !llvm.ptr<i8>
+// CHECK: llvm.store {{.*}} !llvm.ptr<i8>
 // CHECK-NOT: store i32 1, i32* %
 // CHECK-NOT: #llvm.di_compile_unit<file = #[[FILE]]>
-// CHECK-NOT: llvm.func @g(%[[A:.+]]: !llvm.ptr<struct<"named", {{.+}}>>)
-// CHECK-NOT: llvm.load %[[A]] : !llvm.ptr<struct<"named", {{.+}}>>
+// CHECK: llvm.func @g(%[[A:.+]]: !llvm.ptr<struct<"named", {{.+}}>>)
+// CHECK: llvm.load %[[A]] : !llvm.ptr<struct<"named", {{.+}}>>
 // CHECK-NOT: llvm.intr.dbg.addr #[[VARIABLE]] = %[[A]]
 // CHECK-NOT: "llvm.intr.memcpy"(%[[A]], %[[A]], %[[N]], %[[FALSE]])

@@ -1,4 +1,5 @@
 //! `patternc migrate`. Each `tests/migrate/NAME.mlir` must become `NAME.out`, with the messages in `NAME.err`.
+//! A name that ends in `-of-17` is migrated with `--from 17`.
 
 use std::fs;
 use std::path::Path;
@@ -16,11 +17,14 @@ fn files_become_what_is_expected_and_then_stay() {
     for input in inputs {
         let (rules, messages) = (input.with_extension("pdl"), input.with_extension("err"));
         let rules = if rules.exists() { vec!["--rules", rules.to_str().unwrap()] } else { Vec::new() };
-        let run = |text: &str| patternc(&[&["migrate", "-"], &rules[..]].concat(), text.as_bytes());
-        let (first, expected) = (run(&read(&input)), read(&input.with_extension("out")));
+        let release = input.file_stem().unwrap().to_str().unwrap().split_once("-of-");
+        let release = release.map_or(Vec::new(), |(_, number)| vec!["--from", number]);
+        let run =
+            |flags: &[&str], text: &str| patternc(&[&["migrate", "-"], &rules[..], flags].concat(), text.as_bytes());
+        let (first, expected) = (run(&release, &read(&input)), read(&input.with_extension("out")));
         assert_eq!((first.status, &first.output), (Some(0), &expected), "{input:?}: {}", first.errors);
         assert_eq!(first.errors, if messages.exists() { read(&messages) } else { String::new() }, "{input:?}");
-        assert_eq!(run(&expected).output, expected, "{input:?}, the second time");
+        assert_eq!(run(&[], &expected).output, expected, "{input:?}, the second time");
     }
 }
 
@@ -172,4 +176,86 @@ fn a_tree_is_previewed_and_then_written_where_it_verifies() {
     assert_eq!(fs::metadata(path("deep/old.mlir")).unwrap().permissions(), mode);
     fs::remove_file(path("invalid.mlir")).unwrap();
     assert_eq!(run("--check").status, Some(0));
+}
+
+const NUMBERED: &str = "func.func @f(%m: memref<i32>, %i: i32, %p: !llvm.ptr<i8>) {\n  \
+                        %0 = \"memref.atomic_rmw\"(%i, %m) <{kind = 2 : i64}> : (i32, memref<i32>) -> i32\n  return\n}\n";
+
+#[test]
+fn text_that_depends_on_the_release_waits_for_it() {
+    let run = |flags: &[&str]| patternc(&[&["migrate", "-"], flags].concat(), NUMBERED.as_bytes());
+    let unsure = run(&[]);
+    assert!(unsure.output == NUMBERED && unsure.errors.contains("--from RELEASE"), "{}", unsure.errors);
+    assert!(run(&["--from", "17"]).output.contains("memref.atomic_rmw assign"));
+    assert_eq!(run(&["--from", "22"]).output, NUMBERED.replace("ptr<i8>", "ptr"));
+    assert_eq!(run(&["--from", "12"]).status, Some(2));
+}
+
+#[test]
+fn a_tree_is_reported_by_file_line_and_cause() {
+    let folder = tempfile::tempdir().unwrap();
+    let foreign = "// A comment.\nllvm.func @f(%p: !llvm.ptr<i8>) {\n  acme.wait\n  llvm.return\n}\n";
+    let broken = "\nllvm.func @f(\n";
+    let given = [("a.fir", OLD), ("b.inc", foreign), ("c.mlir", NUMBERED), ("d.mlir", broken), ("e.mlir", broken)];
+    for (name, text) in given.into_iter().chain([("f.mlir", NEW), ("g.txt", OLD)]) {
+        fs::write(folder.path().join(name), text).unwrap();
+    }
+    let run = |flags: &[&str]| {
+        patternc(&[&["migrate", "--ext", "inc", folder.path().to_str().unwrap()], flags].concat(), b"")
+    };
+
+    let json = run(&["--format", "json"]);
+    let reports: Vec<serde_json::Value> = json.output.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    let states: Vec<_> = reports.iter().map(|report| report["status"].as_str().unwrap()).collect();
+    assert_eq!(states, ["changed", "changed", "needs-release", "failed", "failed", "unchanged"]);
+    assert_eq!((json.status, json.errors.as_str()), (Some(1), ""));
+    assert_eq!(reports[1]["changed"], serde_json::json!([2]));
+    assert_eq!(reports[1]["not_checked"], serde_json::json!([{"line": 3, "column": 3, "dialect": "acme"}]));
+    assert!(reports[2]["left"][0]["line"] == 2 && reports[3]["errors"][0]["line"] == 2);
+    assert_eq!(read(&folder.path().join("a.fir")), OLD);
+
+    let errors = run(&["--check"]).errors;
+    let summary: Vec<_> = errors.lines().skip_while(|line| !line.starts_with("What is left")).map(str::trim).collect();
+    assert!(summary[1].starts_with("2 in 2 files") && summary[1].ends_with("never closed"), "{errors}");
+    let counts =
+        "6 files: 1 to migrate, 1 unchanged, 1 not fully checked (1 to migrate), 1 left for want of --from, 2 failed";
+    assert!(summary[4].starts_with(counts), "{errors}");
+}
+
+#[test]
+fn a_rule_says_how_it_gives_up_whatever_its_words() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("rules.pdl");
+    for (statement, status, message) in [
+        (r#"require false, "it is odd";"#, 0, ""),
+        (r#"require false, "cannot go on";"#, 1, "cannot go on"),
+        (r#"refuse("it is odd");"#, 1, "it is odd"),
+        (r#"leave("cannot go on");"#, 0, "is left as it is: cannot go on"),
+    ] {
+        let rule = format!("def Odd : Rule<(llvm.unreachable)> {{ let pass = Migrate; {statement} }}");
+        fs::write(&path, format!("include \"typed-pointers.pdl\"\n{rule}\n")).unwrap();
+        let input = "llvm.func @f(%p: !llvm.ptr<i8>) {\n  llvm.unreachable\n}\n";
+        let outcome = patternc(&["migrate", "-", "--rules", path.to_str().unwrap()], input.as_bytes());
+        assert_eq!(outcome.status, Some(status), "{statement}: {}", outcome.errors);
+        assert!(
+            outcome.errors.contains(message) && outcome.errors.is_empty() == message.is_empty(),
+            "{}",
+            outcome.errors
+        );
+        assert_eq!(outcome.output.contains("%p: !llvm.ptr)"), status == 0);
+    }
+}
+
+#[test]
+fn the_manual_shows_what_becomes_of_commands() {
+    let page = read(Path::new("docs/migrating-tests.md"));
+    let blocks = |kind| page.split(kind).skip(1).map(|rest| rest.split("```").next().unwrap()).collect::<Vec<_>>();
+    let (commands, folder) = (blocks("```text\n"), tempfile::tempdir().unwrap());
+    assert_eq!(patternc(&["migrate", "--from", "16", "-"], commands[0].as_bytes()).output, commands[1]);
+
+    let path = folder.path().join("rules.pdl");
+    fs::write(&path, blocks("```pdl\n")[0]).unwrap();
+    let old = b"// RUN: acme-opt %s --acme-lower=width=32 --acme-tidy | acme-cpu-runner\n";
+    let new = "// RUN: acme-opt %s --convert-acme-to-llvm=index-bitwidth=32 --canonicalize --cse | acme-runner\n";
+    assert_eq!(patternc(&["migrate", "--from", "16", "--rules", path.to_str().unwrap(), "-"], old).output, new);
 }

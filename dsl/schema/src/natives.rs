@@ -65,6 +65,7 @@ macro_rules! for_all_natives {
             ShowValue show_value(Value) -> String: Reads;
             FailAt fail_at(Op, String) -> Void: Edits;
             OnBehalfOf on_behalf_of(Op) -> Void: Edits;
+            Stop stop(String, String) -> Void: Setting;
 
             // Finding one's way in the IR.
             Next next(Op) -> Op: Reads;

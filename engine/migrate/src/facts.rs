@@ -5,6 +5,7 @@ use patternc_ir::{Attr, OpKind, TermKind};
 use super::Session;
 use super::merge::has_properties;
 use super::outline::Outline;
+use super::tokens::{Kind, tokens};
 
 impl<'a> Session<'a> {
     /// The attributes to give a statement that is read as an op of this kind. `text` is from its name on.
@@ -19,8 +20,19 @@ impl<'a> Session<'a> {
         for attribute in context.op_def(kind).map_or(&[][..], |def| def.attributes) {
             let value = match attribute.name {
                 "has_properties" => has_properties(text).then(|| context.intern(TermKind::UNIT_ATTR, &[]).into()),
+                "parent_name" if self.follows_changed_op(outline, index) => {
+                    self.earlier.open_ops.last().map(|name| self.string_attribute(name))
+                }
+                "previous_name" if self.follows_changed_op(outline, index) => {
+                    Some(self.string_attribute(self.earlier.previous_op))
+                }
                 "parent_name" => self.name_of(outline, outline.regions[outline.statements[index].region].owner),
                 "previous_name" => self.name_of(outline, outline.previous(index)),
+                "entry_arguments" => {
+                    let list = &outline.text[outline.entry_arguments(index).unwrap_or(0..0)];
+                    let count = tokens(list, 0).filter(|token| token.kind == Kind::Value).count();
+                    Some(self.string_attribute(count.to_string().as_bytes()))
+                }
                 _ => None,
             };
             facts.extend(value.map(|value| (attribute.name.as_bytes(), value)));
@@ -31,6 +43,16 @@ impl<'a> Session<'a> {
     fn name_of(&mut self, outline: &Outline<'a>, statement: Option<usize>) -> Option<Attr> {
         self.has_looked_around = true;
         let name = self.named(outline, statement?).ok()?.name;
-        Some(self.context.intern(TermKind::STRING_ATTR, &[self.context.string(name).word(), 0]).into())
+        Some(self.string_attribute(name))
+    }
+
+    /// Whether it starts a FileCheck line, and such an op has changed in the code. The lines before then tell its place.
+    fn follows_changed_op(&self, outline: &Outline<'a>, index: usize) -> bool {
+        let name = &outline.text[outline.statements[index].name.clone()];
+        index == 0 && self.evidence.is_some_and(|evidence| evidence.changed.contains(name))
+    }
+
+    fn string_attribute(&self, text: &[u8]) -> Attr {
+        self.context.intern(TermKind::STRING_ATTR, &[self.context.string(text).word(), 0]).into()
     }
 }

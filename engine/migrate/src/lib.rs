@@ -1,19 +1,22 @@
 //! Migrates old MLIR text in place, by the declarations and rules of a pass. It knows no old syntax itself.
 //!
-//! The file is never read as a whole, for nobody may have declared its dialects. `scanner` makes an `outline` of its
-//! ops and names, and `file` shares its functions out among the threads. `edits` decides what becomes of each statement:
-//! `terms` migrates types and attributes where they stand, `ops` reads an op that has an old declaration alone and runs
-//! the rules on it, and `merge` spells the result as the op was written. `shapes` and `plans` let all like lines share
-//! that work. `write` makes the new text, `checks` migrates its FileCheck lines, and `read_back` verifies it.
+//! The file is never read as a whole, for nobody may have declared its dialects. `file` cuts it into parts. `scanner`
+//! makes an `outline` of a part's ops and names, and `code` shares its functions out among the threads. `edits` decides
+//! what becomes of each statement: `terms` migrates types and attributes where they stand, `ops` reads an op that has an
+//! old declaration alone and runs the rules on it, and `merge` spells the result as the op was written. `shapes` and
+//! `plans` let all like lines share that work, and `write` makes the new text. Then `commands` migrates the `RUN:`
+//! lines, `checks` the FileCheck lines, and `read_back` verifies the result.
 //!
 //! This crate has no stable interface: depend on `patternc` instead.
 
 mod checks;
+mod code;
+mod commands;
 mod dictionary;
 mod edits;
 mod facts;
 mod file;
-mod mask;
+mod gather;
 mod merge;
 mod names;
 mod ops;
@@ -25,6 +28,7 @@ mod session;
 mod shapes;
 mod terms;
 mod tokens;
+mod why;
 mod write;
 
 use std::sync::Arc;
@@ -39,13 +43,21 @@ use patternc_schema::MIGRATION;
 use patternc_text::{self as text, OLD};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+pub use read_back::Verdict;
 use session::Session;
+use why::{Cause, Why};
 
 /// Goes before the name of an op to declare a syntax of today that its dialect's declarations lack.
 const NEW: &[u8] = b"new.";
 
 /// An op with several old forms has this and a word after its name in all but one.
 const VARIANT: &[u8] = b"__";
+
+/// The release that files are moved to.
+pub const TODAY: i64 = 22;
+
+/// What a warning asks for where the release matters.
+const RELEASE_FLAG: &str = "`--from RELEASE`";
 
 /// Rules, ready to migrate any number of files on any number of threads.
 pub struct Migration {
@@ -61,25 +73,52 @@ pub struct Migration {
     /// The last part of each old type's name.
     old_type_words: Vec<&'static [u8]>,
     no_symbols: Symbols,
-    /// The types that carry a question to the type rules, and the type of an operand that an old form does not write.
+    /// The dialects of which something is declared.
+    dialects: FxHashSet<&'static [u8]>,
+    questions: Questions,
+    /// The one that the files are said to be of.
+    release: Option<i64>,
+}
+
+/// The types of `migration.pdl` and `test-files.pdl`, which carry questions to the type rules and answers back.
+struct Questions {
     dialect_name: TermKind,
     op_name: TermKind,
     attribute: TermKind,
     entry: TermKind,
     unwritten: TermKind,
+    release: TermKind,
+    tool: TermKind,
+    flag: TermKind,
+    option: TermKind,
+    pipeline: TermKind,
+    output: TermKind,
+    symbol: TermKind,
+    llvm_line: TermKind,
+    replacement: TermKind,
 }
 
-/// What became of a file.
+/// What became of a file. The places are in the original.
 pub struct Migrated {
-    /// `None` if the file needs nothing.
+    /// `None` if the file needs nothing, or is left alone.
     pub text: Option<Vec<u8>>,
-    /// What a person should look at, with its place in the original.
+    /// What a person should look at.
     pub warnings: Vec<Fault>,
+    pub unchecked: Vec<Unchecked>,
+    /// It is left alone, for what it means depends on its release. The warnings say where.
+    pub needs_release: bool,
+}
+
+/// A dialect of which the file has ops, types or attributes that nobody has declared, and the first of them.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Unchecked {
+    pub dialect: String,
+    pub at: Loc,
 }
 
 impl Migration {
     /// The last library must have the pass. Its rules that no pass lists are tried first.
-    pub fn new(rulebook: Rulebook) -> Result<Self, String> {
+    pub fn new(rulebook: Rulebook, release: Option<i64>) -> Result<Self, String> {
         let registry = &*rulebook.registry;
         let linked = rulebook.libraries.last().ok_or("there are no rules")?;
         let find = |flag| {
@@ -93,7 +132,8 @@ impl Migration {
             linked.library.schema.passes[pass as usize].roots.iter().map(|&root| linked.op_kinds[root as usize])
         });
         let roots = roots.collect();
-        let choice = PassChoice { library: main.0, pass: main.1, ..PassChoice::default() };
+        let options = Vec::from_iter(release.map(|release| ("release".to_owned(), release.to_string())));
+        let choice = PassChoice { library: main.0, pass: main.1, options, ..PassChoice::default() };
         let mut stage = driver::stages(&rulebook, &[choice], &[])?.swap_remove(0);
         // An op keeps the types that it was written with, right or wrong.
         stage.setting.enforces_types = false;
@@ -114,14 +154,32 @@ impl Migration {
         }
         let old_types = registry.terms().map(|term| term.def).filter(|def| def.is_type && def.name.starts_with(OLD));
         let old_type_words = old_types.filter_map(|def| Some(def.name.rsplit('.').next()?.as_bytes())).collect();
-        let wrapper =
-            |name: &str| registry.term_named(true, name.as_bytes()).ok_or(format!("the type `{name}` is not declared"));
+        let wrapper = |name: &str| {
+            let name = format!("migration.{name}");
+            registry.term_named(true, name.as_bytes()).ok_or(format!("the type `{name}` is not declared"))
+        };
+        let questions = Questions {
+            dialect_name: wrapper("dialect_name")?,
+            op_name: wrapper("op_name")?,
+            attribute: wrapper("attribute")?,
+            entry: wrapper("entry")?,
+            unwritten: wrapper("unwritten")?,
+            release: wrapper("release")?,
+            tool: wrapper("tool")?,
+            flag: wrapper("flag")?,
+            option: wrapper("option")?,
+            pipeline: wrapper("pipeline")?,
+            output: wrapper("output")?,
+            symbol: wrapper("symbol")?,
+            llvm_line: wrapper("llvm_line")?,
+            replacement: wrapper("replacement")?,
+        };
+        let dialects = registry.ops_with_prefix("").filter_map(|op| op.0.split('.').next());
+        let terms = registry.terms().filter_map(|info| info.def.name.trim_start_matches(OLD).split('.').next());
         Ok(Self {
-            dialect_name: wrapper("migration.dialect_name")?,
-            op_name: wrapper("migration.op_name")?,
-            attribute: wrapper("migration.attribute")?,
-            entry: wrapper("migration.entry")?,
-            unwritten: wrapper("migration.unwritten")?,
+            dialects: dialects.chain(terms).map(str::as_bytes).collect(),
+            questions,
+            release,
             no_symbols: Symbols::default(),
             rulebook: Arc::new(rulebook),
             stage,
@@ -142,7 +200,14 @@ impl Migration {
         } else if let Some(fault) = text::recognize(source, start) {
             return Err(vec![*fault]);
         }
-        file::migrate(self, source, start)
+        let shifted = |faults: Vec<Fault>| file::shifted(faults, start).collect();
+        let mut migrated = file::migrate(self, &source[start..]).map_err(shifted)?;
+        migrated.warnings = shifted(migrated.warnings);
+        migrated.unchecked.iter_mut().for_each(|unchecked| unchecked.at.0 += start as u32);
+        if let Some(text) = migrated.text.as_mut().filter(|_| start > 0) {
+            text.splice(..0, source[..start].iter().copied());
+        }
+        Ok(migrated)
     }
 
     fn machine<'a>(&'a self, context: &'a Context) -> Machine<'a> {
@@ -151,6 +216,3 @@ impl Migration {
         machine
     }
 }
-
-/// Why something cannot be migrated.
-type Why = String;

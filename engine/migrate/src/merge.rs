@@ -2,6 +2,7 @@
 
 use super::Session;
 use super::dictionary::{Dictionary, Entry};
+use super::ops::NO_REGION;
 use super::tokens::{Kind, Token, bare_token, bracket_end, token};
 
 /// Longer ops are not compared token by token, for that takes quadratic time.
@@ -95,7 +96,14 @@ impl<'a> Session<'a> {
     fn with_written_entries(&mut self, written: &'a [u8], printed: &'a [u8]) -> &'a [u8] {
         let (old, new) = (dictionaries(written), dictionaries(printed));
         let is_generic = printed.starts_with(b"\"");
-        if old.is_empty() || new.is_empty() || (!is_generic && old.len() + new.len() > 2) {
+        let has_regions = || {
+            pieces(printed).any(|piece| printed[piece.range()] == *NO_REGION || printed[piece.range()].contains(&b'\n'))
+        };
+        if old.is_empty()
+            || new.is_empty()
+            || (is_generic && has_regions())
+            || (!is_generic && old.len() + new.len() > 2)
+        {
             return printed;
         }
         let entries: Vec<_> = new.iter().flat_map(|it| Dictionary::new(&printed[it.range()]).entries).collect();

@@ -1,7 +1,7 @@
 //! What ops and dialects are called today, and which declarations read an op.
 
 use patternc_ir::cache::Switch;
-use patternc_ir::{OpKind, Str};
+use patternc_ir::{List, OpKind, Str, Word};
 use patternc_schema::Traits;
 
 use super::outline::{Outline, Role};
@@ -21,6 +21,8 @@ pub struct Named<'a> {
     pub old: &'a [OpKind],
     /// What the rules have to say wherever it is used. It is empty for most.
     pub warning: &'a [u8],
+    /// Pairs of strings: a word of its syntax, and what that is today.
+    pub words: &'a [Word],
 }
 
 impl<'a> Session<'a> {
@@ -35,6 +37,47 @@ impl<'a> Session<'a> {
         // An op in the generic form brings no default dialect.
         let parent = outline.parents(statement.region).find(|name| !name.starts_with(b"\"")).unwrap_or(b"module");
         self.op_named(name, Some(parent), token(text, statement.name.end).map_or(b' ', |next| text[next.start]))
+    }
+
+    /// What a pipeline calls today the op that it once called so.
+    pub(super) fn today_name(&mut self, written: &[u8]) -> Result<&'a [u8], Why> {
+        Ok(self.op_named(self.keep(written.to_vec()), None, b'"')?.name)
+    }
+
+    /// A bare word that once named an op may be a keyword, another dialect's op, or a word of another language.
+    /// Where nothing declared shows that an op can stand, it must read as the old op.
+    pub(super) fn is_really_op(&mut self, outline: &Outline<'a>, index: usize, named: Named<'a>) -> bool {
+        let statement = &outline.statements[index];
+        let written = &outline.text[statement.name.clone()];
+        if written.contains(&b'.') || written.starts_with(b"\"") || (named.name == written && named.old.is_empty()) {
+            return true;
+        }
+        let is_sure = match self.evidence {
+            Some(evidence) => evidence.changed.contains(written),
+            None => {
+                let previous = outline.previous(index).filter(|_| statement.start == statement.name.start);
+                let previous = previous.map(|it| &outline.statements[it]).filter(|it| it.role == Role::Op);
+                let around = outline.parents(statement.region).take(1);
+                let mut neighbours = around.chain(previous.map(|it| &outline.text[it.name.clone()]));
+                neighbours.all(|name| name.starts_with(b"\"") || self.known_op(name).is_some())
+            }
+        };
+        // Another line of this shape may have other neighbours.
+        self.has_looked_around |= !is_sure;
+        is_sure || self.read_statement(outline, index).is_some()
+    }
+
+    /// Whether the op of a FileCheck line reads as today's, or as its start, and nothing shows that it is older.
+    pub(super) fn may_be_current(&mut self, outline: &Outline<'a>, index: usize, named: Named<'a>) -> bool {
+        let statement = &outline.statements[index];
+        let text = outline.text[statement.name.start..statement.end].trim_ascii_end();
+        let is_known = self.rules.release.is_some() || self.evidence.is_some_and(|it| it.changed.contains(named.name));
+        let is_renamed = unquoted(&outline.text[statement.name.clone()]) != named.name;
+        let Some(kind) = named.today.filter(|_| !is_known && !is_renamed && !named.old.is_empty()) else {
+            return false;
+        };
+        self.respell(text).is_ok_and(|new| new.text == text)
+            && self.old.lone_op(text, kind, &[]).map_or_else(|fault| fault.at.0 as usize >= text.len(), |_| true)
     }
 
     /// The traits of an op with this name wherever it stands, or `None` if no rule or declaration knows the name.
@@ -75,7 +118,7 @@ impl<'a> Session<'a> {
         if let Some(&known) = self.dialect_names.get(written) {
             return Ok(known);
         }
-        let new = self.ask(self.rules.dialect_name, &[self.context.string(written).word()])?;
+        let new = self.ask(self.rules.questions.dialect_name, &[self.context.string(written).word()])?;
         Ok(self.dialect_names.entry(written).or_insert(self.context.text(Str::from_word(new[0]))))
     }
 
@@ -93,12 +136,12 @@ impl<'a> Session<'a> {
         let renamed = self.with_new_dialects(written)?;
         let [name, parent_word, follower_word] =
             [renamed, parent.unwrap_or_default(), &[follower]].map(|text| context.string(text).word());
-        let new = self.ask(rules.op_name, &[name, parent_word, follower_word, 0])?;
+        let new = self.ask(rules.questions.op_name, &[name, parent_word, follower_word, 0, List::EMPTY.word()])?;
         let text = |word| Str::from_word(word).some().map_or(&b""[..], |text| context.text(text));
         let (name, warning) = (text(new[0]), text(new[3]));
         let old = rules.old_ops.get(written).or_else(|| rules.old_ops.get(name)).map_or(&[][..], Vec::as_slice);
         let today = self.today_kind(name);
-        let named = Named { name, today, old, warning };
+        let named = Named { name, today, old, warning, words: context.words(List::from_word(new[4])) };
         if Switch::MigrateNames.is_on() {
             self.op_names.insert((written, parent, follower), named);
         }

@@ -10,14 +10,27 @@ use super::merge::pieces;
 use super::names::Named;
 use super::outline::{Definition, Outline};
 use super::tokens::{Kind, Splice, token, tokens, unquoted};
+use super::write::line_break;
 use super::{NEW, Session, Why};
 
-/// A rule whose reason for failing starts with this has found something that it must not pass over.
-const REFUSAL: &str = "cannot ";
+/// A user's rule whose reason for failing starts with this means `refuse`. It was once the only way to say so.
+const OLD_REFUSAL: &str = "cannot ";
 
 /// An old op that declares this attribute shows its rules the ops that its operands come from, up to so many.
 const TRACED: &[u8] = b"traced";
 const MAX_TRACED: usize = 64;
+
+/// With this attribute, the ops of its kind in a block are joined into one. With the next, what takes its place is
+/// printed in the custom form.
+pub const GATHERED: &[u8] = b"gathered";
+const BECOMES_CUSTOM: &[u8] = b"becomes_custom";
+
+/// The ops that a rule builds only for a new name, and for a new argument of a region. They are not printed.
+const NAME: &[u8] = b"migration.name";
+const ARGUMENT: &[u8] = b"migration.argument";
+
+/// How the names of new values start.
+pub const ADDED: &str = "%added";
 
 /// What stands for a region in an op's text: here, and as the printer leaves it.
 pub const NO_REGION: &[u8] = b"{}";
@@ -56,12 +69,20 @@ impl<'a> Session<'a> {
         }
         let facts = self.facts(outline, index, kind, text);
         let Some(lone) = self.read_old(text, kind, &facts) else { return Ok(Outcome::Unread) };
+        // A word after it may be a location or a stray op, but also more of today's form.
+        if token(text, lone.end).is_some()
+            && let Some(today) = self.named(outline, index)?.today
+            && self.old.lone_op(text, today, &[]).map_or_else(|fault| fault.at.0 as usize, |it| it.end)
+                > token(text, lone.end).map_or(0, |next| next.start)
+        {
+            return Ok(Outcome::Unread);
+        }
         let (text, rest) = text.split_at(lone.end);
         let table = self.symbol_table(text, outline, statement.region);
         let (mut names, mut stand_ins) = (Vec::new(), FxHashMap::default());
         for &(value, at) in &lone.operands {
             let name = token(text, at.0 as usize).map_or(&text[..0], |name| &text[name.range()]);
-            let known = match self.context.op_def(kind).is_some_and(|def| def.attribute(TRACED).is_some()) {
+            let known = match self.declares(kind, TRACED) {
                 true => self.traced(outline, statement.region, name, &mut names),
                 false => self.operand(outline, statement.region, name, self.old.body.type_of(value)),
             };
@@ -77,9 +98,12 @@ impl<'a> Session<'a> {
         let (rewrite, _) = self
             .machine
             .work_on(body, &rules.no_symbols, None, |machine| run(machine, &rules.passes, lone.op, &mut names));
+        // A type rule may look for symbols from there, when that op is no longer in the machine.
+        self.machine.edits.root = Op::NONE;
         let Some(Rewrite { mut built, results }) = rewrite? else { return Ok(Outcome::Kept) };
 
         let body = &self.old.body;
+        built.retain(|&op| body.block_of(op) == table);
         let Some(main) = built.pop() else {
             let name = |result| names.iter().find(|named| named.0 == result).map(|named| named.1);
             let names = results.into_iter().map(name).collect::<Option<_>>();
@@ -92,7 +116,9 @@ impl<'a> Session<'a> {
             tokens(text, 0).filter(|it| it.kind == Kind::Block).map(|it| &text[it.range()]).collect();
         blocks.truncate(body.successors(lone.op).len());
         let blocks: Vec<_> = body.successors(lone.op).iter().copied().zip(blocks).collect();
-        let (is_generic, mut before) = (text.starts_with(b"\""), Vec::new());
+        let changes_form = self.declares(kind, BECOMES_CUSTOM) && !self.is_in_check_line();
+        let (is_generic, mut before) = (text.starts_with(b"\"") && !changes_form, Vec::new());
+        let new_line = &line_break(outline.text, statement.start)[..];
         for op in built {
             let mut line = Vec::new();
             for result in self.old.body.results(op) {
@@ -100,22 +126,32 @@ impl<'a> Session<'a> {
                 names.push((result, self.fresh_name()));
                 line.extend_from_slice(names[names.len() - 1].1);
             }
-            line.extend_from_slice(if line.is_empty() { b"" } else { b" = " });
-            line.extend_from_slice(self.print(op, is_generic, &names, &blocks)?);
-            before.push(line);
+            let name = self.context.op_name(self.old.body.kind(op));
+            if let Some(result) = self.old.body.results(op).next().filter(|_| name == ARGUMENT) {
+                self.new_arguments.push([&line[..], b": ", self.context.text(self.old.body.type_of(result))].concat());
+            } else if name != NAME {
+                line.extend_from_slice(if line.is_empty() { b"" } else { b" = " });
+                line.extend_from_slice(self.print(op, is_generic, &names, &blocks, new_line)?);
+                before.push(line);
+            }
         }
-        let printed = self.print(main, is_generic, &names, &blocks)?;
+        let printed = self.print(main, is_generic, &names, &blocks, new_line)?;
         let written = self.respell_pieces(text)?;
-        if before.is_empty() && self.already_says(written, main, printed, &blocks) {
+        if before.is_empty() && !changes_form && self.already_says(written, main, printed, &blocks) {
             return Ok(Outcome::Kept);
         }
-        let mut merged = self.merge(text, written, printed);
+        let keeps_form = is_generic == text.starts_with(b"\"");
+        let mut merged = if keeps_form { self.merge(text, written, printed) } else { printed.to_vec() };
         merged.extend_from_slice(self.respell_pieces(rest)?);
         let regions = |text| pieces(text).filter(|piece| text[piece.range()] == *NO_REGION).count();
-        if statement.has_regions && (is_generic || regions(&merged) != outline.regions_of(index).count()) {
-            return Err("a rule can only replace an op with regions in the custom form, and must keep them".into());
+        if statement.has_regions && regions(&merged) != outline.regions_of(index).count() {
+            return Err("a rule that replaces an op with regions must keep them".into());
         }
         Ok(Outcome::Changed(before, merged))
+    }
+
+    pub(super) fn declares(&self, kind: OpKind, attribute: &[u8]) -> bool {
+        self.context.op_def(kind).is_some_and(|def| def.attribute(attribute).is_some())
     }
 
     /// A new block that is a symbol table, with the symbols that a text names. `@a::@b` is called `a::b` there.
@@ -130,7 +166,14 @@ impl<'a> Session<'a> {
         let mut wanted: Vec<_> = paths(text).into_iter().map(|path| (path, (outline, region), false)).collect();
         let mut seen = Vec::new();
         while let Some((path, (outline, region), is_indirect)) = wanted.pop() {
-            let Some((outline, index)) = outline.symbol(region, &path) else { continue };
+            let Some((outline, index)) = outline.symbol(region, &path) else {
+                let line = self.earlier.symbols.get(path[0]).copied().filter(|&line| line != outline.text);
+                let expected = line.and_then(|line| self.outline_of(line).ok());
+                if let Some((lone, _)) = expected.and_then(|line| self.read_statement(&line, 0)) {
+                    self.old.body.append_op(block, lone.op);
+                }
+                continue;
+            };
             let statement = &outline.statements[index];
             if seen.contains(&(statement.start, path.len())) {
                 continue;
@@ -158,7 +201,7 @@ impl<'a> Session<'a> {
         if !text.contains(&b'{') {
             return self.with_new_dialects(text);
         }
-        let (name, mut splice, mut position) = (self.named(outline, index)?.name, Splice::new(text), 0);
+        let (mut splice, mut position) = (Splice::new(text), 0);
         let mut previous = &text[..0];
         while let Some(next) = token(text, position) {
             position = next.end;
@@ -168,7 +211,7 @@ impl<'a> Session<'a> {
                     splice.replace(next.start..position, NO_REGION);
                 } else if let Some(end) = super::tokens::bracket_end(text, next.start) {
                     position = end;
-                    let new = self.dictionary(&text[next.start..end], name, previous, (outline, statement.region))?;
+                    let new = self.dictionary(start + next.start..start + end, previous, (outline, index))?;
                     splice.replace(next.start..end, new.text);
                 }
             }
@@ -188,7 +231,7 @@ impl<'a> Session<'a> {
     }
 
     /// Reads an op in an old form or today's, and gives its text too.
-    fn read_statement(&mut self, outline: &Outline<'a>, index: usize) -> Option<(LoneOp, &'a [u8])> {
+    pub(super) fn read_statement(&mut self, outline: &Outline<'a>, index: usize) -> Option<(LoneOp, &'a [u8])> {
         let (text, Named { name, today, old, .. }) =
             (self.own_text(outline, index).ok()?, self.named(outline, index).ok()?);
         let old = old.iter().find_map(|&kind| self.read_old(text, kind, &[]));
@@ -198,7 +241,7 @@ impl<'a> Session<'a> {
 
     /// A value that tells more than the placeholder for an operand: a constant, or one whose type the op does not write.
     fn operand(&mut self, outline: &Outline<'a>, region: usize, name: &[u8], written: Type) -> Option<Value> {
-        let is_unwritten = self.context.kind(written) == self.rules.unwritten;
+        let is_unwritten = self.context.kind(written) == self.rules.questions.unwritten;
         self.has_looked_around |= is_unwritten;
         let (name, number) = split_number(name);
         let ty = match outline.definition(region, name)? {
@@ -250,12 +293,13 @@ impl<'a> Session<'a> {
     }
 
     /// An op's text from its name on, with the names that its operands and successors have in the file.
-    fn print(
+    pub(super) fn print(
         &mut self,
         op: Op,
         is_generic: bool,
         values: &[(Value, &[u8])],
         blocks: &[(Block, &[u8])],
+        new_line: &[u8],
     ) -> Result<&'a [u8], Why> {
         let text = self.keep(print_lone_op(self.context, &self.old.body, op, is_generic));
         let start = if text.starts_with(b"%") { memchr::memchr(b'=', text).map_or(0, |at| at + 2) } else { 0 };
@@ -272,6 +316,9 @@ impl<'a> Session<'a> {
             let written = &text[next.range()];
             let new = match next.kind {
                 Kind::Punctuation(b'{') if written == ELIDED_REGION => Some(NO_REGION),
+                Kind::Punctuation(b'{') if written.contains(&b'\n') => {
+                    Some(self.built_region(written, &values, new_line))
+                }
                 Kind::Value => {
                     let (name, offset) = split_number(written);
                     values.get(&(number(&name[1..]) + offset)).copied()
@@ -283,6 +330,30 @@ impl<'a> Session<'a> {
             splice.replace(next.range(), new.ok_or("a rule uses a value or a block that has no name here")?);
         }
         Ok(splice.changed().map_or(text, |new| self.keep(new)))
+    }
+
+    /// The text of a region that a rule has built, with new names for the values that it defines.
+    fn built_region(&mut self, printed: &[u8], outer: &FxHashMap<usize, &[u8]>, new_line: &[u8]) -> &'a [u8] {
+        let (mut splice, mut own, mut blocks) = (Splice::new(printed), FxHashMap::default(), FxHashMap::default());
+        for next in tokens(printed, 0) {
+            let (name, offset) = split_number(&printed[next.range()]);
+            match next.kind {
+                Kind::Value => match outer.get(&(number(&name[1..]) + offset)) {
+                    Some(known) => splice.replace(next.range(), known),
+                    None => {
+                        let new = *own.entry(name).or_insert_with(|| self.fresh_name());
+                        splice.replace(next.start..next.start + name.len(), new);
+                    }
+                },
+                Kind::Block => {
+                    let count = blocks.len();
+                    splice.replace(next.range(), format!("^bb{}", blocks.entry(name).or_insert(count)).as_bytes());
+                }
+                _ => {}
+            }
+        }
+        let named = splice.changed().unwrap_or_else(|| printed.to_vec());
+        self.keep(named.split(|&byte| byte == b'\n').collect::<Vec<_>>().join(new_line))
     }
 
     /// Whether today's reader takes what is written for the op that a rule built.
@@ -303,7 +374,7 @@ impl<'a> Session<'a> {
             .collect();
         let blocks: Vec<_> =
             self.old.body.successors(lone.op).iter().zip(blocks).map(|(&block, named)| (block, named.1)).collect();
-        self.print(lone.op, written.starts_with(b"\""), &names, &blocks).is_ok_and(|again| again == printed)
+        self.print(lone.op, written.starts_with(b"\""), &names, &blocks, b"\n").is_ok_and(|again| again == printed)
     }
 
     /// [`Session::respell`] a token at a time, for types come again where whole ops do not.
@@ -317,13 +388,12 @@ impl<'a> Session<'a> {
 
     /// A name that no value of the file has.
     fn fresh_name(&mut self) -> &'a [u8] {
-        const STEM: &str = "%added";
         let first = self.first_free_number.get_or_insert_with(|| {
             let numbers =
-                memchr::memmem::find_iter(self.source, STEM).map(|at| number(&self.source[at + STEM.len()..]));
+                memchr::memmem::find_iter(self.source, ADDED).map(|at| number(&self.source[at + ADDED.len()..]));
             numbers.max().map_or(0, |most| most.saturating_add(1))
         });
-        let name = format!("{STEM}{}", first.wrapping_add(self.added_values));
+        let name = format!("{ADDED}{}", first.wrapping_add(self.added_values));
         self.added_values += 1;
         self.keep(name.into_bytes())
     }
@@ -341,8 +411,8 @@ fn run(
         machine.select(library, pass, op, &mut candidates);
         for candidate in candidates {
             match machine.attempt(library, machine.candidate(library, candidate), op) {
-                Attempt::Declined if !machine.reason().starts_with(REFUSAL) => continue,
-                Attempt::Declined | Attempt::Failed => return Err(machine.reason().to_owned()),
+                Attempt::Declined if library == 0 || !machine.reason().starts_with(OLD_REFUSAL) => continue,
+                Attempt::Declined | Attempt::Failed => return Err(Why::of(machine)),
                 Attempt::Applied => {}
             }
             let built = machine.edits.built.clone();

@@ -148,6 +148,14 @@ impl<'a> Outline<'a> {
         within.filter(move |region| region.owner == Some(statement)).map(|region| region.range.clone())
     }
 
+    /// What is between the parentheses of the label that starts a statement's first region.
+    pub fn entry_arguments(&self, statement: usize) -> Option<Range<usize>> {
+        let is_entry = |it: &&Statement| it.role == Role::Label && Some(it.region) == self.first_region(statement);
+        let label = self.statements.get(statement + 1).filter(is_entry)?;
+        let open = token(self.text, label.name.end).filter(|open| open.is(b'('))?;
+        Some(open.end..bracket_end(self.text, open.start)? - 1)
+    }
+
     /// Where the region that opens at this position ends, if one does.
     pub fn region_end(&self, open: usize) -> Option<usize> {
         let after = self.regions.partition_point(|region| region.range.start <= open);

@@ -179,7 +179,10 @@ impl<'a> Session<'a> {
                 _ => None,
             });
         }
-        let name = if has_full_name(outline, statement) { None } else { Some(self.named(outline, index).ok()?.name) };
+        let name = match has_full_name(outline, statement) {
+            true => None,
+            false => Some(self.named(outline, index).ok().filter(|&it| self.is_really_op(outline, index, it))?.name),
+        };
         Some(Surroundings { shape: statement.shape?, name, table, constants })
     }
 }

@@ -9,11 +9,10 @@ use patternc_text::lexer::next_line;
 use patternc_text::{MAX_NESTING, braces_end};
 use smallvec::SmallVec;
 
+use super::file::SPLIT_MARKER;
 use super::outline::{Definition, Outline, Region, Role, Statement};
 use super::shapes::{Shape, ShapeId, Shapes};
 use super::tokens::{Kind, Token, bare_token, bracket_end, token, tokens, unquoted};
-
-const SPLIT_MARKER: &[u8] = b"// -----";
 
 const BYTES_AN_OP: usize = 40;
 
@@ -311,8 +310,13 @@ impl<'a> Scanner<'a, '_> {
             return Some(first.end);
         }
         let second = token(text, first.end).filter(|_| matches!(first.kind, Kind::Word | Kind::String))?;
-        let is_flag =
-            second.is(b'}') && !text[open.start..second.start].contains(&b'\n') && !self.is_op(&text[first.range()]);
+        // Of the ops without a dialect in their names, only a terminator can be all that a region has.
+        let word = &text[first.range()];
+        let is_flag = second.is(b'}')
+            && match (self.known)(word) {
+                Some(traits) => !word.contains(&b'.') && !traits.has(Traits::TERMINATOR),
+                None => !text[open.start..second.start].contains(&b'\n'),
+            };
         (is_flag || second.is(b'=') || second.is(b',')).then(|| bracket_end(text, open.start))?
     }
 

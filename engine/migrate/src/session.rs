@@ -7,6 +7,8 @@ use patternc_text::Reader;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Migration;
+use super::checks::Earlier;
+use super::file::Evidence;
 use super::names::{NameKey, Named};
 use super::outline::{Outline, Place, Role, Statement};
 use super::plans::{Plans, Template};
@@ -28,10 +30,19 @@ pub struct Session<'a> {
     pub store: &'a Store,
     pub context: &'a Context,
     pub machine: Machine<'a>,
+    /// For the type rules that look up symbols.
+    pub among_symbols: Machine<'a>,
     /// Reads old forms as well as today's.
     pub old: Reader<'a>,
     /// While FileCheck lines are migrated: the file, and the part of it that the line at hand is in.
     pub file: Option<Place<'a, 'a>>,
+    /// And what its code has shown, and the lines before.
+    pub evidence: Option<&'a Evidence>,
+    pub earlier: Earlier<'a>,
+
+    /// What has been met since the last edits were decided. See [`super::edits::Reports`].
+    pub changed: FxHashSet<&'a [u8]>,
+    pub undeclared: FxHashSet<&'a [u8]>,
 
     /// The aliases that have been defined so far, and those of them that have lost a pointee.
     pub aliases: FxHashSet<&'a [u8]>,
@@ -40,6 +51,8 @@ pub struct Session<'a> {
     searched: usize,
     /// The aliases that the rules for the statement at hand ask for, each with its part of the file.
     pub definitions: Vec<(usize, &'a [u8])>,
+    /// And the arguments that they add to its first region, each as `%name: type`.
+    pub new_arguments: Vec<Vec<u8>>,
 
     /// For the names of the values that rules add.
     pub first_free_number: Option<usize>,
@@ -73,12 +86,18 @@ impl<'a> Session<'a> {
             store,
             context: &store.context,
             machine: rules.machine(&store.context),
+            among_symbols: rules.machine(&store.context),
             old: Reader::for_fragments(&store.context, true),
             file: None,
+            evidence: None,
+            earlier: Earlier::default(),
+            changed: FxHashSet::default(),
+            undeclared: FxHashSet::default(),
             aliases: FxHashSet::default(),
             lossy_aliases: FxHashSet::default(),
             searched: 0,
             definitions: Vec::new(),
+            new_arguments: Vec::new(),
             first_free_number: None,
             added_values: 0,
             shapes: Shapes::default(),

@@ -2,6 +2,8 @@
 //!
 //! Type rules decide. What is not a type reaches them wrapped in one of the types that `migration.pdl` declares.
 
+use std::ops::Range;
+
 use patternc_ir::cache::Switch;
 use patternc_ir::{Attr, List, Str, Term, TermKind, Type, Word};
 use patternc_rewrite::machine::Machine;
@@ -16,14 +18,19 @@ use super::{Session, Why};
 /// The builtin types that hold others. Words inside them belong to no dialect.
 const CONTAINERS: [&[u8]; 4] = [b"memref", b"tensor", b"vector", b"tuple"];
 
-/// A dictionary, its op and its subject, and where the nested symbols in it are defined.
-pub type DictionaryKey<'a> = ([&'a [u8]; 3], Vec<Option<usize>>);
+/// A dictionary, its op, its subject and its form, and where the nested symbols in it are defined.
+pub type DictionaryKey<'a> = ([&'a [u8]; 4], Vec<Option<usize>>);
 
 #[derive(Clone, Copy)]
 pub struct Respelled<'a> {
     pub text: &'a [u8],
     /// A type that held another has become one that holds none.
     pub is_lossy: bool,
+}
+
+pub struct Answer<'a> {
+    pub texts: Vec<Vec<u8>>,
+    pub warning: Option<&'a [u8]>,
 }
 
 impl<'a> Session<'a> {
@@ -42,14 +49,22 @@ impl<'a> Session<'a> {
         Ok(result)
     }
 
-    /// A dictionary of the op `op` with its entries migrated. `subject` is the text of the type that it follows, if any.
+    /// A dictionary of a statement, with its entries migrated. `subject` is the text of the type that it follows, if any.
     pub(super) fn dictionary(
         &mut self,
-        text: &'a [u8],
-        op: &'a [u8],
+        range: Range<usize>,
         subject: &'a [u8],
-        place: Place<'_, 'a>,
+        (outline, index): Place<'_, 'a>,
     ) -> Result<Respelled<'a>, Why> {
+        let (text, statement) = (&outline.text[range.clone()], &outline.statements[index]);
+        let (place, named) = ((outline, statement.region), self.named(outline, index)?);
+        // A FileCheck line that names no op goes on with that of the line before.
+        let op = if self.is_in_check_line() && named.today.is_none() { self.earlier.last_op } else { named.name };
+        let form: &[u8] = match outline.text.get(statement.name.start) {
+            _ if outline.text[..range.start].trim_ascii_end().ends_with(b"<") => b"properties",
+            Some(b'"') => b"generic",
+            _ => b"custom",
+        };
         let has_paths = memchr::memmem::find(text, b"::").is_some();
         if has_paths && self.is_in_check_line() {
             return Err("it names nested symbols, which may be printed otherwise".into());
@@ -57,7 +72,7 @@ impl<'a> Session<'a> {
         let nested = if has_paths { super::ops::paths(text) } else { Vec::new() };
         let start =
             |path: &Vec<_>| place.0.symbol(place.1, path).map(|(outline, index)| outline.statements[index].start);
-        let key = ([text, op, subject], nested.iter().map(start).collect());
+        let key = ([text, op, subject, form], nested.iter().map(start).collect());
         if let Some(&known) = self.dictionaries.get(&key) {
             return Ok(known);
         }
@@ -66,7 +81,7 @@ impl<'a> Session<'a> {
         let names = dictionary.entries.iter().map(|entry| context.string(entry.name));
         let all = context.dictionary(&mut names.zip(values.iter().copied()).collect());
         let ty = self.old.point_at(subject).ty().unwrap_or_default();
-        let mut texts = Vec::new();
+        let (mut texts, mut added) = (Vec::new(), Vec::new());
         for (entry, &value) in dictionary.entries.iter().zip(&values) {
             let words = [
                 context.string(entry.name).word(),
@@ -75,15 +90,19 @@ impl<'a> Session<'a> {
                 all.word(),
                 ty.word(),
                 List::EMPTY.word(),
+                context.string(form).word(),
+                0,
             ];
             let new = match value.some() {
                 None => &words[..],
                 Some(_) if has_paths => self.ask_among_symbols(&words, entry.value, place)?,
-                Some(_) => self.ask(self.rules.entry, &words)?,
+                Some(_) => self.ask(self.rules.questions.entry, &words)?,
             };
             for &line in context.words(List::from_word(new[5])) {
                 self.define(context.text(Str::from_word(line)), place.0.part(place.1))?;
             }
+            let more = context.entries(Attr::from_word(new[7]));
+            added.extend(more.map(|(name, value)| [context.text(name), b" = ", context.text(value)].concat()));
             let (name, new_value) = (context.text(Str::from_word(new[0])), Attr::from_word(new[1]));
             let written = if new_value == value { entry.value } else { context.text(new_value) };
             texts.push(match (new_value == value, name == entry.name) {
@@ -96,7 +115,7 @@ impl<'a> Session<'a> {
                 _ => Some([name, b" = ", written].concat()),
             });
         }
-        let edited = self.keep(dictionary.edited(&texts, &[]));
+        let edited = self.keep(dictionary.edited(&texts, &added.iter().map(Vec::as_slice).collect::<Vec<_>>()));
         let result = self.respell(edited)?;
         if Switch::MigrateDictionaries.is_on() {
             self.dictionaries.insert(key, result);
@@ -150,7 +169,7 @@ impl<'a> Session<'a> {
         is_lossy: &mut bool,
     ) -> Result<(), Why> {
         if inside.1 > MAX_NESTING {
-            return Err(format!("types and attributes are nested more than {MAX_NESTING} deep"));
+            return Err(format!("types and attributes are nested more than {MAX_NESTING} deep").into());
         }
         while let Some(head) = bare_token(text, position) {
             position = head.end;
@@ -177,6 +196,7 @@ impl<'a> Session<'a> {
                 position = head.end + self.old.previous_end();
                 let new = if is_type { self.convert(old.into())?.into() } else { self.convert_attribute(old)? };
                 if new != old {
+                    self.changed.insert(self.keep(name));
                     *is_lossy |= self.holds_type(old) && !self.holds_type(new);
                     let printed = self.context.text(new);
                     let printed = if self.is_old(new) { printed } else { self.respell(printed)?.text };
@@ -196,6 +216,12 @@ impl<'a> Session<'a> {
                 splice.replace(head.start..end, new);
                 position = end;
                 continue;
+            }
+            if head.kind == Kind::Term
+                && (name.contains(&b'.') || end > head.end)
+                && !self.rules.dialects.contains(dialect)
+            {
+                self.undeclared.insert(&written[1..]);
             }
             if end > head.end {
                 if let Some(x) = self.tight_times(&name, &text[..end], head.end + 1) {
@@ -227,7 +253,7 @@ impl<'a> Session<'a> {
         let is_declared = self.context.registry.term_named(true, name).is_some();
         match self.old.point_at(text).ty() {
             Ok(_) if is_declared => Ok(()),
-            _ => Err(format!("cannot read the type `{}`", lossy(text))),
+            _ => Err(format!("cannot read the type `{}`", lossy(text)).into()),
         }
     }
 
@@ -246,7 +272,7 @@ impl<'a> Session<'a> {
     }
 
     fn convert_attribute(&mut self, old: Term) -> Result<Term, Why> {
-        Ok(Term::from_word(self.ask(self.rules.attribute, &[old.word()])?[0]))
+        Ok(Term::from_word(self.ask(self.rules.questions.attribute, &[old.word()])?[0]))
     }
 
     fn convert(&mut self, ty: Type) -> Result<Type, Why> {
@@ -259,26 +285,37 @@ impl<'a> Session<'a> {
         self.unwrapped(wrapper, new)
     }
 
+    /// What the rules give for a question whose answer is a `Replacement`. `None` if no rule takes it.
+    pub(super) fn answer(&mut self, question: TermKind, words: &[Word]) -> Result<Option<Answer<'a>>, Why> {
+        let (context, asked) = (self.context, self.context.intern(question, words).into());
+        let Some(new) = Some(self.convert(asked)?).filter(|&new| new != asked) else { return Ok(None) };
+        let words = self.unwrapped(self.rules.questions.replacement, new)?;
+        let texts =
+            context.words(List::from_word(words[0])).iter().map(|&it| context.text(Str::from_word(it)).to_vec());
+        Ok(Some(Answer { texts: texts.collect(), warning: Str::from_word(words[1]).some().map(|it| context.text(it)) }))
+    }
+
     /// [`Session::ask`] about an entry whose rule may look up the symbols that it names.
     fn ask_among_symbols(&mut self, words: &[Word], value: &'a [u8], place: Place<'_, 'a>) -> Result<&'a [Word], Why> {
-        let ty = self.context.intern(self.rules.entry, words).into();
+        let ty = self.context.intern(self.rules.questions.entry, words).into();
         // What a machine remembers of one symbol table does not hold in another.
-        let mut machine = self.rules.machine(self.context);
+        self.among_symbols.forget_conversions();
         let outer = std::mem::take(&mut self.old.body);
         let table = self.symbol_table(value, place.0, place.1);
         let mut body = std::mem::replace(&mut self.old.body, outer);
-        let (new, _) = machine.work_on(&mut body, &self.rules.no_symbols, None, |machine| {
+        let (new, _) = self.among_symbols.work_on(&mut body, &self.rules.no_symbols, None, |machine| {
             machine.edits.root = machine.body.first_op(table);
             convert(machine, ty)
         });
-        self.unwrapped(self.rules.entry, new?)
+        self.unwrapped(self.rules.questions.entry, new?)
     }
 
     fn unwrapped(&self, wrapper: TermKind, new: Type) -> Result<&'a [Word], Why> {
         match self.context.kind(new) == wrapper {
             true => Ok(self.context.words(new)),
             false => {
-                Err(format!("a rule for a name, an attribute or an entry gives the type `{}`", self.context.show(new)))
+                Err(format!("a rule for a name, an attribute or an entry gives the type `{}`", self.context.show(new))
+                    .into())
             }
         }
     }
@@ -300,10 +337,10 @@ pub fn alias_name(line: &[u8]) -> &[u8] {
 }
 
 pub fn cannot_define(alias: &[u8]) -> Why {
-    format!("cannot define `{}`, for it means something else", lossy(alias))
+    format!("cannot define `{}`, for it means something else", lossy(alias)).into()
 }
 
 fn convert(machine: &mut Machine, ty: Type) -> Result<Type, Why> {
     machine.begin();
-    machine.convert_type(ty).map_err(|_| machine.reason().to_owned())
+    machine.convert_type(ty).map_err(|_| Why::of(machine))
 }

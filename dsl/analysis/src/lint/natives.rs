@@ -28,6 +28,7 @@ impl Machine<'_> {
         let symbols = &mut self.symbols;
         Ok(match native {
             Native::Not => symbols.not(a),
+            Native::Stop => return Err(Stop::Fail(b)),
             Native::Equal | Native::SameType | Native::SameId | Native::EqualLists => symbols.equal(a, b),
             Native::Less => symbols.apply("less", &[a, b]),
             Native::Greater => symbols.apply("less", &[b, a]),

@@ -156,6 +156,7 @@ impl Explorer<'_> {
             | Native::ShowOp
             | Native::ShowValue
             | Native::FailAt
+            | Native::Stop
             | Native::Next
             | Native::ValueBlock
             | Native::RegionOwner

@@ -266,7 +266,7 @@ impl<'a> Checker<'a> {
             // What is known about a value is known about its type.
             (Callee::Native(Native::TypeOf), Some(ty)) => ty,
             (Callee::Native(Native::Types), Some(ty)) => Ty::list(ty),
-            (Callee::Native(Native::FailAt), _) => Ty::Never,
+            (Callee::Native(Native::FailAt | Native::Stop), _) => Ty::Never,
             _ => result,
         };
         let is_in_order = chosen.positions.is_sorted();

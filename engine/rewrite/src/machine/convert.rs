@@ -67,7 +67,7 @@ impl Machine<'_> {
     }
 
     /// Type rules may read the enclosing module, so what they gave in one does not hold in another.
-    pub(super) fn forget_conversions(&mut self) {
+    pub fn forget_conversions(&mut self) {
         // The table is as long as the highest type's number, so it is too long to fill anew for each module.
         self.types_met.drain(..).for_each(|ty| self.converted_types[ty.index()] = Type::NONE);
         self.constants.iter_mut().for_each(Vec::clear);

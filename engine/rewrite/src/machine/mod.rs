@@ -80,6 +80,8 @@ pub struct Machine<'c> {
     reason: String,
     /// A limit was passed. That is a fault in the rule, so no other rule is tried.
     is_runaway: bool,
+    /// What a rule that ended with `stop` told its client.
+    pub(crate) stop_code: Str,
 
     strings: Vec<Word>,
     constants: Vec<Vec<Option<Word>>>,
@@ -122,6 +124,7 @@ impl<'c> Machine<'c> {
             explains: false,
             reason: String::new(),
             is_runaway: false,
+            stop_code: Str::NONE,
             strings: vec![0; rulebook.string_count],
             constants: vec![Vec::new(); rulebook.linked_count()],
             memo: FxHashMap::default(),
@@ -234,7 +237,7 @@ impl<'c> Machine<'c> {
     pub fn begin(&mut self) {
         self.lists.clear();
         self.maps.clear();
-        (self.work.steps, self.work.size, self.is_runaway) = (0, 0, false);
+        (self.work.steps, self.work.size, self.is_runaway, self.stop_code) = (0, 0, false, Str::NONE);
     }
 
     #[inline]

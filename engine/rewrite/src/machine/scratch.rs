@@ -22,4 +22,9 @@ impl Machine<'_> {
     pub fn is_runaway(&self) -> bool {
         self.is_runaway
     }
+
+    /// The code that the last rule gave to `stop`. It is empty if the rule ended otherwise.
+    pub fn stop_code(&self) -> &[u8] {
+        self.stop_code.some().map_or(b"", |code| self.context.text(code))
+    }
 }

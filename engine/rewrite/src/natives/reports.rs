@@ -31,3 +31,8 @@ pub fn fail_at(machine: &mut Machine, op: Op, reason: Str) -> Outcome<()> {
     machine.edits.blamed = op;
     Err(machine.runaway(String::from_utf8_lossy(machine.context.text(reason)).into_owned()))
 }
+
+pub fn stop(machine: &mut Machine, code: Str, reason: Str) -> Outcome<()> {
+    machine.stop_code = code;
+    Err(machine.runaway(String::from_utf8_lossy(machine.context.text(reason)).into_owned()))
+}

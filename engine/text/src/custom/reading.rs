@@ -128,7 +128,9 @@ fn sequence<'a, R: Reading<'a>>(reading: &mut R, steps: &'a [Step<R::Item>]) -> 
 fn eat(lexer: &mut Lexer, text: &str, kind: LiteralKind) -> bool {
     match text.as_bytes() {
         // As in a shape, the `x` of `4xf32` is a word of its own.
-        b"x" if lexer.peek() == b'x' && lexer.source[..lexer.previous_end()].last().is_some_and(u8::is_ascii_digit) => {
+        b"x" if lexer.peek() == b'x'
+            && lexer.source[..lexer.previous_end()].last().is_some_and(|&it| it.is_ascii_digit() || it == b'?') =>
+        {
             lexer.eat(b'x')
         }
         word if kind == LiteralKind::Word => lexer.eat_keyword(word),

@@ -31,6 +31,8 @@ pub struct Printer<'a> {
     inner_dialect: Option<&'static str>,
     is_generic: bool,
     elides_regions: bool,
+    /// Only a region without code is then left out.
+    shows_built_regions: bool,
     /// An op turned out to have no custom form. Were its regions printed twice each time, nesting would multiply that.
     pub(super) has_lost_gamble: bool,
     debug_info: Option<&'a debug_info::DebugInfo<'a>>,
@@ -56,10 +58,10 @@ pub fn print_value_name(context: &Context, body: &Body, value: Value) -> String 
     String::from_utf8_lossy(&printer.out).into_owned()
 }
 
-/// Like [`print_op_line`], in either form and as bytes.
+/// Like [`print_op_line`], in either form and as bytes. A region that has code is printed.
 pub fn print_lone_op(context: &Context, body: &Body, op: Op, is_generic: bool) -> Vec<u8> {
     let mut printer = Printer::new(context, body);
-    (printer.is_generic, printer.elides_regions) = (is_generic, true);
+    (printer.is_generic, printer.elides_regions, printer.shows_built_regions) = (is_generic, true, true);
     printer.op(op);
     printer.out
 }
@@ -78,6 +80,7 @@ impl<'a> Printer<'a> {
             inner_dialect: None,
             is_generic: false,
             elides_regions: false,
+            shows_built_regions: false,
             has_lost_gamble: false,
             debug_info: None,
             output: None,

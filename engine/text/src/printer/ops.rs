@@ -54,9 +54,16 @@ enum Item {
 }
 
 impl<'a> Printer<'a> {
+    /// Whether there is more in it than the reader puts into an empty one.
+    fn has_code(&self, region: Region) -> bool {
+        let body = self.body;
+        let is_bare = |op| self.context.traits(body.kind(op)).has(Traits::TERMINATOR) && body.operands(op).is_empty();
+        body.blocks(region).flat_map(|block| body.ops(block)).any(|op| !is_bare(op))
+    }
+
     /// `{ ... }`, for the op being printed.
     pub fn region(&mut self, region: Region, style: RegionStyle) {
-        if self.elides_regions {
+        if self.elides_regions && !(self.shows_built_regions && self.has_code(region)) {
             return self.write("{...}");
         }
         let (body, outer_dialect, own_dialect) = (self.body, self.default_dialect, self.inner_dialect);

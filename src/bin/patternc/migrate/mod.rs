@@ -1,19 +1,20 @@
 //! `patternc migrate`: moves files to MLIR 22, and changes nothing else in them.
 
+mod diff;
 mod file;
 mod files;
 mod outcome;
 mod progress;
+mod summary;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use patternc::Rules;
 use patternc_dsl::STACK_SIZE;
-use patternc_dsl::diagnostic::counted;
 use patternc_dsl::source::SourceFile;
 use patternc_engine::library::{Library, Rulebook};
-use patternc_engine::migrate::Migration;
+use patternc_engine::migrate::{Migration, TODAY};
 use rayon::prelude::*;
 
 use crate::failure::Failure;
@@ -23,15 +24,36 @@ use progress::Progress;
 
 const BUILTIN_RULES: &str = "migrations/to-mlir-22.pdl";
 
-/// Move MLIR 13 to 17, with its typed pointers, to MLIR 22, and change nothing else
+const OLDEST: i64 = 13;
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+enum Format {
+    Human,
+    /// One object a file, each on a line of standard output
+    Json,
+}
+
+/// Move MLIR 13 to 21, with its RUN and CHECK lines, to MLIR 22, and change nothing else
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  patternc migrate old.mlir -o new.mlir\n  \
-                        patternc migrate --diff test/\n  patternc migrate --write test/")]
+                        patternc migrate --diff test/\n  patternc migrate --from 16 --write test/")]
 #[command(group = clap::ArgGroup::new("action").args(["write", "diff", "check", "output"]))]
 pub struct Options {
-    /// Files, folders to search for `.mlir` files as `.gitignore` says, or `-` for standard input
+    /// Files, folders to search for `.mlir` and `.fir` files as `.gitignore` says, or `-` for standard input
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
+
+    /// The MLIR release that the files are for. Without it, only what is certain is migrated
+    #[arg(long, value_name = "RELEASE", value_parser = clap::value_parser!(i64).range(OLDEST..=TODAY))]
+    from: Option<i64>,
+
+    /// In folders, also take the files with these extensions
+    #[arg(long, value_name = "EXTENSION", value_delimiter = ',')]
+    ext: Vec<String>,
+
+    /// How to report what was changed, left and not checked
+    #[arg(long, default_value = "human")]
+    format: Format,
 
     /// Replace each file, once its result has been read back and verified
     #[arg(long)]
@@ -67,12 +89,13 @@ pub fn run(options: &Options) -> Result<(), Failure> {
     let migration = load(options)?;
     let pool = rayon::ThreadPoolBuilder::new().num_threads(options.threads.unwrap_or(0)).stack_size(STACK_SIZE).build();
     let pool = pool.map_err(|error| Failure::Io("cannot start a thread".into(), std::io::Error::other(error)))?;
-    let files = files::find(&options.paths);
+    let files = files::find(&options.paths, &options.ext);
+    let is_json = options.format == Format::Json;
     let progress = Progress::new(files.len());
     let migrate = |found: &files::Found| {
         let outcome = match found {
-            Ok(path) => file::migrate(&migration, path, action),
-            Err(message) => Outcome::failed(message),
+            Ok(path) => file::migrate(&migration, path, action, is_json),
+            Err((folder, message)) => Outcome::failed(folder, message),
         };
         progress.advance();
         outcome
@@ -82,21 +105,18 @@ pub fn run(options: &Options) -> Result<(), Failure> {
 
     // In the order of the files, whichever thread had them.
     for outcome in &outcomes {
-        _ = write!(anstream::stderr(), "{}", outcome.messages);
-        let mut out = std::io::stdout().lock();
-        Failure::unless_unread(out.write_all(&outcome.output).and_then(|()| out.flush()))?;
+        let line = is_json.then(|| format!("{}\n", summary::json(outcome)));
+        if !is_json {
+            _ = write!(anstream::stderr(), "{}", outcome.messages);
+        }
+        let (mut out, text) = (std::io::stdout().lock(), line.as_ref().map_or(&outcome.output[..], String::as_bytes));
+        Failure::unless_unread(out.write_all(text).and_then(|()| out.flush()))?;
     }
     let count = |state| outcomes.iter().filter(|outcome| outcome.state == state).count();
     let (changed, failed) = (count(State::Changed), count(State::Failed));
-    if !matches!(action, Action::Print(_)) {
+    if !matches!(action, Action::Print(_)) && !is_json {
         let verb = if action == Action::Write { "migrated" } else { "to migrate" };
-        let warnings: usize = outcomes.iter().map(|outcome| outcome.warnings).sum();
-        let (files, warnings) = (counted(outcomes.len(), "file"), counted(warnings, "warning"));
-        let unchanged = count(State::Unchanged);
-        _ = writeln!(
-            std::io::stderr(),
-            "{files}: {changed} {verb}, {unchanged} unchanged, {failed} failed; {warnings}"
-        );
+        _ = writeln!(std::io::stderr(), "{}", summary::text(&outcomes, verb));
     }
     if failed > 0 || (action == Action::Check && changed > 0) { Err(Failure::Reported) } else { Ok(()) }
 }
@@ -107,9 +127,13 @@ fn action(options: &Options) -> Result<Action<'_>, Failure> {
         paths if options.write && paths.iter().any(|path| path == Path::new("-")) => {
             usage("`--write` cannot replace standard input; leave it out to print the result")
         }
+        _ if options.format == Format::Json && (options.diff || options.output.as_deref() == Some(Path::new("-"))) => {
+            usage("`--format json` takes standard output, so a diff or the result cannot go there too")
+        }
         _ if options.write => Ok(Action::Write),
         _ if options.diff => Ok(Action::Diff),
         _ if options.check => Ok(Action::Check),
+        _ if options.format == Format::Json && options.output.is_none() => Ok(Action::Report),
         [path] if !path.is_dir() => Ok(Action::Print(options.output.as_deref())),
         _ => usage("for a folder or several files, give `--diff` to preview, `--write` to replace, or `--check`"),
     }
@@ -121,7 +145,7 @@ fn load(options: &Options) -> Result<Migration, Failure> {
     if !options.rules.is_empty() {
         libraries.push(with_own_rules(options)?);
     }
-    Rulebook::new(libraries).and_then(Migration::new).map_err(Failure::Message)
+    Rulebook::new(libraries).and_then(|rulebook| Migration::new(rulebook, options.from)).map_err(Failure::Message)
 }
 
 fn with_own_rules(options: &Options) -> Result<Library, Failure> {

@@ -1,50 +1,76 @@
 //! What became of one file, worded for the user.
 
 use std::fmt::Write as _;
-use std::time::Duration;
 
 use patternc_dsl::report::{Excerpt, Report};
 use patternc_engine::fault::Fault;
+use patternc_engine::migrate::Unchecked;
 
 /// More errors than this in one file are counted, not shown.
 const MAX_SHOWN: usize = 20;
-
-/// After this long a diff is still right, but may not be the shortest.
-const DIFF_TIME: Duration = Duration::from_secs(5);
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum State {
     #[default]
     Unchanged,
     Changed,
+    /// Nothing is wrong with it, but it cannot be migrated without `--from`.
+    NeedsRelease,
     Failed,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    Error,
+    /// Something that a person has to change, or look at.
+    Left,
+    NotChecked,
+}
+
+/// One thing that was not done, at its place in the original.
+pub struct Finding {
+    pub kind: Kind,
+    /// From 1. Both are 0 for what concerns the whole file.
+    pub line: usize,
+    pub column: usize,
+    /// For [`Kind::NotChecked`], the dialect.
+    pub message: String,
 }
 
 #[derive(Default)]
 pub struct Outcome {
+    pub name: String,
     pub state: State,
     pub warnings: usize,
+    pub findings: Vec<Finding>,
+    /// The lines of the original that change, if they were asked for.
+    pub changed_lines: Vec<usize>,
     /// For standard output and for standard error.
     pub output: Vec<u8>,
     pub messages: String,
 }
 
-impl Outcome {
-    pub fn failed(message: &str) -> Self {
-        let report = Report { is_warning: false, code: None, message, excerpts: Vec::new(), notes: &[], help: None };
-        Self { state: State::Failed, messages: report.render(true) + "\n\n", ..Self::default() }
+/// A text that faults are in. Its lines are found once, for a file can have hundreds of warnings.
+pub struct Shown<'a> {
+    name: String,
+    text: &'a [u8],
+    starts: std::cell::OnceCell<Vec<usize>>,
+}
+
+impl<'a> Shown<'a> {
+    pub fn new(name: String, text: &'a [u8]) -> Self {
+        Self { name, text, starts: Default::default() }
     }
 
-    pub fn refused(name: &str, text: &[u8], errors: &[Fault]) -> Self {
-        let mut outcome = Self::default();
-        errors.iter().take(MAX_SHOWN).for_each(|error| outcome.show(name, text, error, false));
-        if errors.len() > MAX_SHOWN {
-            _ = writeln!(outcome.messages, "and {} more in {name}\n", errors.len() - MAX_SHOWN);
-        }
-        outcome
+    fn finding(&self, kind: Kind, at: u32, message: &str) -> Finding {
+        let breaks = self.text.iter().enumerate().filter(|entry| *entry.1 == b'\n').map(|entry| entry.0 + 1);
+        let starts = self.starts.get_or_init(|| std::iter::once(0).chain(breaks).collect());
+        let line = starts.partition_point(|&start| start <= at as usize);
+        Finding { kind, line, column: at as usize - starts[line - 1] + 1, message: message.to_owned() }
     }
 
-    pub fn show(&mut self, name: &str, text: &[u8], fault: &Fault, is_warning: bool) {
+    fn render(&self, fault: &Fault, is_warning: bool) -> String {
+        let (name, text) = (&self.name[..], self.text);
         let excerpt = |at: u32, label| {
             let start = (at as usize).min(text.len());
             let length = text[start..].iter().take(100).take_while(|byte| byte.is_ascii_graphic()).count();
@@ -53,38 +79,67 @@ impl Outcome {
         let related = fault.related.iter().map(|(at, label)| excerpt(at.0, label.as_str()));
         let excerpts = std::iter::once(excerpt(fault.at.0, "")).chain(related).collect();
         let (message, notes, help) = (&fault.message, &fault.notes, fault.help.as_deref());
-        self.messages += &(Report { is_warning, code: None, message, excerpts, notes, help }.render(true) + "\n\n");
-        if is_warning { self.warnings += 1 } else { self.state = State::Failed }
-    }
-
-    /// A line for each warning, for a file can have hundreds. They are in the order of their places.
-    pub fn list(&mut self, name: &str, text: &[u8], warnings: &[Fault]) {
-        let (mut line, mut line_start, mut counted) = (1, 0, 0);
-        for warning in warnings {
-            let at = warning.at.0 as usize;
-            for position in (std::mem::replace(&mut counted, at)..at).filter(|&position| text[position] == b'\n') {
-                (line, line_start) = (line + 1, position + 1);
-            }
-            _ = writeln!(self.messages, "{name}:{line}:{}: warning: {}", at - line_start + 1, warning.message);
-        }
-        self.warnings += warnings.len();
+        Report { is_warning, code: None, message, excerpts, notes, help }.render(true) + "\n\n"
     }
 }
 
-/// A unified diff of the bytes, so that `patch` can apply it whatever the encoding.
-pub fn diff(name: &str, old: &[u8], new: &[u8]) -> Vec<u8> {
-    let [old, new] = [old, new].map(|text| text.split_inclusive(|&byte| byte == b'\n').collect::<Vec<_>>());
-    let deadline = Some(std::time::Instant::now() + DIFF_TIME);
-    let steps = similar::capture_diff_slices_deadline(similar::Algorithm::Patience, &old, &new, deadline);
-    let mut out = format!("--- {name}\n+++ {name}\n").into_bytes();
-    for hunk in similar::group_diff_ops(steps, 3) {
-        out.extend(format!("{}\n", similar::udiff::UnifiedHunkHeader::new(&hunk)).bytes());
-        for change in hunk.iter().flat_map(|step| step.iter_changes(&old, &new)) {
-            out.extend(change.tag().to_string().bytes().chain(change.value().iter().copied()));
-            if !change.value().ends_with(b"\n") {
-                out.extend(b"\n\\ No newline at end of file\n");
-            }
+impl Outcome {
+    pub fn new(name: &str) -> Self {
+        Self { name: name.to_owned(), ..Self::default() }
+    }
+
+    pub fn failed(name: &str, message: &str) -> Self {
+        let report = Report { is_warning: false, code: None, message, excerpts: Vec::new(), notes: &[], help: None };
+        let findings = vec![Finding { kind: Kind::Error, line: 0, column: 0, message: message.to_owned() }];
+        Self { state: State::Failed, findings, messages: report.render(true) + "\n\n", ..Self::new(name) }
+    }
+
+    pub fn has(&self, kind: Kind) -> bool {
+        self.findings.iter().any(|finding| finding.kind == kind)
+    }
+
+    /// Shows faults with their lines of the text.
+    pub fn show(&mut self, shown: &Shown, faults: impl IntoIterator<Item = Fault>, kind: Kind) {
+        let mut count = 0;
+        for fault in faults {
+            count += 1;
+            self.findings.push(shown.finding(kind, fault.at.0, &fault.message));
+            self.messages.extend((count <= MAX_SHOWN).then(|| shown.render(&fault, kind != Kind::Error)));
+        }
+        if count > MAX_SHOWN {
+            _ = writeln!(self.messages, "and {} more in {}\n", count - MAX_SHOWN, self.name);
+        }
+        match kind {
+            Kind::Error if count > 0 => self.state = State::Failed,
+            _ => self.warnings += count,
         }
     }
-    out
+
+    /// A line for each warning.
+    pub fn list(&mut self, shown: &Shown, warnings: &[Fault]) {
+        for warning in warnings {
+            let finding = shown.finding(Kind::Left, warning.at.0, &warning.message);
+            _ = writeln!(
+                self.messages,
+                "{}:{}:{}: warning: {}",
+                shown.name, finding.line, finding.column, finding.message
+            );
+            self.findings.push(finding);
+        }
+        self.warnings += warnings.len();
+    }
+
+    /// One warning for all the dialects.
+    pub fn show_unchecked(&mut self, shown: &Shown, unchecked: &[Unchecked]) {
+        let Some(first) = unchecked.first() else { return };
+        let names: Vec<String> = unchecked.iter().map(|it| format!("`{}`", it.dialect)).collect();
+        let fault = Fault::new(
+            first.at,
+            format!("this file was not fully checked: it uses undeclared parts of {}", names.join(", ")),
+        )
+        .note("their types are migrated, but no other change is known; try the file with mlir-opt");
+        self.messages += &shown.render(&fault, true);
+        self.findings.extend(unchecked.iter().map(|it| shown.finding(Kind::NotChecked, it.at.0, &it.dialect)));
+        self.warnings += 1;
+    }
 }

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use memchr::{memchr_iter, memmem};
 
-use super::Why;
-use super::tokens::{Kind, Splice, token};
+use crate::Why;
+use crate::tokens::{Kind, Splice, token};
 
 /// What a pattern is called while its line is migrated: as a type, as a value, as an alias, and as part of a name.
 pub const STEM: &str = "__pattern";
@@ -62,7 +62,9 @@ impl<'t> Mask<'t> {
             let count = memmem::find_iter(new, &name).count();
             let is_all_inside = memmem::find(&self.text, format!("<{}{name}>", FORMS[0]).as_bytes()).is_some();
             if count != 1 && captured(pattern).is_some() {
-                return Err(format!("the capture `{}` would not be defined once", String::from_utf8_lossy(pattern)));
+                return Err(
+                    format!("the capture `{}` would not be defined once", String::from_utf8_lossy(pattern)).into()
+                );
             } else if count > 0 && !pattern.starts_with(b"{{") && !pattern.starts_with(b"[[") {
                 return Err("a pattern hides a part of a type that the op must now state".into());
             } else if count == 0 && pattern.starts_with(b"{{") && is_all_inside {
@@ -91,6 +93,18 @@ pub fn blurred_types(line: &[u8], holders: &[&[u8]]) -> Vec<Range<usize>> {
     let has = |part: &Range<usize>, text: &[u8]| memmem::find(&line[part.clone()], text).is_some();
     let types = held.filter(|it| it.kind == Kind::Term).map(|it| it.range());
     types.filter(|part| has(part, b"{{") && !has(part, b"[[")).collect()
+}
+
+/// The text between a line's patterns.
+pub fn literal_parts(line: &[u8]) -> Vec<&[u8]> {
+    let (mut parts, mut start, mut position) = (Vec::new(), 0, 0);
+    while position < line.len() {
+        let end = pattern_end(line, position);
+        parts.extend(end.map(|end| &line[std::mem::replace(&mut start, end)..position]));
+        position = end.unwrap_or(position + 1);
+    }
+    parts.push(&line[start..]);
+    parts
 }
 
 /// The name that `[[NAME:...]]` defines.

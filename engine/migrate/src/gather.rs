@@ -1,0 +1,88 @@
+//! Joins the ops of one kind in a block into one at its end, which has all their operands and regions.
+//!
+//! It is the only change that moves text, so it comes last, when each op is in today's syntax.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use patternc_ir::NewOp;
+
+use super::edits::Names;
+use super::merge::pieces;
+use super::ops::NO_REGION;
+use super::outline::{Outline, Role};
+use super::scanner::Extent;
+use super::session::Store;
+use super::tokens::{Splice, token, unquoted};
+use super::write::{line_break, remove};
+use super::{Migration, Session};
+
+/// The text with the ops of these names gathered, if any need it. What cannot be is left for the verifier to find.
+pub fn gather(rules: &Migration, text: &[u8], names: &Names) -> Option<Vec<u8>> {
+    if names.is_empty() {
+        return None;
+    }
+    let store = Store::new(rules);
+    let mut session = Session::new(rules, text, &store);
+    let outline = session.outline(text, 0, Extent::Whole, None).ok()?;
+    session.reach(&outline, text.len());
+    let (mut groups, mut lasts) = (BTreeMap::<_, Vec<usize>>::new(), vec![0; outline.regions.len()]);
+    for (index, statement) in outline.statements.iter().enumerate() {
+        let name = unquoted(&text[statement.name.clone()]);
+        lasts[statement.region] = index;
+        if statement.role == Role::Op && names.contains(name) {
+            groups.entry((statement.region, name)).or_default().push(index);
+        }
+    }
+    let mut edits: Vec<(Range<usize>, Vec<u8>)> = Vec::new();
+    for ((region, _), members) in groups.into_iter().filter(|(key, members)| *members != [lasts[key.0]]) {
+        let Some(joined) = session.joined(&outline, &members) else { continue };
+        let last = &outline.statements[lasts[region]];
+        let others = members.iter().filter(|&&index| index != lasts[region]).map(|&index| &outline.statements[index]);
+        edits.extend(others.map(|statement| (statement.start..statement.end, Vec::new())));
+        edits.push(match members.contains(&lasts[region]) {
+            true => (last.start..last.end, joined),
+            false => (last.end..last.end, [line_break(text, last.start), joined].concat()),
+        });
+    }
+    edits.sort_by_key(|edit| edit.0.start);
+    if edits.windows(2).any(|pair| pair[0].0.end > pair[1].0.start) {
+        return None;
+    }
+    let mut splice = Splice::new(text);
+    for (range, new) in edits {
+        if new.is_empty() { remove(text, range, &[], &mut splice) } else { splice.replace(range, &new) }
+    }
+    splice.changed()
+}
+
+impl<'a> Session<'a> {
+    fn joined(&mut self, outline: &Outline<'a>, members: &[usize]) -> Option<Vec<u8>> {
+        let (mut operands, mut names, mut regions, mut texts) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+        let mut first = None;
+        for &index in members {
+            let (lone, text) = self.read_statement(outline, index)?;
+            first.get_or_insert((lone.op, text, lone.end));
+            operands.extend_from_slice(self.old.body.operands(lone.op));
+            for (value, at) in lone.operands {
+                names.push((value, &text[token(text, at.0 as usize)?.range()]));
+            }
+            for range in outline.regions_of(index) {
+                let (region, block) = (self.old.body.new_region(), self.old.body.new_block());
+                self.old.body.append_block(region, block);
+                regions.push(region);
+                texts.push(&outline.text[range]);
+            }
+        }
+        let kind = self.named(outline, members[0]).ok()?.today?;
+        let ((first, text, end), body) = (first?, &mut self.old.body);
+        let attributes = body.attributes(first);
+        let op = body.new_op(&NewOp { kind, attributes, operands: &operands, regions: &regions, ..NewOp::default() });
+        let printed = self.print(op, text.starts_with(b"\""), &names, &[], b"\n").ok()?;
+        let (mut splice, mut texts) = (Splice::new(printed), texts.into_iter());
+        for piece in pieces(printed).filter(|piece| printed[piece.range()] == *NO_REGION) {
+            splice.replace(piece.range(), texts.next()?);
+        }
+        texts.next().is_none().then(|| [splice.changed().as_deref().unwrap_or(printed), &text[end..]].concat())
+    }
+}
