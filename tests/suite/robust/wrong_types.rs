@@ -82,3 +82,9 @@ fn where_a_formula_reads_a_parameter() {
     let text = "func.func @f(%m: f32, %i: index) { %x = memref.load %m[%i] : f32 return }";
     assert_refused(rewrite(&passes(&[]), text), "must be MemRef, but is f32");
 }
+
+#[test]
+fn where_a_formula_calls_a_function_that_reads_one() {
+    let text = "func.func @f(%a: f32) { %x = vector.shuffle %a, %a [0] : f32, f32 return }";
+    assert_refused(rewrite(&passes(&[]), text), "but is f32");
+}

@@ -562,7 +562,11 @@ impl Checker<'_> {
         code.walk(&mut |expr| {
             trusts |= match expr {
                 Expr::Native(native, _) => *native == Native::Parameter,
-                Expr::Call(callee, ..) => self.function_types[*callee as usize].0.iter().any(|ty| *ty != ty.widened()),
+                // A callee has no parameters on record until its own body has been checked.
+                Expr::Call(callee, arguments, _) => {
+                    let parameters = &self.function_types[*callee as usize].0;
+                    parameters.len() != arguments.len() || parameters.iter().any(|ty| *ty != ty.widened())
+                }
                 _ => false,
             }
         });
