@@ -52,7 +52,10 @@ pub fn write_location(context: &Context, location: Attr, out: &mut Vec<u8>) {
 pub fn write_literal(context: &Context, attr: Attr, out: &mut Vec<u8>) {
     let dense = |word| Dense::of(context, Attr::from_word(word));
     match (context.kind(attr), context.words(attr)) {
-        (TermKind::DENSE, _) => dense(attr.word()).iter().for_each(|dense| dense.write(false, out)),
+        (TermKind::DENSE, &[elements, _]) => match dense(attr.word()) {
+            Some(dense) => dense.write(false, out),
+            None => out.extend_from_slice(context.text(Str::from_word(elements))),
+        },
         (TermKind::SPARSE, &[indices, _, values]) => {
             if let Some((indices, values)) = dense(indices).zip(dense(values)) {
                 // A lone index would stand for one position, however many there are.

@@ -44,7 +44,11 @@ impl<'a> Reader<'a> {
         let at = self.loc();
         let literal = if self.peek() == b'>' || self.at_end() { None } else { Some(self.literal()?) };
         close(self)?;
-        let (ty, shape, element) = self.elements_type(implied)?;
+        let (type_at, ty) = self.required_type(implied)?;
+        if let Some(Literal { start, end, .. }) = literal.as_ref().filter(|_| self.may_have_own_shape(ty)) {
+            return Ok(self.make(TermKind::DENSE, &[self.respaced(*start, *end).word(), ty.word()]));
+        }
+        let (shape, element) = self.static_shape(type_at, ty)?;
         match literal {
             Some(literal) => self.check_literal(&literal, shape, element).map(|()| self.checked(&literal, ty)),
             None if element_count(shape) == 0 => Ok(dense_of(self.context, ty, &[])),
@@ -61,7 +65,8 @@ impl<'a> Reader<'a> {
             parts = Some((indices, self.literal()?));
         }
         close(self)?;
-        let (ty, shape, element) = self.elements_type(implied)?;
+        let (type_at, ty) = self.required_type(implied)?;
+        let (shape, element) = self.static_shape(type_at, ty)?;
         let Some((indices, values)) = parts else { return Ok(self.make(TermKind::SPARSE, &[0, ty.word(), 0])) };
         let count = self.check_indices(&indices, shape)?;
         self.check_literal(&values, &[count], element)?;
@@ -130,10 +135,16 @@ impl<'a> Reader<'a> {
         Ok((self.loc(), self.ty()?))
     }
 
-    fn elements_type(&mut self, implied: Type) -> Result<(Type, &'a [Word], Type)> {
-        let (at, ty) = self.required_type(implied)?;
+    /// A dialect's own type may hold elements too. Only that dialect can check them, so they are kept as text.
+    fn may_have_own_shape(&self, ty: Type) -> bool {
+        let kind = self.context.kind(ty);
+        let def = self.context.registry.term(kind).map(|info| info.def).filter(|def| !def.name.starts_with("builtin."));
+        kind == TermKind::OPAQUE_TYPE || def.is_some_and(|def| def.parameters.iter().any(|it| it.name == "shape"))
+    }
+
+    fn static_shape(&self, at: Loc, ty: Type) -> Result<(&'a [Word], Type)> {
         match shape_and_element(self.context, ty) {
-            Some((shape, element)) if !shape.contains(&(UNSET_INT as Word)) => Ok((ty, shape, element)),
+            Some((shape, element)) if !shape.contains(&(UNSET_INT as Word)) => Ok((shape, element)),
             _ => {
                 let message = format!("elements need a type with a static shape, not `{}`", self.context.show(ty));
                 Err(Fault::new(at, message))
