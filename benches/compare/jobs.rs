@@ -4,7 +4,7 @@ use std::fs;
 
 use crate::tool::{self, Tool, bytes, time};
 use crate::workload::{Shape, generate};
-use crate::{Result, fir_workload, print_header, typed_workload};
+use crate::{Result, fir_workload, models, print_header, typed_workload};
 
 pub struct Job {
     pub name: &'static str,
@@ -40,11 +40,30 @@ const CANONICALIZE: Job = Job {
     theirs: &["--pass-pipeline=builtin.module(func.func(canonicalize,cse))"],
     ..LOWERING
 };
+const FROM_TENSORS: &[&str] = &[
+    "opt",
+    "--one-shot-bufferize=bufferize-function-boundaries",
+    "--convert-linalg-to-loops",
+    "--expand-strided-metadata",
+    "--lower-affine",
+    LOWER[0],
+    LOWER[1],
+    LOWER[2],
+];
+const RESIDUAL: Job = Job {
+    name: "lower a ResNet model",
+    input: models::residual,
+    ours: FROM_TENSORS,
+    theirs: FROM_TENSORS.split_at(1).1,
+    ..LOWERING
+};
 
 pub const JOBS: &[Job] = &[
     LOWERING,
     Job { name: "lower one huge function", input: || generate(Shape::Giant, 1000, SEED), ..LOWERING },
     SMALL,
+    RESIDUAL,
+    Job { name: "lower a language model", input: models::decoder, ..RESIDUAL },
     Job { name: "2,000 kernels, rules loaded", ours: LOADED, ..LOWERING },
     Job { name: "a small file, rules loaded", ours: LOADED, ..SMALL },
     Job { name: "read and print", ours: &["opt"], theirs: &[], ..LOWERING },

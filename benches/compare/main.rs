@@ -9,6 +9,8 @@ mod editor;
 #[path = "../../tests/workloads/fir.rs"]
 mod fir_workload;
 mod jobs;
+#[path = "../../tests/workloads/models.rs"]
+mod models;
 mod op_counts;
 mod rule_counts;
 mod tool;

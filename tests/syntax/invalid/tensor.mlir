@@ -101,3 +101,19 @@ func.func @f(%m: memref<8x4xf32>) {
   %0 = bufferization.to_tensor %m : memref<8x4xf32> to tensor<4xf32>
   return
 }
+
+// -----
+
+func.func @f(%t: tensor<2x4xf32>) {
+  // expected-error @below {{must be dynamic exactly if}}
+  %0 = tensor.collapse_shape %t [[0, 1]] : tensor<2x4xf32> into tensor<?xf32>
+  return
+}
+
+// -----
+
+func.func @f(%t: tensor<4xf32>) {
+  // expected-error @below {{cannot change the shape}}
+  %0 = bufferization.to_buffer %t : tensor<4xf32> to memref<?xf32>
+  return
+}
