@@ -86,10 +86,13 @@ impl Search<'_> {
             };
             let next: Vec<_> = steps[i + 1..].iter().chain(after.iter().copied()).filter(has_text).take(2).collect();
             match step {
-                Step::Item { item, .. } => {
+                Step::Item { item, is_anchor } => {
                     self.check_names(item);
                     self.check_order(item, seen);
-                    self.check_followers(item, &next);
+                    // A dictionary that is an anchor is never left out, so it has a `{` of its own.
+                    if !(*is_anchor && matches!(item, OpItem::Dictionary { .. })) {
+                        self.check_followers(item, &next);
+                    }
                     seen.always.push(*item);
                     seen.maybe.push(*item);
                 }
