@@ -105,7 +105,7 @@ func.func @f(%m: memref<8x4xf32>) {
 // -----
 
 func.func @f(%t: tensor<2x4xf32>) {
-  // expected-error @below {{must be dynamic exactly if}}
+  // expected-error @below {{must multiply to ?}}
   %0 = tensor.collapse_shape %t [[0, 1]] : tensor<2x4xf32> into tensor<?xf32>
   return
 }
