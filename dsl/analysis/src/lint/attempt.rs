@@ -1,6 +1,7 @@
 //! Trying a rule on an op, and making up an op that a rule matches.
 
 use super::machine::{Flow, Machine, Mode, Stop};
+use super::symbols::Operation::Call;
 use super::symbols::{Id, Node};
 use super::{Order, Rule};
 use patternc_schema::Arity;
@@ -88,8 +89,8 @@ impl Machine<'_> {
         open.push(op);
         let groups = self.symbols.schema.ops[kind as usize].operands.iter().enumerate();
         for (group, _) in groups.filter(|entry| entry.1.arity == Arity::One) {
-            let operand = self.symbols.part("operand", op, group);
-            let definer = self.symbols.apply("sole_definer", &[operand]);
+            let operand = self.symbols.part(Call(Native::Operand), op, group);
+            let definer = self.symbols.apply(Call(Native::SoleDefiner), &[operand]);
             self.visit_input(definer, open, found)?;
         }
         found.extend(open.pop());
@@ -119,12 +120,12 @@ impl Machine<'_> {
             return root;
         }
         let value = self.value_at(root, path);
-        self.symbols.apply("sole_definer", &[value])
+        self.symbols.apply(Call(Native::SoleDefiner), &[value])
     }
 
     fn value_at(&mut self, root: Id, path: &[u8]) -> Id {
         let Some((&group, above)) = path.split_last() else { return root };
         let op = self.op_at(root, above);
-        self.symbols.part("operand", op, group.into())
+        self.symbols.part(Call(Native::Operand), op, group.into())
     }
 }

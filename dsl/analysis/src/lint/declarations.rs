@@ -1,8 +1,10 @@
 //! Applies ops' declarations: an op that is matched is known to keep to its own, and one that is built must.
 
 use super::machine::{Flow, Machine, Mode, Stop};
+use super::symbols::Operation::{self, Call};
 use super::symbols::{Built, FALSE, Id, Node, UNSET};
 use patternc_schema::diagnostic::{Code, Diagnostic, counted};
+use patternc_schema::natives::Native;
 use patternc_schema::program::Role;
 use patternc_schema::source::Span;
 use patternc_schema::{Arity, AttributeKind, Derivation, Formula, OpDef, Part, Traits, TypeSpec, ValueDef};
@@ -147,7 +149,7 @@ impl Machine<'_> {
                     let other = self.call(formula.function, &inputs, Span::default())?;
                     if !self.is_set(other)
                         && self.symbols.node(other) != self.symbols.node(ty)
-                        && self.symbols.open(other, "parameter").is_none()
+                        && self.symbols.open(other, Call(Native::Parameter)).is_none()
                     {
                         continue;
                     }
@@ -156,7 +158,7 @@ impl Machine<'_> {
                 _ => continue,
             };
             // A choice among several types is made now, so that forking sees each.
-            if self.symbols.open(holds, "choose").is_some() {
+            if self.symbols.open(holds, Operation::Choose).is_some() {
                 self.decide(holds)?;
             }
             self.assume(holds, true)?;
@@ -175,10 +177,12 @@ impl Machine<'_> {
 
     fn matched_part(&mut self, op: Id, def: &OpDef, part: Part) -> Id {
         let (readers, group, position) = match part {
-            Part::Attribute(slot) => return self.symbols.part("attribute", op, slot.into()),
+            Part::Attribute(slot) => return self.symbols.part(Call(Native::Attribute), op, slot.into()),
             Part::OperandPointee(_) | Part::ResultPointee(_) | Part::Region(_) => return FALSE,
-            Part::OperandType(i) => (["operand", "operand_group"], &def.operands[usize::from(i)], i),
-            Part::ResultType(i) => (["result", "result_group"], &def.results[usize::from(i)], i),
+            Part::OperandType(i) => {
+                ([Call(Native::Operand), Call(Native::OperandGroup)], &def.operands[usize::from(i)], i)
+            }
+            Part::ResultType(i) => ([Call(Native::Result), Call(Native::ResultGroup)], &def.results[usize::from(i)], i),
         };
         let is_list = group.arity == Arity::Variadic;
         let word = self.symbols.part(readers[usize::from(is_list)], op, position.into());
@@ -216,7 +220,7 @@ impl Machine<'_> {
     fn complete(&mut self, draft: &mut Draft, dictionary: Option<Id>, expected: Option<Id>) -> Flow<()> {
         let def = draft.def;
         let first = self.symbols.built[draft.index].attributes.first().copied();
-        if let Some(splat) = first.and_then(|first| self.symbols.open(first, "splat"))
+        if let Some(splat) = first.and_then(|first| self.symbols.open(first, Call(Native::Splat)))
             && def.traits.has(Traits::CONSTANT)
         {
             self.symbols.built[draft.index]
@@ -259,7 +263,7 @@ impl Machine<'_> {
         (0..def.results.len()).try_for_each(|group| self.infer_result(draft, group, expected))?;
         for (i, group) in def.operands.iter().enumerate().filter(|entry| entry.1.arity == Arity::One) {
             let (wanted, found) = (self.implied(draft, group)?, draft.operand_types[i]);
-            let source = self.symbols.part("operand", draft.op, i);
+            let source = self.symbols.part(Call(Native::Operand), draft.op, i);
             let source = self.symbols.type_of(source);
             // An operand that only fits as it was before conversion is taken so.
             if source == self.symbols.resolve(found) || self.symbols.equal(wanted, source) == FALSE {
@@ -283,13 +287,13 @@ impl Machine<'_> {
 
     /// Whether the dictionary of `attributes = ...` can hold this name.
     fn may_have(&mut self, dictionary: Id, name: &str) -> bool {
-        if let Some(op) = self.symbols.open(dictionary, "attributes") {
+        if let Some(op) = self.symbols.open(dictionary, Call(Native::Attributes)) {
             let def = self.symbols.kind_of(op[0]).map(|kind| self.symbols.schema.ops.at(kind as usize));
             return def.is_none_or(|def| def.attribute(name.as_bytes()).is_none());
         }
         let names = self
             .symbols
-            .open(dictionary, "dictionary")
+            .open(dictionary, Operation::Dictionary)
             .and_then(|parts| self.symbols.items(self.symbols.items(parts[0])?[0]));
         let name = self.symbols.add(Node::Text(name.as_bytes().into()));
         names.is_none_or(|names| names.iter().any(|&other| self.symbols.equal(name, other) != FALSE))
@@ -327,7 +331,7 @@ impl Machine<'_> {
             Part::ResultType(i) => built.result_types[usize::from(i)],
             Part::Region(_) => self.symbols.unknown(),
             Part::ResultPointee(_) => built.pointee.unwrap_or(FALSE),
-            Part::OperandPointee(i) => self.symbols.apply("pointee", &[built.operands[usize::from(i)]]),
+            Part::OperandPointee(i) => self.symbols.apply(Call(Native::Pointee), &[built.operands[usize::from(i)]]),
         }
     }
 
@@ -419,7 +423,7 @@ impl Machine<'_> {
                 (_, None) if group.arity == Arity::Variadic => FALSE,
                 _ if group.arity != Arity::Variadic && self.symbols.resolve(implied) != FALSE => implied,
                 (Some(operand), _) => draft.operand_types[operand],
-                (_, Some(types)) if are_single => self.symbols.part("item", types, position),
+                (_, Some(types)) if are_single => self.symbols.part(Call(Native::Item), types, position),
                 (_, Some(_)) => self.symbols.unknown(),
                 (_, None) => FALSE,
             };

@@ -8,8 +8,10 @@ use std::ops::ControlFlow;
 use rustc_hash::FxHashMap;
 
 use super::regions::Regions;
+use super::symbols::Operation::{self, Call};
 use super::symbols::{BLANK, Contradiction, FALSE, Fact, Id, Node, Symbols};
 use patternc_schema::diagnostic::Diagnostic;
+use patternc_schema::natives::Native;
 use patternc_schema::program::{Expr, Function, Local, Program};
 use patternc_schema::source::{Sources, Span};
 use patternc_schema::{FunctionId, PassDef};
@@ -260,7 +262,7 @@ impl<'p> Machine<'p> {
         if self.mode == Mode::Merging || !self.symbols.is_open(condition) {
             return Ok(self.symbols.truth(condition));
         }
-        if let Some(parts) = self.symbols.open(condition, "choose") {
+        if let Some(parts) = self.symbols.open(condition, Operation::Choose) {
             let side = if self.decide(parts[0])? == Some(true) { parts[1] } else { parts[2] };
             return self.decide(side);
         }
@@ -286,7 +288,7 @@ impl<'p> Machine<'p> {
 
     /// Whether a condition can hold. From here on, if so, it does.
     pub fn can_hold(&mut self, condition: Id) -> Flow<bool> {
-        let (forks, is_equation) = (self.forks, self.symbols.open(condition, "equal").is_some());
+        let (forks, is_equation) = (self.forks, self.symbols.open(condition, Call(Native::Equal)).is_some());
         self.conflict = None;
         if let Some(truth) = self.decide(condition)? {
             self.has_just_forked = is_equation && !truth && self.forks > forks;
@@ -479,10 +481,10 @@ impl<'p> Machine<'p> {
             return Ok(FALSE);
         }
         // All loops over one list share a cursor, so that what one of them made of an item is found by the next.
-        let source = self.symbols.open(list, "each").map_or(self.symbols.resolve(list), |each| each[0]);
+        let source = self.symbols.open(list, Operation::Each).map_or(self.symbols.resolve(list), |each| each[0]);
         let is_nested = self.open_lists.contains(&source);
-        let place = if is_nested { self.symbols.unknown() } else { self.symbols.apply("cursor", &[source]) };
-        let (word, start) = (self.symbols.apply("item", &[list, place]), self.gathered.len());
+        let place = if is_nested { self.symbols.unknown() } else { self.symbols.apply(Operation::Cursor, &[source]) };
+        let (word, start) = (self.symbols.apply(Call(Native::Item), &[list, place]), self.gathered.len());
         self.open_lists.push(source);
         let mut made = None;
         let end = self.any_turn(&mut |machine| {
@@ -495,7 +497,7 @@ impl<'p> Machine<'p> {
         });
         self.open_lists.pop();
         if let (Some(made), Ok(_)) = (made, &end) {
-            self.gathered[start] = Gathered::All(self.symbols.apply("each", &[source, made]));
+            self.gathered[start] = Gathered::All(self.symbols.apply(Operation::Each, &[source, made]));
         }
         end
     }

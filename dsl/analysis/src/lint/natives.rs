@@ -2,6 +2,7 @@
 
 use super::machine::{Flow, Gathered, Machine, Mode, Stop};
 use super::operations::{SOME_CONSTANT, SOME_FLOAT};
+use super::symbols::Operation::{self, Call};
 use super::symbols::{FALSE, Id, Node, TRUE, UNSET};
 use patternc_schema::diagnostic::{Code, counted};
 use patternc_schema::natives::Native;
@@ -30,10 +31,10 @@ impl Machine<'_> {
             Native::Not => symbols.not(a),
             Native::Stop => return Err(Stop::Fail(b)),
             Native::Equal | Native::SameType | Native::SameId | Native::EqualLists => symbols.equal(a, b),
-            Native::Less => symbols.apply("less", &[a, b]),
-            Native::Greater => symbols.apply("less", &[b, a]),
+            Native::Less => symbols.apply(Call(Native::Less), &[a, b]),
+            Native::Greater => symbols.apply(Call(Native::Less), &[b, a]),
             Native::IsOp => {
-                let kind = symbols.apply("kind", &[a]);
+                let kind = symbols.apply(Operation::Kind, &[a]);
                 symbols.equal(kind, b)
             }
             Native::IsKind
@@ -56,7 +57,7 @@ impl Machine<'_> {
             | Native::SuccessorsFrom
             | Native::ShowInt
             | Native::ShowTerm
-            | Native::ShowList => symbols.apply(native.name(), arguments),
+            | Native::ShowList => symbols.apply(Call(native), arguments),
             Native::WithItem => match (symbols.items(a), symbols.number(b)) {
                 (Some(items), Some(index)) if index as usize >= items.len() => {
                     let message = format!("a list of {} has no item {index} to assign", items.len());
@@ -71,7 +72,7 @@ impl Machine<'_> {
             Native::Term => match (symbols.number(a), symbols.items(b)) {
                 // A dictionary is sorted when it is made, so its parameters are not the ones given.
                 (Some(kind), _) if symbols.schema.terms[kind as usize].name == "builtin.dictionary" => {
-                    symbols.apply("dictionary", &[b])
+                    symbols.apply(Operation::Dictionary, &[b])
                 }
                 (Some(kind), Some(parameters)) => symbols.add(Node::Term(kind as u32, parameters)),
                 _ => self.doubtful(),
@@ -89,18 +90,18 @@ impl Machine<'_> {
             Native::Operands => self.values(a, false),
             Native::SoleResult => {
                 let results = self.values(a, true);
-                self.symbols.part("item", results, 0)
+                self.symbols.part(Call(Native::Item), results, 0)
             }
             Native::ExpectedType | Native::ExpectedTypes => {
                 let results = self.values(self.root, true);
                 let types = self.types(results);
                 let types = self.map(types, Self::converted)?;
-                if native == Native::ExpectedType { self.symbols.part("item", types, 0) } else { types }
+                if native == Native::ExpectedType { self.symbols.part(Call(Native::Item), types, 0) } else { types }
             }
             Native::ConvertType => self.converted(a)?,
             Native::ConvertValue if self.setting.pass.converter.is_none() => a,
             Native::ConvertValue => {
-                let (ty, pointee) = (symbols.type_of(a), symbols.apply("pointee", &[a]));
+                let (ty, pointee) = (symbols.type_of(a), symbols.apply(Call(Native::Pointee), &[a]));
                 let ty = self.converted(ty)?;
                 let value = self.symbols.value_of_type(ty);
                 self.symbols.add(Node::Pointing(value, pointee))
@@ -266,8 +267,11 @@ impl Machine<'_> {
     /// All the results of an op, or all its operands.
     pub fn values(&mut self, op: Id, are_results: bool) -> Id {
         let symbols = &mut self.symbols;
-        let [one, many, all] =
-            if are_results { ["result", "result_group", "results"] } else { ["operand", "operand_group", "operands"] };
+        let [one, many, all] = if are_results {
+            [Call(Native::Result), Call(Native::ResultGroup), Call(Native::Results)]
+        } else {
+            [Call(Native::Operand), Call(Native::OperandGroup), Call(Native::Operands)]
+        };
         let known = symbols.kind_of(op).and_then(|kind| {
             let (def, mut values) = (&symbols.schema.ops[kind as usize], Vec::new());
             for (i, group) in if are_results { def.results } else { def.operands }.iter().enumerate() {
@@ -287,7 +291,7 @@ impl Machine<'_> {
     /// What the pass's type rules make of a type.
     pub fn converted(&mut self, ty: Id) -> Flow {
         let Some(first) = self.setting.pass.converter else { return Ok(ty) };
-        let open = self.symbols.apply("convert_type", &[ty]);
+        let open = self.symbols.apply(Call(Native::ConvertType), &[ty]);
         if self.symbols.is_open(ty) || !self.symbols.is_open(open) {
             return Ok(open);
         }
@@ -322,7 +326,7 @@ impl Machine<'_> {
         if let (Some(found), Some(wanted)) = (self.symbols.number(number), self.symbols.number(wanted))
             && let Some(width) = shared_width(found, wanted).filter(|_| found != UNSET_INT)
         {
-            let (width, actual) = (self.symbols.word(width), self.symbols.apply("width", &[ty]));
+            let (width, actual) = (self.symbols.word(width), self.symbols.apply(Operation::Width, &[ty]));
             return Ok(self.symbols.equal(actual, width));
         }
         let is_equal = self.symbols.equal(number, wanted);
@@ -337,7 +341,7 @@ impl Machine<'_> {
         if let Some(number) = self.symbols.built_number(value) {
             return Ok(number);
         }
-        let (value, op) = (self.symbols.bare(value), self.symbols.apply("sole_definer", &[value]));
+        let (value, op) = (self.symbols.bare(value), self.symbols.apply(Call(Native::SoleDefiner), &[value]));
         if self
             .symbols
             .kind_of(op)
@@ -345,26 +349,26 @@ impl Machine<'_> {
         {
             return Ok(self.doubtful());
         }
-        let (kind, constant) = (self.symbols.apply("kind", &[op]), self.symbols.word(SOME_CONSTANT));
+        let (kind, constant) = (self.symbols.apply(Operation::Kind, &[op]), self.symbols.word(SOME_CONSTANT));
         let is_constant = self.symbols.equal(kind, constant);
         self.decide(is_constant)?;
-        let number = self.symbols.apply("number", &[value]);
-        Ok(self.symbols.apply("choose", &[is_constant, number, UNSET]))
+        let number = self.symbols.apply(Operation::Number, &[value]);
+        Ok(self.symbols.apply(Operation::Choose, &[is_constant, number, UNSET]))
     }
 
     /// Whether a value is the float with these digits. Two that a narrow type rounds alike are taken to differ.
     fn is_float(&mut self, value: Id, digits: Id) -> Flow {
-        let (value, op) = (self.symbols.bare(value), self.symbols.apply("sole_definer", &[value]));
+        let (value, op) = (self.symbols.bare(value), self.symbols.apply(Call(Native::SoleDefiner), &[value]));
         let Some(wanted) = self.float_of(digits) else { return Ok(self.doubtful()) };
         let def = self.symbols.kind_of(op).map(|kind| self.symbols.schema.ops.at(kind as usize));
         if def.is_some_and(|def| def.traits.has(Traits::CONSTANT)) {
-            let attribute = self.symbols.part("attribute", op, 0);
-            let digits = self.symbols.part("parameter", attribute, 0);
+            let attribute = self.symbols.part(Call(Native::Attribute), op, 0);
+            let digits = self.symbols.part(Call(Native::Parameter), attribute, 0);
             let found = self.float_of(digits);
             return Ok(found.map(|found| self.symbols.equal(found, wanted)).unwrap_or_else(|| self.doubtful()));
         }
-        let (kind, float) = (self.symbols.apply("kind", &[op]), self.symbols.word(SOME_FLOAT));
-        let (is_float, found) = (self.symbols.equal(kind, float), self.symbols.apply("float", &[value]));
+        let (kind, float) = (self.symbols.apply(Operation::Kind, &[op]), self.symbols.word(SOME_FLOAT));
+        let (is_float, found) = (self.symbols.equal(kind, float), self.symbols.apply(Operation::Float, &[value]));
         let is_equal = self.symbols.equal(found, wanted);
         Ok(self.symbols.and(is_float, is_equal))
     }
@@ -378,23 +382,25 @@ impl Machine<'_> {
 
     /// An op that has no implementation in sight may get one from another file of the run.
     fn implements(&mut self, op: Id, interface: Id) -> Id {
-        let Some(kind) = self.symbols.kind_of(op) else { return self.symbols.apply("implements", &[op, interface]) };
+        let Some(kind) = self.symbols.kind_of(op) else {
+            return self.symbols.apply(Call(Native::Implements), &[op, interface]);
+        };
         let (key, all) = (self.symbols.message(interface), self.symbols.schema.implementations);
         if all.iter().any(|given| given.op == kind && given.interface == key) { TRUE } else { self.doubtful() }
     }
 
     fn fits(&mut self, number: Id, ty: Id) -> Flow {
-        let width = self.symbols.apply("width", &[ty]);
+        let width = self.symbols.apply(Operation::Width, &[ty]);
         let Some(bits) = self.symbols.number(number).map(bits_for) else {
-            let own = self.symbols.open(number, "number").map(|value| self.symbols.type_of(value[0]));
+            let own = self.symbols.open(number, Operation::Number).map(|value| self.symbols.type_of(value[0]));
             let is_own = own == Some(self.symbols.resolve(ty));
-            return Ok(if is_own { TRUE } else { self.symbols.apply("fits", &[number, width]) });
+            return Ok(if is_own { TRUE } else { self.symbols.apply(Operation::Fits, &[number, width]) });
         };
         if bits == 1 && self.symbols.is_open(width) {
             return Ok(TRUE);
         }
         let bits = self.symbols.word(bits);
-        let is_narrow = self.symbols.apply("less", &[width, bits]);
+        let is_narrow = self.symbols.apply(Call(Native::Less), &[width, bits]);
         let fits = self.symbols.not(is_narrow);
         // Some type is wide enough, so this is no guess.
         self.declaring(None, |machine| machine.decide(fits).map(drop))?;
@@ -412,7 +418,7 @@ impl Machine<'_> {
                 "use a number that fits, or a wider integer type",
             ));
         }
-        Ok(self.symbols.apply("splat", &[number, ty]))
+        Ok(self.symbols.apply(Call(Native::Splat), &[number, ty]))
     }
 
     fn check_field(&mut self, native: Native, position: Id, b: Id, c: Id) -> Flow {
@@ -434,7 +440,7 @@ impl Machine<'_> {
         let results = self.values(op, true);
         let has_results = self.symbols.items(results).is_none_or(|results| !results.is_empty());
         // Who uses an op that was found by going through a block cannot be told from here.
-        let is_found = self.symbols.only_reads(op) || self.symbols.open(op, "defining_op").is_some();
+        let is_found = self.symbols.only_reads(op) || self.symbols.open(op, Call(Native::DefiningOp)).is_some();
         let is_matched = self.symbols.is_open(op) && is_found && !self.has_counted_uses;
         if let Some(kind) = self.symbols.kind_of(op).filter(|_| has_results && is_matched) {
             let name = self.symbols.schema.ops[kind as usize].name;
@@ -449,11 +455,11 @@ impl Machine<'_> {
             let items = items.iter().map(|&item| each(self, item)).collect::<Flow<Vec<_>>>()?;
             return Ok(self.symbols.list(items));
         }
-        let source = self.symbols.open(list, "each").map_or(list, |each| each[0]);
-        let cursor = self.symbols.apply("cursor", &[source]);
-        let item = self.symbols.apply("item", &[list, cursor]);
+        let source = self.symbols.open(list, Operation::Each).map_or(list, |each| each[0]);
+        let cursor = self.symbols.apply(Operation::Cursor, &[source]);
+        let item = self.symbols.apply(Call(Native::Item), &[list, cursor]);
         let made = each(self, item)?;
-        Ok(self.symbols.apply("each", &[source, made]))
+        Ok(self.symbols.apply(Operation::Each, &[source, made]))
     }
 
     fn end_gather(&mut self, mark: Id) -> Id {
@@ -484,7 +490,7 @@ impl Machine<'_> {
                 }
                 let is_sure = !symbols.is_open(argument(0)) && y.is_some();
                 self.is_in_doubt |= !is_sure && !self.is_declaring;
-                return Ok(symbols.apply(native.name(), arguments));
+                return Ok(symbols.apply(Call(native), arguments));
             }
             Native::Range => x
                 .zip(y)
@@ -511,7 +517,7 @@ impl Machine<'_> {
             Native::JoinStrings => {
                 match text.zip(other).map(|(a, b)| [a, b].concat()).filter(|all| all.len() <= MAX_LENGTH) {
                     Some(all) => Some(Node::Text(all.into())),
-                    None => return Ok(symbols.apply(native.name(), arguments)),
+                    None => return Ok(symbols.apply(Call(native), arguments)),
                 }
             }
             Native::Find => text.zip(other).map(|(text, part)| {
@@ -538,7 +544,7 @@ impl Machine<'_> {
         };
         Ok(match known {
             Some(node) => self.symbols.add(node),
-            None => (self.doubtful(), self.symbols.apply(native.name(), arguments)).1,
+            None => (self.doubtful(), self.symbols.apply(Call(native), arguments)).1,
         })
     }
 }

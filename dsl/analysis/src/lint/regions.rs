@@ -7,6 +7,7 @@ use patternc_schema::natives::Native;
 use patternc_schema::source::Span;
 
 use super::machine::Machine;
+use super::symbols::Operation::{self, Call};
 use super::symbols::{Id, ROOT, TRUE};
 
 const CLONE_HELP: &str = "move a copy, made by `clone`, in all places but the last";
@@ -30,7 +31,10 @@ impl Machine<'_> {
             Native::WalkOp | Native::CloneOp => self.look_inside(first),
             Native::Blocks | Native::WalkRegion | Native::CloneRegion => {
                 self.use_region(first, None);
-                self.symbols.open(first, "region_at").into_iter().for_each(|parts| self.look_inside(parts[0]));
+                self.symbols
+                    .open(first, Call(Native::RegionAt))
+                    .into_iter()
+                    .for_each(|parts| self.look_inside(parts[0]));
             }
             Native::EntryBlock => self.use_region(first, None),
             Native::AppendBlock => self.regions.refilled.push(first),
@@ -39,7 +43,7 @@ impl Machine<'_> {
                 let count =
                     self.symbols.kind_of(first).map(|kind| self.symbols.schema.ops[kind as usize].regions.len());
                 for position in 0..count.unwrap_or(0) {
-                    let region = self.symbols.part("region_at", first, position);
+                    let region = self.symbols.part(Call(Native::RegionAt), first, position);
                     self.move_region(region, None);
                 }
             }
@@ -53,8 +57,8 @@ impl Machine<'_> {
     }
 
     pub fn note_moved(&mut self, region: Id) {
-        if self.symbols.open(region, "region_at").is_some() {
-            let has_moved = self.symbols.apply("has_moved", &[region]);
+        if self.symbols.open(region, Call(Native::RegionAt)).is_some() {
+            let has_moved = self.symbols.apply(Operation::HasMoved, &[region]);
             _ = self.symbols.assume(has_moved, true);
             self.regions.moved.push(region);
         }
@@ -63,7 +67,7 @@ impl Machine<'_> {
     /// To be called when a turn of a loop has ended, with how many regions had been moved before the loop.
     pub fn check_moves_in_loop(&mut self, before: usize) {
         for region in self.regions.moved.split_off(before) {
-            let is_roots = self.symbols.open(region, "region_at").is_some_and(|parts| parts[0] == ROOT);
+            let is_roots = self.symbols.open(region, Call(Native::RegionAt)).is_some_and(|parts| parts[0] == ROOT);
             if is_roots && self.has_moved(region) {
                 self.fault(Code::MovedRegion, None, "each turn of a loop moves the same region".to_owned(), CLONE_HELP);
             }
@@ -71,7 +75,7 @@ impl Machine<'_> {
     }
 
     fn has_moved(&mut self, region: Id) -> bool {
-        !self.regions.refilled.contains(&region) && self.symbols.apply("has_moved", &[region]) == TRUE
+        !self.regions.refilled.contains(&region) && self.symbols.apply(Operation::HasMoved, &[region]) == TRUE
     }
 
     fn use_region(&mut self, region: Id, span: Option<Span>) {

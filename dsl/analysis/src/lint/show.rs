@@ -1,7 +1,9 @@
 //! Writes partly known words as a rule file would, with `_` for what is not known.
 
 use super::operations::{SOME_CONSTANT, SOME_FLOAT};
+use super::symbols::Operation::{self, Call};
 use super::symbols::{FALSE, Id, Node, Symbols, UNSET};
+use patternc_schema::natives::Native;
 use patternc_schema::{Arity, AttributeKind, ParameterKind, UNSET_INT};
 
 /// Words share their parts, so writing all of one could take for ever.
@@ -26,13 +28,18 @@ impl Symbols<'_> {
     fn message_within(&self, id: Id, depth: usize) -> String {
         match self.node(id) {
             Node::Text(text) => String::from_utf8_lossy(text).into_owned(),
-            Node::Open("join_strings", parts) if depth > 0 => {
+            Node::Open(Call(Native::JoinStrings), parts) if depth > 0 => {
                 self.message_within(parts[0], depth - 1) + &self.message_within(parts[1], depth / 2)
             }
-            Node::Open("show_int" | "show_term", word) => self.show(word[0]),
-            Node::Open("show_list", list) if depth > 0 => self.items(list[0]).map_or("_".to_owned(), |items| {
-                format!("[{}]", items.iter().map(|&item| self.message_within(item, 0)).collect::<Vec<_>>().join(", "))
-            }),
+            Node::Open(Call(Native::ShowInt | Native::ShowTerm), word) => self.show(word[0]),
+            Node::Open(Call(Native::ShowList), list) if depth > 0 => {
+                self.items(list[0]).map_or("_".to_owned(), |items| {
+                    format!(
+                        "[{}]",
+                        items.iter().map(|&item| self.message_within(item, 0)).collect::<Vec<_>>().join(", ")
+                    )
+                })
+            }
             _ => "_".to_owned(),
         }
     }
@@ -74,7 +81,7 @@ impl Symbols<'_> {
 impl Pattern<'_, '_> {
     /// An op, with the type of its result where all of that is known.
     pub fn example(&mut self, op: Id) -> String {
-        let (text, result) = (self.op(op, MAX_DEPTH), self.symbols.part("result", op, 0));
+        let (text, result) = (self.op(op, MAX_DEPTH), self.symbols.part(Call(Native::Result), op, 0));
         let ty = self.symbols.type_of(result);
         let ty = self.symbols.show(ty);
         match text.strip_suffix(')') {
@@ -88,12 +95,15 @@ impl Pattern<'_, '_> {
         let def = &self.symbols.schema.ops[kind as usize];
         let mut parts = Vec::new();
         for (i, group) in def.operands.iter().enumerate() {
-            let word =
-                self.symbols.part(if group.arity == Arity::Variadic { "operand_group" } else { "operand" }, op, i);
+            let word = self.symbols.part(
+                if group.arity == Arity::Variadic { Call(Native::OperandGroup) } else { Call(Native::Operand) },
+                op,
+                i,
+            );
             parts.push(self.value(word, depth - 1));
         }
         for (slot, attribute) in def.attributes.iter().enumerate() {
-            let word = self.symbols.part("attribute", op, slot);
+            let word = self.symbols.part(Call(Native::Attribute), op, slot);
             let is_number = matches!(attribute.kind, AttributeKind::Int(_));
             if !self.symbols.is_open(word) && word != if is_number { UNSET } else { FALSE } {
                 let is_truth = matches!(attribute.kind, AttributeKind::Unit | AttributeKind::Bool);
@@ -113,14 +123,15 @@ impl Pattern<'_, '_> {
         if let Node::List(items) = self.symbols.node(value).clone() {
             return format!("[{}]", items.iter().map(|&item| self.value(item, depth)).collect::<Vec<_>>().join(", "));
         }
-        let op = self.symbols.apply("sole_definer", &[value]);
-        let (kind, number) = (self.symbols.apply("kind", &[op]), self.symbols.apply("number", &[value]));
+        let op = self.symbols.apply(Call(Native::SoleDefiner), &[value]);
+        let (kind, number) =
+            (self.symbols.apply(Operation::Kind, &[op]), self.symbols.apply(Operation::Number, &[value]));
         match (self.symbols.built_number(value), self.symbols.number(kind)) {
             _ if value == FALSE => "?".to_owned(),
             (Some(number), _) => format!("(const {})", self.symbols.show(number)),
             (_, Some(SOME_CONSTANT)) => format!("(const {})", self.symbols.show(number)),
             (_, Some(SOME_FLOAT)) => {
-                let digits = self.symbols.apply("float", &[value]);
+                let digits = self.symbols.apply(Operation::Float, &[value]);
                 format!("(const {})", self.symbols.message(digits))
             }
             (_, Some(0..)) => self.op(op, depth),

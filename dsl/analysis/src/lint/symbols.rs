@@ -8,8 +8,11 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
+use patternc_schema::natives::Native;
 use patternc_schema::program::Program;
 use patternc_schema::{Schema, UNSET_INT};
+
+use Operation::Call;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Id(u32);
@@ -36,8 +39,39 @@ pub enum Node {
     /// A value, and what it points to.
     Pointing(Id, Id),
     /// An operation on words that are not known well enough to do it.
-    Open(&'static str, Rc<[Id]>),
+    Open(Operation, Rc<[Id]>),
     Unknown(usize),
+}
+
+/// A native, or one of the questions that the lints break natives down into.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Operation {
+    Call(Native),
+    /// The op that a rule is tried on.
+    Root,
+    /// Which entry of the schema an op is.
+    Kind,
+    /// The number that a constant is.
+    Number,
+    /// The literal of the float that a constant is.
+    Float,
+    /// Whether a rule has moved a region.
+    HasMoved,
+    /// The width of a type's integers.
+    Width,
+    IsScalar,
+    /// Whether a number fits a width.
+    Fits,
+    /// The second word if the first holds, and else the third.
+    Choose,
+    /// A value of which only an identity and the type are known.
+    Value,
+    /// The list that has the second word for each item of the first.
+    Each,
+    /// The position at which a loop over a list is.
+    Cursor,
+    /// A dictionary that has the entries of this word.
+    Dictionary,
 }
 
 /// An op that a rule has built. A variadic group is a list.
@@ -104,7 +138,7 @@ impl<'p> Symbols<'p> {
         };
         [0, 1, UNSET_INT].into_iter().for_each(|word| _ = symbols.word(word));
         symbols.unknown();
-        symbols.add(Node::Open("root", [].into()));
+        symbols.add(Node::Open(Operation::Root, [].into()));
         symbols
     }
 
@@ -168,7 +202,7 @@ impl<'p> Symbols<'p> {
     }
 
     /// The arguments of an open operation of this name.
-    pub fn open(&self, id: Id, wanted: &str) -> Option<Rc<[Id]>> {
+    pub fn open(&self, id: Id, wanted: Operation) -> Option<Rc<[Id]>> {
         match self.node(id) {
             Node::Open(name, arguments) if *name == wanted => Some(arguments.clone()),
             _ => None,
@@ -180,7 +214,7 @@ impl<'p> Symbols<'p> {
     }
 
     /// The operations of this name on a word whose outcome is known, each with its arguments.
-    pub fn known_uses(&self, id: Id, name: &str) -> impl Iterator<Item = (&[Id], bool)> {
+    pub fn known_uses(&self, id: Id, name: Operation) -> impl Iterator<Item = (&[Id], bool)> {
         self.entries[id.0 as usize].users.iter().filter_map(move |&user| match &self.entries[user.0 as usize].node {
             Node::Open(found, arguments) if *found == name => Some((&arguments[..], self.truth(user)?)),
             _ => None,
@@ -242,8 +276,8 @@ impl<'p> Symbols<'p> {
         let is_at = |&inner: &Id| self.resolve(inner) == part || self.is_inside(part, inner);
         match self.node(whole) {
             Node::List(parts) | Node::Term(_, parts) => parts.iter().any(is_at),
-            Node::Open("each", arguments) => self.resolve(arguments[1]) == part,
-            _ => self.open(part, "item").is_some_and(|item| self.resolve(item[0]) == self.resolve(whole)),
+            Node::Open(Operation::Each, arguments) => self.resolve(arguments[1]) == part,
+            _ => self.open(part, Call(Native::Item)).is_some_and(|item| self.resolve(item[0]) == self.resolve(whole)),
         }
     }
 
@@ -276,25 +310,28 @@ impl<'p> Symbols<'p> {
     }
 
     /// Draws conclusions about an operation's arguments from its outcome.
-    fn follow(&mut self, name: &str, arguments: &[Id], outcome: i64) -> Result<(), Contradiction> {
+    fn follow(&mut self, name: Operation, arguments: &[Id], outcome: i64) -> Result<(), Contradiction> {
         match (name, arguments, outcome) {
-            ("equal", &[a, b], 1) => self.unify(a, b),
-            ("kind", &[op], _) => {
+            (Call(Native::Equal), &[a, b], 1) => self.unify(a, b),
+            (Operation::Kind, &[op], _) => {
                 self.discovered.push(op);
                 Ok(())
             }
-            ("is_kind", &[subject, kind], 1) => {
+            (Call(Native::IsKind), &[subject, kind], 1) => {
                 let kind = self.number(kind).unwrap_or_default() as u32;
-                let parameters = self.parts("parameter", subject, self.schema.terms[kind as usize].parameters.len());
+                let parameters =
+                    self.parts(Call(Native::Parameter), subject, self.schema.terms[kind as usize].parameters.len());
                 let term = self.add(Node::Term(kind, parameters));
                 self.unify(subject, term)
             }
-            ("list_size", &[list], 0..=16) if self.is_open(list) && self.open(list, "each").is_none() => {
-                let items = self.parts("item", list, outcome as usize);
+            (Call(Native::ListSize), &[list], 0..=16)
+                if self.is_open(list) && self.open(list, Operation::Each).is_none() =>
+            {
+                let items = self.parts(Call(Native::Item), list, outcome as usize);
                 let items = self.list(items);
                 self.unify(list, items)
             }
-            ("choose", &[condition, then, otherwise], _) => {
+            (Operation::Choose, &[condition, then, otherwise], _) => {
                 let is_ruled_out = |side| self.number(side).is_some_and(|word| word != outcome);
                 let (truth, side) = match (is_ruled_out(then), is_ruled_out(otherwise)) {
                     (false, false) => return Ok(()),
@@ -308,7 +345,7 @@ impl<'p> Symbols<'p> {
         }
     }
 
-    fn parts(&mut self, reader: &'static str, whole: Id, count: usize) -> Rc<[Id]> {
+    fn parts(&mut self, reader: Operation, whole: Id, count: usize) -> Rc<[Id]> {
         (0..count).map(|position| self.part(reader, whole, position)).collect()
     }
 }
