@@ -64,6 +64,10 @@ pub fn parameter(machine: &mut Machine, term: Term, position: usize) -> Outcome 
         return literal(machine, term.into());
     }
     match machine.context.words(term).get(position) {
+        // An attribute keeps the least integer in its digits, as it does the numbers that no `int` holds.
+        Some(&word) if word == UNSET_INT as Word && machine.context.integer_value(term.into()) == Some(i64::MIN) => {
+            Ok(LEAST_INT as Word)
+        }
         Some(&word) => Ok(word),
         None => Err(machine.fail(|_| "a field is read from a type or attribute that is `?`".to_owned())),
     }
