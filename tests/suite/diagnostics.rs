@@ -51,7 +51,7 @@ fn faults_that_are_only_counted_are_all_there() {
 
 #[test]
 fn a_mistake_in_a_rule_file_has_the_code_that_check_shows() {
-    let error = load("include \"arith.pdl\"\ndef Same : Pat<(arith.annd $x, $x), $x>;").unwrap_err();
+    let error = load("include \"arith.pdl\"\ndef Same : Pat<(arith.anndi $x, $x), $x>;").unwrap_err();
     let fault = &error.diagnostics()[0];
     assert_eq!(outline(fault), (Severity::Error, "unknown-name", Some((2, 17))));
     assert!(fault.file.as_ref().unwrap().ends_with("own.pdl"));

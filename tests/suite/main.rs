@@ -11,9 +11,12 @@ mod editor;
 mod evaluator;
 mod examples;
 mod import;
+#[cfg(not(live_rules))]
+mod macros;
 mod migrate;
 mod output;
 mod parity;
+mod property;
 mod prove;
 mod reference;
 mod refinement;

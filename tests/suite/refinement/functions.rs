@@ -2,6 +2,7 @@
 
 use super::types::{BOOL, FLOATS, INDEX, INTEGERS, Random, Scalar, Type};
 
+#[derive(Clone)]
 pub struct Function {
     pub name: String,
     pub parameters: Vec<Type>,

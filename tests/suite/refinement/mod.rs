@@ -1,42 +1,46 @@
 //! Random functions must give the same results after simplifying as before, wherever they were defined and not poison.
-//!
-//! `PATTERNC_SEEDS=100..900 cargo test --test suite refinement` tries other seeds, and more of them.
 
 mod expressions;
 mod functions;
 mod types;
 
-use std::ops::Range;
+use std::cell::Cell;
+use std::fmt;
+
+use proptest::collection::{SizeRange, vec};
+use proptest::prelude::{Just, Rng, Strategy};
 
 use crate::evaluator::{self, Value};
+use crate::property::for_all;
 use functions::Function;
 use types::{Random, Type};
 
-const FUNCTIONS: usize = 40;
+const CASES: u32 = 6;
+const FUNCTIONS: usize = 60;
 const INPUTS: usize = 10;
 
 const GREEDY: &str = "canonicalize,cse";
 
 #[test]
 fn canonicalizing_refines_the_source() {
-    seeds().for_each(|seed| check(seed, |lower| format!("{GREEDY},{lower}")));
+    check(|lower| format!("{GREEDY},{lower}"));
 }
 
 #[test]
 fn canonicalizing_refines_lowered_code() {
-    seeds().for_each(|seed| check(seed, |lower| format!("{lower},{GREEDY}")));
+    check(|lower| format!("{lower},{GREEDY}"));
 }
 
 #[test]
 #[cfg(feature = "saturate")]
 fn saturating_refines_the_source() {
-    seeds().for_each(|seed| check(seed, |lower| format!("saturate,{lower}")));
+    check(|lower| format!("saturate,{lower}"));
 }
 
 #[test]
 #[cfg(feature = "saturate")]
 fn saturating_refines_lowered_code() {
-    seeds().for_each(|seed| check(seed, |lower| format!("{lower},saturate")));
+    check(|lower| format!("{lower},saturate"));
 }
 
 #[test]
@@ -46,13 +50,13 @@ fn saturating_costs_no_more_than_canonicalizing() {
         name if name.ends_with("constant") => 0,
         name => stated_cost(name).unwrap_or(10),
     };
-    for seed in seeds() {
-        let [greedy, saturated] = [GREEDY, "saturate"].map(|passes| run(passes, &source(&functions(seed))));
+    for_all(CASES, samples(1..FUNCTIONS), |samples| {
+        let [greedy, saturated] = [GREEDY, "saturate"].map(|passes| run(passes, &source(&samples)));
         for (greedy, saturated) in greedy.split("\"func.func\"").zip(saturated.split("\"func.func\"")) {
             let [before, after] = [greedy, saturated].map(|text| text.lines().map(cost).sum::<u32>());
-            assert!(after <= before, "seed {seed}: {before} became {after}\n{greedy}\n{saturated}");
+            assert!(after <= before, "{before} became {after}\n{greedy}\n{saturated}");
         }
-    }
+    });
 }
 
 /// Each `Cost` there follows the list of its ops.
@@ -66,25 +70,35 @@ fn stated_cost(op: &str) -> Option<u32> {
 /// A test that fired few rules would show little.
 #[test]
 fn the_functions_set_off_many_rules() {
-    let text: String = (0..8).map(|seed| format!("module {{\n{}}}\n", source(&functions(seed)))).collect();
-    let outcome = crate::support::patternc(&["opt", "--canonicalize", "--stats"], text.as_bytes());
-    let rules = outcome.errors.lines().filter(|line| line.contains(" arith.") || line.contains(" index.")).count();
-    assert!(rules > 150, "only {rules} rules fired:\n{}", outcome.errors);
+    for_all(1, samples(320).no_shrink(), |samples| {
+        let text = source(&samples);
+        let outcome = crate::support::patternc(&["opt", "--canonicalize", "--stats"], text.as_bytes());
+        let rules = outcome.errors.lines().filter(|line| line.contains(" arith.") || line.contains(" index.")).count();
+        assert!(rules > 150, "only {rules} rules fired:\n{}", outcome.errors);
+    });
 }
 
-fn seeds() -> Range<u64> {
-    let Ok(range) = std::env::var("PATTERNC_SEEDS") else { return 0..4 };
-    let (from, to) = range.split_once("..").expect("the seeds are written FROM..TO");
-    from.parse().expect("a number")..to.parse().expect("a number")
+/// A function, and the source of the arguments that it is called with.
+#[derive(Clone)]
+struct Sample(Function, Random);
+
+impl fmt::Debug for Sample {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(&self.0.text)
+    }
 }
 
-fn functions(seed: u64) -> Vec<Function> {
-    let mut random = Random(seed);
-    (0..FUNCTIONS).map(|i| Function::generate(format!("f{i}"), &mut random)).collect()
+/// Many share a run of the binary. A failure shrinks to the one that is at fault.
+fn samples(count: impl Into<SizeRange>) -> impl Strategy<Value = Vec<Sample>> {
+    let sample = Just(()).prop_perturb(|(), mut source| {
+        let (name, mut random) = (format!("f{}", source.next_u64()), Random(source));
+        Sample(Function::generate(name, &mut random), random)
+    });
+    vec(sample, count)
 }
 
-fn source(functions: &[Function]) -> String {
-    functions.iter().map(|function| &*function.text).collect()
+fn source(samples: &[Sample]) -> String {
+    samples.iter().map(|sample| &*sample.0.text).collect()
 }
 
 fn run(passes: &str, text: &str) -> String {
@@ -92,26 +106,36 @@ fn run(passes: &str, text: &str) -> String {
 }
 
 /// `pipeline` puts the passes under test around those that lower.
-fn check(seed: u64, pipeline: impl Fn(&str) -> String) {
-    let (functions, index_width, mut random) = (functions(seed), [64, 32][seed as usize % 2], Random(!seed));
+fn check(pipeline: impl Fn(&str) -> String) {
+    let (calls, defined) = (Cell::new(0), Cell::new(0));
+    for_all(CASES, (samples(1..FUNCTIONS), proptest::sample::select(&[64, 32][..])), |(samples, index_width)| {
+        defined.update(|count| count + defined_calls(&samples, index_width, &pipeline));
+        calls.update(|count| count + samples.len() * INPUTS);
+    });
+    assert!(2 * defined.get() > calls.get(), "only {defined:?} of {calls:?} calls were defined");
+}
+
+/// Compares the calls that are defined before the passes, and counts them.
+fn defined_calls(samples: &[Sample], index_width: u32, pipeline: impl Fn(&str) -> String) -> usize {
     let lower = format!("convert-scf-to-cf,convert-to-llvm{{index-bitwidth={index_width}}},reconcile-unrealized-casts");
     let mut calls = Vec::new();
-    for function in functions.iter().flat_map(|function| [function; INPUTS]) {
-        let arguments = function.parameters.iter().map(|ty| ty.input(index_width, &mut random));
-        calls.push((function.name.clone(), arguments.collect()));
+    for Sample(function, mut random) in samples.iter().cloned() {
+        for _ in 0..INPUTS {
+            let arguments = function.parameters.iter().map(|ty| ty.input(index_width, &mut random));
+            calls.push((function.name.clone(), arguments.collect()));
+        }
     }
     let passes = pipeline(&lower);
     let [before, after] = [&lower, &passes].map(|passes| {
-        evaluator::call_each(&run(passes, &source(&functions)), &calls)
-            .unwrap_or_else(|error| panic!("seed {seed}: {error}"))
+        evaluator::call_each(&run(passes, &source(samples)), &calls).unwrap_or_else(|error| panic!("{error}"))
     });
     let mut defined = 0;
     for (i, (before, after)) in before.iter().zip(&after).enumerate() {
-        let function = &functions[i / INPUTS];
+        let function = &samples[i / INPUTS].0;
         let Ok(before) = before else {
             let error = before.as_ref().unwrap_err();
             let is_undefined = ["poison", "divided by zero", "overflowed"].iter().any(|words| error.contains(words));
-            assert!(is_undefined, "seed {seed}: {error}\n{}", function.text);
+            assert!(is_undefined, "{error}\n{}", function.text);
             continue;
         };
         defined += 1;
@@ -122,10 +146,10 @@ fn check(seed: u64, pipeline: impl Fn(&str) -> String) {
         let (arguments, text) = (&calls[i].1, &function.text);
         assert!(
             after.as_ref().is_ok_and(are_refined),
-            "seed {seed}, {passes}\n{text}\n    on: {arguments:?}\nbefore: {before:?}\n after: {after:?}"
+            "{passes}\n{text}\n    on: {arguments:?}\nbefore: {before:?}\n after: {after:?}"
         );
     }
-    assert!(2 * defined > calls.len(), "seed {seed}: only {defined} of {} calls were defined", calls.len());
+    defined
 }
 
 fn refines(after: &Value, before: &Value, ty: Type) -> bool {

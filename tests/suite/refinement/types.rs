@@ -2,6 +2,9 @@
 
 use std::fmt;
 
+use proptest::prelude::Rng;
+use proptest::test_runner::TestRng;
+
 use crate::evaluator::Value;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -108,8 +111,8 @@ fn float(width: u32, random: &mut Random) -> u128 {
     if width == 32 { (number as f32).to_bits().into() } else { number.to_bits().into() }
 }
 
-/// SplitMix64.
-pub struct Random(pub u64);
+#[derive(Clone)]
+pub struct Random(pub TestRng);
 
 impl Random {
     pub fn below(&mut self, limit: usize) -> usize {
@@ -121,9 +124,6 @@ impl Random {
     }
 
     fn next(&mut self) -> u64 {
-        self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
-        let mixed = (self.0 ^ self.0 >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-        let mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
-        mixed ^ mixed >> 31
+        self.0.next_u64()
     }
 }

@@ -1,9 +1,15 @@
-//! Printing and then reading gives the same IR, for seeded random modules. The generic form shows all that the IR
+//! Printing and then reading gives the same IR, for random modules. The generic form shows all that the IR
 //! holds, so two modules are the same if it is.
 
-use patternc::Pipeline;
+use std::cell::Cell;
 
-use super::{each, passes, rewrite};
+use patternc::Pipeline;
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::sample::{Index, select};
+
+use super::{passes, rewrite};
+use crate::property::for_all;
 use crate::support::{LOWER, files, read};
 use crate::workloads::kernels;
 
@@ -23,97 +29,97 @@ fn assert_round_trips(text: &str) -> String {
 
 #[test]
 fn random_programs_before_and_after_lowering() {
-    for seed in 0..10 {
-        let program = kernels::generate(kernels::Shape::Kernels, 4, seed);
+    for_all(10, (1..=4usize, any::<u64>().no_shrink()), |(functions, seed)| {
+        let program = kernels::generate(kernels::Shape::Kernels, functions, seed);
         assert_round_trips(&program);
         assert_round_trips(&rewrite(&passes(&LOWER), &program).unwrap());
-    }
+    });
 }
 
-/// The generator writes each type and attribute as it should be printed, so nothing can be lost unseen.
+/// Each type and attribute is written as it should be printed, so nothing can be lost unseen.
 #[test]
 fn random_types_and_attributes() {
-    for seed in 0..40 {
-        let mut random = Random(seed);
-        let ops: Vec<String> = (0..10)
-            .map(|_| format!("\"test.op\"() {{a = [{}]}} : () -> tuple<{}>", random.attribute(3), random.ty(4)))
-            .collect();
-        let printed = assert_round_trips(&each(ops.len(), |i| format!("%v{i} = {}\n", ops[i])));
+    let op = (attribute(), ty()).prop_map(|(a, ty)| format!("\"test.op\"() {{a = [{a}]}} : () -> tuple<{ty}>"));
+    for_all(40, vec(op, 1..20), |ops| {
+        let printed = assert_round_trips(&ops.join("\n"));
         ops.iter().for_each(|op| assert!(printed.contains(op), "{op}\nis not in\n{printed}"));
-    }
+    });
 }
 
-/// Words of the sample of every dialect's syntax are dropped or swapped. Some of the results are still valid.
+/// A word of the sample of some dialect's syntax is dropped, or another takes its place. Some results are still valid.
 #[test]
 fn random_changes_to_every_dialects_syntax() {
-    let (mut random, mut valid) = (Random(1), 0);
-    for path in files("tests/syntax").iter().filter(|path| !path.starts_with("tests/syntax/invalid")) {
-        let text = read(path);
-        let parts: Vec<&str> = text.split("// -----").collect();
-        for _ in 0..12 {
-            let part = random.pick(&parts);
-            let mut words: Vec<&str> = part.split_inclusive([' ', '\n', '<', '>', '(', ')', ',']).collect();
-            let (place, other) = (random.below(words.len()), random.pick(&words));
-            words[place] = random.pick(&["", other]);
-            if words.concat() != part && generic(&words.concat()).is_ok() {
-                assert_round_trips(&words.concat());
-                valid += 1;
-            }
+    let paths = files("tests/syntax").into_iter().filter(|path| !path.starts_with("tests/syntax/invalid"));
+    let (samples, valid): (Vec<String>, _) = (paths.map(|path| read(&path)).collect(), Cell::new(0));
+    for_all(12 * samples.len() as u32, any::<([Index; 3], Option<Index>)>(), |([sample, part, place], other)| {
+        let part = *part.get(&sample.get(&samples).split("// -----").collect::<Vec<_>>());
+        let mut words: Vec<&str> = part.split_inclusive([' ', '\n', '<', '>', '(', ')', ',']).collect();
+        let other = other.map_or("", |other| *other.get(&words));
+        *place.get_mut(&mut words) = other;
+        if words.concat() != part && generic(&words.concat()).is_ok() {
+            assert_round_trips(&words.concat());
+            valid.set(valid.get() + 1);
         }
-    }
-    assert!(valid > 20, "{valid}");
+    });
+    assert!(valid.get() > 20, "{valid:?}");
 }
 
-struct Random(u64);
+fn one_of(choices: &'static [&'static str]) -> impl Strategy<Value = &'static str> {
+    select(choices)
+}
 
-impl Random {
-    fn below(&mut self, count: usize) -> usize {
-        self.0 = self.0.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
-        (self.0 >> 33) as usize % count
-    }
+fn several(item: BoxedStrategy<String>) -> impl Strategy<Value = String> {
+    vec(item, 0..4).prop_map(|items| items.join(", "))
+}
 
-    fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
-        choices[self.below(choices.len())]
-    }
+fn string() -> impl Strategy<Value = String> {
+    let piece = one_of(&["a", " ", "\\22", "\\\\", "\\0A", "\\00", "\\FF", "//", "{", "}", ">", "#-}", "%0", "!a"]);
+    vec(piece, 0..5).prop_map(|pieces| format!("\"-{}\"", pieces.concat()))
+}
 
-    fn several(&mut self, mut item: impl FnMut(&mut Self, usize) -> String) -> String {
-        (0..self.below(4)).map(|i| item(self, i)).collect::<Vec<_>>().join(", ")
-    }
+fn ty() -> impl Strategy<Value = String> {
+    let scalar = || one_of(&["i1", "i8", "si16", "ui64", "i129", "index", "f16", "bf16", "f32", "f80", "f8E5M2"]);
+    let shaped = || {
+        let shape = vec(one_of(&["0x", "1x", "?x", "4096x"]), 0..4);
+        (shape, scalar()).prop_map(|(shape, scalar)| shape.concat() + scalar)
+    };
+    let flat = prop_oneof![
+        scalar().prop_map(str::to_owned),
+        (one_of(&["", "4x", "2x[8]x"]), scalar()).prop_map(|(shape, scalar)| format!("vector<{shape}{scalar}>")),
+        (shaped(), string()).prop_map(|(shaped, encoding)| format!("tensor<{shaped}, {encoding}>")),
+        (shaped(), one_of(&["", ", 3", ", #test.space<\"a>\">"]))
+            .prop_map(|(it, space)| format!("memref<{it}{space}>")),
+        (one_of(&["tensor", "memref"]), scalar()).prop_map(|(name, scalar)| format!("{name}<*x{scalar}>")),
+        (string(), 0..9).prop_map(|(name, count)| format!("!llvm.struct<{name}, (array<{count} x i8>, ptr<1>)>")),
+    ];
+    flat.prop_recursive(4, 16, 3, |inner| {
+        prop_oneof![
+            several(inner.clone()).prop_map(|items| format!("tuple<{items}>")),
+            (several(inner.clone()), inner.clone()).prop_map(|(inputs, last)| format!("({inputs}) -> (i1, {last})")),
+            (string(), inner).prop_map(|(text, inner)| format!("!test.any<{text}, {inner}>")),
+        ]
+    })
+}
 
-    fn string(&mut self) -> String {
-        let pieces = ["a", " ", "\\22", "\\\\", "\\0A", "\\00", "\\FF", "//", "{", "}", ">", "#-}", "%0", "!a"];
-        format!("\"-{}\"", (0..self.below(5)).map(|_| self.pick(&pieces)).collect::<String>())
-    }
-
-    fn ty(&mut self, depth: usize) -> String {
-        let scalar = self.pick(&["i1", "i8", "si16", "ui64", "i129", "index", "f16", "bf16", "f32", "f80", "f8E5M2"]);
-        let shape: String = (0..self.below(4)).map(|_| self.pick(&["0x", "1x", "?x", "4096x"])).collect();
-        match if depth == 0 { 0 } else { self.below(9) } {
-            0 => scalar.to_owned(),
-            1 => format!("vector<{}{scalar}>", self.pick(&["", "4x", "2x[8]x"])),
-            2 => format!("tensor<{shape}{scalar}, {}>", self.string()),
-            3 => format!("memref<{shape}{scalar}{}>", self.pick(&["", ", 3", ", #test.space<\"a>\">"])),
-            4 => format!("{}<*x{scalar}>", self.pick(&["tensor", "memref"])),
-            5 => format!("tuple<{}>", self.several(|random, _| random.ty(depth - 1))),
-            6 => format!("({}) -> ({scalar}, {})", self.several(|random, _| random.ty(depth - 1)), self.ty(depth - 1)),
-            7 => format!("!llvm.struct<{}, (array<{} x i8>, ptr<1>)>", self.string(), self.below(9)),
-            _ => format!("!test.any<{}, {}>", self.string(), self.ty(depth - 1)),
-        }
-    }
-
-    fn attribute(&mut self, depth: usize) -> String {
-        let number = self.below(255) as i64 - 127;
-        match self.below(if depth == 0 { 8 } else { 10 }) {
-            0 => format!("{number} : {}", self.pick(&["i8", "si32", "index", "i200"])),
-            1 => format!("{} : i128", i128::from(number) << 100),
-            2 => format!("{} : f32", self.pick(&["1.500000e+00", "-0.000000e+00", "0x7FC00001", "0xFF800000"])),
-            3 => self.string(),
-            4 => format!("@a::@{}", self.string()),
-            5 => format!("dense<[{number}, {}]> : tensor<2xi32>", number + 1),
-            6 => format!("array<i16: {number}, 0>"),
-            7 => self.ty(depth),
-            8 => format!("[{}]", self.several(|random, _| random.attribute(depth - 1))),
-            _ => format!("{{{}}}", self.several(|random, i| format!("k{i} = {}", random.attribute(depth - 1)))),
-        }
-    }
+fn attribute() -> impl Strategy<Value = String> {
+    let number = || -127..=127i128;
+    let flat = prop_oneof![
+        (number(), one_of(&["i8", "si32", "index", "i200"])).prop_map(|(number, ty)| format!("{number} : {ty}")),
+        number().prop_map(|number| format!("{} : i128", number << 100)),
+        one_of(&["1.500000e+00", "-0.000000e+00", "0x7FC00001", "0xFF800000"]).prop_map(|it| format!("{it} : f32")),
+        string(),
+        string().prop_map(|name| format!("@a::@{name}")),
+        number().prop_map(|number| format!("dense<[{number}, {}]> : tensor<2xi32>", number + 1)),
+        number().prop_map(|number| format!("array<i16: {number}, 0>")),
+        ty(),
+    ];
+    let entry = |(i, value): (usize, String)| format!("k{i} = {value}");
+    flat.prop_recursive(3, 12, 3, move |inner| {
+        let entries =
+            vec(inner.clone(), 0..4).prop_map(move |all| Vec::from_iter(all.into_iter().enumerate().map(entry)));
+        prop_oneof![
+            several(inner).prop_map(|items| format!("[{items}]")),
+            entries.prop_map(|entries| format!("{{{}}}", entries.join(", "))),
+        ]
+    })
 }
