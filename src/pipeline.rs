@@ -16,6 +16,7 @@ use patternc_engine::driver::{self, Observation, PassChoice, Stage};
 use patternc_engine::fault::{Fault, Phase};
 use patternc_engine::ir::Module;
 use patternc_engine::library::Rulebook;
+use patternc_engine::registry::LibraryId;
 use patternc_engine::text::{self, PrintOptions};
 use patternc_engine::verify::verify;
 
@@ -242,14 +243,14 @@ impl Pipeline {
                 && let Some(rules) = self.all_libraries().nth(library)
             {
                 let is_named = named.iter().flatten().any(|choice| {
-                    choice.library as usize == library && rules.library.schema.passes[choice.pass as usize].own
+                    choice.library.index() == library && rules.library.schema.passes[choice.pass as usize].own
                 });
                 let passes = rules
                     .main_passes()
                     .into_iter()
                     .filter(|&pass| !is_named || rules.library.schema.passes[pass as usize].flag.is_empty());
                 choices.extend(passes.map(|pass| PassChoice {
-                    library: library as u32,
+                    library: LibraryId(library as u32),
                     pass,
                     ..PassChoice::default()
                 }));
@@ -264,8 +265,8 @@ impl Pipeline {
     }
 
     /// A file that includes a built-in pass has a copy of its own, to which it may have added rules.
-    fn find_pass(&self, flag: &str) -> Result<(u32, u32), Error> {
-        let passes = (0..).zip(self.all_libraries()).flat_map(|(library, rules)| {
+    fn find_pass(&self, flag: &str) -> Result<(LibraryId, u32), Error> {
+        let passes = LibraryId::all().zip(self.all_libraries()).flat_map(|(library, rules)| {
             (0..).zip(rules.library.schema.passes).map(move |(index, pass)| (library, index, pass))
         });
         let found = passes.filter(|(_, _, pass)| pass.flag == flag && pass.has_flag()).last();

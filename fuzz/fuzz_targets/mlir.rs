@@ -7,6 +7,7 @@ use std::sync::{Arc, LazyLock};
 
 use patternc_engine::driver::{self, PassChoice, Stage};
 use patternc_engine::library::Rulebook;
+use patternc_engine::registry::LibraryId;
 use patternc_engine::verify::{verify, verify_text};
 use patternc_fuzz::{both_ways, built_in, print, read, run};
 
@@ -16,7 +17,7 @@ static SETTING: LazyLock<(Arc<Rulebook>, Vec<Stage>)> = LazyLock::new(|| {
     let library = built_in("all.pdl");
     let choices = PASSES.map(|flag| {
         let pass = library.schema.passes.iter().position(|pass| pass.flag == flag).unwrap() as u32;
-        PassChoice { library: 0, pass, ..PassChoice::default() }
+        PassChoice { library: LibraryId::BUILTIN, pass, ..PassChoice::default() }
     });
     let rulebook = Rulebook::new([library]).unwrap();
     let stages = driver::stages(&rulebook, &choices, patternc_engine::DRIVERS).unwrap();

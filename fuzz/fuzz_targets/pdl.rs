@@ -8,6 +8,7 @@ use patternc_dsl::Resolver;
 use patternc_dsl::source::SourceFile;
 use patternc_engine::driver::{self, PassChoice};
 use patternc_engine::library::{Library, Rulebook};
+use patternc_engine::registry::LibraryId;
 use patternc_fuzz::{print, read, run};
 
 /// Each run compiles all that it includes, so the large dialects are left out, and the comments of the rest.
@@ -32,8 +33,11 @@ libfuzzer_sys::fuzz_target!(|text: &[u8]| run(|| {
     checked.diagnostics.iter().for_each(|fault| _ = fault.render(&checked.sources, false));
     let Some(program) = checked.program else { return };
     let inputs: Vec<&str> = program.examples.iter().map(|example| example.input.text).chain([""]).collect();
-    let choices =
-        (0..program.schema.passes.len() as u32).map(|pass| PassChoice { library: 0, pass, ..PassChoice::default() });
+    let choices = (0..program.schema.passes.len() as u32).map(|pass| PassChoice {
+        library: LibraryId::BUILTIN,
+        pass,
+        ..PassChoice::default()
+    });
     let Ok(rulebook) = Rulebook::new([Library::loaded(program)]).map(Arc::new) else { return };
     let Ok(stages) = driver::stages(&rulebook, &choices.collect::<Vec<_>>(), patternc_engine::DRIVERS) else { return };
     for mut module in inputs.iter().filter_map(|input| read(&rulebook, input.as_bytes()).ok()) {

@@ -11,6 +11,7 @@ mod editor;
 mod evaluator;
 mod examples;
 mod import;
+mod layers;
 #[cfg(not(live_rules))]
 mod macros;
 mod migrate;

@@ -19,6 +19,7 @@ mod floats;
 mod groups;
 mod identity;
 pub mod in_order;
+mod invariants;
 mod location;
 mod locations;
 mod module;

@@ -9,6 +9,24 @@ use rustc_hash::FxHashMap;
 
 use crate::{OpKind, TermKind};
 
+/// A set of rule files, by its position among those of a run.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct LibraryId(pub u32);
+
+impl LibraryId {
+    pub const BUILTIN: Self = Self(0);
+
+    /// From the first on, to be zipped with the libraries.
+    pub fn all() -> impl Iterator<Item = Self> {
+        (0..).map(Self)
+    }
+
+    #[inline]
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
 #[derive(Default)]
 pub struct Registry {
     /// The built-in ops have the first kinds. Their places are filled when they are first met.
@@ -32,7 +50,7 @@ struct BuiltinOps {
 pub struct OpInfo {
     pub def: &'static OpDef,
     /// The library whose functions the declaration refers to.
-    pub library: u32,
+    pub library: LibraryId,
     /// These three repeat what is most asked of `def`, which is large.
     pub traits: Traits,
     pub has_meaning: bool,
@@ -44,7 +62,7 @@ pub struct OpInfo {
 }
 
 impl OpInfo {
-    fn new(def: &'static OpDef, library: u32) -> Self {
+    fn new(def: &'static OpDef, library: LibraryId) -> Self {
         let single_operands = def.operands.iter().take_while(|group| group.arity == Arity::One).count() as u8;
         let (traits, has_meaning) = (def.traits, def.meaning.is_some());
         let term_slots = def.attributes.iter().rev().fold(0, |bits, it| bits << 1 | u64::from(it.kind.holds_term()));
@@ -64,7 +82,7 @@ impl BuiltinOps {
 
 pub struct TermInfo {
     pub def: &'static TermDef,
-    library: u32,
+    library: LibraryId,
     pub syntax: Derived,
 }
 
@@ -95,7 +113,7 @@ impl Registry {
     ///
     /// A later release may build in what a user has declared. So a different declaration takes the name from one of the
     /// first library, or from a built-in file in its own, and the rules for that one no longer meet it.
-    pub fn add_op(&mut self, def: &'static OpDef, library: u32) -> Result<OpKind, String> {
+    pub fn add_op(&mut self, def: &'static OpDef, library: LibraryId) -> Result<OpKind, String> {
         if let Some(known) = self.op_named(def.name.as_bytes()).and_then(|kind| self.op(kind)) {
             let is_same = |kind: &OpKind| self.op(*kind).is_some_and(|op| op.def.fingerprint == def.fingerprint);
             let newest = self.op_named(def.name.as_bytes()).filter(is_same);
@@ -103,7 +121,7 @@ impl Registry {
             if let Some(same) = newest.or_else(|| namesakes().find(is_same)) {
                 return Ok(same);
             }
-            may_hide(def.name, known.library == 0 || known.library == library)?;
+            may_hide(def.name, known.library == LibraryId::BUILTIN || known.library == library)?;
         }
         let new = OpKind(self.ops.len() as u32);
         self.op_names.insert(def.name.as_bytes(), new);
@@ -113,7 +131,7 @@ impl Registry {
     }
 
     /// [`Registry::add_op`] for a type or attribute.
-    pub fn add_term(&mut self, def: &'static TermDef, library: u32) -> Result<TermKind, String> {
+    pub fn add_term(&mut self, def: &'static TermDef, library: LibraryId) -> Result<TermKind, String> {
         let builtin = TermKind::BUILTIN_NAMES;
         self.terms.resize_with(self.terms.len().max(builtin.len()), || None);
         let new = TermKind(self.terms.len() as u32);
@@ -129,7 +147,7 @@ impl Registry {
             if let Some(hidden) = self.terms.iter().position(|term| term.as_ref().is_some_and(|it| is_same(it.def))) {
                 return Ok(TermKind(hidden as u32));
             }
-            may_hide(def.name, (known.library == 0 || known.library == library) && fixed().is_none())?;
+            may_hide(def.name, (known.library == LibraryId::BUILTIN || known.library == library) && fixed().is_none())?;
             *named = new;
         }
         self.terms.resize_with(self.terms.len().max(named.0 as usize + 1), || None);
@@ -146,7 +164,7 @@ impl Registry {
     #[cold]
     fn decode_op(&self, kind: OpKind) -> Option<&OpInfo> {
         let (ops, index) = (self.builtin.as_ref()?.image.schema.ops, kind.0 as usize);
-        Some(self.ops[index].get_or_init(|| OpInfo::new(ops.at(index), 0)))
+        Some(self.ops[index].get_or_init(|| OpInfo::new(ops.at(index), LibraryId::BUILTIN)))
     }
 
     /// The kinds of declared ops are the numbers below this.

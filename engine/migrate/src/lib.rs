@@ -34,6 +34,7 @@ mod write;
 use std::sync::Arc;
 
 use patternc_ir::fault::Fault;
+use patternc_ir::registry::LibraryId;
 use patternc_ir::symbols::Symbols;
 use patternc_ir::{Context, Loc, OpKind, TermKind};
 use patternc_rewrite::driver::{self, PassChoice, Stage};
@@ -64,7 +65,7 @@ pub struct Migration {
     rulebook: Arc<Rulebook>,
     stage: Stage,
     /// Each a library and a pass of it, in the order to try them, and the ops that their rules start from.
-    passes: Vec<(u32, u32)>,
+    passes: Vec<(LibraryId, u32)>,
     roots: FxHashSet<OpKind>,
     /// Old declarations, by the name that they read.
     old_ops: FxHashMap<&'static [u8], Vec<OpKind>>,
@@ -128,7 +129,7 @@ impl Migration {
         let main = find(MIGRATION).ok_or(format!("no rule file defines the pass `{MIGRATION}`"))?;
         let passes: Vec<_> = find("").into_iter().chain([main]).collect();
         let roots = passes.iter().flat_map(|&(library, pass)| {
-            let linked = &rulebook.libraries[library as usize];
+            let linked = &rulebook.libraries[library.index()];
             linked.library.schema.passes[pass as usize].roots.iter().map(|&root| linked.op_kinds[root as usize])
         });
         let roots = roots.collect();
@@ -212,7 +213,7 @@ impl Migration {
 
     fn machine<'a>(&'a self, context: &'a Context) -> Machine<'a> {
         let mut machine = Machine::new(context, &self.rulebook);
-        (machine.setting, machine.explains) = (&self.stage.setting, true);
+        (machine.setting, machine.evaluator.explains) = (&self.stage.setting, true);
         machine
     }
 }

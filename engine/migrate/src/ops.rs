@@ -1,5 +1,6 @@
 //! Running the rules on one op. It is read alone, beside the constants that it uses and the symbols that it names.
 
+use patternc_ir::registry::LibraryId;
 use patternc_ir::{Attr, Block, Body, NewOp, Op, OpKind, Type, Value};
 use patternc_rewrite::machine::{Attempt, Machine};
 use patternc_schema::{Arity, Traits};
@@ -99,7 +100,7 @@ impl<'a> Session<'a> {
             .machine
             .work_on(body, &rules.no_symbols, None, |machine| run(machine, &rules.passes, lone.op, &mut names));
         // A type rule may look for symbols from there, when that op is no longer in the machine.
-        self.machine.edits.root = Op::NONE;
+        self.machine.ir.edits.root = Op::NONE;
         let Some(Rewrite { mut built, results }) = rewrite? else { return Ok(Outcome::Kept) };
 
         let body = &self.old.body;
@@ -402,7 +403,7 @@ impl<'a> Session<'a> {
 /// Tries the rules in order. `names` gains the values that have come to stand for the named ones.
 fn run(
     machine: &mut Machine,
-    passes: &[(u32, u32)],
+    passes: &[(LibraryId, u32)],
     op: Op,
     names: &mut Vec<(Value, &[u8])>,
 ) -> Result<Option<Rewrite>, Why> {
@@ -411,18 +412,20 @@ fn run(
         machine.select(library, pass, op, &mut candidates);
         for candidate in candidates {
             match machine.attempt(library, machine.candidate(library, candidate), op) {
-                Attempt::Declined if library == 0 || !machine.reason().starts_with(OLD_REFUSAL) => continue,
+                Attempt::Declined if library == LibraryId::BUILTIN || !machine.reason().starts_with(OLD_REFUSAL) => {
+                    continue;
+                }
                 Attempt::Declined | Attempt::Failed => return Err(Why::of(machine)),
                 Attempt::Applied => {}
             }
-            let built = machine.edits.built.clone();
-            for operand in built.iter().flat_map(|&op| machine.body.operands(op)).copied().collect::<Vec<_>>() {
-                let source = machine.latest(operand);
+            let built = machine.ir.edits.built.clone();
+            for operand in built.iter().flat_map(|&op| machine.ir.body.operands(op)).copied().collect::<Vec<_>>() {
+                let source = machine.ir.latest(operand);
                 if source != operand {
                     names.extend(names.iter().find(|named| named.0 == source).map(|named| (operand, named.1)));
                 }
             }
-            let results = machine.body.results(op).map(|result| machine.latest(result)).collect();
+            let results = machine.ir.body.results(op).map(|result| machine.ir.latest(result)).collect();
             return Ok(Some(Rewrite { built, results }));
         }
     }

@@ -117,9 +117,9 @@ impl<'a> Session<'a> {
         let statement = &outline.statements[index];
         let (first, reports) = (edits.list.len(), edits.reports.errors.len() + edits.reports.warnings.len());
         self.has_looked_around = false;
-        self.machine.edits.has_traced.set(false);
+        self.machine.ir.reads.definitions.set(false);
         self.statement(outline, index, edits);
-        let has_traced = self.machine.edits.has_traced.get();
+        let has_traced = self.machine.ir.reads.definitions.get();
         if self.has_looked_around || edits.reports.errors.len() + edits.reports.warnings.len() > reports {
             return;
         }

@@ -304,7 +304,7 @@ impl<'a> Session<'a> {
         let table = self.symbol_table(value, place.0, place.1);
         let mut body = std::mem::replace(&mut self.old.body, outer);
         let (new, _) = self.among_symbols.work_on(&mut body, &self.rules.no_symbols, None, |machine| {
-            machine.edits.root = machine.body.first_op(table);
+            machine.ir.edits.root = machine.ir.body.first_op(table);
             convert(machine, ty)
         });
         self.unwrapped(self.rules.questions.entry, new?)

@@ -1,5 +1,8 @@
 //! Runs a typed program that was loaded at run time. Each function becomes a tree of closures when it is first called.
 
+use std::sync::Arc;
+
+use patternc_ir::registry::LibraryId;
 use patternc_ir::{Op, Str, Value, Word};
 use patternc_schema::FunctionId;
 use patternc_schema::image::Image;
@@ -9,7 +12,8 @@ use patternc_schema::plan::{Node, Path, Question};
 use patternc_schema::program::{Expr, Function, Memo, Program, Role};
 use smallvec::SmallVec;
 
-use crate::family::{Family, InFamily, find_function, find_plan};
+use crate::machine::family::{Family, InFamily, find_function, find_plan};
+use crate::machine::library::{self, Interpret, Library};
 use crate::machine::{FromWord, IntoWord, Items, Machine, Outcome, Stop};
 use crate::natives;
 
@@ -39,7 +43,7 @@ struct Interpreted {
     locals: usize,
     memo: Option<Memo>,
     steps: Option<u32>,
-    body: Code,
+    body: Prepared,
 }
 
 /// A function's call: where its locals begin on the machine's stack, and the interpreter for the calls that it makes.
@@ -65,13 +69,13 @@ impl From<Stop> for Exit {
 type Closure = Box<dyn Fn(&mut Machine, Frame) -> Result<Word, Exit> + Send + Sync>;
 
 /// Most arguments are locals and numbers, which need no call.
-enum Code {
+enum Prepared {
     Word(Word),
     Local(usize),
     Closure(Closure),
 }
 
-impl Code {
+impl Prepared {
     /// Runs a loop's body, and says whether the loop goes on.
     #[inline]
     fn turn(&self, machine: &mut Machine, frame: Frame) -> Result<bool, Exit> {
@@ -86,14 +90,62 @@ impl Code {
     fn run(&self, machine: &mut Machine, frame: Frame) -> Result<Word, Exit> {
         match self {
             Self::Word(word) => Ok(*word),
-            Self::Local(local) => Ok(machine.stack[frame.base + local]),
+            Self::Local(local) => Ok(machine.evaluator.stack[frame.base + local]),
             Self::Closure(closure) => closure(machine, frame),
         }
     }
 }
 
-fn closure(run: impl Fn(&mut Machine, Frame) -> Result<Word, Exit> + Send + Sync + 'static) -> Code {
-    Code::Closure(Box::new(run))
+fn closure(run: impl Fn(&mut Machine, Frame) -> Result<Word, Exit> + Send + Sync + 'static) -> Prepared {
+    Prepared::Closure(Box::new(run))
+}
+
+impl Library {
+    /// A library that interprets the program.
+    pub fn loaded(program: Program) -> Self {
+        Self { schema: program.schema, code: library::Code::Loaded(Arc::new(Interpreter::new(program))) }
+    }
+
+    /// The built-in library. What none of the families has compiled is interpreted.
+    pub fn builtin(image: &'static Image, families: &'static [&'static Family]) -> Self {
+        Self { schema: image.schema, code: library::Code::Loaded(Arc::new(Interpreter::builtin(image, families))) }
+    }
+}
+
+impl Interpret for Interpreter {
+    fn as_builtin(&self) -> Option<(&'static Image, &'static [&'static Family])> {
+        if let Source::Builtin { image, families, .. } = self.source { Some((image, families)) } else { None }
+    }
+
+    fn plan(&self, pass: u32) -> &Node {
+        match &self.source {
+            Source::Program(program) => &program.plans[pass as usize],
+            Source::Builtin { image, trees, .. } => trees.get_or_init(pass as usize, || image.plans.get(pass as usize)),
+        }
+    }
+
+    #[inline]
+    fn call(&self, machine: &mut Machine, id: FunctionId, arguments: &[Word]) -> Outcome {
+        match *self.functions.get_or_init(id as usize, || self.callee(id as usize)) {
+            Callee::Compiled(InFamily { family, index }) => {
+                machine.in_family(family, |machine, family| (family.call)(machine, index, arguments))
+            }
+            Callee::Imported(function) => machine.call(LibraryId::BUILTIN, function, arguments),
+            Callee::Interpreted(ref function) => self.interpret(machine, id, function, arguments),
+        }
+    }
+
+    #[inline]
+    fn select(&self, machine: &mut Machine, pass: u32, root: Op, candidates: &mut Vec<u32>) {
+        if let Source::Builtin { plans, .. } = &self.source
+            && let Some((InFamily { family, index }, first)) = plans[pass as usize]
+        {
+            let start = candidates.len();
+            machine.in_family(family, |machine, family| (family.select)(machine, index, root, candidates));
+            return candidates[start..].iter_mut().for_each(|candidate| *candidate += first);
+        }
+        select(machine, self.plan(pass), root, candidates);
+    }
 }
 
 impl Interpreter {
@@ -105,28 +157,6 @@ impl Interpreter {
         let plans = image.plan_keys.iter().map(|&plan| Some((find_plan(families, plan)?, plan.first_candidate)));
         let source = Source::Builtin { image, families, plans: plans.collect(), trees: Cells::new(image.plans.len()) };
         Self { functions: Cells::new(image.functions.len()), source }
-    }
-
-    pub fn as_builtin(&self) -> Option<(&'static Image, &'static [&'static Family])> {
-        if let Source::Builtin { image, families, .. } = self.source { Some((image, families)) } else { None }
-    }
-
-    pub fn plan(&self, pass: u32) -> &Node {
-        match &self.source {
-            Source::Program(program) => &program.plans[pass as usize],
-            Source::Builtin { image, trees, .. } => trees.get_or_init(pass as usize, || image.plans.get(pass as usize)),
-        }
-    }
-
-    #[inline]
-    pub fn call(&self, machine: &mut Machine, id: FunctionId, arguments: &[Word]) -> Outcome {
-        match *self.functions.get_or_init(id as usize, || self.callee(id as usize)) {
-            Callee::Compiled(InFamily { family, index }) => {
-                machine.in_family(family, |machine, family| (family.call)(machine, index, arguments))
-            }
-            Callee::Imported(function) => machine.call(0, function, arguments),
-            Callee::Interpreted(ref function) => self.interpret(machine, id, function, arguments),
-        }
     }
 
     #[cold]
@@ -164,52 +194,40 @@ impl Interpreter {
         }
     }
 
-    #[inline]
-    pub fn select(&self, machine: &mut Machine, pass: u32, root: Op, candidates: &mut Vec<u32>) {
-        if let Source::Builtin { plans, .. } = &self.source
-            && let Some((InFamily { family, index }, first)) = plans[pass as usize]
-        {
-            let start = candidates.len();
-            machine.in_family(family, |machine, family| (family.select)(machine, index, root, candidates));
-            return candidates[start..].iter_mut().for_each(|candidate| *candidate += first);
-        }
-        select(machine, self.plan(pass), root, candidates);
-    }
-
     fn run(&self, machine: &mut Machine, function: &Interpreted, arguments: &[Word]) -> Outcome {
-        let (body, base) = (&function.body, machine.stack.len());
-        machine.stack.extend(arguments.iter().copied());
-        machine.stack.resize(base + function.locals, 0);
+        let (body, base) = (&function.body, machine.evaluator.stack.len());
+        machine.evaluator.stack.extend(arguments.iter().copied());
+        machine.evaluator.stack.resize(base + function.locals, 0);
         let result = body.run(machine, Frame { base, interpreter: self });
-        machine.stack.truncate(base);
+        machine.evaluator.stack.truncate(base);
         match result {
             Ok(word) | Err(Exit::Return(word)) => Ok(word),
             Err(Exit::Stop | Exit::Break | Exit::Continue) => Err(Stop),
         }
     }
 
-    fn compile_all<'e>(&self, exprs: impl IntoIterator<Item = &'e Expr>) -> Vec<Code> {
+    fn compile_all<'e>(&self, exprs: impl IntoIterator<Item = &'e Expr>) -> Vec<Prepared> {
         exprs.into_iter().map(|expr| self.compile(expr)).collect()
     }
 
-    fn compile(&self, expr: &Expr) -> Code {
+    fn compile(&self, expr: &Expr) -> Prepared {
         match *expr {
-            Expr::Word(word) => Code::Word(word as Word),
-            Expr::Local(local) => Code::Local(local as usize),
+            Expr::Word(word) => Prepared::Word(word as Word),
+            Expr::Local(local) => Prepared::Local(local as usize),
             Expr::String(index) => closure(move |machine, _| Ok(machine.string(index))),
             Expr::OpKind(index) => closure(move |machine, _| Ok(machine.op_kind(index))),
             Expr::TermKind(index) => closure(move |machine, _| Ok(machine.term_kind(index))),
             Expr::Set(local, ref value) => {
                 let value = self.compile(value);
                 closure(move |machine, frame| {
-                    machine.stack[frame.base + local as usize] = value.run(machine, frame)?;
+                    machine.evaluator.stack[frame.base + local as usize] = value.run(machine, frame)?;
                     Ok(0)
                 })
             }
             Expr::Sequence(ref steps) => {
                 let mut steps = self.compile_all(steps);
                 match steps.len() {
-                    0 | 1 => steps.pop().unwrap_or(Code::Word(0)),
+                    0 | 1 => steps.pop().unwrap_or(Prepared::Word(0)),
                     _ => closure(move |machine, frame| steps.iter().try_fold(0, |_, step| step.run(machine, frame))),
                 }
             }
@@ -237,8 +255,9 @@ impl Interpreter {
                     let list = Items(list.run(machine, frame)?);
                     for i in 0..machine.items(list).len() {
                         machine.step()?;
-                        machine.stack[frame.base + item as usize] = machine.items(list)[i];
-                        position.inspect(|&position| machine.stack[frame.base + position as usize] = i as Word);
+                        machine.evaluator.stack[frame.base + item as usize] = machine.items(list)[i];
+                        position
+                            .inspect(|&position| machine.evaluator.stack[frame.base + position as usize] = i as Word);
                         if !body.turn(machine, frame)? {
                             break;
                         }
@@ -285,9 +304,9 @@ impl Interpreter {
 }
 
 fn with_words(
-    arguments: Vec<Code>,
+    arguments: Vec<Prepared>,
     then: impl Fn(&mut Machine, Frame, &[Word]) -> Outcome + Send + Sync + 'static,
-) -> Code {
+) -> Prepared {
     closure(move |machine, frame| {
         let mut words: SmallVec<[Word; 8]> = SmallVec::new();
         for argument in &arguments {
@@ -297,13 +316,13 @@ fn with_words(
     })
 }
 
-fn missing(reason: String) -> Code {
+fn missing(reason: String) -> Prepared {
     closure(move |machine, _| Err(machine.runaway(reason.clone()).into()))
 }
 
 /// A native, for any number and types of parameters.
 trait Bind<const COUNT: usize, Signature> {
-    fn bind(self, arguments: Vec<Code>) -> Option<Code>;
+    fn bind(self, arguments: Vec<Prepared>) -> Option<Prepared>;
 }
 
 macro_rules! impl_native {
@@ -312,8 +331,8 @@ macro_rules! impl_native {
         where
             F: Fn(&mut Machine, $($ty),*) -> Outcome<R> + Send + Sync + 'static,
         {
-            fn bind(self, arguments: Vec<Code>) -> Option<Code> {
-                let [$($code),*] = <[Code; $count]>::try_from(arguments).ok()?;
+            fn bind(self, arguments: Vec<Prepared>) -> Option<Prepared> {
+                let [$($code),*] = <[Prepared; $count]>::try_from(arguments).ok()?;
                 Some(closure(move |machine, _frame| {
                     $(let $code = $ty::from_word($code.run(machine, _frame)?);)*
                     Ok(self(machine, $($code),*)?.into_word())
@@ -332,7 +351,7 @@ impl_native! {
     5: a A b B c C d D e E;
 }
 
-fn bind(native: Native, arguments: Vec<Code>) -> Code {
+fn bind(native: Native, arguments: Vec<Prepared>) -> Prepared {
     macro_rules! choose {
         ($($variant:ident $name:ident($($parameter:ident),*) -> $result:ident: $effect:ident;)*) => {
             match native {

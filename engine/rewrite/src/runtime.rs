@@ -1,12 +1,13 @@
 //! All that the code which the macros emit refers to.
 
+use patternc_ir::registry::LibraryId;
 pub use patternc_ir::{Op, Word};
 pub use patternc_schema;
 use patternc_schema::FunctionId;
 pub use patternc_schema::program::Role;
 
-pub use crate::family::Family;
 use crate::machine::FromWord;
+pub use crate::machine::family::Family;
 pub use crate::machine::{IntoWord, Items, Machine, Outcome, Plain, Returned, Stop};
 pub use crate::natives::*;
 
@@ -36,5 +37,5 @@ pub fn build_op(op: u32, parts: &[(Role, Word)], machine: &mut Machine) -> Outco
 }
 
 pub fn call_builtin(function: FunctionId, arguments: &[Word], machine: &mut Machine) -> Outcome {
-    machine.call(0, function, arguments)
+    machine.call(LibraryId::BUILTIN, function, arguments)
 }

@@ -59,7 +59,7 @@ impl Scratch<'_, '_> {
     fn apply(&mut self, machine: &mut Machine, candidate: u32, choices: &[Choice]) -> Result<(), Box<Fault>> {
         let root = self.build(machine, choices, 0);
         let old = self.ids[root.index()];
-        let Some(new) = self.rewritten(machine, candidate, machine.body.defining_op(root))? else { return Ok(()) };
+        let Some(new) = self.rewritten(machine, candidate, machine.ir.body.defining_op(root))? else { return Ok(()) };
         let (Some(old), Some(new)) = (old, self.read(machine, new)?) else { return Ok(()) };
         if self.graph.egraph.find(old) != self.graph.egraph.find(new) {
             let rule = self.graph.setup.rule(machine, candidate);
@@ -71,9 +71,9 @@ impl Scratch<'_, '_> {
 
     /// What a rule puts in the op's place, if it does no more than that.
     fn rewritten(&mut self, machine: &mut Machine, candidate: u32, op: Op) -> Result<Option<Value>, Box<Fault>> {
-        let (setup, result) = (self.graph.setup, machine.body.results(op).next().unwrap_or_default());
+        let (setup, result) = (self.graph.setup, machine.ir.body.results(op).next().unwrap_or_default());
         let rule = setup.rule(machine, candidate);
-        machine.edits.has_looked_around = false;
+        machine.ir.reads.surroundings = false;
         match machine.attempt(setup.library, rule, op) {
             Attempt::Failed if machine.is_runaway() => {
                 return Err(failed_rule(machine, op, rule, machine.reason()).into());
@@ -81,13 +81,13 @@ impl Scratch<'_, '_> {
             Attempt::Failed | Attempt::Declined => return Ok(None),
             Attempt::Applied => {}
         }
-        let (edits, context) = (&machine.edits, machine.context);
-        let is_pure = |&built: &Op| context.traits(machine.body.kind(built)).has(patternc_schema::Traits::PURE);
+        let (edits, context) = (&machine.ir.edits, machine.context);
+        let is_pure = |&built: &Op| context.traits(machine.ir.body.kind(built)).has(patternc_schema::Traits::PURE);
         let is_plain = edits.erased == [op]
             && edits.replaced == [result]
-            && !edits.has_looked_around
+            && !machine.ir.reads.surroundings
             && edits.built.iter().all(is_pure);
-        Ok(is_plain.then(|| machine.latest(result)))
+        Ok(is_plain.then(|| machine.ir.latest(result)))
     }
 
     /// Builds a chosen node, and those below it.
@@ -118,16 +118,16 @@ impl Scratch<'_, '_> {
             let known = &self.view.classes[class as usize];
             self.values[class as usize] = match known.constant {
                 Some(operator) => self.create(machine, operator, &[], known.id),
-                None => self.note(machine.body.new_placeholder(known.ty), known.id),
+                None => self.note(machine.ir.body.new_placeholder(known.ty), known.id),
             };
         }
         self.values[class as usize]
     }
 
     fn create(&mut self, machine: &mut Machine, operator: u32, operands: &[Value], id: Id) -> Value {
-        let op = self.graph.operator(operator).form.create(&mut machine.body, operands, Op::NONE);
-        machine.body.append_op(Body::TOP, op);
-        self.note(machine.body.results(op).next().unwrap_or_default(), id)
+        let op = self.graph.operator(operator).form.create(&mut machine.ir.body, operands, Op::NONE);
+        machine.ir.body.append_op(Body::TOP, op);
+        self.note(machine.ir.body.results(op).next().unwrap_or_default(), id)
     }
 
     fn note(&mut self, value: Value, id: Id) -> Value {
@@ -138,24 +138,24 @@ impl Scratch<'_, '_> {
 
     /// Adds what a rule built to the graph. `None` if some op of it is not total.
     fn read(&mut self, machine: &mut Machine, value: Value) -> Result<Option<Id>, Box<Fault>> {
-        let value = machine.latest(value);
+        let value = machine.ir.latest(value);
         if let Some(&Some(id)) = self.ids.get(value.index()) {
             return Ok(Some(id));
         }
-        let op = machine.body.defining_op(value);
+        let op = machine.ir.body.defining_op(value);
         let Some(form) = Form::of(machine, op) else { return Ok(None) };
         let mut operands = SmallVec::<[Id; MAX_OPERANDS]>::new();
-        for i in 0..machine.body.operands(op).len() {
-            let Some(operand) = self.read(machine, machine.body.operands(op)[i])? else { return Ok(None) };
+        for i in 0..machine.ir.body.operands(op).len() {
+            let Some(operand) = self.read(machine, machine.ir.body.operands(op)[i])? else { return Ok(None) };
             operands.push(operand);
         }
-        patternc_rewrite::driver::tidy::update_operands(machine, &[op]);
+        machine.ir.update_operands(&[op]);
         if let Some(fold) = self.graph.setup.fold.filter(|_| machine.may_fold(op)) {
             return self.rewritten(machine, fold, op)?.map_or(Ok(None), |constant| self.read(machine, constant));
         }
         let operator = self.graph.operator_of(machine, self.behaviours, form, op);
         let constant =
-            |i| machine.body.operands(op).get(i).map_or(Attr::NONE, |&operand| machine.constant_attribute(operand));
+            |i| machine.ir.body.operands(op).get(i).map_or(Attr::NONE, |&operand| machine.constant_attribute(operand));
         let (known, setup) = (self.graph.operator(operator), self.graph.setup);
         if !known.behaviour.is_total
             && !self.behaviours.of(machine.context, setup, &known.form, std::array::from_fn(constant)).is_total

@@ -33,7 +33,7 @@ pub fn record(
         let labels = (0..graph.operator_count()).map(|operator| label(machine, graph, piece, &names, operator));
         let labels: Vec<String> = labels.collect();
         if observer.draws {
-            let at = machine.body.loc(piece.ops[0].op);
+            let at = machine.ir.body.loc(piece.ops[0].op);
             observer.record.drawings.push((at, draw(graph, view, piece, selection, &labels, &names)));
         }
         if let Some(selection) = selection.filter(|_| observer.explains) {
@@ -50,7 +50,7 @@ pub fn record(
                 steps.retain(|step| told.insert(step.clone()));
                 if let (Some(first), Some(last), false) = (proof.first(), proof.last(), steps.is_empty()) {
                     let [old, new] = [first, last].map(|term| printer.term(term, SHOWN_DEPTH));
-                    let (at, value) = (machine.body.loc(member.op), names[member.entry].clone());
+                    let (at, value) = (machine.ir.body.loc(member.op), names[member.entry].clone());
                     observer.record.explanations.push(Explanation { at, value, old, new, steps });
                 }
             }

@@ -23,6 +23,7 @@ mod view;
 mod write;
 
 use patternc_ir::fault::Fault;
+use patternc_ir::registry::LibraryId;
 use patternc_ir::{Body, Op, OpKind};
 use patternc_rewrite::driver::{Driver, Observer, StagePass, tidy};
 use patternc_rewrite::library::Rulebook;
@@ -41,7 +42,7 @@ const MATCHES_PER_NODE: usize = 4;
 /// The driver for a pass, if that is a saturation.
 pub fn driver(rulebook: &Rulebook, pass: StagePass, setting: &Setting) -> Result<Option<Box<dyn Driver>>, String> {
     let PassKind::Saturation(def) = pass.def.kind else { return Ok(None) };
-    let options = rulebook.libraries[pass.library as usize].library.schema.options;
+    let options = rulebook.libraries[pass.library.index()].library.schema.options;
     let [nodes, iterations] = [def.nodes, def.iterations].map(|option| {
         let OptionDef { flag, default, .. } = options[option as usize];
         let given = setting.options.get(flag).map_or(default, String::as_str);
@@ -53,7 +54,7 @@ pub fn driver(rulebook: &Rulebook, pass: StagePass, setting: &Setting) -> Result
 
 /// The rules, costs and limits of one pass.
 struct Setup {
-    library: u32,
+    library: LibraryId,
     tree: search::Tree,
     /// The pass's own candidates, from this one on, make the graph grow. The others simplify.
     first_identity: u32,
@@ -66,8 +67,8 @@ struct Setup {
 }
 
 impl Setup {
-    fn new(rulebook: &Rulebook, library: u32, def: SaturationDef, max_nodes: u32, max_iterations: u32) -> Self {
-        let linked = &rulebook.libraries[library as usize];
+    fn new(rulebook: &Rulebook, library: LibraryId, def: SaturationDef, max_nodes: u32, max_iterations: u32) -> Self {
+        let linked = &rulebook.libraries[library.index()];
         let schema = linked.library.schema;
         let candidates: Vec<(u32, Vec<patternc_schema::plan::Test>)> = patternc_schema::packed::decode(def.tests);
         let identities = candidates.iter().filter(|candidate| candidate.0 >= def.first_own);
@@ -109,7 +110,7 @@ enum Stop {
 
 impl Driver for Setup {
     fn run(&self, machine: &mut Machine, observer: Option<&mut Observer>) -> Result<(), Box<Fault>> {
-        let ops: Vec<Op> = tidy::steps(machine).into_iter().filter_map(tidy::Step::runnable_op).collect();
+        let ops: Vec<Op> = tidy::steps(machine).into_iter().filter_map(tidy::Waypoint::runnable_op).collect();
         let mut work = Work::new(machine, observer);
         let mut rest = &ops[..];
         while !rest.is_empty() {
@@ -141,7 +142,7 @@ struct Work<'o> {
 
 impl<'o> Work<'o> {
     fn new(machine: &Machine, observer: Option<&'o mut Observer>) -> Self {
-        let (body, mut use_counts) = (&machine.body, vec![0; machine.body.value_count()]);
+        let (body, mut use_counts) = (&machine.ir.body, vec![0; machine.ir.body.value_count()]);
         let ops = patternc_rewrite::driver::all_ops(machine);
         ops.iter().flat_map(|&op| body.operands(op)).for_each(|value| use_counts[value.index()] += 1);
         Self {
@@ -156,7 +157,7 @@ impl<'o> Work<'o> {
 }
 
 fn simplify(machine: &mut Machine, work: &mut Work, mut graph: Graph, piece: &Piece) -> Result<(), Box<Fault>> {
-    let at = machine.body.loc(piece.ops[0].op);
+    let at = machine.ir.body.loc(piece.ops[0].op);
     let (view, stop) = saturate(machine, work, &mut graph).map_err(|mut fault| {
         fault.at = at;
         fault

@@ -51,7 +51,7 @@ pub struct Behaviours {
 impl Form {
     /// `None` if the op cannot be an e-node.
     pub fn of(machine: &Machine, op: Op) -> Option<Self> {
-        let (body, def) = (&machine.body, machine.context.op_def(machine.body.kind(op))?);
+        let (body, def) = (&machine.ir.body, machine.context.op_def(machine.ir.body.kind(op))?);
         let picks = def.meaning.is_some_and(|meaning| meaning.steps.iter().any(|step| matches!(step, Step::Any(_))));
         let count = body.operands(op).len();
         let fits = def.traits.has(Traits::PURE)
@@ -120,10 +120,10 @@ impl Form {
 impl Operator {
     /// `op` has this form, but perhaps for its flags.
     pub fn new(machine: &Machine, setup: &Setup, behaviours: &mut Behaviours, form: Form, op: Op) -> Self {
-        let (def, result) = (machine.context.op_def(form.kind), machine.body.results(op).next().unwrap_or_default());
+        let (def, result) = (machine.context.op_def(form.kind), machine.ir.body.results(op).next().unwrap_or_default());
         let traits = machine.context.traits(form.kind);
         let is_constant = traits.has(Traits::CONSTANT);
-        let own_ops = &machine.libraries[setup.library as usize].own_ops;
+        let own_ops = &machine.libraries[setup.library.index()].own_ops;
         Self {
             leaf: Value::NONE,
             index: own_ops.get(form.kind.0 as usize).copied().unwrap_or(u32::MAX),

@@ -63,17 +63,17 @@ pub struct Member {
 impl Piece {
     /// Takes at least one op off the front.
     pub fn read(machine: &mut Machine, work: &mut Work, graph: &mut Graph, ops: &mut &[Op]) -> Self {
-        let (mut piece, block) = (Self::default(), machine.body.block_of(ops[0]));
+        let (mut piece, block) = (Self::default(), machine.ir.body.block_of(ops[0]));
         while let [op, rest @ ..] = *ops
-            && machine.body.block_of(*op) == block
+            && machine.ir.body.block_of(*op) == block
             && piece.ops.len() < MAX_OPS
         {
             *ops = rest;
-            patternc_rewrite::driver::tidy::update_operands(machine, &[*op]);
-            if let Some(form) = form_of(machine, work, *op).filter(|_| !machine.body.operands(*op).is_empty()) {
+            machine.ir.update_operands(&[*op]);
+            if let Some(form) = form_of(machine, work, *op).filter(|_| !machine.ir.body.operands(*op).is_empty()) {
                 let entry = piece.add_op(machine, work, graph, *op, form, None);
                 let outside_uses = work.use_counts[piece.values[entry].value.index()];
-                for operand in machine.body.operands(*op).iter().map(|operand| piece.positions[operand]) {
+                for operand in machine.ir.body.operands(*op).iter().map(|operand| piece.positions[operand]) {
                     let member = piece.ops.binary_search_by_key(&operand, |member| member.entry);
                     member.into_iter().for_each(|member| piece.ops[member].outside_uses -= 1);
                 }
@@ -95,9 +95,9 @@ impl Piece {
         depth: Option<usize>,
     ) -> usize {
         let mut operands = [0; MAX_OPERANDS];
-        let operands = &mut operands[..machine.body.operands(op).len()];
+        let operands = &mut operands[..machine.ir.body.operands(op).len()];
         for (i, position) in operands.iter_mut().enumerate() {
-            let operand = machine.latest(machine.body.operands(op)[i]);
+            let operand = machine.ir.latest(machine.ir.body.operands(op)[i]);
             *position = self.add_value(machine, work, graph, operand, depth.unwrap_or(CONTEXT_DEPTH));
         }
         let (mask, operator) = (form.mask, graph.operator_of(machine, &mut work.behaviours, form, op));
@@ -107,7 +107,7 @@ impl Piece {
             None => Role::Member,
         };
         self.push(Entry {
-            value: machine.body.results(op).next().unwrap_or_default(),
+            value: machine.ir.body.results(op).next().unwrap_or_default(),
             id: graph.add(Node::new(operator, operands.iter().map(|&position| self.values[position].id))),
             role,
             node: Node::new(operator, operands.iter().map(|&position| position.into())),
@@ -126,15 +126,17 @@ impl Piece {
         if let Some(&position) = self.positions.get(&value) {
             return position;
         }
-        let op = machine.body.defining_op(value);
+        let op = machine.ir.body.defining_op(value);
         match form_of(machine, work, op) {
-            Some(form) if machine.body.operands(op).is_empty() => self.add_op(machine, work, graph, op, form, Some(0)),
+            Some(form) if machine.ir.body.operands(op).is_empty() => {
+                self.add_op(machine, work, graph, op, form, Some(0))
+            }
             Some(form) if depth > 0 && self.context < MAX_CONTEXT => {
                 self.context += 1;
                 self.add_op(machine, work, graph, op, form, Some(depth - 1))
             }
             _ => {
-                let id = graph.add_leaf(value, machine.body.type_of(value));
+                let id = graph.add_leaf(value, machine.ir.body.type_of(value));
                 let node = *graph.egraph.id_to_node(id);
                 self.push(Entry { value, id, role: Role::Leaf, node, has_flags: false })
             }
@@ -150,7 +152,7 @@ impl Piece {
 
 /// Where order does not count, an op may come before its operand, or be its own. Such an op stays outside.
 fn form_of(machine: &Machine, work: &Work, op: Op) -> Option<Form> {
-    let body = &machine.body;
+    let body = &machine.ir.body;
     let is_ordered = body.operands(op).iter().all(|&operand| {
         let definer = body.defining_op(operand);
         // Those that are newer than the table were built for earlier pieces.

@@ -22,7 +22,7 @@ pub fn write(machine: &mut Machine, graph: &Graph, view: &View, piece: &Piece, b
         if is_needed[class as usize] {
             let new = writer.value(machine, class, member.op);
             if member.outside_uses > 0 && new != old {
-                machine.redirect(old, new);
+                machine.ir.redirect(old, new);
             }
         }
     }
@@ -89,8 +89,8 @@ impl Writer<'_> {
         let keeps_flags = |member: &&Member| values[member.entry].flags.is_within(self.tolerated[node.class as usize]);
         let flagged = old.filter(keeps_flags).and_then(|member| Form::of(machine, member.op));
         let form = flagged.as_ref().unwrap_or(&self.graph.operator(node.operator).form);
-        let op = form.create(&mut machine.body, operands, old.map_or(before, |member| member.op));
-        machine.body.insert_op(machine.body.block_of(before), before, op);
-        machine.body.results(op).next().unwrap_or_default()
+        let op = form.create(&mut machine.ir.body, operands, old.map_or(before, |member| member.op));
+        machine.ir.body.insert_op(machine.ir.body.block_of(before), before, op);
+        machine.ir.body.results(op).next().unwrap_or_default()
     }
 }

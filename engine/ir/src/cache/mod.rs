@@ -6,7 +6,7 @@ mod shape;
 mod signature;
 mod switches;
 
-pub use shape::Shape;
+pub use shape::OpShape;
 pub use signature::Signature;
 pub use switches::{Switch, set_switches, threshold};
 

@@ -5,9 +5,9 @@ use crate::{Body, Op, Word};
 
 /// No op's is all zeros, for each has a kind.
 #[derive(Clone, Copy, Default)]
-pub struct Shape(pub [Word; 6]);
+pub struct OpShape(pub [Word; 6]);
 
-impl Shape {
+impl OpShape {
     /// `None` unless the op is plain, with at most three operands, one result and three attributes.
     #[inline(always)]
     pub fn of(body: &Body, op: Op) -> Option<Self> {
@@ -36,7 +36,7 @@ impl Shape {
     }
 }
 
-impl Key for Shape {
+impl Key for OpShape {
     #[inline(always)]
     fn hash(&self) -> u64 {
         let [a, b, c, d, e, f] = self.0;

@@ -32,11 +32,11 @@ pub(crate) fn anchored_ops(machine: &Machine) -> Option<Vec<Op>> {
         _ => machine.context.op_name(kind) == anchor.as_bytes(),
     };
     // The outermost op is the module itself, which no anchor names.
-    let around = machine.kinds_around_body();
+    let around = machine.ir.kinds_around_body();
     if !around.iter().skip(1).zip(anchors).all(|(&kind, anchor)| fits(anchor, kind)) {
         return Some(Vec::new());
     }
-    let body = &machine.body;
+    let body = &machine.ir.body;
     let mut ops: Vec<Op> = body.ops(Body::TOP).collect();
     for depth in around.len()..=anchors.len() {
         ops.retain(|&op| depth == 0 || (fits(&anchors[depth - 1], body.kind(op)) && body.results(op).len() == 0));
@@ -50,7 +50,7 @@ pub(crate) fn anchored_ops(machine: &Machine) -> Option<Vec<Op>> {
 
 /// The outermost ops that the stage works on, with those that its rules have built for the module.
 pub(crate) fn outermost_ops(machine: &Machine) -> Vec<Op> {
-    let mut ops = anchored_ops(machine).unwrap_or_else(|| machine.body.ops(Body::TOP).collect());
-    ops.extend(machine.scope.added_blocks().flat_map(|block| machine.body.ops(block)));
+    let mut ops = anchored_ops(machine).unwrap_or_else(|| machine.ir.body.ops(Body::TOP).collect());
+    ops.extend(machine.ir.scope.added_blocks().flat_map(|block| machine.ir.body.ops(block)));
     ops
 }

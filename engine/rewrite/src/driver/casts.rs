@@ -17,16 +17,16 @@ pub(super) fn settle(machine: &mut Machine) -> Result<(), Box<Fault>> {
     let mut casts =
         Casts { kind: machine.context.op_kind(b"builtin.unrealized_conversion_cast"), made: FxHashMap::default() };
     // The arena is quicker to go through than the tree. It also has the ops inside erased ones, which need no cast.
-    for op in machine.body.all_ops() {
-        if machine.body.block_of(op).is_none() {
+    for op in machine.ir.body.all_ops() {
+        if machine.ir.body.block_of(op).is_none() {
             continue;
         }
-        let replacements = &machine.edits.replacements;
+        let replacements = &machine.ir.edits.replacements;
         let replacement = |value: Value| replacements.get(value.index()).and_then(|new| new.some());
-        if machine.body.operands(op).iter().any(|&operand| replacement(operand).is_some()) {
+        if machine.ir.body.operands(op).iter().any(|&operand| replacement(operand).is_some()) {
             casts.follow_values(machine, op);
         }
-        if !machine.body.is_plain(op) && !machine.edits.retyped.is_empty() {
+        if !machine.ir.body.is_plain(op) && !machine.ir.edits.retyped.is_empty() {
             casts.follow_blocks(machine, op)?;
         }
     }
@@ -35,35 +35,36 @@ pub(super) fn settle(machine: &mut Machine) -> Result<(), Box<Fault>> {
 
 impl Casts {
     fn follow_values(&mut self, machine: &mut Machine, op: Op) {
-        for position in 0..machine.body.operands(op).len() {
-            let old = machine.body.operands(op)[position];
-            let new = machine.latest(old);
+        for position in 0..machine.ir.body.operands(op).len() {
+            let old = machine.ir.body.operands(op)[position];
+            let new = machine.ir.latest(old);
             if new != old {
-                machine.body.operands_mut(op)[position] = self.as_type(machine, new, machine.body.type_of(old), op);
+                machine.ir.body.operands_mut(op)[position] =
+                    self.as_type(machine, new, machine.ir.body.type_of(old), op);
             }
         }
     }
 
     /// A branch that was not converted may lead to a block that was.
     fn follow_blocks(&mut self, machine: &mut Machine, op: Op) -> Result<(), Box<Fault>> {
-        let is_retyped = |block: &Block| machine.edits.retyped.contains(block);
-        if !machine.body.successors(op).iter().any(is_retyped) {
+        let is_retyped = |block: &Block| machine.ir.edits.retyped.contains(block);
+        if !machine.ir.body.successors(op).iter().any(is_retyped) {
             return Ok(());
         }
-        let edges = machine.body.successors_with_operands(machine.context, op).filter(|edge| is_retyped(&edge.0));
+        let edges = machine.ir.body.successors_with_operands(machine.context, op).filter(|edge| is_retyped(&edge.0));
         for (block, operands) in edges.collect::<SmallVec<[_; 2]>>() {
             let Some(range) = operands else {
                 let fault = Fault::new(
-                    machine.body.loc(op),
+                    machine.ir.body.loc(op),
                     format!("`{}` leads to a block whose argument types were converted", op_name(machine, op)),
                 );
                 return Err(fault.help("declare the op with its successors' operands, or lower it first"));
             };
             for (i, position) in range.enumerate() {
-                if let Some(&argument) = machine.body.arguments(block).get(i) {
-                    let value = machine.body.operands(op)[position];
-                    machine.body.operands_mut(op)[position] =
-                        self.as_type(machine, value, machine.body.type_of(argument), op);
+                if let Some(&argument) = machine.ir.body.arguments(block).get(i) {
+                    let value = machine.ir.body.operands(op)[position];
+                    machine.ir.body.operands_mut(op)[position] =
+                        self.as_type(machine, value, machine.ir.body.type_of(argument), op);
                 }
             }
         }
@@ -71,10 +72,10 @@ impl Casts {
     }
 
     fn as_type(&mut self, machine: &mut Machine, value: Value, ty: Type, user: Op) -> Value {
-        if machine.context.same_type(machine.body.type_of(value), ty) || !machine.is_in_module(user) {
+        if machine.context.same_type(machine.ir.body.type_of(value), ty) || !machine.ir.is_in_module(user) {
             return value;
         }
-        let body = &mut machine.body;
+        let body = &mut machine.ir.body;
         *self.made.entry((value, ty)).or_insert_with(|| {
             let loc = body.debug_loc(body.defining_op(value).some().unwrap_or(user));
             let cast = body.new_op(&NewOp {

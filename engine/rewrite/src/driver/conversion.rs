@@ -59,9 +59,9 @@ pub(super) fn run(machine: &mut Machine, stage: &Stage, observer: Option<&mut Ob
     let refused = conversion
         .refused
         .into_iter()
-        .filter(|&(op, _)| machine.is_in_module(op) && !ops.contains(&machine.body.parent(op)));
+        .filter(|&(op, _)| machine.ir.is_in_module(op) && !ops.contains(&machine.ir.body.parent(op)));
     let faults: Vec<Fault> = refused.map(|(_, fault)| fault).collect();
-    if faults.is_empty() && !machine.edits.replacements.is_empty() {
+    if faults.is_empty() && !machine.ir.edits.replacements.is_empty() {
         return casts::settle(machine).err().map(|fault| *fault).into_iter().collect();
     }
     faults
@@ -70,32 +70,34 @@ pub(super) fn run(machine: &mut Machine, stage: &Stage, observer: Option<&mut Ob
 impl Conversion<'_> {
     #[inline]
     fn push(&mut self, machine: &Machine, op: Op, pass: u32, origin: Origin) {
-        let status = self.stage.op(machine.context, machine.body.kind(op));
+        let status = self.stage.op(machine.context, machine.ir.body.kind(op));
         if (status.has_rules | status.illegal) >> pass != 0 {
             self.stack.push(Task { op, pass, origin });
         }
     }
 
     fn convert(&mut self, machine: &mut Machine, &Task { op, pass: first, origin }: &Task) -> Result<(), Box<Fault>> {
-        if machine.body.block_of(op).is_none() {
+        if machine.ir.body.block_of(op).is_none() {
             return Ok(());
         }
         if self.lineage.depth(origin) > MAX_REWRITE_DEPTH {
             return Err(self.lineage.loop_fault(machine, op, origin).into());
         }
         machine.enter_table_of(op);
-        let status = self.stage.op(machine.context, machine.body.kind(op));
+        let status = self.stage.op(machine.context, machine.ir.body.kind(op));
         let mut remaining = (status.has_rules | status.illegal) >> first << first;
         while remaining != 0 {
             let position = remaining.trailing_zeros();
             remaining &= remaining - 1;
             let pass = self.stage.passes[position as usize];
-            (machine.edits.pass, machine.edits.is_required) = (position, false);
-            if let Some(rule) = apply_first(machine, self.observer.as_deref_mut(), pass, op, &mut self.candidates)? {
+            (machine.converting.pass, machine.converting.is_required) = (position, false);
+            if let Some(rule) =
+                apply_first(machine, self.observer.as_deref_mut(), pass, &self.stage.tuning, op, &mut self.candidates)?
+            {
                 let origin = self.lineage.add(origin, rule);
                 // An op with regions is built after the ops inside it, but must be converted before them.
-                let (body, mut holders) = (&machine.body, SmallVec::<[Op; 2]>::new());
-                for &built in machine.edits.built.iter().rev() {
+                let (body, mut holders) = (&machine.ir.body, SmallVec::<[Op; 2]>::new());
+                for &built in machine.ir.edits.built.iter().rev() {
                     match body.is_plain(built) || body.regions(built).is_empty() {
                         true => self.push(machine, built, position, origin),
                         false => holders.push(built),
@@ -103,13 +105,13 @@ impl Conversion<'_> {
                 }
                 holders.into_iter().rev().for_each(|holder| self.push(machine, holder, position, origin));
                 // An op that the rule kept is still there for the later passes.
-                if machine.body.block_of(op).is_some() {
+                if machine.ir.body.block_of(op).is_some() {
                     continue;
                 }
                 return Ok(());
             }
-            if (status.illegal >> position & 1 == 1 || machine.edits.is_required)
-                && !self.stage.leaves_for_later(position, machine.context.op_name(machine.body.kind(op)))
+            if (status.illegal >> position & 1 == 1 || machine.converting.is_required)
+                && !self.stage.leaves_for_later(position, machine.context.op_name(machine.ir.body.kind(op)))
             {
                 let fault = self.refusal(machine, op, pass);
                 self.refused.push((op, fault));
@@ -123,8 +125,8 @@ impl Conversion<'_> {
     #[cold]
     fn refusal(&self, machine: &mut Machine, op: Op, pass: StagePass) -> Fault {
         let mut fault =
-            Fault::new(machine.body.loc(op), format!("`{}` cannot convert `{}`", pass.name(), op_name(machine, op)));
-        machine.explains = true;
+            Fault::new(machine.ir.body.loc(op), format!("`{}` cannot convert `{}`", pass.name(), op_name(machine, op)));
+        machine.evaluator.explains = true;
         for &candidate in &self.candidates {
             let rule = machine.candidate(pass.library, candidate);
             machine.attempt(pass.library, rule, op);
@@ -133,7 +135,7 @@ impl Conversion<'_> {
                 fault.notes.push(note);
             }
         }
-        machine.explains = false;
+        machine.evaluator.explains = false;
         if fault.notes.is_empty() {
             fault.notes.push("the pass has no rule that matches this op".to_owned());
         }

@@ -21,7 +21,7 @@ pub(super) fn without<T>(machine: &mut Machine, work: impl FnOnce(&mut Machine) 
 }
 
 fn cut(machine: &mut Machine) -> Vec<Op> {
-    let (context, body) = (machine.context, &mut machine.body);
+    let (context, body) = (machine.context, &mut machine.ir.body);
     let is_graph = |op: Op| body.kind(op).is_undeclared() || context.traits(body.kind(op)).has(Traits::GRAPH);
     let owners = body.all_ops().filter(|&op| !body.is_plain(op) && is_graph(op) && body.block_of(op).is_some());
     let blocks = owners.flat_map(|op| body.regions(op)).map(|&region| body.entry(region));
@@ -31,18 +31,19 @@ fn cut(machine: &mut Machine) -> Vec<Op> {
 
 fn mend(machine: &mut Machine, cuts: &[Op]) {
     for &cut in cuts {
-        let (Some(result), true) = (machine.body.results(cut).next(), machine.body.block_of(cut).is_some()) else {
+        let (Some(result), true) = (machine.ir.body.results(cut).next(), machine.ir.body.block_of(cut).is_some())
+        else {
             continue;
         };
-        let mut source = machine.latest(machine.body.operands(cut)[0]);
+        let mut source = machine.ir.latest(machine.ir.body.operands(cut)[0]);
         // All the rest of the cycle has gone, as in `x = x + 0`. Some op has to define the value.
         if source == result {
-            source = pass_on(machine.context, &mut machine.body, b"builtin.unrealized_conversion_cast", result, cut);
+            source = pass_on(machine.context, &mut machine.ir.body, b"builtin.unrealized_conversion_cast", result, cut);
         }
-        machine.redirect(result, source);
-        machine.body.unlink_op(cut);
+        machine.ir.redirect(result, source);
+        machine.ir.body.unlink_op(cut);
     }
-    super::tidy::update_operands(machine, &all_ops(machine));
+    machine.ir.update_operands(&all_ops(machine));
 }
 
 /// The operands that lead back to an op whose own operands are still being followed, each by its op and position.

@@ -48,7 +48,7 @@ impl Lineage {
         rules.dedup();
         let names: Vec<String> = rules.iter().map(|rule| format!("`{}`", rule.0)).collect();
         let fault = Fault::new(
-            machine.body.loc(op),
+            machine.ir.body.loc(op),
             format!("rewriting this op never ends: the rules loop through {}", names.join(", ")),
         );
         let fault =
@@ -63,8 +63,8 @@ impl Lineage {
 
 /// For a rule that failed after it had changed the IR, or passed a limit.
 pub fn failed_rule(machine: &Machine, op: Op, rule: &CandidateDef, reason: &str) -> Fault {
-    let op = machine.edits.blamed.some().unwrap_or(op);
-    let fault = Fault::new(machine.body.loc(op), format!("cannot rewrite `{}`: {reason}", op_name(machine, op)));
-    let fault = machine.edits.failed_calls.iter().fold(fault, |fault, call| fault.note(call));
+    let op = machine.ir.edits.blamed.some().unwrap_or(op);
+    let fault = Fault::new(machine.ir.body.loc(op), format!("cannot rewrite `{}`: {reason}", op_name(machine, op)));
+    let fault = machine.evaluator.failed_calls.iter().fold(fault, |fault, call| fault.note(call));
     *fault.note(format!("in rule `{}` at {}", rule.rule, rule.location))
 }

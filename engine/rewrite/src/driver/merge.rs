@@ -6,7 +6,7 @@ use patternc_ir::{Block, Module, Op, Str};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::names::Names;
-use crate::machine::{Additions, TablePlace};
+use crate::rewriter::{Additions, TablePlace};
 
 /// `additions` has an entry for each unit, and then the root's.
 pub(super) fn merge(module: &mut Module, symbols: &Symbols, additions: Vec<Additions>) {

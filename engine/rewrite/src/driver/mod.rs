@@ -31,8 +31,9 @@ use patternc_ir::symbols::Symbols;
 use patternc_ir::{Module, Op};
 
 use crate::bodies::on_each_body;
-use crate::library::Rulebook;
-use crate::machine::{Additions, Attempt, Machine};
+use crate::machine::library::Rulebook;
+use crate::machine::{Attempt, Machine};
+use crate::rewriter::Additions;
 
 /// Runs one stage. After a fault the module is partly rewritten, and fit only to be dropped.
 pub fn run(rulebook: &Rulebook, module: &mut Module, stage: &Stage) -> Result<(), Vec<Fault>> {
@@ -99,12 +100,13 @@ fn apply_first(
     machine: &mut Machine,
     mut observer: Option<&mut Observer>,
     pass: StagePass,
+    tuning: &Tuning,
     op: Op,
     candidates: &mut Vec<u32>,
 ) -> Result<Option<&'static CandidateDef>, Box<Fault>> {
     candidates.clear();
     machine.select(pass.library, pass.index, op, candidates);
-    if !pass.def.open_rules.is_empty() && machine.setting.op(machine.context, machine.body.kind(op)).has_open_rules {
+    if !pass.def.open_rules.is_empty() && machine.setting.op(machine.context, machine.ir.body.kind(op)).has_open_rules {
         // Each tests for its interface itself.
         candidates.extend(pass.def.open_rules.iter().map(|rule| rule.candidate));
         candidates.sort_unstable();
@@ -114,7 +116,6 @@ fn apply_first(
     {
         candidates.insert(0, fold);
     }
-    let tuning = &machine.setting.tuning;
     if tuning.filters_rules() {
         candidates.retain(|&candidate| tuning.allows(machine.candidate(pass.library, candidate).rule));
     }
@@ -138,11 +139,11 @@ fn apply_first(
 
 /// Every op that the stage works on, with what rules have built for the module, each before those inside it.
 pub fn all_ops(machine: &Machine) -> Vec<Op> {
-    let (body, mut ops) = (&machine.body, Vec::with_capacity(machine.body.op_count()));
+    let (body, mut ops) = (&machine.ir.body, Vec::with_capacity(machine.ir.body.op_count()));
     anchors::outermost_ops(machine).into_iter().for_each(|op| body.collect_nested(op, &mut ops));
     ops
 }
 
 fn op_name(machine: &Machine, op: Op) -> String {
-    String::from_utf8_lossy(machine.context.op_name(machine.body.kind(op))).into_owned()
+    String::from_utf8_lossy(machine.context.op_name(machine.ir.body.kind(op))).into_owned()
 }

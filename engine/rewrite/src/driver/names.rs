@@ -5,7 +5,7 @@ use patternc_ir::{Block, Body, Context, Str, Term, TermKind, Word};
 use patternc_schema::AttributeKind;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::machine::{Additions, FreshName, marks};
+use crate::rewriter::{Additions, FreshName, marks};
 
 pub(super) struct Names<'c> {
     context: &'c Context,

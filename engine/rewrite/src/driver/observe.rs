@@ -6,13 +6,14 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
+use patternc_ir::registry::LibraryId;
 use patternc_ir::{Loc, Op};
 use patternc_schema::CandidateDef;
 use patternc_text::{print_op_line, print_value_name};
 
 use super::stage::{Stage, StagePass};
 use super::why_not::{Inquiry, Suspect, Verdict};
-use crate::library::Rulebook;
+use crate::machine::library::Rulebook;
 use crate::machine::{Attempt, Machine};
 
 /// What to record, and what has been recorded.
@@ -131,7 +132,7 @@ impl Observer {
 
     /// What the input calls a value, or the value that it took the place of.
     pub fn value_name(&self, machine: &Machine, value: patternc_ir::Value) -> String {
-        let (body, op) = (&machine.body, machine.body.defining_op(value));
+        let (body, op) = (&machine.ir.body, machine.ir.body.defining_op(value));
         let is_name = |byte: &&u8| byte.is_ascii_alphanumeric() || b"%$._-".contains(byte);
         let name: Option<Vec<u8>> = match body.argument_loc(value) {
             Some(at) => self.source.get(at.0 as usize..).map(|text| text.iter().take_while(is_name).copied().collect()),
@@ -157,11 +158,11 @@ impl Observer {
     pub(super) fn attempt(
         &mut self,
         machine: &mut Machine,
-        library: u32,
+        library: LibraryId,
         rule: &'static CandidateDef,
         op: Op,
     ) -> Attempt {
-        let line = |machine: &Machine, op| print_op_line(machine.context, &machine.body, op);
+        let line = |machine: &Machine, op| print_op_line(machine.context, &machine.ir.body, op);
         let before = self.traces.then(|| line(machine, op));
         let attempt = self.inquiry.attempt(machine, library, rule, op);
         if !matches!(attempt, Attempt::Applied) {
@@ -169,18 +170,18 @@ impl Observer {
         }
         self.count(rule);
         if let Some(before) = before {
-            let (body, edits) = (&machine.body, &machine.edits);
+            let (body, edits) = (&machine.ir.body, &machine.ir.edits);
             let others = edits.erased.iter().filter(|&&other| other != op && !edits.built.contains(&other));
             let removed = std::iter::once(before).chain(others.map(|&other| line(machine, other))).collect();
             let built = edits.built.iter().filter(|&&built| body.block_of(built).is_some());
             let built = built.map(|&built| line(machine, built)).collect();
             let replaced = edits.replaced.clone().into_iter().map(|old| {
-                let [old, new] =
-                    [old, machine.latest(old)].map(|value| print_value_name(machine.context, &machine.body, value));
+                let [old, new] = [old, machine.ir.latest(old)]
+                    .map(|value| print_value_name(machine.context, &machine.ir.body, value));
                 (old, new)
             });
             let replaced = replaced.collect();
-            self.record.rewrites.push(Rewrite { rule, at: machine.body.loc(op), removed, built, replaced });
+            self.record.rewrites.push(Rewrite { rule, at: machine.ir.body.loc(op), removed, built, replaced });
         }
         attempt
     }

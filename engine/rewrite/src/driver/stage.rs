@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use patternc_ir::fault::Fault;
+use patternc_ir::registry::LibraryId;
 use patternc_ir::{Body, Context, Op, OpKind};
 use patternc_schema::diagnostic::nearest;
 use patternc_schema::packed::Table;
@@ -11,13 +12,13 @@ use patternc_schema::{CandidateDef, FunctionId, OptionDef, ParameterKind, PassDe
 use super::observe::Observer;
 use super::tuning::{DRIVER_OPTIONS, Tuning, truth};
 use super::{anchors, selection};
-use crate::library::Rulebook;
+use crate::machine::library::Rulebook;
 use crate::machine::{Machine, OpStatus, Setting, is_illegal};
 
 /// A pass, by its library's and its own index, with the options that it was given.
 #[derive(Clone, Debug, Default)]
 pub struct PassChoice {
-    pub library: u32,
+    pub library: LibraryId,
     pub pass: u32,
     pub options: Vec<(String, String)>,
     /// The ops that it is nested in, from the one in the module inward.
@@ -30,6 +31,7 @@ pub struct Stage {
     pub kind: PassKind,
     pub passes: Vec<StagePass>,
     pub setting: Setting,
+    pub(super) tuning: Tuning,
     /// If there are any, only what is inside one of these ops is rewritten.
     within: &'static [&'static str],
     converter: Option<&'static str>,
@@ -41,7 +43,7 @@ pub struct Stage {
 
 #[derive(Clone, Copy)]
 pub struct StagePass {
-    pub library: u32,
+    pub library: LibraryId,
     pub index: u32,
     pub def: &'static PassDef,
     /// From the innermost pipeline around it that says so.
@@ -67,7 +69,7 @@ pub fn stages(rulebook: &Rulebook, choices: &[PassChoice], drivers: &[FindDriver
         let mut members = Vec::new();
         let known = flatten(rulebook, choice.library, choice.pass, None, &[], &mut members);
         let (library, pass) = rulebook.runner_of(choice.library, choice.pass);
-        let schema = rulebook.libraries[library as usize].library.schema;
+        let schema = rulebook.libraries[library.index()].library.schema;
         let PassDef { flag, kind, .. } = schema.passes[pass as usize];
         let for_driver = if matches!(kind, PassKind::Canonicalization(_)) { &DRIVER_OPTIONS[..] } else { &[] };
         let mut given = Vec::new();
@@ -98,11 +100,12 @@ pub fn stages(rulebook: &Rulebook, choices: &[PassChoice], drivers: &[FindDriver
             if !stages.last().is_some_and(joins) {
                 let type_rules = converter.map(|name| type_rules(rulebook, name));
                 let mut setting = Setting::new(&rulebook.registry, type_rules, options.clone());
-                (setting.anchors, setting.tuning) = (choice.anchors.clone(), tuning.clone());
+                setting.anchors = choice.anchors.clone();
                 let driver = driver_of(rulebook, pass, &setting, drivers)?;
                 stages.push(Stage {
                     kind,
                     passes: Vec::new(),
+                    tuning: tuning.clone(),
                     setting,
                     within: pass.within,
                     converter,
@@ -164,8 +167,8 @@ impl Stage {
     #[inline]
     pub fn reaches(&self, machine: &mut Machine, mut op: Op) -> bool {
         while !self.within.is_empty() && op.is_some() {
-            op = machine.parent(op);
-            let def = machine.context.op_def(machine.body.kind(op));
+            op = machine.ir.parent(op);
+            let def = machine.context.op_def(machine.ir.body.kind(op));
             if def.is_some_and(|def| self.within.contains(&def.name)) {
                 return true;
             }
@@ -174,7 +177,7 @@ impl Stage {
     }
 
     fn add(&mut self, rulebook: &Rulebook, pass: StagePass) {
-        self.setting.add_pass(rulebook, &rulebook.libraries[pass.library as usize], pass.def);
+        self.setting.add_pass(rulebook, &rulebook.libraries[pass.library.index()], pass.def);
         self.passes.push(pass);
     }
 }
@@ -201,14 +204,14 @@ fn driver_of(
 /// Lists the passes that one runs, each with its converter, and returns the options that any of them has.
 fn flatten(
     rulebook: &Rulebook,
-    library: u32,
+    library: LibraryId,
     index: u32,
     imposed: Option<&'static str>,
     within: &'static [&'static str],
     members: &mut Vec<(StagePass, Option<&'static str>)>,
 ) -> Vec<&'static OptionDef> {
     let (library, index) = rulebook.runner_of(library, index);
-    let schema = rulebook.libraries[library as usize].library.schema;
+    let schema = rulebook.libraries[library.index()].library.schema;
     let def = &schema.passes[index as usize];
     let own = def.converter.map(|converter| schema.converters[converter as usize].name);
     let mut options: Vec<_> = def.options.iter().map(|&option| &schema.options[option as usize]).collect();
@@ -261,11 +264,11 @@ fn checked_options(
 }
 
 /// A converter's rules and then its base's. What a user's file adds comes first, whichever library runs the pass.
-fn type_rules(rulebook: &Rulebook, name: &'static str) -> Vec<(u32, FunctionId)> {
+fn type_rules(rulebook: &Rulebook, name: &'static str) -> Vec<(LibraryId, FunctionId)> {
     let (mut rules, mut seen, mut next) = (Vec::new(), Vec::new(), Some(name));
     while let Some(name) = next.take().filter(|name| !seen.contains(name)) {
         seen.push(name);
-        let schemas = (0..).zip(rulebook.schemas());
+        let schemas = LibraryId::all().zip(rulebook.schemas());
         let converters: Vec<_> = schemas
             .filter_map(|(library, schema)| {
                 Some((library, schema.converters.iter().find(|converter| converter.name == name)?))

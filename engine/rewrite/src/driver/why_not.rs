@@ -5,6 +5,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use patternc_ir::registry::LibraryId;
 use patternc_ir::{Loc, Op, OpKind, Value};
 use patternc_schema::CandidateDef;
 use patternc_schema::plan::{ANY_CONSTANT, Question, Test};
@@ -12,7 +13,7 @@ use patternc_text::{print_op_line, print_value_name};
 
 use super::stage::StagePass;
 use super::{all_ops, op_name};
-use crate::library::{Code, Rulebook};
+use crate::machine::library::{Code, Rulebook};
 use crate::machine::{Attempt, Machine};
 
 /// What happened when a rule last met an op.
@@ -43,7 +44,7 @@ pub(super) struct Inquiry {
 
 impl Suspect {
     pub fn all(rulebook: &Rulebook, pass: StagePass, name: &str) -> Vec<Self> {
-        let linked = &rulebook.libraries[pass.library as usize];
+        let linked = &rulebook.libraries[pass.library.index()];
         let plan = match &linked.library.code {
             Code::Loaded(interpreter) => Some(interpreter.plan(pass.index)),
             Code::Compiled { .. } => None,
@@ -95,7 +96,7 @@ impl Inquiry {
 
     pub fn selected(&mut self, machine: &Machine, pass: StagePass, op: Op) {
         let is_here = |suspect: &&Suspect| {
-            suspect.root.is_none_or(|root| root == machine.body.kind(op))
+            suspect.root.is_none_or(|root| root == machine.ir.body.kind(op))
                 && (suspect.pass.library, suspect.pass.index) == (pass.library, pass.index)
         };
         let suspects: Vec<&Suspect> = self.suspects.iter().filter(is_here).collect();
@@ -112,12 +113,18 @@ impl Inquiry {
         }
     }
 
-    pub fn attempt(&mut self, machine: &mut Machine, library: u32, rule: &'static CandidateDef, op: Op) -> Attempt {
+    pub fn attempt(
+        &mut self,
+        machine: &mut Machine,
+        library: LibraryId,
+        rule: &'static CandidateDef,
+        op: Op,
+    ) -> Attempt {
         self.meet(machine, op);
         let is_suspect = self.suspects.iter().any(|suspect| std::ptr::eq(suspect.rule, rule));
-        machine.explains = is_suspect;
+        machine.evaluator.explains = is_suspect;
         let attempt = machine.attempt(library, rule, op);
-        machine.explains = false;
+        machine.evaluator.explains = false;
         for verdict in self.verdicts.range_mut((op.index(), "")..(op.index() + 1, "")).map(|entry| entry.1) {
             match (&attempt, is_suspect && verdict.rule.location == rule.location) {
                 (Attempt::Applied, true) => (verdict.has_applied, verdict.reasons) = (true, Vec::new()),
@@ -142,7 +149,7 @@ impl Inquiry {
 
     fn meet(&mut self, machine: &Machine, op: Op) {
         for suspect in
-            self.suspects.iter().filter(|suspect| suspect.root.is_none_or(|root| root == machine.body.kind(op)))
+            self.suspects.iter().filter(|suspect| suspect.root.is_none_or(|root| root == machine.ir.body.kind(op)))
         {
             let key = (op.index(), suspect.rule.location);
             self.verdicts.entry(key).or_insert_with(|| Verdict::new(machine, suspect.rule, op));
@@ -152,7 +159,7 @@ impl Inquiry {
 
 impl Verdict {
     fn new(machine: &Machine, rule: &'static CandidateDef, op: Op) -> Self {
-        let (at, op) = (machine.body.loc(op), print_op_line(machine.context, &machine.body, op));
+        let (at, op) = (machine.ir.body.loc(op), print_op_line(machine.context, &machine.ir.body, op));
         Self { rule, at, op, has_applied: false, reasons: Vec::new() }
     }
 
@@ -165,7 +172,7 @@ impl Verdict {
 
 /// Why a test of the decision tree fails, if it does.
 fn failure(machine: &Machine, root: Op, test: &Test) -> Option<String> {
-    let is = |value| match machine.body.defining_op(value).some() {
+    let is = |value| match machine.ir.body.defining_op(value).some() {
         Some(op) => format!("comes from `{}`", op_name(machine, op)),
         None => "is a block argument".to_owned(),
     };
@@ -204,7 +211,8 @@ fn operand(machine: &Machine, root: Op, path: &[u8]) -> (Value, String) {
         group = usize::from(step);
         value = machine.operand(user, group);
     }
-    let group = machine.context.op_def(machine.body.kind(user)).map_or("", |def| def.operands[group].name);
-    let name = if value.is_some() { print_value_name(machine.context, &machine.body, value) } else { "?".to_owned() };
+    let group = machine.context.op_def(machine.ir.body.kind(user)).map_or("", |def| def.operands[group].name);
+    let name =
+        if value.is_some() { print_value_name(machine.context, &machine.ir.body, value) } else { "?".to_owned() };
     (value, format!("{name}, the `{group}` of `{}`,", op_name(machine, user)))
 }

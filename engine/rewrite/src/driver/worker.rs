@@ -4,7 +4,8 @@ use patternc_ir::symbols::Symbols;
 use patternc_ir::{Body, Op};
 
 use super::Stage;
-use crate::machine::{Additions, Machine};
+use crate::machine::Machine;
+use crate::rewriter::Additions;
 
 /// A larger body is one huge function, which must not be in memory twice.
 const MAX_COPIED_OPS: usize = 20_000;
@@ -42,6 +43,9 @@ impl<'c> Worker<'c> {
         }
         let arena = if is_copied { &mut self.workspace } else { &mut *body };
         let (result, mut additions) = self.machine.work_on(arena, symbols, unit, work);
+        if cfg!(debug_assertions) {
+            arena.assert_linked();
+        }
         // An op is never changed, only replaced, so the tables hold as long as the same ops are in them.
         additions.changes_symbols = old_members != members(arena, unit);
         if is_copied {

@@ -2,36 +2,20 @@
 
 use std::ops::Range;
 
-use patternc_ir::cache::{Cache, Key, Shape, Signature, Switch};
+use patternc_ir::cache::{Key, OpShape, Signature, Switch};
 use patternc_ir::{Attr, Block, NewOp, Op, OpKind, Region, Slots, Type, Value, Word};
 use patternc_schema::program::Role;
 use patternc_schema::{Arity, AttributeKind, EnumDef, MAX_ATTRIBUTES, OpDef};
 use smallvec::SmallVec;
 
-use super::lists::is_scratch;
 use super::{FromWord, Items, Machine, Outcome, Stop};
+use crate::caches::Inferred;
+use crate::evaluator::is_scratch;
 
 /// What an op with regions counts as. The verifier refuses deep nesting, but the walks before it must get through.
 const NESTING_STEPS: usize = 500;
 
-/// The op being built, whose buffers are reused, and what was worked out for those before it.
-#[derive(Default)]
-pub(super) struct Draft {
-    parts: Option<Box<Parts>>,
-    pub known: Cache<Signature, Inferred>,
-    pub small: Cache<Shape, Inferred>,
-}
-
-/// What is worked out from the arguments of a build, where that is little.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Inferred {
-    mask: u64,
-    words: [Word; 3],
-    result: Type,
-    pointee: Type,
-    attributes: Attr,
-}
-
+/// The op being built.
 pub(super) struct Parts {
     pub kind: OpKind,
     pub signature: Signature,
@@ -111,14 +95,14 @@ impl Machine<'_> {
 
     #[inline(never)]
     fn build_any(&mut self, kind: OpKind, def: &'static OpDef, arguments: &[(Role, Word)]) -> Outcome {
-        let mut parts = self.draft.parts.take().unwrap_or_else(Parts::new);
+        let mut parts = self.draft.take().unwrap_or_else(Parts::new);
         let result = self.build_from(&mut parts, kind, def, arguments);
-        self.draft.parts = Some(parts);
+        self.draft = Some(parts);
         result.map_err(|Stop| {
-            if self.is_runaway {
+            if self.evaluator.is_runaway {
                 Stop
             } else {
-                self.fail(|machine| format!("cannot build `{}`: {}", def.name, machine.reason))
+                self.fail(|machine| format!("cannot build `{}`: {}", def.name, machine.evaluator.reason))
             }
         })
     }
@@ -127,10 +111,10 @@ impl Machine<'_> {
     #[inline(always)]
     fn build_known(&mut self, kind: OpKind, def: &OpDef, arguments: &[(Role, Word)]) -> Option<Word> {
         let (shape, operands, count) = self.small_shape(kind, def, arguments)?;
-        let Inferred { mask, words, result, pointee, attributes } = *self.draft.small.get(&shape)?;
+        let Inferred { mask, words, result, pointee, attributes } = *self.caches.built_shapes.get(&shape)?;
         let op = self.insert(NewOp {
             kind,
-            loc: self.new_loc(),
+            loc: self.ir.new_loc(),
             operands: &operands[..count],
             result_types: result.some().as_slice(),
             slots: Slots::leading(mask, &words),
@@ -147,7 +131,7 @@ impl Machine<'_> {
         kind: OpKind,
         def: &OpDef,
         arguments: &[(Role, Word)],
-    ) -> Option<(Shape, [Value; 3], usize)> {
+    ) -> Option<(OpShape, [Value; 3], usize)> {
         if !Switch::BuildShapes.is_on() || arguments.len() > 5 || !def.has_local_formulas {
             return None;
         }
@@ -161,7 +145,7 @@ impl Machine<'_> {
                     let value = if converts { self.converted_as_is(source)? } else { self.current(source) };
                     *operands.get_mut(count)? = value;
                     count += 1;
-                    (1, word >> 32 << 32 | self.body.type_of(value).word())
+                    (1, word >> 32 << 32 | self.ir.body.type_of(value).word())
                 }
                 Role::Attribute(slot @ ..32) => match def.attributes[usize::from(slot)].kind {
                     AttributeKind::Ints(_) | AttributeKind::Enum(EnumDef { flags: true, .. }) if is_scratch(word) => {
@@ -177,13 +161,13 @@ impl Machine<'_> {
             roles = roles << 7 | Word::from(code);
         }
         words[5] = roles << 29 | Word::from(kind.0 + 1);
-        Some((Shape(words), operands, count))
+        Some((OpShape(words), operands, count))
     }
 
     /// Builds an op like another, with other operands and result types. It takes the other's regions.
     pub fn rebuild(&mut self, op: Op, operands: &[Value], result_types: &[Type]) -> Outcome<Op> {
-        let kind = self.body.kind(op);
-        let fits = self.body.segments(op).is_empty() || operands.len() == self.body.operands(op).len();
+        let kind = self.ir.body.kind(op);
+        let fits = self.ir.body.segments(op).is_empty() || operands.len() == self.ir.body.operands(op).len();
         if op.is_none() || !fits || operands.contains(&Value::NONE) || result_types.contains(&Type::NONE) {
             return Err(self.fail(|_| "`rebuild` is given `?`, or operands that do not fit the op's groups".to_owned()));
         }
@@ -191,9 +175,9 @@ impl Machine<'_> {
         let operands =
             operands.iter().map(|&operand| if converts { self.converted(operand) } else { Ok(self.current(operand)) });
         let operands: Vec<Value> = operands.collect::<Outcome<_>>()?;
-        let NewOp { loc, segments, slots, attributes, properties, successors, .. } = self.body.parts(op);
+        let NewOp { loc, segments, slots, attributes, properties, successors, .. } = self.ir.body.parts(op);
         let (segments, words, successors, regions) =
-            (&segments.to_vec(), &slots.words.to_vec(), &successors.to_vec(), &self.body.regions(op).to_vec());
+            (&segments.to_vec(), &slots.words.to_vec(), &successors.to_vec(), &self.ir.body.regions(op).to_vec());
         let slots = Slots { mask: slots.mask, words };
         self.insert(NewOp {
             kind,
@@ -215,8 +199,8 @@ impl Machine<'_> {
         let (block, before) = self.place()?;
         self.spend_kept(size_of_val(new.operands) + size_of_val(new.result_types))?;
         let regions = if new.regions.is_empty() { Vec::new() } else { self.take_regions(new.regions, block)? };
-        let op = self.body.build_op(block, before, &NewOp { regions: &regions, ..new });
-        self.edits.built.push(op);
+        let op = self.ir.body.build_op(block, before, &NewOp { regions: &regions, ..new });
+        self.ir.edits.built.push(op);
         Ok(op)
     }
 
@@ -224,7 +208,7 @@ impl Machine<'_> {
     fn take_regions(&mut self, sources: &[Region], near: Block) -> Outcome<Vec<Region>> {
         self.spend(NESTING_STEPS)?;
         let take = |&source: &Region| {
-            let region = self.body.new_region();
+            let region = self.ir.body.new_region();
             if source.is_some() {
                 self.take_blocks(source, region, Block::NONE, near)?;
             }
@@ -243,7 +227,7 @@ impl Machine<'_> {
     ) -> Outcome {
         self.read_arguments(parts, kind, def, arguments)?;
         if let Some(&inferred @ Inferred { mask, words, result, pointee, attributes }) =
-            self.draft.known.get(&parts.signature)
+            self.caches.built_signatures.get(&parts.signature)
         {
             self.note_small(parts, def, arguments, inferred);
             let slots = Slots::leading(mask, &words);
@@ -272,7 +256,7 @@ impl Machine<'_> {
                         let source = Value::from_word(given);
                         let value =
                             if converts || source.is_none() { self.converted(source)? } else { self.current(source) };
-                        parts.signature.push(given >> 32 << 32 | self.body.type_of(value).word());
+                        parts.signature.push(given >> 32 << 32 | self.ir.body.type_of(value).word());
                         parts.given.push(given);
                         parts.operands.push(value);
                     }
@@ -332,7 +316,7 @@ impl Machine<'_> {
             && !def.has_segments()
             && let Some((shape, ..)) = self.small_shape(parts.kind, def, arguments)
         {
-            self.draft.small.insert(&shape, inferred);
+            self.caches.built_shapes.insert(&shape, inferred);
         }
     }
 
@@ -351,7 +335,7 @@ impl Machine<'_> {
         if let (Some(room), 0..=1) = (inferred.words.get_mut(..words.len()), parts.result_types.len()) {
             room.copy_from_slice(&words);
             if Switch::BuildSignatures.is_on() {
-                self.draft.known.insert(&parts.signature, inferred);
+                self.caches.built_signatures.insert(&parts.signature, inferred);
             }
             self.note_small(parts, def, arguments, inferred);
         }
@@ -373,7 +357,7 @@ impl Machine<'_> {
         }
         let op = self.insert(NewOp {
             kind: parts.kind,
-            loc: self.new_loc(),
+            loc: self.ir.new_loc(),
             operands: &parts.operands,
             segments: if def.has_segments() { &parts.segments } else { &[] },
             result_types,

@@ -26,7 +26,7 @@ impl Machine<'_> {
     pub(crate) fn clone_op(&mut self, op: Op, map: Word) -> Outcome<Op> {
         let (block, before) = self.place()?;
         self.require_seen(op)?;
-        let depth = if self.body.regions(op).is_empty() { 0 } else { self.enclosing_blocks(block).count() };
+        let depth = if self.ir.body.regions(op).is_empty() { 0 } else { self.ir.enclosing_blocks(block).count() };
         let mut cloner = Cloner::new(self, map);
         let copy = cloner.op(op, block, before, depth)?;
         cloner.finish().map(|()| copy)
@@ -44,21 +44,21 @@ impl Machine<'_> {
 impl<'m, 'c> Cloner<'m, 'c> {
     fn new(machine: &'m mut Machine<'c>, map: Word) -> Self {
         let (values, defined, blocks) = Default::default();
-        Self { first: machine.edits.built.len(), machine, map, values, defined, blocks }
+        Self { first: machine.ir.edits.built.len(), machine, map, values, defined, blocks }
     }
 
     /// The copy has the original's operands, until [`Cloner::finish`].
     fn op(&mut self, op: Op, block: Block, before: Op, depth: usize) -> Outcome<Op> {
-        if self.machine.body.kind(op) == OpKind::UNIT {
+        if self.machine.ir.body.kind(op) == OpKind::UNIT {
             return Err(self.machine.unseen("a copy of a symbol table"));
         }
         let mut regions = SmallVec::<[Region; 2]>::new();
-        for i in 0..self.machine.body.regions(op).len() {
-            let region = self.machine.body.regions(op)[i];
+        for i in 0..self.machine.ir.body.regions(op).len() {
+            let region = self.machine.ir.body.regions(op)[i];
             self.machine.require_unmoved(region)?;
-            regions.push(self.region(&self.machine.body.blocks(region).collect::<SmallVec<[_; 2]>>(), depth + 1)?);
+            regions.push(self.region(&self.machine.ir.body.blocks(region).collect::<SmallVec<[_; 2]>>(), depth + 1)?);
         }
-        let body = &mut self.machine.body;
+        let body = &mut self.machine.ir.body;
         let NewOp { kind, loc, operands, segments, slots, attributes, properties, successors, .. } = body.parts(op);
         let (operands, mask) = (&SmallVec::<[Value; 4]>::from_slice(operands), slots.mask);
         let (segments, words) = (&segments.to_vec(), &SmallVec::<[Word; 4]>::from_slice(slots.words));
@@ -70,7 +70,7 @@ impl<'m, 'c> Cloner<'m, 'c> {
         let copy = body.build_op(block, before, &new);
         self.values.extend(body.results(op).zip(body.results(copy)));
         self.defined.extend(body.results(op));
-        self.machine.edits.built.push(copy);
+        self.machine.ir.edits.built.push(copy);
         self.machine.spend_kept(size_of_val(new.operands) + size_of_val(new.result_types)).map(|()| copy)
     }
 
@@ -78,19 +78,19 @@ impl<'m, 'c> Cloner<'m, 'c> {
         if depth > MAX_DEPTH {
             return Err(self.machine.runaway(format!("its copy would lie inside more than {MAX_DEPTH} regions")));
         }
-        let region = self.machine.body.new_region();
+        let region = self.machine.ir.body.new_region();
         // A branch may lead to a block further on.
         for (i, &old) in blocks.iter().enumerate() {
-            let block = self.machine.body.new_block();
-            self.machine.body.append_block(region, block);
+            let block = self.machine.ir.body.new_block();
+            self.machine.ir.body.append_block(region, block);
             self.blocks.insert(old, block);
             self.arguments(old, block, depth == 0 && i == 0)?;
         }
         for old in blocks {
-            let (block, mut op) = (self.blocks[old], self.machine.body.first_op(*old));
+            let (block, mut op) = (self.blocks[old], self.machine.ir.body.first_op(*old));
             while op.is_some() {
                 self.op(op, block, Op::NONE, depth)?;
-                op = self.machine.body.next(op);
+                op = self.machine.ir.body.next(op);
             }
         }
         Ok(region)
@@ -98,13 +98,13 @@ impl<'m, 'c> Cloner<'m, 'c> {
 
     /// The outermost entry's arguments stay out of the rule's map, or a second copy with that map would lose them.
     fn arguments(&mut self, old: Block, block: Block, is_outermost_entry: bool) -> Outcome<()> {
-        self.machine.spend_kept(size_of_val(self.machine.body.arguments(old)))?;
-        for i in 0..self.machine.body.arguments(old).len() {
-            let argument = self.machine.body.arguments(old)[i];
+        self.machine.spend_kept(size_of_val(self.machine.ir.body.arguments(old)))?;
+        for i in 0..self.machine.ir.body.arguments(old).len() {
+            let argument = self.machine.ir.body.arguments(old)[i];
             if is_outermost_entry && self.mapped(argument).is_some() {
                 continue;
             }
-            let body = &mut self.machine.body;
+            let body = &mut self.machine.ir.body;
             let new = body.add_argument(block, body.type_of(argument));
             body.argument_debug_loc(argument).into_iter().for_each(|loc| body.set_argument_loc(new, loc));
             self.values.insert(argument, new);
@@ -114,19 +114,19 @@ impl<'m, 'c> Cloner<'m, 'c> {
     }
 
     fn mapped(&mut self, value: Value) -> Option<Value> {
-        Value::from_word(self.machine.maps.get(self.map)?.get(value.word())?).some()
+        Value::from_word(self.machine.evaluator.maps.get(self.map)?.get(value.word())?).some()
     }
 
     /// Only now is every value known: a use may come before its definition.
     fn finish(mut self) -> Outcome<()> {
-        for i in self.first..self.machine.edits.built.len() {
-            let op = self.machine.edits.built[i];
-            for position in 0..self.machine.body.operands(op).len() {
-                let old = self.machine.body.operands(op)[position];
-                self.machine.body.operands_mut(op)[position] = self.operand(old);
+        for i in self.first..self.machine.ir.edits.built.len() {
+            let op = self.machine.ir.edits.built[i];
+            for position in 0..self.machine.ir.body.operands(op).len() {
+                let old = self.machine.ir.body.operands(op)[position];
+                self.machine.ir.body.operands_mut(op)[position] = self.operand(old);
             }
         }
-        if let Some(map) = self.machine.maps.get(self.map) {
+        if let Some(map) = self.machine.evaluator.maps.get(self.map) {
             self.defined.iter().for_each(|old| map.set(old.word(), self.values[old].word()));
         }
         self.machine.step()

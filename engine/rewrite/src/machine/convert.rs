@@ -9,10 +9,19 @@ use patternc_ir::{OpKind, Type, Value};
 
 use super::{Machine, Outcome};
 
+/// Where a stage of conversions is.
+#[derive(Default)]
+pub struct Converting {
+    /// Which of its passes is running.
+    pub pass: u32,
+    /// A rule has said that the op must be converted, although its pass does not list it as illegal.
+    pub is_required: bool,
+}
+
 impl Machine<'_> {
     #[inline]
     pub fn convert_type(&mut self, ty: Type) -> Outcome<Type> {
-        match self.converted_types.get(ty.index()) {
+        match self.caches.converted_types.get(ty.index()) {
             Some(known) if known.is_some() => Ok(*known),
             _ => self.apply_type_rules(ty),
         }
@@ -21,35 +30,36 @@ impl Machine<'_> {
     /// The value that stands for this one, with the converted type.
     #[inline]
     pub fn converted(&mut self, value: Value) -> Outcome<Value> {
-        let (latest, ty) = (self.latest(value), self.convert_type(self.body.type_of(value))?);
-        if self.body.type_of(latest) == ty {
+        let (latest, ty) = (self.ir.latest(value), self.convert_type(self.ir.body.type_of(value))?);
+        if self.ir.body.type_of(latest) == ty {
             return Ok(latest);
         }
-        let placeholder = self.body.new_placeholder(ty);
-        self.redirect(placeholder, latest);
+        let placeholder = self.ir.body.new_placeholder(ty);
+        self.ir.redirect(placeholder, latest);
         Ok(placeholder)
     }
 
     /// [`Machine::converted`], where that takes no type rule and no placeholder.
     #[inline]
     pub(super) fn converted_as_is(&mut self, value: Value) -> Option<Value> {
-        let (latest, ty) = (self.latest(value), self.converted_types.get(self.body.type_of(value).index())?.some()?);
-        (self.body.type_of(latest) == ty).then_some(latest)
+        let (latest, ty) =
+            (self.ir.latest(value), self.caches.converted_types.get(self.ir.body.type_of(value).index())?.some()?);
+        (self.ir.body.type_of(latest) == ty).then_some(latest)
     }
 
     /// The value that stands for this one, with the same type.
     #[inline]
     pub fn current(&mut self, value: Value) -> Value {
-        if self.setting.type_rules.is_some() { value } else { self.latest(value) }
+        if self.setting.type_rules.is_some() { value } else { self.ir.latest(value) }
     }
 
     #[inline]
     pub(super) fn converts_operands_of(&self, kind: OpKind) -> bool {
-        self.setting.type_rules.is_some() && self.setting.op(self.context, kind).illegal >> self.edits.pass == 0
+        self.setting.type_rules.is_some() && self.setting.op(self.context, kind).illegal >> self.converting.pass == 0
     }
 
     pub(crate) fn check_replacement(&mut self, old: Value, new: Value) -> Outcome<()> {
-        let (old, new) = (self.body.type_of(old), self.body.type_of(new));
+        let (old, new) = (self.ir.body.type_of(old), self.ir.body.type_of(new));
         if self.context.same_type(old, new) || !self.setting.enforces_types {
             return Ok(());
         }
@@ -64,16 +74,6 @@ impl Machine<'_> {
                 machine.context.show(wanted)
             )
         }))
-    }
-
-    /// Type rules may read the enclosing module, so what they gave in one does not hold in another.
-    pub fn forget_conversions(&mut self) {
-        // The table is as long as the highest type's number, so it is too long to fill anew for each module.
-        self.types_met.drain(..).for_each(|ty| self.converted_types[ty.index()] = Type::NONE);
-        self.constants.iter_mut().for_each(Vec::clear);
-        self.memo.clear();
-        self.draft.known.clear();
-        self.draft.small.clear();
     }
 
     #[cold]
@@ -94,11 +94,11 @@ impl Machine<'_> {
         if !Switch::Conversions.is_on() {
             return Ok(converted);
         }
-        if self.converted_types.len() <= ty.index() {
-            self.converted_types.resize(ty.index() + 1, Type::NONE);
+        if self.caches.converted_types.len() <= ty.index() {
+            self.caches.converted_types.resize(ty.index() + 1, Type::NONE);
         }
-        self.converted_types[ty.index()] = converted;
-        self.types_met.push(ty);
+        self.caches.converted_types[ty.index()] = converted;
+        self.caches.types_met.push(ty);
         Ok(converted)
     }
 }

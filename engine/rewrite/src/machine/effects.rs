@@ -6,7 +6,7 @@ use patternc_schema::Traits;
 use super::Machine;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Effect {
+pub enum OpEffect {
     /// It may still trap.
     Nothing,
     Reads,
@@ -19,33 +19,34 @@ pub enum Effect {
 
 impl Machine<'_> {
     #[inline]
-    pub fn effect(&mut self, op: Op) -> Effect {
-        let Some(info) = self.registry.op(self.body.kind(op)) else { return Effect::Unknown };
+    pub fn effect(&mut self, op: Op) -> OpEffect {
+        let Some(info) = self.registry.op(self.ir.body.kind(op)) else { return OpEffect::Unknown };
         let traits = info.traits;
         let effect = if traits.has(Traits::ON_BUFFERS) && !self.has_buffer(op) {
-            if info.def.regions.is_empty() { Effect::Nothing } else { Effect::Inner }
+            if info.def.regions.is_empty() { OpEffect::Nothing } else { OpEffect::Inner }
         } else if traits.has(Traits::WRITES) || traits.has(Traits::SYMBOL) {
-            return Effect::Unknown;
+            return OpEffect::Unknown;
         } else if traits.has(Traits::ALLOCATES) {
-            Effect::Allocates
+            OpEffect::Allocates
         } else if traits.has(Traits::READS) {
-            Effect::Reads
+            OpEffect::Reads
         } else if traits.has(Traits::PURE) {
-            Effect::Nothing
+            OpEffect::Nothing
         } else if traits.has(Traits::TRANSPARENT) {
-            Effect::Inner
+            OpEffect::Inner
         } else {
-            return Effect::Unknown;
+            return OpEffect::Unknown;
         };
         let is_volatile = info.def.volatile.is_some_and(|test| {
             self.begin();
             !matches!(self.call(info.library, test, &[op.word()]), Ok(0))
         });
-        if is_volatile { Effect::Unknown } else { effect }
+        if is_volatile { OpEffect::Unknown } else { effect }
     }
 
     fn has_buffer(&self, op: Op) -> bool {
-        let mut kinds = self.body.operands(op).iter().map(|&operand| self.context.kind(self.body.type_of(operand)));
+        let mut kinds =
+            self.ir.body.operands(op).iter().map(|&operand| self.context.kind(self.ir.body.type_of(operand)));
         kinds.any(|kind| kind == TermKind::MEMREF || kind == TermKind::UNRANKED_MEMREF)
     }
 }

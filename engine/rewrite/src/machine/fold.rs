@@ -22,30 +22,30 @@ impl Machine<'_> {
     /// Whether the op has a meaning, and only constants for operands.
     #[inline]
     pub fn may_fold(&self, op: Op) -> bool {
-        self.registry.op(self.body.kind(op)).is_some_and(|info| info.has_meaning)
-            && self.body.operands(op).iter().all(|&operand| self.constant_attribute(operand).is_some())
+        self.registry.op(self.ir.body.kind(op)).is_some_and(|info| info.has_meaning)
+            && self.ir.body.operands(op).iter().all(|&operand| self.constant_attribute(operand).is_some())
     }
 
     /// An attribute for each result, if all of them are known and defined.
     pub fn folded(&mut self, op: Op) -> Option<List> {
-        let (body, slots) = (&self.body, self.body.slots(op));
+        let (body, slots) = (&self.ir.body, self.ir.body.slots(op));
         let operands = body.operands(op).iter();
         let operands = operands.map(|&value| self.constant_attribute(value).word() << 32 | body.type_of(value).word());
         let head = [u64::from(body.kind(op).0), slots.mask].into_iter().chain(slots.words.iter().copied());
         let key: SmallVec<[Word; 8]> =
             head.chain(operands).chain(body.results(op).map(|result| body.type_of(result).word())).collect();
-        if let Some(&known) = self.folds.get(&key[..]) {
+        if let Some(&known) = self.caches.folds.get(&key[..]) {
             return known;
         }
         let results = self.fold(op);
         if Switch::Folds.is_on() {
-            self.folds.insert(key[..].into(), results);
+            self.caches.folds.insert(key[..].into(), results);
         }
         results
     }
 
     fn fold(&self, op: Op) -> Option<List> {
-        let (context, body) = (self.context, &self.body);
+        let (context, body) = (self.context, &self.ir.body);
         let def = context.op_def(body.kind(op))?;
         let types: Vec<Type> = body.results(op).map(|result| body.type_of(result)).collect();
         let shape = |ty| shape_and_element(context, ty).map(|(shape, _)| shape);

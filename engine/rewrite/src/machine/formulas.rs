@@ -1,8 +1,11 @@
 //! The formulas of an op that does not exist as IR: one that is being read or printed.
 
+use patternc_ir::registry::LibraryId;
 use patternc_schema::{Arity, AttributeKind, Formula, OpDef, Part, TypeSpec};
 
-use super::{Items, Machine, Outcome, Point, Stop, lists};
+use super::{Items, Machine, Outcome, Stop};
+use crate::evaluator::is_scratch;
+use crate::rewriter::Point;
 use patternc_ir::{Body, Formulas, List, OpKind, Term, Word};
 
 impl Formulas for Machine<'_> {
@@ -13,15 +16,15 @@ impl Formulas for Machine<'_> {
         input: &mut dyn FnMut(Part) -> Option<Word>,
     ) -> Result<Word, String> {
         self.begin();
-        self.explains = true;
+        self.evaluator.explains = true;
         let result = self.apply(kind, formula, |machine, def, part| match part {
             Part::Attribute(slot) => machine.rule_view(&def.attributes[slot as usize].kind, input(part)),
             _ => input(part).unwrap_or(0),
         });
         // Only a list that a rule made has the top bit set: a formula gives no number.
         result
-            .map(|word| if lists::is_scratch(word) { self.freeze(Items(word)) } else { word })
-            .map_err(|Stop| self.reason.clone())
+            .map(|word| if is_scratch(word) { self.freeze(Items(word)) } else { word })
+            .map_err(|Stop| self.evaluator.reason.clone())
     }
 
     fn compute(
@@ -32,16 +35,16 @@ impl Formulas for Machine<'_> {
         inputs: &[Option<Word>],
     ) -> Result<Option<Word>, String> {
         self.begin();
-        self.explains = true;
-        (self.edits.is_allowed, self.edits.point) = (matches!(target, Some(Part::Region(_))), Point::default());
+        self.evaluator.explains = true;
+        (self.ir.edits.is_allowed, self.ir.edits.point) = (matches!(target, Some(Part::Region(_))), Point::default());
         let result = self.checked_result(kind, formula, target, inputs);
-        (self.edits.is_allowed, self.edits.is_changed) = (false, false);
-        self.edits.built.clear();
-        result.map_err(|Stop| self.reason.clone())
+        (self.ir.edits.is_allowed, self.ir.edits.is_changed) = (false, false);
+        self.ir.edits.built.clear();
+        result.map_err(|Stop| self.evaluator.reason.clone())
     }
 
     fn arena(&mut self) -> &mut Body {
-        &mut self.body
+        &mut self.ir.body
     }
 }
 
@@ -72,7 +75,7 @@ impl Machine<'_> {
     }
 
     /// The verifier has not seen the op yet, and a formula relies on what the declaration says of its inputs.
-    fn check_input(&mut self, library: u32, def: &OpDef, part: Part, input: Option<Word>) -> Outcome<()> {
+    fn check_input(&mut self, library: LibraryId, def: &OpDef, part: Part, input: Option<Word>) -> Outcome<()> {
         let Some(word) = input else { return Ok(()) };
         let (name, test, description, words) = match (part, def.group(part)) {
             (Part::Attribute(slot), _) => match def.slot(slot).kind {

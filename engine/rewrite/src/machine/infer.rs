@@ -1,5 +1,6 @@
 //! Completing an op that a rule builds: deriving and inferring what was left out, and checking the rest.
 
+use patternc_ir::registry::LibraryId;
 use patternc_ir::{Attr, OpKind, Region, Term, Type, Value, Word};
 use patternc_schema::program::Role;
 use patternc_schema::{Arity, AttributeKind, Derivation, Formula, OpDef, Part, TypeSpec, UNSET_INT, ValueDef};
@@ -88,14 +89,14 @@ impl Machine<'_> {
 
     /// A group that only the source values fit gets those, not the converted ones.
     fn check_operands(&mut self, parts: &mut Parts, def: &OpDef) -> Outcome<()> {
-        let library = self.registry.op(parts.kind).map_or(0, |info| info.library);
+        let library = self.registry.op(parts.kind).map_or(LibraryId::BUILTIN, |info| info.library);
         for (i, group) in (0..).zip(def.operands) {
             if parts.group(i).is_empty() && group.arity == Arity::One {
                 return Err(self.fail(|_| format!("`${}` is `?`", group.name)));
             }
             let TypeSpec::Satisfies { test, description } = group.ty else { continue };
             for operand in parts.group(i) {
-                if !self.passes(library, test, self.body.type_of(parts.operands[operand]).into()) {
+                if !self.passes(library, test, self.ir.body.type_of(parts.operands[operand]).into()) {
                     let ty = self.use_source(parts, operand);
                     if !self.passes(library, test, ty.into()) {
                         return Err(self.wrong_type(group, description, ty.into()));
@@ -110,7 +111,7 @@ impl Machine<'_> {
     fn use_source(&mut self, parts: &mut Parts, operand: usize) -> Type {
         parts.signature.spoil();
         parts.operands[operand] = self.current(Value::from_word(parts.given[operand]));
-        self.body.type_of(parts.operands[operand])
+        self.ir.body.type_of(parts.operands[operand])
     }
 
     fn draft_part(&mut self, parts: &Parts, def: &OpDef, part: Part) -> Word {
@@ -127,7 +128,7 @@ impl Machine<'_> {
                         self.list_from(|body, list| list.extend(values.iter().map(|&value| body.type_of(value).word())))
                             .0
                     }
-                    _ => values.first().map_or(0, |&value| self.body.type_of(value).word()),
+                    _ => values.first().map_or(0, |&value| self.ir.body.type_of(value).word()),
                 }
             }
         }
@@ -252,7 +253,7 @@ impl Machine<'_> {
                 );
             }
             TypeSpec::Satisfies { test, description } => {
-                let library = self.registry.op(kind).map_or(0, |info| info.library);
+                let library = self.registry.op(kind).map_or(LibraryId::BUILTIN, |info| info.library);
                 return if self.passes(library, test, ty.into()) {
                     Ok(())
                 } else {
@@ -281,7 +282,7 @@ impl Machine<'_> {
                     TypeSpec::Listed(_) => self.items(Items(implied)).get(position).copied().unwrap_or(0),
                     _ => implied,
                 });
-                let found = self.body.type_of(parts.operands[operand]);
+                let found = self.ir.body.type_of(parts.operands[operand]);
                 if wanted.is_some() && !self.context.same_type(wanted, found) {
                     let source = self.use_source(parts, operand);
                     if !self.context.same_type(wanted, source) {

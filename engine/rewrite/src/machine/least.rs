@@ -3,8 +3,8 @@
 use patternc_ir::Word;
 use patternc_schema::{LEAST_INT, UNSET_INT};
 
-use super::lists::is_scratch;
 use super::{Items, Machine};
+use crate::evaluator::is_scratch;
 
 /// How a rule holds a number. `None` for the one that has given up its bits.
 #[inline]

@@ -1,6 +1,7 @@
 //! Reading a declared op's parts as rules see them, and checking them against the declaration.
 
 use patternc_ir::cache::Switch;
+use patternc_ir::registry::LibraryId;
 use patternc_ir::{Attr, Body, List, Op, OpKind, Str, Term, TermKind, Type, Value, Word};
 use patternc_schema::{
     Arity, AttributeDef, AttributeKind, EnumDef, Formula, FunctionId, OpDef, Part, Scalar, Traits, UNSET_INT,
@@ -10,16 +11,13 @@ use smallvec::SmallVec;
 
 use super::{Items, Machine, Outcome, Stop, held, plain_number};
 
-/// A constant's attribute and type, and the numbers that it is.
-pub(super) type Numbers = (Attr, Type, [Option<i64>; 2]);
-
 impl Machine<'_> {
     /// The value of a single operand group. The decision trees walk these.
     #[inline]
     pub fn operand(&self, op: Op, group: usize) -> Value {
-        match self.registry.op(self.body.kind(op)) {
+        match self.registry.op(self.ir.body.kind(op)) {
             Some(info) if group < info.single_operands.into() => {
-                self.body.operands(op).get(group).copied().unwrap_or_default()
+                self.ir.body.operands(op).get(group).copied().unwrap_or_default()
             }
             info => self.later_operand(op, info.map(|info| info.def), group),
         }
@@ -27,21 +25,21 @@ impl Machine<'_> {
 
     #[inline(never)]
     fn later_operand(&self, op: Op, def: Option<&OpDef>, group: usize) -> Value {
-        def.and_then(|def| self.body.operand_group(op, def, group).first().copied()).unwrap_or_default()
+        def.and_then(|def| self.ir.body.operand_group(op, def, group).first().copied()).unwrap_or_default()
     }
 
     /// All that a rule learns of where a value comes from, it learns here.
     #[inline]
     pub fn defining_op(&self, value: Value) -> Op {
-        self.edits.has_traced.set(true);
-        self.body.defining_op(value)
+        self.ir.reads.definitions.set(true);
+        self.ir.body.defining_op(value)
     }
 
     /// The op of which the value is the only result.
     #[inline]
     pub fn sole_definer(&self, value: Value) -> Op {
         let op = self.defining_op(value);
-        if self.body.results(op).len() == 1 { op } else { Op::NONE }
+        if self.ir.body.results(op).len() == 1 { op } else { Op::NONE }
     }
 
     /// What a value answers when a decision tree asks which constant it is.
@@ -56,7 +54,7 @@ impl Machine<'_> {
     #[inline]
     pub fn constant_numbers(&self, value: Value) -> [Option<i64>; 2] {
         match self.constant_attribute(value).some() {
-            Some(attribute) => self.recent_numbers(attribute, self.body.type_of(value)),
+            Some(attribute) => self.recent_numbers(attribute, self.ir.body.type_of(value)),
             None => [None; 2],
         }
     }
@@ -66,7 +64,7 @@ impl Machine<'_> {
         if !Switch::Numbers.is_on() {
             return self.numbers_in(attribute, ty);
         }
-        let recent = &self.numbers[attribute.index() % self.numbers.len()];
+        let recent = &self.caches.numbers[attribute.index() % self.caches.numbers.len()];
         if (recent.get().0, recent.get().1) != (attribute, ty) {
             recent.set((attribute, ty, self.numbers_in(attribute, ty)));
         }
@@ -92,12 +90,12 @@ impl Machine<'_> {
     #[inline]
     pub fn constant_attribute(&self, value: Value) -> Attr {
         let op = self.defining_op(value);
-        let is_constant = self.registry.op(self.body.kind(op)).is_some_and(|info| info.traits.has(Traits::CONSTANT));
+        let is_constant = self.registry.op(self.ir.body.kind(op)).is_some_and(|info| info.traits.has(Traits::CONSTANT));
         if is_constant { self.first_attribute(op) } else { Attr::NONE }
     }
 
     fn first_attribute(&self, op: Op) -> Attr {
-        match (self.context.op_def(self.body.kind(op)), self.body.slots(op).get(0)) {
+        match (self.context.op_def(self.ir.body.kind(op)), self.ir.body.slots(op).get(0)) {
             (Some(def), Some(word)) => match &def.attributes[0].kind {
                 AttributeKind::Attr { .. } => Attr::from_word(word),
                 kind => patternc_text::encode_attribute(self.context, kind, word),
@@ -171,32 +169,32 @@ impl Machine<'_> {
     pub fn part_of(&mut self, op: Op, def: &OpDef, part: Part) -> Word {
         let group = match part {
             Part::Attribute(slot) => {
-                return self.rule_view(&def.attributes[slot as usize].kind, self.body.slots(op).get(slot.into()));
+                return self.rule_view(&def.attributes[slot as usize].kind, self.ir.body.slots(op).get(slot.into()));
             }
             Part::OperandPointee(_) | Part::ResultPointee(_) | Part::Region(_) => return 0,
             Part::OperandType(i) => &def.operands[i as usize],
             Part::ResultType(i) => &def.results[i as usize],
         };
-        let mut range = self.body.part_range(op, def, part);
+        let mut range = self.ir.body.part_range(op, def, part);
         let ty = |body: &Body, position| body.type_of(body.part_value(op, part, position)).word();
         match group.arity {
             Arity::Variadic => self.list_from(|body, list| list.extend(range.map(|position| ty(body, position)))).0,
-            _ => range.next().map_or(0, |position| ty(&self.body, position)),
+            _ => range.next().map_or(0, |position| ty(&self.ir.body, position)),
         }
     }
 
     /// Whether a type or attribute passes a declaration's test.
     #[inline]
-    pub fn passes(&mut self, library: u32, test: FunctionId, term: Term) -> bool {
+    pub fn passes(&mut self, library: LibraryId, test: FunctionId, term: Term) -> bool {
         if !self.setting.enforces_types {
             return true;
         }
         let key = (library, test, term);
-        self.verdicts.get(&key).copied().unwrap_or_else(|| {
+        self.caches.verdicts.get(&key).copied().unwrap_or_else(|| {
             let mut passes = false;
             _ = self.succeeds(|machine| machine.call(library, test, &[term.word()]).map(|word| passes = word != 0));
             if Switch::Verdicts.is_on() {
-                self.verdicts.insert(key, passes);
+                self.caches.verdicts.insert(key, passes);
             }
             passes
         })

@@ -2,23 +2,21 @@
 
 use std::collections::BTreeMap;
 
-use patternc_ir::registry::Registry;
+use patternc_ir::registry::{LibraryId, Registry};
 use patternc_ir::{Context, OpKind};
 use patternc_schema::{FunctionId, PassDef, PassKind};
 
-use crate::driver::Tuning;
-use crate::library::{Linked, Rulebook};
+use super::library::{Linked, Rulebook};
 
 pub struct Setting {
     /// Each a library and a function, in the order to try them.
-    pub type_rules: Option<Vec<(u32, FunctionId)>>,
+    pub type_rules: Option<Vec<(LibraryId, FunctionId)>>,
     /// The options that differ from their defaults.
     pub options: BTreeMap<&'static str, String>,
     /// Whether what rules build must have the types that its declaration allows, and those of what it replaces.
     pub enforces_types: bool,
     /// The ops that a pipeline nests the passes in, from the one in the module inward.
     pub anchors: Vec<String>,
-    pub tuning: Tuning,
     passes: Vec<&'static PassDef>,
     /// A bit for each pass that folds whatever has a meaning.
     folding: u64,
@@ -43,7 +41,6 @@ impl Setting {
             options: BTreeMap::new(),
             enforces_types: true,
             anchors: Vec::new(),
-            tuning: Tuning::DEFAULT,
             passes: Vec::new(),
             folding: 0,
             ops: Vec::new(),
@@ -53,20 +50,11 @@ impl Setting {
 
     pub fn new(
         registry: &Registry,
-        type_rules: Option<Vec<(u32, FunctionId)>>,
+        type_rules: Option<Vec<(LibraryId, FunctionId)>>,
         options: BTreeMap<&'static str, String>,
     ) -> Self {
         let ops = vec![OpStatus::default(); registry.op_count()];
-        Self {
-            type_rules,
-            options,
-            enforces_types: true,
-            anchors: Vec::new(),
-            tuning: Tuning::DEFAULT,
-            passes: Vec::new(),
-            folding: 0,
-            ops,
-        }
+        Self { type_rules, options, enforces_types: true, anchors: Vec::new(), passes: Vec::new(), folding: 0, ops }
     }
 
     pub fn add_pass(&mut self, rulebook: &Rulebook, library: &Linked, pass: &'static PassDef) {
@@ -94,6 +82,11 @@ impl Setting {
     /// That of the first pass.
     pub fn kind(&self) -> Option<PassKind> {
         self.passes.first().map(|pass| pass.kind)
+    }
+
+    /// Whether it is always right for the passes to leave an op as it is.
+    pub fn may_leave_ops(&self) -> bool {
+        matches!(self.kind(), Some(PassKind::Canonicalization(_) | PassKind::Saturation(_)) | None)
     }
 
     #[inline]

@@ -43,5 +43,5 @@ convert! {
     OpKind: |word| OpKind(word as u32), |kind: OpKind| kind.0.into();
     TermKind: |word| TermKind(word as u32), |kind: TermKind| kind.0.into();
     super::Items: super::Items, |items: super::Items| items.0;
-    super::Point: super::Point::from_bits, super::Point::bits;
+    crate::rewriter::Point: crate::rewriter::Point::from_bits, crate::rewriter::Point::bits;
 }

@@ -5,7 +5,8 @@ use patternc_schema::program::Role;
 use patternc_schema::{Arity, OpDef, Traits};
 use smallvec::SmallVec;
 
-use crate::machine::{Items, Machine, Outcome, Point, Stop, TablePlace};
+use crate::machine::{Items, Machine, Outcome, Stop};
+use crate::rewriter::{Point, TablePlace};
 
 type Values = SmallVec<[Value; 4]>;
 
@@ -24,24 +25,24 @@ pub fn convert_value(machine: &mut Machine, word: Word) -> Outcome {
 }
 
 pub fn must_convert(machine: &mut Machine) -> Outcome<()> {
-    machine.edits.is_required = true;
+    machine.converting.is_required = true;
     Ok(())
 }
 
 pub fn convert_block(machine: &mut Machine, block: Block) -> Outcome<Block> {
     // Most blocks have been converted by the time that a branch to them is.
-    if machine.body.arguments(block).is_empty() || machine.edits.retyped.contains(&block) {
+    if machine.ir.body.arguments(block).is_empty() || machine.ir.edits.retyped.contains(&block) {
         return Ok(block);
     }
-    let old = Values::from_slice(machine.body.arguments(block));
+    let old = Values::from_slice(machine.ir.body.arguments(block));
     let types: SmallVec<[Type; 4]> =
-        old.iter().map(|&old| machine.convert_type(machine.body.type_of(old))).collect::<Outcome<_>>()?;
+        old.iter().map(|&old| machine.convert_type(machine.ir.body.type_of(old))).collect::<Outcome<_>>()?;
     for (position, (old, ty)) in old.into_iter().zip(types).enumerate() {
-        if machine.body.type_of(old) != ty {
+        if machine.ir.body.type_of(old) != ty {
             machine.commit()?;
-            let new = machine.body.retype_argument(block, position, ty);
-            machine.redirect(old, new);
-            machine.edits.retyped.insert(block);
+            let new = machine.ir.body.retype_argument(block, position, ty);
+            machine.ir.redirect(old, new);
+            machine.ir.edits.retyped.insert(block);
         }
     }
     Ok(block)
@@ -50,24 +51,24 @@ pub fn convert_block(machine: &mut Machine, block: Block) -> Outcome<Block> {
 /// The type that the first result of the op being rewritten is to have.
 #[inline]
 pub fn expected_type(machine: &mut Machine) -> Outcome<Type> {
-    let result = machine.body.results(machine.edits.root).next().unwrap_or_default();
-    machine.convert_type(machine.body.type_of(result))
+    let result = machine.ir.body.results(machine.ir.edits.root).next().unwrap_or_default();
+    machine.convert_type(machine.ir.body.type_of(result))
 }
 
 pub fn expected_types(machine: &mut Machine) -> Outcome<Items> {
-    let results = machine.body.results(machine.edits.root);
+    let results = machine.ir.body.results(machine.ir.edits.root);
     let types: SmallVec<[Type; 4]> =
-        results.map(|result| machine.convert_type(machine.body.type_of(result))).collect::<Outcome<_>>()?;
+        results.map(|result| machine.convert_type(machine.ir.body.type_of(result))).collect::<Outcome<_>>()?;
     Ok(machine.list_of(types.into_iter().map(Type::word)))
 }
 
 pub fn fresh_symbol(machine: &mut Machine, prefix: Str, key: Str) -> Outcome<Str> {
-    Ok(machine.fresh_symbol(prefix, key))
+    Ok(machine.ir.fresh_symbol(prefix, key))
 }
 
 /// Returns the place of building that this one replaces.
 pub fn move_to(machine: &mut Machine, point: Point) -> Outcome<Point> {
-    Ok(std::mem::replace(&mut machine.edits.point, point))
+    Ok(std::mem::replace(&mut machine.ir.edits.point, point))
 }
 
 pub fn before(_: &mut Machine, op: Op) -> Outcome<Point> {
@@ -75,12 +76,12 @@ pub fn before(_: &mut Machine, op: Op) -> Outcome<Point> {
 }
 
 pub fn after(machine: &mut Machine, op: Op) -> Outcome<Point> {
-    Ok(Point { block: machine.body.block_of(op), before: machine.body.next(op) })
+    Ok(Point { block: machine.ir.body.block_of(op), before: machine.ir.body.next(op) })
 }
 
 pub fn start_of(machine: &mut Machine, block: Block) -> Outcome<Point> {
     machine.require_block(block)?;
-    Ok(Point { block, before: machine.body.first_op(block) })
+    Ok(Point { block, before: machine.ir.body.first_op(block) })
 }
 
 pub fn end_of(machine: &mut Machine, block: Block) -> Outcome<Point> {
@@ -89,37 +90,37 @@ pub fn end_of(machine: &mut Machine, block: Block) -> Outcome<Point> {
 }
 
 pub fn function_entry(machine: &mut Machine) -> Outcome<Point> {
-    let (body, block) = (&machine.body, machine.body.block_of(machine.edits.root));
-    let mut regions = machine.enclosing_blocks(block).map(|block| body.region_of(block));
+    let (body, block) = (&machine.ir.body, machine.ir.body.block_of(machine.ir.edits.root));
+    let mut regions = machine.ir.enclosing_blocks(block).map(|block| body.region_of(block));
     let isolated =
         regions.find(|&region| machine.context.traits(body.kind(body.owner_of(region))).has(Traits::ISOLATED));
     drop(regions);
-    start_of(machine, machine.body.entry(isolated.unwrap_or_default()))
+    start_of(machine, machine.ir.body.entry(isolated.unwrap_or_default()))
 }
 
 pub fn module_top(machine: &mut Machine) -> Outcome<Point> {
-    Ok(machine.module_point(TablePlace::Top))
+    Ok(machine.ir.module_point(TablePlace::Top))
 }
 
 pub fn module_start(machine: &mut Machine) -> Outcome<Point> {
-    Ok(machine.module_point(TablePlace::Start))
+    Ok(machine.ir.module_point(TablePlace::Start))
 }
 
 pub fn module_end(machine: &mut Machine) -> Outcome<Point> {
-    Ok(machine.module_point(TablePlace::End))
+    Ok(machine.ir.module_point(TablePlace::End))
 }
 
 pub fn split_block(machine: &mut Machine, arguments: Items) -> Outcome<Block> {
     let (block, before) = machine.place()?;
-    require_room(machine, machine.body.region_of(block))?;
+    require_room(machine, machine.ir.body.region_of(block))?;
     machine.commit()?;
-    let tail = machine.body.split_block(block, before);
-    machine.edits.point = Point { block, before: Op::NONE };
+    let tail = machine.ir.body.split_block(block, before);
+    machine.ir.edits.point = Point { block, before: Op::NONE };
     with_arguments(machine, tail, arguments)
 }
 
 pub fn new_region(machine: &mut Machine) -> Outcome<Region> {
-    Ok(machine.body.new_region())
+    Ok(machine.ir.body.new_region())
 }
 
 pub fn append_block(machine: &mut Machine, region: Region, arguments: Items) -> Outcome<Block> {
@@ -127,12 +128,12 @@ pub fn append_block(machine: &mut Machine, region: Region, arguments: Items) -> 
 }
 
 pub fn insert_block(machine: &mut Machine, before: Block, arguments: Items) -> Outcome<Block> {
-    add_block(machine, machine.body.region_of(before), before, arguments)
+    add_block(machine, machine.ir.body.region_of(before), before, arguments)
 }
 
 pub fn inline_region(machine: &mut Machine, region: Region, before: Block) -> Outcome<Block> {
     machine.require_region(region)?;
-    let (first, to) = (machine.body.entry(region), machine.body.region_of(before));
+    let (first, to) = (machine.ir.body.entry(region), machine.ir.body.region_of(before));
     if first.is_none() || to.is_none() {
         return Err(gone(machine, "the region to inline is empty, or the block to put it before is `?`"));
     }
@@ -142,18 +143,18 @@ pub fn inline_region(machine: &mut Machine, region: Region, before: Block) -> Ou
 pub fn inline_block(machine: &mut Machine, block: Block, arguments: Items) -> Outcome<()> {
     machine.require_block(block)?;
     let (to, before) = machine.place()?;
-    if block.is_none() || machine.enclosing_blocks(to).any(|outer| outer == block) {
+    if block.is_none() || machine.ir.enclosing_blocks(to).any(|outer| outer == block) {
         return Err(gone(machine, "the block to inline is `?`, or holds the place of building"));
     }
-    machine.readmit_block(block);
-    machine.note_crossing(block, to);
-    let (old, new) = (Values::from(machine.body.arguments(block)), values(machine, arguments));
+    machine.ir.readmit_block(block);
+    machine.ir.note_crossing(block, to);
+    let (old, new) = (Values::from(machine.ir.body.arguments(block)), values(machine, arguments));
     machine.replace(&old, &new)?;
-    old.into_iter().zip(new).for_each(|(old, new)| machine.body.hand_on_loc(old, new));
-    machine.body.move_ops(block, to, before);
-    machine.body.clear_arguments(block);
-    machine.note_moved(machine.body.region_of(block));
-    machine.body.unlink_block(block);
+    old.into_iter().zip(new).for_each(|(old, new)| machine.ir.body.hand_on_loc(old, new));
+    machine.ir.body.move_ops(block, to, before);
+    machine.ir.body.clear_arguments(block);
+    machine.ir.note_moved(machine.ir.body.region_of(block));
+    machine.ir.body.unlink_block(block);
     Ok(())
 }
 
@@ -180,8 +181,8 @@ pub fn rebuild(machine: &mut Machine, op: Op, operands: Items, types: Items) -> 
 }
 
 pub fn replace(machine: &mut Machine, op: Op, results: Items) -> Outcome<()> {
-    if machine.body.results(op).len() + machine.items(results).len() > 0 {
-        machine.replace(&machine.body.results(op).collect::<Values>(), &values(machine, results))?;
+    if machine.ir.body.results(op).len() + machine.items(results).len() > 0 {
+        machine.replace(&machine.ir.body.results(op).collect::<Values>(), &values(machine, results))?;
     }
     machine.erase(op)
 }
@@ -192,16 +193,16 @@ pub fn erase(machine: &mut Machine, op: Op) -> Outcome<()> {
 
 pub fn replace_root(machine: &mut Machine, results: Items) -> Outcome<()> {
     // A rule that has moved its op does not mean it to go.
-    if machine.edits.is_kept && machine.items(results).is_empty() {
+    if machine.ir.edits.is_kept && machine.items(results).is_empty() {
         return super::keep(machine);
     }
-    replace(machine, machine.edits.root, results)
+    replace(machine, machine.ir.edits.root, results)
 }
 
 #[inline]
 pub fn replace_root_by(machine: &mut Machine, result: Value) -> Outcome<()> {
-    let root = machine.edits.root;
-    let mut old = machine.body.results(root);
+    let root = machine.ir.edits.root;
+    let mut old = machine.ir.body.results(root);
     match (old.len(), old.next()) {
         (1, Some(only)) => machine.replace(&[only], &[result])?,
         (count, _) => return Err(machine.fail(|_| format!("one value cannot replace {count}"))),
@@ -219,10 +220,10 @@ fn gone(machine: &mut Machine, reason: &str) -> Stop {
 
 /// Refuses a second block in a symbol table.
 fn require_room(machine: &mut Machine, region: Region) -> Outcome<()> {
-    let owner = machine.body.owner_of(region);
-    let def = machine.context.op_def(machine.body.kind(owner));
+    let owner = machine.ir.body.owner_of(region);
+    let def = machine.context.op_def(machine.ir.body.kind(owner));
     let is_single = def.is_some_and(|def| def.traits.has(Traits::SYMBOL_TABLE));
-    if region.is_none() || machine.body.region_of(patternc_ir::Body::TOP) == region || is_single {
+    if region.is_none() || machine.ir.body.region_of(patternc_ir::Body::TOP) == region || is_single {
         return Err(gone(machine, "it needs more blocks, and there can be only one here; put it in a function"));
     }
     Ok(())
@@ -232,11 +233,11 @@ fn add_block(machine: &mut Machine, region: Region, before: Block, arguments: It
     if region.is_none() {
         return Err(gone(machine, "the place for a new block is `?`"));
     }
-    if machine.body.owner_of(region).is_some() {
+    if machine.ir.body.owner_of(region).is_some() {
         machine.commit()?;
     }
-    let block = machine.body.new_block();
-    machine.body.insert_block(region, before, block);
+    let block = machine.ir.body.new_block();
+    machine.ir.body.insert_block(region, before, block);
     with_arguments(machine, block, arguments)
 }
 
@@ -245,7 +246,7 @@ fn with_arguments(machine: &mut Machine, block: Block, types: Items) -> Outcome<
         let ty = Type::from_word(machine.items(types)[i])
             .some()
             .ok_or_else(|| gone(machine, "the type of a block's argument is `?`"))?;
-        machine.body.add_argument(block, ty);
+        machine.ir.body.add_argument(block, ty);
     }
     Ok(block)
 }

@@ -32,7 +32,7 @@ macro_rules! in_format {
 }
 
 pub fn float_arithmetic(machine: &mut Machine, a: Value, operator: Str, b: Value) -> Outcome<Attr> {
-    let (context, ty) = (machine.context, machine.body.type_of(a));
+    let (context, ty) = (machine.context, machine.ir.body.type_of(a));
     let scalar = machine.scalar_of(ty);
     lanewise(machine, [a, b], ty, |[a, b]| {
         in_format!(context, scalar, F => {
@@ -43,7 +43,7 @@ pub fn float_arithmetic(machine: &mut Machine, a: Value, operator: Str, b: Value
 }
 
 pub fn float_negation(machine: &mut Machine, value: Value) -> Outcome<Attr> {
-    let (context, ty) = (machine.context, machine.body.type_of(value));
+    let (context, ty) = (machine.context, machine.ir.body.type_of(value));
     let scalar = machine.scalar_of(ty);
     lanewise(
         machine,
@@ -54,7 +54,7 @@ pub fn float_negation(machine: &mut Machine, value: Value) -> Outcome<Attr> {
 }
 
 pub fn float_relation(machine: &mut Machine, a: Value, relations: Str, b: Value, ty: Type) -> Outcome<Attr> {
-    let (context, scalar) = (machine.context, machine.scalar_of(machine.body.type_of(a)));
+    let (context, scalar) = (machine.context, machine.scalar_of(machine.ir.body.type_of(a)));
     lanewise(machine, [a, b], ty, |[a, b]| {
         let order = in_format!(context, scalar, F => Some(read::<F>(context, a)?.partial_cmp(&read(context, b)?)))?;
         let relation = match order {
@@ -68,7 +68,8 @@ pub fn float_relation(machine: &mut Machine, a: Value, relations: Str, b: Value,
 }
 
 pub fn convert_number(machine: &mut Machine, value: Value, ty: Type, is_signed: bool) -> Outcome<Attr> {
-    let (context, from, to) = (machine.context, machine.scalar_of(machine.body.type_of(value)), machine.scalar_of(ty));
+    let (context, from, to) =
+        (machine.context, machine.scalar_of(machine.ir.body.type_of(value)), machine.scalar_of(ty));
     lanewise(machine, [value], ty, |[a]| {
         // A quad holds every float of the other formats, so there is only one rounding.
         let exact = || in_format!(context, from, F => Some(converted::<F, Quad>(read(context, a)?)));
@@ -98,7 +99,8 @@ pub fn convert_number(machine: &mut Machine, value: Value, ty: Type, is_signed: 
 }
 
 pub fn same_bits(machine: &mut Machine, value: Value, ty: Type) -> Outcome<Attr> {
-    let (context, from, to) = (machine.context, machine.scalar_of(machine.body.type_of(value)), machine.scalar_of(ty));
+    let (context, from, to) =
+        (machine.context, machine.scalar_of(machine.ir.body.type_of(value)), machine.scalar_of(ty));
     let width = |ty| integer_bits(context, ty).or_else(|| in_format!(context, ty, F => Some(F::BITS as u32)));
     lanewise(machine, [value], ty, |[a]| {
         let width = width(from).filter(|&bits| Some(bits) == width(to))?;
@@ -129,7 +131,7 @@ pub fn is_float(machine: &mut Machine, value: Value, literal: Str) -> Outcome<bo
     let test = || {
         let element = dense_splat(context, constant.some()?).unwrap_or(constant);
         let wanted = double(context.text(literal))?;
-        in_format!(context, machine.scalar_of(machine.body.type_of(value)), F => {
+        in_format!(context, machine.scalar_of(machine.ir.body.type_of(value)), F => {
             let found = converted::<F, Quad>(read(context, element)?);
             Some(found.bitwise_eq(converted(wanted)) || (found.is_nan() && wanted.is_nan()))
         })
@@ -143,7 +145,7 @@ pub fn is_float_literal(machine: &mut Machine, value: Value, literal: Str) -> Ou
     let test = || {
         let element = dense_splat(context, constant.some()?).unwrap_or(constant);
         let written = double(context.text(literal))?;
-        in_format!(context, machine.scalar_of(machine.body.type_of(value)), F => {
+        in_format!(context, machine.scalar_of(machine.ir.body.type_of(value)), F => {
             let (found, wanted) = (read::<F>(context, element)?, converted::<Double, F>(written));
             Some(found.bitwise_eq(wanted) && wanted.is_finite() && wanted.is_zero() == written.is_zero())
         })
@@ -160,13 +162,14 @@ fn lanewise<const N: usize>(
 ) -> Outcome<Attr> {
     let context = machine.context;
     let shape = |ty| shape_and_element(context, ty).map(|(shape, _)| shape);
-    let elements = |operand| match (machine.constant_attribute(operand).some()?, shape(machine.body.type_of(operand))) {
-        (_, own) if own != shape(ty) || own.is_some_and(|own| own.contains(&(UNSET_INT as Word))) => None,
-        (scalar, None) => Some(vec![scalar]),
-        (dense, _) => {
-            dense_splat(context, dense).map(|splat| vec![splat]).or_else(|| dense_elements(context, dense, MAX_LANES))
-        }
-    };
+    let elements =
+        |operand| match (machine.constant_attribute(operand).some()?, shape(machine.ir.body.type_of(operand))) {
+            (_, own) if own != shape(ty) || own.is_some_and(|own| own.contains(&(UNSET_INT as Word))) => None,
+            (scalar, None) => Some(vec![scalar]),
+            (dense, _) => dense_splat(context, dense)
+                .map(|splat| vec![splat])
+                .or_else(|| dense_elements(context, dense, MAX_LANES)),
+        };
     let constant = || {
         let operands: Vec<Vec<Attr>> =
             operands.iter().map(|&operand| elements(operand).filter(|all| !all.is_empty())).collect::<Option<_>>()?;

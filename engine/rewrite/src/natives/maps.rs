@@ -9,16 +9,16 @@ const ENTRY_BYTES: usize = 48;
 
 pub fn new_map(machine: &mut Machine) -> Outcome {
     machine.spend_kept(0)?;
-    Ok(machine.maps.add())
+    Ok(machine.evaluator.maps.add())
 }
 
 #[inline]
 pub fn map_get(machine: &mut Machine, map: Word, key: Word, unset: Word) -> Outcome {
-    Ok(machine.maps.get(map).and_then(|map| map.get(key)).unwrap_or(unset))
+    Ok(machine.evaluator.maps.get(map).and_then(|map| map.get(key)).unwrap_or(unset))
 }
 
 pub fn map_set(machine: &mut Machine, map: Word, key: Word, value: Word) -> Outcome<()> {
-    match machine.maps.get(map) {
+    match machine.evaluator.maps.get(map) {
         Some(map) => map.set(key, value),
         None => return Err(machine.fail(|_| "an entry is added to a map that is `?`".to_owned())),
     }
@@ -27,16 +27,16 @@ pub fn map_set(machine: &mut Machine, map: Word, key: Word, value: Word) -> Outc
 
 #[inline]
 pub fn map_has(machine: &mut Machine, map: Word, key: Word) -> Outcome<bool> {
-    Ok(machine.maps.get(map).and_then(|map| map.get(key)).is_some())
+    Ok(machine.evaluator.maps.get(map).and_then(|map| map.get(key)).is_some())
 }
 
 pub fn map_remove(machine: &mut Machine, map: Word, key: Word) -> Outcome<()> {
-    machine.maps.get(map).into_iter().for_each(|map| map.remove(key));
+    machine.evaluator.maps.get(map).into_iter().for_each(|map| map.remove(key));
     Ok(())
 }
 
 pub fn map_size(machine: &mut Machine, map: Word) -> Outcome<usize> {
-    Ok(machine.maps.get(map).map_or(0, |map| map.size()))
+    Ok(machine.evaluator.maps.get(map).map_or(0, |map| map.size()))
 }
 
 pub fn map_keys(machine: &mut Machine, map: Word) -> Outcome<Items> {
@@ -48,7 +48,8 @@ pub fn map_values(machine: &mut Machine, map: Word) -> Outcome<Items> {
 }
 
 fn listed(machine: &mut Machine, map: Word, part: fn((Word, Word)) -> Word) -> Outcome<Items> {
-    let words: Vec<Word> = machine.maps.get(map).map(|map| map.entries().map(part).collect()).unwrap_or_default();
+    let words: Vec<Word> =
+        machine.evaluator.maps.get(map).map(|map| map.entries().map(part).collect()).unwrap_or_default();
     machine.reserve(words.len())?;
     Ok(machine.list_of(words.into_iter()))
 }

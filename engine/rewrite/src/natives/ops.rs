@@ -12,14 +12,14 @@ const POINTEE: Word = !0 << 32;
 
 #[inline]
 pub fn type_of(machine: &mut Machine, value: Value) -> Outcome<Type> {
-    Ok(machine.body.type_of(value))
+    Ok(machine.ir.body.type_of(value))
 }
 
 #[inline]
 pub fn types(machine: &mut Machine, values: Items) -> Outcome<Items> {
     let mark = machine.gathered().len();
     for i in 0..machine.items(values).len() {
-        let ty = machine.body.type_of(Value::from_word(machine.items(values)[i]));
+        let ty = machine.ir.body.type_of(Value::from_word(machine.items(values)[i]));
         machine.gathered().push(ty.word());
     }
     machine.end_gather(mark)
@@ -58,18 +58,18 @@ pub fn evaluate(machine: &mut Machine, op: Op) -> Outcome<Items> {
 }
 
 pub fn use_count(machine: &mut Machine, value: Value) -> Outcome<i64> {
-    machine.count_if_walking();
-    match &machine.uses {
+    machine.ir.count_if_exact();
+    match &machine.ir.uses {
         Some(uses) => Ok(uses.count(value).into()),
         // Who else uses it is for the owner of these ops to weigh.
-        None if machine.scope.is_detached() => Ok(1),
+        None if machine.ir.scope.is_detached() => Ok(1),
         None => Err(machine.fail(|_| "uses are only counted in a greedy pass or a walk".to_owned())),
     }
 }
 
 pub fn users(machine: &mut Machine, value: Value) -> Outcome<Items> {
-    machine.count_if_walking();
-    match machine.uses.as_mut().map(|uses| uses.users(value)) {
+    machine.ir.count_if_exact();
+    match machine.ir.uses.as_mut().map(|uses| uses.users(value)) {
         Some(users) => Ok(machine.list_of(users.into_iter().map(Op::word))),
         None => Err(machine.fail(|_| "uses are only known in a greedy pass or a walk".to_owned())),
     }
@@ -87,22 +87,22 @@ pub fn reinterpret(_: &mut Machine, pointer: Value, ty: Type) -> Outcome {
 
 #[inline]
 pub fn is_op(machine: &mut Machine, op: Op, kind: OpKind) -> Outcome<bool> {
-    let is_that = machine.body.kind(op) == kind;
+    let is_that = machine.ir.body.kind(op) == kind;
     // A verifier may meet an op whose turn has not come, and is about to trust its declaration.
-    if is_that && !machine.edits.is_allowed && op != machine.edits.root {
+    if is_that && !machine.ir.edits.is_allowed && op != machine.ir.edits.root {
         crate::verify::require_declared_parts(machine, op)?;
     }
     Ok(is_that)
 }
 
 pub fn op_name(machine: &mut Machine, op: Op) -> Outcome<Str> {
-    Ok(machine.context.string(machine.context.op_name(machine.body.kind(op))))
+    Ok(machine.context.string(machine.context.op_name(machine.ir.body.kind(op))))
 }
 
 pub fn has_trait(machine: &mut Machine, op: Op, name: Str) -> Outcome<bool> {
     let text = machine.context.text(name);
     match Traits::NAMES.iter().find(|entry| entry.0.as_bytes() == text) {
-        Some(entry) => Ok(machine.context.traits(machine.body.kind(op)).has(entry.1)),
+        Some(entry) => Ok(machine.context.traits(machine.ir.body.kind(op)).has(entry.1)),
         None => Err(machine.fail(|machine| format!("there is no trait `{}`", machine.context.show(name)))),
     }
 }
@@ -111,7 +111,7 @@ pub fn case_number(machine: &mut Machine, op: Op, name: Str) -> Outcome<i64> {
     let def = declaration(machine, op)?;
     let slot = def.attribute(machine.context.text(name));
     match slot.filter(|&slot| matches!(def.attributes[slot].kind, AttributeKind::Enum(_))) {
-        Some(slot) => Ok(machine.body.slots(op).get(slot).map_or(UNSET_INT, |word| word as i64)),
+        Some(slot) => Ok(machine.ir.body.slots(op).get(slot).map_or(UNSET_INT, |word| word as i64)),
         None => Err(machine.fail(|machine| format!("`{}` has no enum `{}`", def.name, machine.context.show(name)))),
     }
 }
@@ -129,8 +129,8 @@ pub fn case_attribute(machine: &mut Machine, op: Str, name: Str, number: i64) ->
 #[inline]
 pub fn operands(machine: &mut Machine, op: Op) -> Outcome<Items> {
     // An erased op is no user of anything, but is often read, as a region's terminator is once that has been spliced.
-    if machine.edits.is_walking && machine.body.block_of(op).is_none() {
-        crate::driver::tidy::update_operands(machine, &[op]);
+    if machine.ir.edits.has_exact_uses && machine.ir.body.block_of(op).is_none() {
+        machine.ir.update_operands(&[op]);
     }
     Ok(machine.list_from(|body, list| list.extend(body.operands(op).iter().map(|value| value.word()))))
 }
@@ -150,7 +150,8 @@ pub fn successors(machine: &mut Machine, op: Op) -> Outcome<Items> {
 
 #[inline]
 pub fn attributes(machine: &mut Machine, op: Op) -> Outcome<Attr> {
-    let (context, attributes, properties) = (machine.context, machine.body.attributes(op), machine.body.properties(op));
+    let (context, attributes, properties) =
+        (machine.context, machine.ir.body.attributes(op), machine.ir.body.properties(op));
     if properties.is_none() {
         return Ok(attributes.some().unwrap_or(Attr::EMPTY_DICTIONARY));
     }
@@ -158,14 +159,14 @@ pub fn attributes(machine: &mut Machine, op: Op) -> Outcome<Attr> {
 }
 
 pub fn block_of(machine: &mut Machine, op: Op) -> Outcome<Block> {
-    machine.edits.has_looked_around = true;
+    machine.ir.reads.surroundings = true;
     machine.require_seen(op)?;
-    Ok(machine.body.block_of(op))
+    Ok(machine.ir.body.block_of(op))
 }
 
 pub fn parent(machine: &mut Machine, op: Op) -> Outcome<Op> {
-    machine.edits.has_looked_around = true;
-    Ok(machine.parent(op))
+    machine.ir.reads.surroundings = true;
+    Ok(machine.ir.parent(op))
 }
 
 #[inline]
@@ -186,7 +187,7 @@ pub fn operand_group(machine: &mut Machine, op: Op, group: usize) -> Outcome<Ite
 pub fn result(machine: &mut Machine, word: Word, group: usize) -> Outcome {
     let (op, def) = (Op::from_word(word), declaration(machine, Op::from_word(word))?);
     let pointee = if group == 0 { word & POINTEE } else { 0 };
-    Ok(machine.body.result_group(op, def, group).next().map_or(0, |value| value.word() | pointee))
+    Ok(machine.ir.body.result_group(op, def, group).next().map_or(0, |value| value.word() | pointee))
 }
 
 #[inline]
@@ -198,11 +199,11 @@ pub fn result_group(machine: &mut Machine, op: Op, group: usize) -> Outcome<Item
 #[inline]
 pub fn sole_result(machine: &mut Machine, word: Word) -> Outcome {
     let op = Op::from_word(word);
-    let mut results = machine.body.results(op);
+    let mut results = machine.ir.body.results(op);
     match (results.len(), results.next()) {
         (1, Some(value)) => Ok(value.word() | word & POINTEE),
         (count, _) => Err(machine.fail(|machine| {
-            let name = String::from_utf8_lossy(machine.context.op_name(machine.body.kind(op)));
+            let name = String::from_utf8_lossy(machine.context.op_name(machine.ir.body.kind(op)));
             format!("`{name}` is used as a value, but has {count} results")
         })),
     }
@@ -211,7 +212,7 @@ pub fn sole_result(machine: &mut Machine, word: Word) -> Outcome {
 #[inline]
 pub fn attribute(machine: &mut Machine, op: Op, slot: usize) -> Outcome {
     let def = declaration(machine, op)?;
-    let stored = machine.body.slots(op).get(slot);
+    let stored = machine.ir.body.slots(op).get(slot);
     if stored == Some(LEAST_INT as Word) {
         return Err(machine.fail(|_| format!("{LEAST_INT} is not an `int`")));
     }
@@ -219,7 +220,7 @@ pub fn attribute(machine: &mut Machine, op: Op, slot: usize) -> Outcome {
 }
 
 pub fn region_at(machine: &mut Machine, op: Op, position: usize) -> Outcome<Region> {
-    Ok(machine.body.regions(op).get(position).copied().unwrap_or_default())
+    Ok(machine.ir.body.regions(op).get(position).copied().unwrap_or_default())
 }
 
 pub fn regions_from(machine: &mut Machine, op: Op, first: usize) -> Outcome<Items> {
@@ -227,7 +228,7 @@ pub fn regions_from(machine: &mut Machine, op: Op, first: usize) -> Outcome<Item
 }
 
 pub fn successor_at(machine: &mut Machine, op: Op, position: usize) -> Outcome<Block> {
-    Ok(machine.body.successors(op).get(position).copied().unwrap_or_default())
+    Ok(machine.ir.body.successors(op).get(position).copied().unwrap_or_default())
 }
 
 pub fn successors_from(machine: &mut Machine, op: Op, first: usize) -> Outcome<Items> {
@@ -242,7 +243,7 @@ pub fn arguments(machine: &mut Machine, block: Block) -> Outcome<Items> {
 /// The stand-in for a unit is no op of the user's.
 pub fn ops(machine: &mut Machine, block: Block) -> Outcome<Items> {
     machine.require_block(block)?;
-    if machine.body.ops(block).any(|op| machine.body.kind(op) == OpKind::UNIT) {
+    if machine.ir.body.ops(block).any(|op| machine.ir.body.kind(op) == OpKind::UNIT) {
         return Err(machine.unseen("the ops of a symbol table"));
     }
     Ok(machine.list_from(|body, list| list.extend(body.ops(block).map(Op::word))))
@@ -250,8 +251,8 @@ pub fn ops(machine: &mut Machine, block: Block) -> Outcome<Items> {
 
 pub fn terminator(machine: &mut Machine, block: Block) -> Outcome<Op> {
     machine.require_block(block)?;
-    let last = machine.body.last_op(block);
-    if machine.body.kind(last) == OpKind::UNIT {
+    let last = machine.ir.body.last_op(block);
+    if machine.ir.body.kind(last) == OpKind::UNIT {
         Err(machine.unseen("the last op of a symbol table"))
     } else {
         Ok(last)
@@ -259,16 +260,16 @@ pub fn terminator(machine: &mut Machine, block: Block) -> Outcome<Op> {
 }
 
 pub fn branches_to(machine: &mut Machine, block: Block) -> Outcome<Items> {
-    machine.count_if_walking();
+    machine.ir.count_if_exact();
     machine.require_block(block)?;
-    match machine.uses.as_ref().map(|uses| uses.branches_to(block).map(Op::word).collect::<SmallVec<[Word; 4]>>()) {
+    match machine.ir.uses.as_ref().map(|uses| uses.branches_to(block).map(Op::word).collect::<SmallVec<[Word; 4]>>()) {
         Some(branches) => Ok(machine.list_of(branches.into_iter())),
         None => Err(machine.fail(|_| "branches are only known in a greedy pass or a walk".to_owned())),
     }
 }
 
 pub fn region_of(machine: &mut Machine, block: Block) -> Outcome<Region> {
-    Ok(machine.body.region_of(block))
+    Ok(machine.ir.body.region_of(block))
 }
 
 pub fn blocks(machine: &mut Machine, region: Region) -> Outcome<Items> {
@@ -278,41 +279,41 @@ pub fn blocks(machine: &mut Machine, region: Region) -> Outcome<Items> {
 
 pub fn entry_block(machine: &mut Machine, region: Region) -> Outcome<Block> {
     machine.require_unmoved(region)?;
-    Ok(machine.body.entry(region))
+    Ok(machine.ir.body.entry(region))
 }
 
 pub fn lookup(machine: &mut Machine, name: Str) -> Outcome<Op> {
-    machine.edits.has_looked_around = true;
-    Ok(if name.is_none() { Op::NONE } else { machine.lookup(name) })
+    machine.ir.reads.surroundings = true;
+    Ok(if name.is_none() { Op::NONE } else { machine.ir.lookup(name) })
 }
 
 pub fn location(machine: &mut Machine, op: Op) -> Outcome<Attr> {
-    machine.edits.has_looked_around = true;
-    Ok(machine.written_location(op))
+    machine.ir.reads.surroundings = true;
+    Ok(machine.ir.written_location(op))
 }
 
 pub fn enclosing_function(machine: &mut Machine) -> Outcome<Op> {
-    machine.edits.has_looked_around = true;
-    let (body, block) = (&machine.body, machine.body.block_of(machine.edits.root));
-    let mut holders = machine.enclosing_blocks(block).map(|block| body.owner_of(body.region_of(block)));
+    machine.ir.reads.surroundings = true;
+    let (body, block) = (&machine.ir.body, machine.ir.body.block_of(machine.ir.edits.root));
+    let mut holders = machine.ir.enclosing_blocks(block).map(|block| body.owner_of(body.region_of(block)));
     let is_isolated = |&op: &Op| machine.context.traits(body.kind(op)).has(patternc_schema::Traits::ISOLATED);
     Ok(holders.find(is_isolated).unwrap_or_default())
 }
 
 pub fn module_attributes(machine: &mut Machine, name: Str) -> Outcome<Items> {
-    let values = machine.module_attributes(name);
+    let values = machine.ir.module_attributes(name);
     Ok(machine.list_of(values.into_iter().map(Attr::word)))
 }
 
 pub fn enclosing_module(machine: &mut Machine, outermost: bool) -> Outcome<Op> {
-    machine.edits.has_looked_around = true;
-    Ok(machine.enclosing_module(outermost))
+    machine.ir.reads.surroundings = true;
+    Ok(machine.ir.enclosing_module(outermost))
 }
 
 #[inline]
 fn declaration(machine: &mut Machine, op: Op) -> Outcome<&'static OpDef> {
     machine
         .context
-        .op_def(machine.body.kind(op))
+        .op_def(machine.ir.body.kind(op))
         .ok_or_else(|| machine.fail(|_| "a part is read from an op that is `?`".to_owned()))
 }

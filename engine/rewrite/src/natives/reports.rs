@@ -14,25 +14,25 @@ pub fn print(machine: &mut Machine, line: Str) -> Outcome<()> {
 }
 
 pub fn show_op(machine: &mut Machine, op: Op) -> Outcome<Str> {
-    machine.new_string(&[print_op_line(machine.context, &machine.body, op).as_bytes()])
+    machine.new_string(&[print_op_line(machine.context, &machine.ir.body, op).as_bytes()])
 }
 
 pub fn show_value(machine: &mut Machine, value: Value) -> Outcome<Str> {
-    let (name, ty) = (print_value_name(machine.context, &machine.body, value), machine.body.type_of(value));
+    let (name, ty) = (print_value_name(machine.context, &machine.ir.body, value), machine.ir.body.type_of(value));
     machine.new_string(&[name.as_bytes(), b": ", machine.context.text(ty)])
 }
 
 pub fn on_behalf_of(machine: &mut Machine, op: Op) -> Outcome<()> {
-    machine.edits.blamed = op;
+    machine.ir.edits.blamed = op;
     machine.commit()
 }
 
 pub fn fail_at(machine: &mut Machine, op: Op, reason: Str) -> Outcome<()> {
-    machine.edits.blamed = op;
+    machine.ir.edits.blamed = op;
     Err(machine.runaway(String::from_utf8_lossy(machine.context.text(reason)).into_owned()))
 }
 
 pub fn stop(machine: &mut Machine, code: Str, reason: Str) -> Outcome<()> {
-    machine.stop_code = code;
+    machine.evaluator.stop_code = code;
     Err(machine.runaway(String::from_utf8_lossy(machine.context.text(reason)).into_owned()))
 }

@@ -68,7 +68,7 @@ fn known<'c>(machine: &mut Machine<'c>, text: Str) -> Outcome<&'c [u8]> {
 }
 
 fn settled<'c>(machine: &mut Machine<'c>, text: Str) -> Outcome<&'c [u8]> {
-    if machine.has_fresh_name(text) {
+    if machine.ir.has_fresh_name(text) {
         return Err(
             machine.fail(|_| "a fresh name is only chosen when the pass ends, so it has no bytes yet".to_owned())
         );

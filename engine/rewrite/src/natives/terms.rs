@@ -38,7 +38,7 @@ pub fn term(machine: &mut Machine, kind: TermKind, parameters: Items) -> Outcome
     machine.spend_kept(size_of_val(&*words))?;
     if kind.has_literal() {
         // Most rules that ask for a constant's literal give it straight back, with another type.
-        let (source, literal) = machine.last_literal;
+        let (source, literal) = machine.caches.last_literal;
         let is_same = kind == TermKind::DENSE && words[0] == literal.word();
         if let Some(dense) =
             is_same.then(|| text::retyped(machine.context, source, Type::from_word(words[1]))).flatten()
@@ -75,10 +75,10 @@ pub fn parameter(machine: &mut Machine, term: Term, position: usize) -> Outcome 
 
 #[inline(never)]
 fn literal(machine: &mut Machine, attribute: Attr) -> Outcome {
-    if machine.last_literal.0 != attribute {
-        machine.last_literal = (attribute, text::literal(machine.context, attribute));
+    if machine.caches.last_literal.0 != attribute {
+        machine.caches.last_literal = (attribute, text::literal(machine.context, attribute));
     }
-    Ok(machine.last_literal.1.word())
+    Ok(machine.caches.last_literal.1.word())
 }
 
 #[inline]

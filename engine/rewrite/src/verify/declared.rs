@@ -1,7 +1,8 @@
 //! Checks an op against its declaration.
 
-use patternc_ir::cache::{Shape, Signature, Switch};
+use patternc_ir::cache::{OpShape, Signature, Switch};
 use patternc_ir::fault::Fault;
+use patternc_ir::registry::LibraryId;
 use patternc_ir::{Block, Op, Region, Term, Type, Value};
 use patternc_schema::diagnostic::counted;
 use patternc_schema::{Arity, AttributeKind, Formula, OpDef, Part, RegionDef, Traits, TypeSpec, ValueDef};
@@ -11,20 +12,20 @@ use crate::machine::{Items, Machine, Outcome, Stop};
 
 /// For an op whose shape, if it has one, is not known to be valid.
 pub(super) fn check(machine: &mut Machine, valid: &mut Valid, op: Op) -> Checked {
-    let Some(info) = machine.registry.op(machine.body.kind(op)) else { return Ok(()) };
+    let Some(info) = machine.registry.op(machine.ir.body.kind(op)) else { return Ok(()) };
     let (def, library) = (info.def, info.library);
     let is_local =
         def.has_local_verifier && def.parents.is_empty() && def.regions.is_empty() && def.successors.is_empty();
     let fits_anywhere = is_local && def.has_local_formulas && !def.traits.has(Traits::TERMINATOR);
-    let shape = (fits_anywhere && Switch::VerifyShapes.is_on()).then(|| Shape::of(&machine.body, op)).flatten();
+    let shape = (fits_anywhere && Switch::VerifyShapes.is_on()).then(|| OpShape::of(&machine.ir.body, op)).flatten();
     let signature = (shape.is_none() && def.has_local_formulas && Switch::VerifySignatures.is_on())
-        .then(|| Signature::of(&machine.body, op));
+        .then(|| Signature::of(&machine.ir.body, op));
     let is_known = signature.as_ref().is_some_and(|signature| valid.signatures.get(signature).is_some());
     if is_known && is_local {
         return Ok(());
     }
     machine.begin();
-    machine.edits.root = op;
+    machine.ir.edits.root = op;
     if !is_known {
         check_parts(machine, op, def, library)?;
     }
@@ -43,13 +44,13 @@ pub(super) fn check(machine: &mut Machine, valid: &mut Valid, op: Op) -> Checked
 /// Fails the running function unless another op has the parts that it declares. Only a symbol's attributes are at hand.
 #[inline(never)]
 pub(crate) fn require_declared_parts(machine: &mut Machine, op: Op) -> Outcome<()> {
-    let Some(info) = machine.registry.op(machine.body.kind(op)) else { return Ok(()) };
-    let check = if machine.scope.is_imported(op) { check_attributes } else { check_parts };
+    let Some(info) = machine.registry.op(machine.ir.body.kind(op)) else { return Ok(()) };
+    let check = if machine.ir.scope.is_imported(op) { check_attributes } else { check_parts };
     check(machine, op, info.def, info.library).map_err(|fault| machine.fail(|_| format!("a nearby {}", fault.message)))
 }
 
 #[inline(never)]
-fn check_parts(machine: &mut Machine, op: Op, def: &OpDef, library: u32) -> Checked {
+fn check_parts(machine: &mut Machine, op: Op, def: &OpDef, library: LibraryId) -> Checked {
     check_counts(machine, op, def)?;
     check_attributes(machine, op, def, library)?;
     // Constraints first, so that a formula only meets the types that it was written for.
@@ -65,15 +66,15 @@ fn check_parts(machine: &mut Machine, op: Op, def: &OpDef, library: u32) -> Chec
 }
 
 fn check_surroundings(machine: &mut Machine, op: Op, def: &OpDef) -> Checked {
-    if !machine.body.is_plain(op) {
-        for i in 0..machine.body.regions(op).len() {
-            check_region(machine, op, &def.regions[i.min(def.regions.len() - 1)], machine.body.regions(op)[i])?;
+    if !machine.ir.body.is_plain(op) {
+        for i in 0..machine.ir.body.regions(op).len() {
+            check_region(machine, op, &def.regions[i.min(def.regions.len() - 1)], machine.ir.body.regions(op)[i])?;
         }
         check_successors(machine, op)?;
     }
     if !def.parents.is_empty() {
-        let parent = machine.parent(op);
-        if !def.parents.iter().any(|name| name.as_bytes() == machine.context.op_name(machine.body.kind(parent))) {
+        let parent = machine.ir.parent(op);
+        if !def.parents.iter().any(|name| name.as_bytes() == machine.context.op_name(machine.ir.body.kind(parent))) {
             return Err(fault(machine, op, &format!("must be directly inside `{}`", def.parents.join("` or `"))));
         }
     }
@@ -87,7 +88,7 @@ fn refusal(machine: &Machine, op: Op) -> Box<Fault> {
 
 #[inline]
 fn check_counts(machine: &Machine, op: Op, def: &OpDef) -> Checked {
-    let body = &machine.body;
+    let body = &machine.ir.body;
     let arities = |groups: &'static [ValueDef]| groups.iter().map(|group| group.arity);
     if body.segments(op).is_empty() {
         check_count(machine, op, "operand", body.operands(op).len(), arities(def.operands))?;
@@ -143,7 +144,7 @@ fn check_count(machine: &Machine, op: Op, noun: &str, count: usize, arities: imp
 /// It may be there under a wrong name.
 #[cold]
 fn missing_attribute(machine: &Machine, op: Op, name: &str) -> Box<Fault> {
-    let (context, body) = (machine.context, &machine.body);
+    let (context, body) = (machine.context, &machine.ir.body);
     let others = context.entries(body.properties(op)).chain(context.entries(body.attributes(op)));
     let mut others = others.map(|entry| String::from_utf8_lossy(context.text(entry.0)));
     let slip = others.find(|other| patternc_schema::diagnostic::nearest_part(other, &[name]).is_some());
@@ -152,8 +153,8 @@ fn missing_attribute(machine: &Machine, op: Op, name: &str) -> Box<Fault> {
 }
 
 #[inline]
-fn check_attributes(machine: &mut Machine, op: Op, def: &OpDef, library: u32) -> Checked {
-    let mask = machine.body.slots(op).mask;
+fn check_attributes(machine: &mut Machine, op: Op, def: &OpDef, library: LibraryId) -> Checked {
+    let mask = machine.ir.body.slots(op).mask;
     for (slot, attribute) in def.attributes.iter().enumerate() {
         if mask >> slot & 1 == 0 {
             if !attribute.optional {
@@ -162,7 +163,7 @@ fn check_attributes(machine: &mut Machine, op: Op, def: &OpDef, library: u32) ->
         } else if let AttributeKind::Attr { test: Some(test), description }
         | AttributeKind::Type { test: Some(test), description } = attribute.kind
         {
-            let term = Term::from_word(machine.body.slots(op).get(slot).unwrap_or(0));
+            let term = Term::from_word(machine.ir.body.slots(op).get(slot).unwrap_or(0));
             if !machine.passes(library, test, term) {
                 return Err(fault(
                     machine,
@@ -177,13 +178,20 @@ fn check_attributes(machine: &mut Machine, op: Op, def: &OpDef, library: u32) ->
 
 fn evaluate(machine: &mut Machine, op: Op, formula: &Formula) -> Result<u64, Box<Fault>> {
     machine
-        .apply(machine.body.kind(op), formula, |machine, def, part| machine.part_of(op, def, part))
+        .apply(machine.ir.body.kind(op), formula, |machine, def, part| machine.part_of(op, def, part))
         .map_err(|Stop| refusal(machine, op))
 }
 
 #[inline]
-fn check_types(machine: &mut Machine, op: Op, def: &OpDef, library: u32, part: Part, group: &ValueDef) -> Checked {
-    let range = machine.body.part_range(op, def, part);
+fn check_types(
+    machine: &mut Machine,
+    op: Op,
+    def: &OpDef,
+    library: LibraryId,
+    part: Part,
+    group: &ValueDef,
+) -> Checked {
+    let range = machine.ir.body.part_range(op, def, part);
     let implied = match group.ty {
         TypeSpec::Any => return Ok(()),
         TypeSpec::Computed(_) if range.is_empty() => return Ok(()),
@@ -204,7 +212,7 @@ fn check_types(machine: &mut Machine, op: Op, def: &OpDef, library: u32, part: P
         ));
     }
     for (i, position) in range.enumerate() {
-        let ty = machine.body.type_of(machine.body.part_value(op, part, position));
+        let ty = machine.ir.body.type_of(machine.ir.body.part_value(op, part, position));
         let wanted = match group.ty {
             TypeSpec::Satisfies { test, .. } if machine.passes(library, test, ty.into()) => continue,
             TypeSpec::Satisfies { description, .. } => description.to_owned(),
@@ -230,7 +238,7 @@ fn check_types(machine: &mut Machine, op: Op, def: &OpDef, library: u32, part: P
 }
 
 fn check_region(machine: &mut Machine, op: Op, def: &RegionDef, region: Region) -> Checked {
-    let entry = machine.body.entry(region);
+    let entry = machine.ir.body.entry(region);
     if entry.is_none() {
         return if def.arity == Arity::Optional {
             Ok(())
@@ -250,17 +258,17 @@ fn check_region(machine: &mut Machine, op: Op, def: &RegionDef, region: Region) 
         }
     }
     let Some(terminator) = def.terminator else { return Ok(()) };
-    if machine.body.next_block(entry).is_some() {
+    if machine.ir.body.next_block(entry).is_some() {
         return Err(fault(machine, op, &format!("can have only one block in `${}`", def.name)));
     }
-    if machine.context.op_name(machine.body.kind(machine.body.last_op(entry))) != terminator.as_bytes() {
+    if machine.context.op_name(machine.ir.body.kind(machine.ir.body.last_op(entry))) != terminator.as_bytes() {
         return Err(fault(machine, op, &format!("needs `${}` to end in `{terminator}`", def.name)));
     }
     Ok(())
 }
 
 fn check_successors(machine: &Machine, op: Op) -> Checked {
-    let body = &machine.body;
+    let body = &machine.ir.body;
     for (i, (block, operands)) in body.successors_with_operands(machine.context, op).enumerate() {
         let Some(range) = operands else {
             return Err(fault(machine, op, "does not share its operands out among its successors"));
@@ -280,8 +288,10 @@ fn mismatch(
     types: impl ExactSizeIterator<Item = Type> + Clone,
     block: Block,
 ) -> Option<(String, String)> {
-    let (context, arguments) =
-        (machine.context, machine.body.arguments(block).iter().map(|&argument: &Value| machine.body.type_of(argument)));
+    let (context, arguments) = (
+        machine.context,
+        machine.ir.body.arguments(block).iter().map(|&argument: &Value| machine.ir.body.type_of(argument)),
+    );
     if types.len() == arguments.len() && types.clone().zip(arguments.clone()).all(|(a, b)| context.same_type(a, b)) {
         return None;
     }

@@ -5,7 +5,7 @@ mod declared;
 use std::ops::Range;
 use std::sync::Arc;
 
-use patternc_ir::cache::{Cache, Shape, Signature, Switch};
+use patternc_ir::cache::{Cache, OpShape, Signature, Switch};
 use patternc_ir::fault::Fault;
 use patternc_ir::symbols::Symbols;
 use patternc_ir::{Block, Body, Context, Definition, Dominators, Module, Op, OpKind, Region, Value};
@@ -13,8 +13,8 @@ use patternc_schema::Traits;
 use patternc_text::{self as text, Skeleton};
 
 use crate::bodies::on_each_body;
-use crate::library::Rulebook;
 use crate::machine::Machine;
+use crate::machine::library::Rulebook;
 pub(crate) use declared::require_declared_parts;
 
 /// Rules may nest regions deeper than the reader would.
@@ -55,8 +55,8 @@ pub fn verify_text(rulebook: &Arc<Rulebook>, source: &[u8], range: Range<usize>)
 }
 
 fn verify_body(machine: &mut Machine, valid: &mut Valid) -> Checked {
-    machine.explains = true;
-    Verifier::new(&machine.body, valid).region(machine, Op::NONE, machine.body.region_of(Body::TOP))
+    machine.evaluator.explains = true;
+    Verifier::new(&machine.ir.body, valid).region(machine, Op::NONE, machine.ir.body.region_of(Body::TOP))
 }
 
 /// What one thread has found to be valid, in any body.
@@ -65,7 +65,7 @@ struct Valid {
     /// Of ops that fit their declarations.
     signatures: Cache<Signature, ()>,
     /// Of ops that are valid wherever they are, and end no block.
-    shapes: Cache<Shape, ()>,
+    shapes: Cache<OpShape, ()>,
 }
 
 struct Verifier<'v> {
@@ -101,8 +101,8 @@ impl<'v> Verifier<'v> {
     }
 
     fn region(&mut self, machine: &mut Machine, owner: Op, region: Region) -> Checked {
-        let (kind, mut block) = (machine.body.kind(owner), machine.body.entry(region));
-        let (traits, is_single) = (machine.context.traits(kind), machine.body.next_block(block).is_none());
+        let (kind, mut block) = (machine.ir.body.kind(owner), machine.ir.body.entry(region));
+        let (traits, is_single) = (machine.context.traits(kind), machine.ir.body.next_block(block).is_none());
         // An op that nobody declared is given the benefit of the doubt, as in MLIR.
         let is_graph = is_single && (kind.is_undeclared() || traits.has(Traits::GRAPH));
         let needs_terminator = !(is_single && (kind.is_undeclared() || traits.has(Traits::NO_TERMINATOR)));
@@ -110,14 +110,14 @@ impl<'v> Verifier<'v> {
             if traits.has(Traits::GRAPH) || traits.has(Traits::SYMBOL_TABLE) {
                 return Err(fault(machine, owner, "can have only one block in a region"));
             }
-            self.dominators.add_region(&machine.body, region);
+            self.dominators.add_region(&machine.ir.body, region);
         }
         while block.is_some() {
             let is_unordered = is_graph || (!is_single && !self.dominators.is_reachable(block));
             self.visits[region.index()] = Visit { block, isolation: self.isolation, is_unordered };
             self.block(machine, block)?;
-            let last = machine.body.last_op(block);
-            let last_kind = machine.body.kind(last);
+            let last = machine.ir.body.last_op(block);
+            let last_kind = machine.ir.body.kind(last);
             if needs_terminator && last.is_none() {
                 return Err(fault(machine, owner, "has an empty block, which needs at least a terminator"));
             }
@@ -127,20 +127,20 @@ impl<'v> Verifier<'v> {
             {
                 return Err(fault(machine, last, "ends its block, but is not a terminator"));
             }
-            block = machine.body.next_block(block);
+            block = machine.ir.body.next_block(block);
         }
         self.visits[region.index()] = Visit::default();
         Ok(())
     }
 
     fn block(&mut self, machine: &mut Machine, block: Block) -> Checked {
-        machine.body.arguments(block).iter().for_each(|argument| self.homes[argument.index()] = block);
-        let mut next = machine.body.first_op(block);
-        while let Some(op) = self.pass_known_ops(&machine.body, block, next) {
-            if machine.body.kind(op) != OpKind::UNIT {
+        machine.ir.body.arguments(block).iter().for_each(|argument| self.homes[argument.index()] = block);
+        let mut next = machine.ir.body.first_op(block);
+        while let Some(op) = self.pass_known_ops(&machine.ir.body, block, next) {
+            if machine.ir.body.kind(op) != OpKind::UNIT {
                 self.op(machine, block, op)?;
             }
-            next = machine.body.next(op);
+            next = machine.ir.body.next(op);
         }
         Ok(())
     }
@@ -150,7 +150,7 @@ impl<'v> Verifier<'v> {
     fn pass_known_ops(&mut self, body: &Body, block: Block, mut op: Op) -> Option<Op> {
         while op.is_some() {
             if !Switch::VerifyShapes.is_on()
-                || Shape::of(body, op).is_none_or(|shape| self.valid.shapes.get(&shape).is_none())
+                || OpShape::of(body, op).is_none_or(|shape| self.valid.shapes.get(&shape).is_none())
                 || body.operands(op).iter().any(|&operand| self.use_problem(body, block, operand).is_some())
             {
                 return Some(op);
@@ -163,39 +163,39 @@ impl<'v> Verifier<'v> {
 
     #[inline]
     fn op(&mut self, machine: &mut Machine, block: Block, op: Op) -> Checked {
-        for (position, &operand) in machine.body.operands(op).iter().enumerate() {
-            if let Some(problem) = self.use_problem(&machine.body, block, operand) {
+        for (position, &operand) in machine.ir.body.operands(op).iter().enumerate() {
+            if let Some(problem) = self.use_problem(&machine.ir.body, block, operand) {
                 return Err(misuse(machine, op, position, problem));
             }
         }
-        let traits = machine.context.traits(machine.body.kind(op));
-        if (traits.has(Traits::TERMINATOR) || !machine.body.successors(op).is_empty())
-            && machine.body.next(op).is_some()
+        let traits = machine.context.traits(machine.ir.body.kind(op));
+        if (traits.has(Traits::TERMINATOR) || !machine.ir.body.successors(op).is_empty())
+            && machine.ir.body.next(op).is_some()
         {
             return Err(fault(machine, op, "must be the last op of its block"));
         }
-        for &successor in machine.body.successors(op) {
-            let region = machine.body.region_of(block);
-            if machine.body.region_of(successor) != region {
+        for &successor in machine.ir.body.successors(op) {
+            let region = machine.ir.body.region_of(block);
+            if machine.ir.body.region_of(successor) != region {
                 return Err(fault(machine, op, "leads to a block of another region"));
             }
-            if machine.body.entry(region) == successor {
+            if machine.ir.body.entry(region) == successor {
                 return Err(fault(machine, op, "leads to the entry block, which can have no predecessor"));
             }
         }
         declared::check(machine, self.valid, op)?;
         let isolates = u32::from(traits.has(Traits::ISOLATED));
         self.isolation += isolates;
-        for i in 0..machine.body.regions(op).len() {
+        for i in 0..machine.ir.body.regions(op).len() {
             if self.depth == MAX_DEPTH {
                 return Err(fault(machine, op, &format!("lies inside more than {MAX_DEPTH} regions")));
             }
             self.depth += 1;
-            self.region(machine, op, machine.body.regions(op)[i])?;
+            self.region(machine, op, machine.ir.body.regions(op)[i])?;
             self.depth -= 1;
         }
         self.isolation -= isolates;
-        machine.body.results(op).for_each(|result| self.homes[result.index()] = block);
+        machine.ir.body.results(op).for_each(|result| self.homes[result.index()] = block);
         Ok(())
     }
 
@@ -234,13 +234,13 @@ impl<'v> Verifier<'v> {
 
 #[cold]
 fn fault(machine: &Machine, op: Op, problem: &str) -> Box<Fault> {
-    let name = String::from_utf8_lossy(machine.context.op_name(machine.body.kind(op)));
-    Fault::new(machine.body.loc(op), format!("`{name}` {problem}"))
+    let name = String::from_utf8_lossy(machine.context.op_name(machine.ir.body.kind(op)));
+    Fault::new(machine.ir.body.loc(op), format!("`{name}` {problem}"))
 }
 
 #[cold]
 fn misuse(machine: &Machine, op: Op, position: usize, problem: &str) -> Box<Fault> {
-    let (body, value) = (&machine.body, machine.body.operands(op)[position]);
+    let (body, value) = (&machine.ir.body, machine.ir.body.operands(op)[position]);
     let fault = fault(machine, op, &format!("uses a value, as operand #{position}, that {problem}"));
     match body.defining_op(value).some().map(|definer| body.loc(definer)).or(body.argument_loc(value)) {
         Some(definition) if definition != fault.at => fault.related(definition, "it is defined here"),

@@ -1,7 +1,7 @@
 //! Remembers how an op of some kind, types and attributes prints, so that the next like it only fills in its names.
 
 use patternc_ir::Op;
-use patternc_ir::cache::{Cache, Key, Shape, Signature, Switch};
+use patternc_ir::cache::{Cache, Key, OpShape, Signature, Switch};
 use smallvec::SmallVec;
 
 use super::Printer;
@@ -17,7 +17,7 @@ const NO_HOLE: u16 = u16::MAX;
 
 #[derive(Default)]
 pub struct Templates {
-    small: Cache<Shape, Template>,
+    small: Cache<OpShape, Template>,
     others: Cache<Signature, Template>,
     pieces: Vec<Piece>,
     text: Vec<u8>,
@@ -44,7 +44,7 @@ impl Printer<'_> {
     /// Prints what follows an op's results.
     #[inline(always)]
     pub(super) fn by_template(&mut self, op: Op) {
-        match Switch::PrintShapes.is_on().then(|| Shape::of(self.body, op)).flatten() {
+        match Switch::PrintShapes.is_on().then(|| OpShape::of(self.body, op)).flatten() {
             Some(shape) => self.by_key(op, &shape, |templates| &mut templates.small),
             None => self.by_signature(op),
         }

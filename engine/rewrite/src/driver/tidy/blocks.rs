@@ -4,11 +4,12 @@ use patternc_ir::{Block, Body, Context, Op, Region, Value};
 use patternc_schema::Traits;
 
 use crate::driver::anchors::outermost_ops;
-use crate::machine::{Machine, Uses};
+use crate::machine::Machine;
+use crate::rewriter::Uses;
 
 /// What a sweep comes to next.
 #[derive(Clone, Copy)]
-pub enum Step {
+pub enum Waypoint {
     Op(Op),
     /// The start of a block of a region that has several, and may be reshaped.
     Block(Block),
@@ -16,7 +17,7 @@ pub enum Step {
     Unreachable(Op),
 }
 
-impl Step {
+impl Waypoint {
     pub fn op(self) -> Option<Op> {
         match self {
             Self::Op(op) | Self::Unreachable(op) => Some(op),
@@ -30,8 +31,8 @@ impl Step {
 }
 
 /// Every op, with each definition before its uses.
-pub fn steps(machine: &Machine) -> Vec<Step> {
-    let (body, mut steps) = (&machine.body, Vec::with_capacity(machine.body.op_count()));
+pub fn steps(machine: &Machine) -> Vec<Waypoint> {
+    let (body, mut steps) = (&machine.ir.body, Vec::with_capacity(machine.ir.body.op_count()));
     let mut is_reached = vec![false; body.block_count()];
     add_steps(machine.context, body, &mut outermost_ops(machine).into_iter(), &mut is_reached, &mut steps);
     steps
@@ -40,7 +41,7 @@ pub fn steps(machine: &Machine) -> Vec<Step> {
 /// The arguments in use that get one and the same value on every edge into their block, each with that value.
 /// The block must be known to run.
 pub fn forwarded_arguments(machine: &Machine, uses: &Uses, block: Block) -> Vec<(Value, Value)> {
-    let (body, arguments) = (&machine.body, machine.body.arguments(block));
+    let (body, arguments) = (&machine.ir.body, machine.ir.body.arguments(block));
     let mut sources: Vec<Option<Value>> = vec![Some(Value::NONE); arguments.len()];
     for branch in uses.branches_to(block).filter(|_| !arguments.is_empty()) {
         if body.successors(branch).len() > MAX_SEARCHED_SUCCESSORS {
@@ -63,13 +64,13 @@ pub fn forwarded_arguments(machine: &Machine, uses: &Uses, block: Block) -> Vec<
 
 /// Returns whether anything changed. The arguments of joined blocks are only redirected.
 pub(super) fn simplify(machine: &mut Machine, ops: &[Op]) -> bool {
-    let (context, body) = (machine.context, &machine.body);
+    let (context, body) = (machine.context, &machine.ir.body);
     let regions = ops.iter().filter(|&&op| !body.is_plain(op)).flat_map(|&op| body.regions(op));
     let regions: Vec<Region> = regions.copied().filter(|&region| can_lose_blocks(context, body, region)).collect();
     let size = if regions.is_empty() { 0 } else { body.block_count() };
     let (mut is_reached, mut entries, mut has_changed) = (vec![false; size], vec![0u32; size], false);
     for region in regions {
-        let body = &mut machine.body;
+        let body = &mut machine.ir.body;
         let order = body.reverse_postorder(region, &mut is_reached);
         for block in body.blocks(region).filter(|block| !is_reached[block.index()]).collect::<Vec<_>>() {
             body.unlink_block(block);
@@ -106,26 +107,26 @@ fn add_steps(
     body: &Body,
     ops: &mut dyn Iterator<Item = Op>,
     is_reached: &mut [bool],
-    steps: &mut Vec<Step>,
+    steps: &mut Vec<Waypoint>,
 ) {
     for op in ops {
-        steps.push(Step::Op(op));
+        steps.push(Waypoint::Op(op));
         for &region in if body.is_plain(op) { &[] } else { body.regions(op) } {
             let reshapes = can_lose_blocks(context, body, region);
             for inner in body.reverse_postorder(region, is_reached) {
-                steps.extend(reshapes.then_some(Step::Block(inner)));
+                steps.extend(reshapes.then_some(Waypoint::Block(inner)));
                 add_steps(context, body, &mut body.ops(inner), is_reached, steps);
             }
             let (unreached, mut ops) = (body.blocks(region).filter(|inner| !is_reached[inner.index()]), Vec::new());
             unreached.flat_map(|inner| body.ops(inner)).for_each(|op| body.collect_nested(op, &mut ops));
-            steps.extend(ops.into_iter().map(Step::Unreachable));
+            steps.extend(ops.into_iter().map(Waypoint::Unreachable));
         }
     }
 }
 
 /// Where a block goes on, if it ends in a jump that says nothing else.
 fn jump_target(machine: &Machine, block: Block) -> Option<Block> {
-    let (body, jump) = (&machine.body, machine.body.last_op(block));
+    let (body, jump) = (&machine.ir.body, machine.ir.body.last_op(block));
     let is_bare = body.successors(jump).len() == 1
         && body.results(jump).len() + body.regions(jump).len() == 0
         && body.slots(jump).mask == 0
@@ -135,11 +136,11 @@ fn jump_target(machine: &Machine, block: Block) -> Option<Block> {
 }
 
 fn join(machine: &mut Machine, block: Block, next: Block) {
-    let jump = machine.body.last_op(block);
-    for i in 0..machine.body.operands(jump).len() {
-        machine.redirect(machine.body.arguments(next)[i], machine.body.operands(jump)[i]);
+    let jump = machine.ir.body.last_op(block);
+    for i in 0..machine.ir.body.operands(jump).len() {
+        machine.ir.redirect(machine.ir.body.arguments(next)[i], machine.ir.body.operands(jump)[i]);
     }
-    machine.body.unlink_op(jump);
-    machine.body.move_ops(next, block, Op::NONE);
-    machine.body.unlink_block(next);
+    machine.ir.body.unlink_op(jump);
+    machine.ir.body.move_ops(next, block, Op::NONE);
+    machine.ir.body.unlink_block(next);
 }

@@ -19,7 +19,7 @@ impl Constants {
     /// Whether the op gives the same value wherever it stands.
     #[inline]
     pub fn includes(machine: &Machine, op: Op) -> bool {
-        let body = &machine.body;
+        let body = &machine.ir.body;
         body.operands(op).is_empty() && body.results(op).len() == 1 && body.is_plain(op) && {
             let info = machine.context.op_def(body.kind(op));
             info.is_some_and(|def| {
@@ -30,8 +30,8 @@ impl Constants {
 
     /// Returns the value of an equal op that is there already, or else moves this one there.
     pub fn place(&mut self, machine: &mut Machine, op: Op) -> Option<Value> {
-        let home = self.home(machine, machine.body.region_of(machine.body.block_of(op))).some()?;
-        let (body, value) = (&machine.body, machine.body.results(op).next()?);
+        let home = self.home(machine, machine.ir.body.region_of(machine.ir.body.block_of(op))).some()?;
+        let (body, value) = (&machine.ir.body, machine.ir.body.results(op).next()?);
         let mut key = SmallVec::new();
         key.extend([home.word(), u64::from(body.kind(op).0) << 32 | body.type_of(value).word()]);
         // One number may be spelled with attributes of several types.
@@ -47,8 +47,8 @@ impl Constants {
         let last = self.last.insert(home, op).filter(|&last| body.block_of(last) == home);
         let before = last.map_or(body.first_op(home), |last| body.next(last));
         if before != op && last != Some(op) {
-            machine.body.unlink_op(op);
-            machine.body.insert_op(home, before, op);
+            machine.ir.body.unlink_op(op);
+            machine.ir.body.insert_op(home, before, op);
         }
         None
     }
@@ -58,7 +58,7 @@ impl Constants {
         if let Some(&home) = self.homes.get(&region) {
             return home;
         }
-        let (body, owner) = (&machine.body, machine.body.owner_of(region));
+        let (body, owner) = (&machine.ir.body, machine.ir.body.owner_of(region));
         let traits = machine.context.traits(body.kind(owner));
         let home = if owner.is_none() || traits.has(Traits::SYMBOL_TABLE) {
             Block::NONE
@@ -75,14 +75,14 @@ impl Constants {
 /// Swaps the operands of a commutative op if only the first is a constant.
 #[inline]
 pub fn move_right(machine: &mut Machine, op: Op) {
-    let has = |op, wanted| machine.context.traits(machine.body.kind(op)).has(wanted);
-    let is_constant = |value| has(machine.body.defining_op(value), Traits::CONSTANT);
-    if let [a, b] = *machine.body.operands(op)
+    let has = |op, wanted| machine.context.traits(machine.ir.body.kind(op)).has(wanted);
+    let is_constant = |value| has(machine.ir.body.defining_op(value), Traits::CONSTANT);
+    if let [a, b] = *machine.ir.body.operands(op)
         && has(op, Traits::COMMUTATIVE)
         && is_constant(a)
         && !is_constant(b)
-        && machine.body.type_of(a) == machine.body.type_of(b)
+        && machine.ir.body.type_of(a) == machine.ir.body.type_of(b)
     {
-        machine.body.operands_mut(op).swap(0, 1);
+        machine.ir.body.operands_mut(op).swap(0, 1);
     }
 }

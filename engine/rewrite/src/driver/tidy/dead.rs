@@ -5,14 +5,14 @@ use patternc_schema::Traits;
 use rustc_hash::FxHashMap;
 
 use super::blocks::can_reshape;
-use crate::machine::{Effect, Machine};
+use crate::machine::{Machine, OpEffect};
 
 /// `ops` lists every op.
-pub(super) fn remove(machine: &mut Machine, ops: &[Op]) {
+pub(super) fn remove(machine: &mut Machine, ops: &[Op], simplifies_regions: bool) {
     let mut stack = Vec::new();
-    stack.extend(ops.iter().copied().filter(|&op| machine.effect(op) == Effect::Unknown));
-    let drops_arguments = super::simplifies_regions(machine);
-    let (context, body) = (machine.context, &mut machine.body);
+    stack.extend(ops.iter().copied().filter(|&op| machine.effect(op) == OpEffect::Unknown));
+    let drops_arguments = simplifies_regions;
+    let (context, body) = (machine.context, &mut machine.ir.body);
     stack.extend(body.last_op(Body::TOP).some().filter(|&op| context.traits(body.kind(op)).has(Traits::TERMINATOR)));
     let branches: Vec<Op> =
         ops.iter().copied().filter(|&op| !body.is_plain(op) && !body.successors(op).is_empty()).collect();

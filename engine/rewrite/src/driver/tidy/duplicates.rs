@@ -10,11 +10,11 @@ use patternc_schema::Traits;
 use rustc_hash::FxHasher;
 
 use crate::driver::anchors::anchored_ops;
-use crate::machine::{Effect, Machine};
+use crate::machine::{Machine, OpEffect};
 
 /// The results of the ops that are removed are only redirected.
 pub(super) fn merge(machine: &mut Machine) {
-    let body = &machine.body;
+    let body = &machine.ir.body;
     let mut merger = Merger {
         known: HashTable::with_capacity(body.op_count() / 2),
         is_open: vec![false; body.block_count()],
@@ -45,9 +45,9 @@ struct Merger {
 
 impl Merger {
     fn region(&mut self, machine: &mut Machine, region: Region, scope: Era) {
-        let mut blocks: Vec<Block> = machine.body.blocks(region).collect();
+        let mut blocks: Vec<Block> = machine.ir.body.blocks(region).collect();
         if blocks.len() > 1 {
-            self.dominators.add_region(&machine.body, region);
+            self.dominators.add_region(&machine.ir.body, region);
             blocks.retain(|&block| self.dominators.is_reachable(block));
             blocks.sort_unstable_by_key(|&block| self.dominators.preorder(block));
         }
@@ -64,37 +64,37 @@ impl Merger {
     }
 
     fn block(&mut self, machine: &mut Machine, block: Block, scope: Era) {
-        let (mut memory, mut next) = (self.new_era(), machine.body.first_op(block));
+        let (mut memory, mut next) = (self.new_era(), machine.ir.body.first_op(block));
         while let Some(op) = next.some() {
-            next = machine.body.next(op);
-            let (kind, effect) = (machine.body.kind(op), machine.effect(op));
-            let (traits, regions) = (machine.context.traits(kind), machine.body.regions(op).len());
+            next = machine.ir.body.next(op);
+            let (kind, effect) = (machine.ir.body.kind(op), machine.effect(op));
+            let (traits, regions) = (machine.context.traits(kind), machine.ir.body.regions(op).len());
             for i in 0..regions {
                 let is_apart = kind.is_undeclared() || traits.has(Traits::ISOLATED) || traits.has(Traits::PREDICATED);
                 let inner = if is_apart { self.new_era() } else { scope };
-                self.region(machine, machine.body.regions(op)[i], inner);
+                self.region(machine, machine.ir.body.regions(op)[i], inner);
             }
             match effect {
                 _ if regions > 0 || traits.has(Traits::TERMINATOR) => memory = self.new_era(),
-                Effect::Nothing => self.op(machine, op, scope, traits),
-                Effect::Reads => self.op(machine, op, memory, traits),
-                Effect::Allocates => {}
-                Effect::Inner | Effect::Unknown => memory = self.new_era(),
+                OpEffect::Nothing => self.op(machine, op, scope, traits),
+                OpEffect::Reads => self.op(machine, op, memory, traits),
+                OpEffect::Allocates => {}
+                OpEffect::Inner | OpEffect::Unknown => memory = self.new_era(),
             }
         }
     }
 
     fn op(&mut self, machine: &mut Machine, op: Op, era: Era, traits: Traits) {
-        super::update_operands(machine, &[op]);
-        let (context, body, commutes) = (machine.context, &machine.body, traits.has(Traits::COMMUTATIVE));
+        machine.ir.update_operands(&[op]);
+        let (context, body, commutes) = (machine.context, &machine.ir.body, traits.has(Traits::COMMUTATIVE));
         let hash = hash(context, body, op, era, commutes);
         let is_it = |known: &(u64, Op, Era)| {
             (known.0, known.2) == (hash, era) && are_equal(context, body, known.1, op, commutes)
         };
         match self.known.entry(hash, is_it, |known| known.0) {
             Entry::Occupied(known) if self.is_open[body.block_of(known.get().1).index()] => {
-                body.results(op).zip(body.results(known.get().1)).for_each(|(old, new)| machine.redirect(old, new));
-                machine.body.unlink_op(op);
+                body.results(op).zip(body.results(known.get().1)).for_each(|(old, new)| machine.ir.redirect(old, new));
+                machine.ir.body.unlink_op(op);
             }
             entry => _ = entry.insert((hash, op, era)),
         }

@@ -2,14 +2,13 @@
 
 use std::sync::Arc;
 
-use patternc_ir::registry::Registry;
+use patternc_ir::registry::{LibraryId, Registry};
 use patternc_ir::{Context, Dialects, Formulas, Op, OpKind, TermKind, Word};
 use patternc_schema::image::Image;
-use patternc_schema::program::Program;
+use patternc_schema::plan::Node;
 use patternc_schema::{FunctionId, ImplementationDef, Schema};
 
-use crate::family::{Families, Family};
-use crate::interpret::Interpreter;
+use super::family::{Families, Family};
 use crate::machine::{Machine, Outcome};
 
 #[derive(Clone)]
@@ -21,7 +20,21 @@ pub struct Library {
 #[derive(Clone)]
 pub enum Code {
     Compiled { call: Call, select: Select },
-    Loaded(Arc<Interpreter>),
+    Loaded(Arc<dyn Interpret>),
+}
+
+/// A library's code, where that is data. The interpreter calls the natives, so it is a layer above the machine.
+pub trait Interpret: Send + Sync {
+    /// As [`Call`].
+    fn call(&self, machine: &mut Machine, function: FunctionId, arguments: &[Word]) -> Outcome;
+
+    /// As [`Select`].
+    fn select(&self, machine: &mut Machine, pass: u32, root: Op, candidates: &mut Vec<u32>);
+
+    /// A pass's decision tree.
+    fn plan(&self, pass: u32) -> &Node;
+
+    fn as_builtin(&self) -> Option<(&'static Image, &'static [&'static Family])>;
 }
 
 /// Runs a function of the library.
@@ -33,7 +46,7 @@ pub type Select = fn(&Machine, u32, Op, &mut Vec<u32>);
 /// A library, with its own numbers for ops and terms mapped to the registry's.
 pub struct Linked {
     pub library: Library,
-    pub index: u32,
+    pub index: LibraryId,
     pub op_kinds: Vec<OpKind>,
     pub term_kinds: Vec<TermKind>,
     /// The inverse of `op_kinds`. It has `NOT_DECLARED` for, or ends before, the ops of other libraries.
@@ -48,7 +61,10 @@ pub const NOT_DECLARED: u32 = u32::MAX;
 
 impl Linked {
     /// The ops to which this library gives an interface, each with the library's index and what it gives.
-    pub fn implementers(&self, interface: &[u8]) -> impl Iterator<Item = (OpKind, (u32, &'static ImplementationDef))> {
+    pub fn implementers(
+        &self,
+        interface: &[u8],
+    ) -> impl Iterator<Item = (OpKind, (LibraryId, &'static ImplementationDef))> {
         let all = self.library.schema.implementations.iter().filter(move |def| def.interface.as_bytes() == interface);
         all.map(|def| (self.op_kinds[def.op as usize], (self.index, def)))
     }
@@ -60,16 +76,6 @@ impl Library {
         Self { schema, code: Code::Compiled { call, select } }
     }
 
-    /// A library that interprets the program.
-    pub fn loaded(program: Program) -> Self {
-        Self { schema: program.schema, code: Code::Loaded(Arc::new(Interpreter::new(program))) }
-    }
-
-    /// The built-in library. What none of the families has compiled is interpreted.
-    pub fn builtin(image: &'static Image, families: &'static [&'static Family]) -> Self {
-        Self { schema: image.schema, code: Code::Loaded(Arc::new(Interpreter::builtin(image, families))) }
-    }
-
     fn as_builtin(&self) -> Option<(&'static Image, &'static [&'static Family])> {
         if let Code::Loaded(interpreter) = &self.code { interpreter.as_builtin() } else { None }
     }
@@ -78,7 +84,7 @@ impl Library {
 impl Linked {
     pub(crate) fn new(
         library: Library,
-        index: u32,
+        index: LibraryId,
         op_kinds: Vec<OpKind>,
         term_kinds: Vec<TermKind>,
         first_string: usize,
@@ -105,8 +111,8 @@ impl Rulebook {
         let builtin = libraries.first().and_then(Library::as_builtin);
         let mut registry = builtin.map_or_else(Registry::default, |builtin| Registry::with_ops_of(builtin.0));
         let (count, mut linked, mut string_count) = (libraries.len() as u32, Vec::new(), 0);
-        for (index, library) in (0..).zip(libraries) {
-            let (schema, builtin) = (library.schema, builtin.filter(|_| index == 0));
+        for (index, library) in LibraryId::all().zip(libraries) {
+            let (schema, builtin) = (library.schema, builtin.filter(|_| index == LibraryId::BUILTIN));
             let op_kinds: Vec<OpKind> = match builtin {
                 Some(_) => (0..schema.ops.len() as u32).map(OpKind).collect(),
                 None => schema.ops.iter().map(|def| registry.add_op(def, index)).collect::<Result<_, _>>()?,
@@ -121,9 +127,9 @@ impl Rulebook {
     }
 
     /// The library and the pass that do a pass's work.
-    pub fn runner_of(&self, library: u32, pass: u32) -> (u32, u32) {
-        let def = &self.libraries[library as usize].library.schema.passes[pass as usize];
-        def.builtin.map_or((library, pass), |pass| (0, pass))
+    pub fn runner_of(&self, library: LibraryId, pass: u32) -> (LibraryId, u32) {
+        let def = &self.libraries[library.index()].library.schema.passes[pass as usize];
+        def.builtin.map_or((library, pass), |pass| (LibraryId::BUILTIN, pass))
     }
 
     /// How many numbers [`Linked::index`] can have.

@@ -4,34 +4,20 @@
 //! And once a region has been moved, what is left of it is not what the rule that reads it means.
 
 use patternc_ir::{Block, Body, Op, Region};
-use patternc_schema::PassKind;
 
-use super::{Machine, Outcome, Stop};
+use super::{Allowed, Refusal, Rewriter};
 
-impl Machine<'_> {
-    /// A rule that merely declined would look as if it had nothing to do, so this ends the run. Only a canonicalization
-    /// is always right to leave an op alone.
-    #[cold]
-    pub(crate) fn unseen(&mut self, what: &str) -> Stop {
-        let reason = format!(
-            "it asks for {what}, which a pass over functions cannot see; add `let whole_module = true;` to the pass"
-        );
-        match self.setting.kind() {
-            Some(PassKind::Canonicalization(_) | PassKind::Saturation(_)) | None => self.fail(|_| reason),
-            _ => self.runaway(reason),
-        }
-    }
-
+impl Rewriter<'_> {
     #[inline]
-    pub(crate) fn require_seen(&mut self, op: Op) -> Outcome<()> {
-        if self.scope.is_imported(op) { Err(self.unseen("what is in or around another symbol")) } else { Ok(()) }
+    pub(crate) fn require_seen(&mut self, op: Op) -> Allowed<()> {
+        if self.scope.is_imported(op) { Err(Refusal::Unseen("what is in or around another symbol")) } else { Ok(()) }
     }
 
     /// For a block whose ops or arguments are read.
     #[inline]
-    pub(crate) fn require_block(&mut self, block: Block) -> Outcome<()> {
+    pub(crate) fn require_block(&mut self, block: Block) -> Allowed<()> {
         if block == Body::TOP && self.scope.is_in_unit() {
-            return Err(self.unseen("the other ops of a symbol table"));
+            return Err(Refusal::Unseen("the other ops of a symbol table"));
         }
         if self.body.first_op(block).is_some() || block.is_none() {
             return Ok(());
@@ -39,26 +25,26 @@ impl Machine<'_> {
         match self.body.region_of(block).some() {
             Some(region) => self.require_seen(self.body.owner_of(region)),
             None if self.scope.added_blocks().any(|added| added == block) => Ok(()),
-            None => Err(self.runaway("it uses a block that has been inlined; `clone` it first".to_owned())),
+            None => Err(Refusal::Fatal("it uses a block that has been inlined; `clone` it first")),
         }
     }
 
     /// For a region whose blocks are read or moved.
     #[inline]
-    pub(crate) fn require_region(&mut self, region: Region) -> Outcome<()> {
+    pub(crate) fn require_region(&mut self, region: Region) -> Allowed<()> {
         self.require_unmoved(region)?;
         if self.body.entry(region).is_some() { self.require_seen(self.body.owner_of(region)) } else { Ok(()) }
     }
 
     #[inline]
-    pub(crate) fn require_unmoved(&mut self, region: Region) -> Outcome<()> {
+    pub(crate) fn require_unmoved(&mut self, region: Region) -> Allowed<()> {
         let moved_in = if self.body.entry(region).is_none() { self.edits.moved.get(region.index()) } else { None };
         match moved_in {
             // To a later rule, an op that has stayed simply has an empty region.
             Some(&attempt @ 1..)
                 if attempt == self.edits.attempts || self.body.block_of(self.body.owner_of(region)).is_none() =>
             {
-                Err(self.runaway("it uses a region that has been moved; `clone` it first".to_owned()))
+                Err(Refusal::Fatal("it uses a region that has been moved; `clone` it first"))
             }
             _ => Ok(()),
         }

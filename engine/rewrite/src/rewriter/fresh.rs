@@ -10,7 +10,7 @@ use memchr::memmem;
 use patternc_ir::{Block, Str, Term, TermKind};
 use patternc_schema::ParameterKind;
 
-use super::Machine;
+use super::Rewriter;
 
 const MARK_START: &str = "__fresh_";
 const MARK_LENGTH: usize = MARK_START.len() + 32;
@@ -33,7 +33,7 @@ pub fn marks(text: &[u8]) -> impl Iterator<Item = Range<usize>> {
     memmem::find_iter(text, MARK_START).map(|start| start..start + MARK_LENGTH).filter(|mark| mark.end <= text.len())
 }
 
-impl Machine<'_> {
+impl Rewriter<'_> {
     /// The mark is a hash, not an id, so that a trace or a message does not depend on the threads.
     pub(super) fn fresh_name(&self, table: Block, prefix: Str, key: Str) -> FreshName {
         let texts = [prefix, key].map(|text| self.context.text(text));
@@ -54,7 +54,7 @@ impl Machine<'_> {
     /// To be called for each string, type and attribute that a rule makes. Only if one holds a fresh name must all of
     /// them be searched when the pass ends.
     #[inline]
-    pub(super) fn note_made(&mut self, term: Term) {
+    pub(crate) fn note_made(&mut self, term: Term) {
         if self.scope.has_fresh_names() && self.holds_fresh_name(term) {
             self.scope.note_embedded_name();
         }

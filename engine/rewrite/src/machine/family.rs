@@ -5,12 +5,12 @@
 
 use std::sync::OnceLock;
 
-use patternc_ir::registry::Registry;
+use patternc_ir::registry::{LibraryId, Registry};
 use patternc_schema::image::{Key, PlanKey};
 use patternc_schema::packed::Table;
 use patternc_schema::{FunctionId, OptionDef, Schema};
 
-use crate::library::{Call, Library, Linked, Select};
+use super::library::{Call, Library, Linked, Select};
 
 pub struct Family {
     pub ops: &'static [&'static str],
@@ -52,7 +52,7 @@ pub(crate) struct Families(Vec<Member>);
 
 struct Member {
     family: &'static Family,
-    index: u32,
+    index: LibraryId,
     first_string: usize,
     linked: OnceLock<Linked>,
 }
@@ -62,7 +62,7 @@ impl Families {
     pub fn new(families: &[&'static Family], first_index: u32, string_count: &mut usize) -> Self {
         let member = |(index, &family): (u32, &&'static Family)| {
             let first_string = std::mem::replace(string_count, *string_count + family.strings.len());
-            Member { family, index, first_string, linked: OnceLock::new() }
+            Member { family, index: LibraryId(index), first_string, linked: OnceLock::new() }
         };
         Self((first_index..).zip(families).map(member).collect())
     }

@@ -5,15 +5,15 @@ use patternc_ir::{Attr, Block, Body, Frame, Op, OpKind, Str};
 use patternc_schema::Traits;
 use rustc_hash::FxHashMap;
 
-use super::{FreshName, Machine, Point};
+use super::{FreshName, Point, Rewriter};
 
 #[derive(Default)]
 pub struct Scope<'c> {
     symbols: Option<&'c Symbols>,
     /// The root body's block that holds the unit being worked on, or `NONE` in the root body itself.
     unit_block: Block,
-    /// The table whose type conversions are remembered.
-    table: Block,
+    /// Symbols are looked up as they are now, since the whole module is in this body.
+    is_whole_module: bool,
     /// The copies in this body of the symbols' headers, both ways.
     copies: FxHashMap<Op, Op>,
     originals: FxHashMap<Op, Op>,
@@ -53,7 +53,7 @@ pub enum TablePlace {
 
 /// A symbol table, as seen from some op.
 #[derive(Clone, Copy)]
-enum Table {
+enum SymbolTable {
     /// A block of the root body.
     Frozen(Block),
     /// One inside a function, which only this thread can see.
@@ -98,41 +98,41 @@ impl Scope<'_> {
     }
 }
 
-impl<'c> Machine<'c> {
-    /// Lends the machine a body while `work` runs. `unit` is its index, unless it is the root.
-    pub fn work_on<T>(
-        &mut self,
-        body: &mut Body,
-        symbols: &'c Symbols,
-        unit: Option<usize>,
-        work: impl FnOnce(&mut Self) -> T,
-    ) -> (T, Additions) {
+impl<'c> Rewriter<'c> {
+    /// Swaps in a body to work on. `unit` is its index, unless it is the root.
+    pub fn enter(&mut self, body: &mut Body, symbols: &'c Symbols, unit: Option<usize>, is_whole_module: bool) {
         std::mem::swap(&mut self.body, body);
-        (self.scope.symbols, self.scope.unit_block) =
-            (Some(symbols), unit.map_or(Block::NONE, |unit| symbols.unit_blocks[unit]));
-        self.enter_table(self.scope.unit_block);
-        let result = work(self);
+        (self.scope.symbols, self.scope.is_whole_module) = (Some(symbols), is_whole_module);
+        self.scope.unit_block = unit.map_or(Block::NONE, |unit| symbols.unit_blocks[unit]);
+    }
+
+    /// Swaps the body back out, and forgets all that was known of it.
+    pub fn leave(&mut self, body: &mut Body) -> Additions {
         std::mem::swap(&mut self.body, body);
         self.scope.copies.clear();
         self.scope.originals.clear();
         self.edits.replacements.clear();
         self.edits.retyped.clear();
         self.edits.moved.clear();
-        self.edits.is_walking = false;
+        self.edits.has_exact_uses = false;
         (self.scope.index, self.scope.order) = Default::default();
         self.uses = None;
-        (result, std::mem::take(&mut self.scope.additions))
+        std::mem::take(&mut self.scope.additions)
     }
 
-    /// To be called before rewriting an op. In the root body, ops of several tables come in turn.
+    /// The table that holds the body. `NONE` for the root.
+    pub fn table_of_body(&self) -> Block {
+        self.scope.unit_block
+    }
+
+    /// The shared table around an op, if that can differ from op to op, as it does in a root body with nested modules.
     #[inline]
-    pub fn enter_table_of(&mut self, op: Op) {
-        if self.scope.unit_block.is_none() && self.scope.symbols.is_some_and(Symbols::has_nested_tables) {
+    pub fn varying_table(&mut self, op: Op) -> Option<Block> {
+        (self.scope.unit_block.is_none() && self.scope.symbols.is_some_and(Symbols::has_nested_tables)).then(|| {
             self.edits.root = op;
-            let table =
-                self.tables().find_map(|table| if let Table::Frozen(block) = table { Some(block) } else { None });
-            self.enter_table(table.unwrap_or_default());
-        }
+            let frozen = |table| if let SymbolTable::Frozen(block) = table { Some(block) } else { None };
+            self.tables().find_map(frozen).unwrap_or_default()
+        })
     }
 
     /// The op around another, also where that is outside this body.
@@ -168,23 +168,23 @@ impl<'c> Machine<'c> {
 
     pub fn lookup(&mut self, name: Str) -> Op {
         let Some(symbols) = self.scope.symbols else { return Op::NONE };
-        if self.setting.sees_whole_module() {
+        if self.scope.is_whole_module {
             return self.lookup_live(name);
         }
         let mut header = Op::NONE;
         for table in self.tables() {
             match table {
-                Table::Local(block) => {
+                SymbolTable::Local(block) => {
                     return self
                         .body
                         .ops(block)
                         .find(|&op| symbol_name(self.context, &self.body, op) == name)
                         .unwrap_or_default();
                 }
-                Table::Frozen(block) => header = symbols.find(block, name),
+                SymbolTable::Frozen(block) => header = symbols.find(block, name),
             }
             // An undeclared op that holds symbols may be no table at all.
-            if header.is_some() || matches!(table, Table::Frozen(block) if symbols.is_declared_table(block)) {
+            if header.is_some() || matches!(table, SymbolTable::Frozen(block) if symbols.is_declared_table(block)) {
                 break;
             }
         }
@@ -202,9 +202,10 @@ impl<'c> Machine<'c> {
         }
     }
 
-    /// [`Machine::lookup`] where the whole module is in this body. A rule for the outermost module looks inside that.
+    /// [`Rewriter::lookup`] where the whole module is in this body. A rule for the outermost module looks inside that.
     fn lookup_live(&mut self, name: Str) -> Op {
-        let mut tables: Vec<Block> = self.tables().map(|(Table::Frozen(block) | Table::Local(block))| block).collect();
+        let mut tables: Vec<Block> =
+            self.tables().map(|(SymbolTable::Frozen(block) | SymbolTable::Local(block))| block).collect();
         tables.extend(tables.is_empty().then(|| self.table_of(self.edits.root)));
         for table in tables {
             let (found, owner) = (self.symbol_in(table, name), self.body.owner_of(self.body.region_of(table)));
@@ -224,11 +225,11 @@ impl<'c> Machine<'c> {
     pub fn enclosing_module(&mut self, outermost: bool) -> Op {
         let table = if outermost { self.tables().last() } else { self.tables().next() };
         match (table, self.scope.symbols) {
-            (Some(Table::Local(block)), _) => self.body.owner_of(self.body.region_of(block)),
-            (Some(Table::Frozen(block)), _) if self.setting.sees_whole_module() => {
+            (Some(SymbolTable::Local(block)), _) => self.body.owner_of(self.body.region_of(block)),
+            (Some(SymbolTable::Frozen(block)), _) if self.scope.is_whole_module => {
                 self.body.owner_of(self.body.region_of(block))
             }
-            (Some(Table::Frozen(block)), Some(symbols)) => self.import(symbols.owner(block)),
+            (Some(SymbolTable::Frozen(block)), Some(symbols)) => self.import(symbols.owner(block)),
             _ => Op::NONE,
         }
     }
@@ -237,15 +238,15 @@ impl<'c> Machine<'c> {
     pub(crate) fn module_attributes(&self, name: Str) -> Vec<Attr> {
         let Some(symbols) = self.scope.symbols else { return Vec::new() };
         let frozen =
-            self.tables().filter_map(|table| if let Table::Frozen(block) = table { Some(block) } else { None });
+            self.tables().filter_map(|table| if let SymbolTable::Frozen(block) = table { Some(block) } else { None });
         let dictionaries = frozen.map(|table| symbols.headers.attributes(symbols.owner(table)));
         dictionaries.filter_map(|all| Some(self.context.entries(all).find(|entry| entry.0 == name)?.1)).collect()
     }
 
     pub fn module_point(&mut self, place: TablePlace) -> Point {
         let table = match self.tables().next() {
-            Some(Table::Frozen(table)) => table,
-            Some(Table::Local(block)) => {
+            Some(SymbolTable::Frozen(table)) => table,
+            Some(SymbolTable::Local(block)) => {
                 return Point {
                     block,
                     before: if place == TablePlace::End { Op::NONE } else { self.body.first_op(block) },
@@ -267,7 +268,7 @@ impl<'c> Machine<'c> {
     pub fn fresh_symbol(&mut self, prefix: Str, key: Str) -> Str {
         let table = self
             .tables()
-            .find_map(|table| if let Table::Frozen(block) = table { Some(block) } else { None })
+            .find_map(|table| if let SymbolTable::Frozen(block) = table { Some(block) } else { None })
             .unwrap_or_else(|| self.table_of(self.edits.root));
         let name @ FreshName { stand_in, .. } = self.fresh_name(table, prefix, key);
         self.scope.additions.names.push(name);
@@ -276,28 +277,22 @@ impl<'c> Machine<'c> {
     }
 
     /// The tables around the op at hand, from the nearest.
-    fn tables(&self) -> impl Iterator<Item = Table> {
+    fn tables(&self) -> impl Iterator<Item = SymbolTable> {
         let (symbols, is_root) = (self.scope.symbols, self.scope.unit_block.is_none());
         let here = self.enclosing_blocks(self.body.block_of(self.edits.root)).filter_map(move |block| {
             if let Some(added) = self.scope.additions.blocks.iter().find(|added| added.block == block && is_root) {
-                return Some(Table::Frozen(added.table));
+                return Some(SymbolTable::Frozen(added.table));
             }
             if is_root && symbols?.owner(block).is_some() {
-                return Some(Table::Frozen(block));
+                return Some(SymbolTable::Frozen(block));
             }
             let owner = self.body.owner_of(self.body.region_of(block));
-            self.context.traits(self.body.kind(owner)).has(Traits::SYMBOL_TABLE).then_some(Table::Local(block))
+            self.context.traits(self.body.kind(owner)).has(Traits::SYMBOL_TABLE).then_some(SymbolTable::Local(block))
         });
         let outer = std::iter::successors(self.scope.unit_block.some(), move |&block| {
             symbols?.table_of(symbols?.owner(block)).some()
         });
-        here.chain(outer.map(Table::Frozen))
-    }
-
-    fn enter_table(&mut self, table: Block) {
-        if std::mem::replace(&mut self.scope.table, table) != table {
-            self.forget_conversions();
-        }
+        here.chain(outer.map(SymbolTable::Frozen))
     }
 
     fn import(&mut self, header: Op) -> Op {

@@ -4,7 +4,7 @@ use patternc_ir::{Str, Term};
 use patternc_schema::ParameterKind;
 use patternc_schema::STACK_SIZE;
 
-use super::{Machine, Outcome, Stop};
+use super::{Evaluator, Outcome, Stop};
 
 /// A step is a turn of a loop, or as much time, or about 16 bytes of memory.
 const MAX_STEPS: usize = 50_000_000;
@@ -14,9 +14,9 @@ const MAX_CALL_DEPTH: u32 = 10_000;
 /// The rest holds the regions around the op, and the calls that are too small to be counted.
 const MAX_STACK: usize = STACK_SIZE / 2;
 
-const BYTES_A_STEP: usize = 16;
+pub const BYTES_A_STEP: usize = 16;
 /// What an entry of the interner costs, beside its contents.
-const INTERNED_BYTES: usize = 128;
+pub const INTERNED_BYTES: usize = 128;
 
 /// Twice what can be read, since a rule may wrap that.
 const MAX_TERM_DEPTH: u32 = 2 * patternc_text::MAX_NESTING;
@@ -29,66 +29,48 @@ pub(super) struct Work {
     pub steps: usize,
     /// How many ops the rule's own holds. Zero until that is needed.
     pub size: usize,
-    depth: u32,
+    pub depth: u32,
     /// An address on the stack, at the outermost counted call.
     stack_start: usize,
     /// The depth and the parts of each term, by id. Zero until they are known.
     sizes: Vec<(u32, u32)>,
 }
 
-impl Machine<'_> {
-    /// Counts a turn of a loop.
-    #[inline]
-    pub fn step(&mut self) -> Outcome<()> {
-        self.spend(1)
-    }
+/// What a rule works on. The limits grow with it.
+pub trait Subject {
+    /// In ops. This is only asked of a rule that has come to a limit.
+    fn size(&self) -> usize;
+}
 
-    /// Runs the body of a function whose calls are counted.
+impl Evaluator<'_> {
+    /// Begins a call whose depth is counted.
     #[inline]
-    pub fn nested(&mut self, name: &str, steps: u32, body: impl FnOnce(&mut Self) -> Outcome) -> Outcome {
-        self.spend(steps as usize)?;
-        let here = (&raw const steps).addr();
+    pub fn enter_call(&mut self, name: &str) -> Outcome<()> {
+        let marker = 0u8;
+        let here = (&raw const marker).addr();
         if self.work.depth == 0 {
             self.work.stack_start = here;
         } else if self.work.depth == MAX_CALL_DEPTH || here.abs_diff(self.work.stack_start) > MAX_STACK {
             return Err(self.too_deep(name));
         }
         self.work.depth += 1;
-        let result = body(self);
+        Ok(())
+    }
+
+    #[inline]
+    pub fn leave_call(&mut self) {
         self.work.depth -= 1;
-        result
     }
 
     #[inline]
-    pub fn spend(&mut self, steps: usize) -> Outcome<()> {
+    pub fn spend(&mut self, steps: usize, subject: &impl Subject) -> Outcome<()> {
         self.work.steps += steps;
-        if self.work.steps > MAX_STEPS { self.check_long_run() } else { Ok(()) }
-    }
-
-    /// Counts the reading or writing of so much memory.
-    #[inline]
-    pub fn spend_bytes(&mut self, bytes: usize) -> Outcome<()> {
-        self.spend(bytes / BYTES_A_STEP)
-    }
-
-    /// Counts something that is about to be kept until the module is done with.
-    #[inline]
-    pub fn spend_kept(&mut self, bytes: usize) -> Outcome<()> {
-        self.spend_bytes(INTERNED_BYTES + bytes)
-    }
-
-    /// A string of a rule's own making.
-    pub fn new_string(&mut self, parts: &[&[u8]]) -> Outcome<Str> {
-        self.spend_kept(parts.iter().map(|part| part.len()).sum())?;
-        let string = if let [whole] = parts { self.context.string(whole) } else { self.context.string(parts.concat()) };
-        self.note_made(string.into());
-        Ok(string)
+        if self.work.steps > MAX_STEPS { self.check_long_run(subject) } else { Ok(()) }
     }
 
     /// Refuses a new type or attribute that could not be printed.
     #[inline]
     pub fn limit_size(&mut self, term: Term) -> Outcome<Term> {
-        self.note_made(term);
         match self.size_of(term) {
             (..=MAX_TERM_DEPTH, ..=MAX_TERM_PARTS) => Ok(term),
             _ => Err(self.runaway(format!(
@@ -119,18 +101,15 @@ impl Machine<'_> {
     }
 
     #[cold]
-    fn check_long_run(&mut self) -> Outcome<()> {
-        let limit = MAX_STEPS + STEPS_AN_OP * self.ops_inside_root();
+    fn check_long_run(&mut self, subject: &impl Subject) -> Outcome<()> {
+        let limit = MAX_STEPS + STEPS_AN_OP * self.rough_size(subject);
         if self.work.steps > limit { Err(self.runaway(format!("it took more than {limit} steps"))) } else { Ok(()) }
     }
 
-    /// Those that the rule has built do not count. A few make no difference, so that most rules have a round limit.
-    pub(super) fn ops_inside_root(&mut self) -> usize {
+    /// A few ops make no difference, so that most rules have a round limit.
+    pub(super) fn rough_size(&mut self, subject: &impl Subject) -> usize {
         if self.work.size == 0 {
-            let mut ops = Vec::new();
-            self.body.collect_nested(self.edits.root, &mut ops);
-            let first_built = self.edits.built.iter().map(|op| op.index()).min().unwrap_or(usize::MAX);
-            self.work.size = ops.iter().filter(|op| op.index() < first_built).count().max(self.edits.root_size).max(1);
+            self.work.size = subject.size().max(1);
         }
         self.work.size / 1000 * 1000
     }

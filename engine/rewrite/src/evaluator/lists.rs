@@ -3,7 +3,7 @@
 use patternc_ir::{List, Word};
 use rustc_hash::FxHashMap;
 
-use super::{Machine, Outcome};
+use super::{Evaluator, Outcome, Subject};
 
 /// The most items that one rule's lists may hold in all.
 const MAX_ITEMS: usize = 1 << 26;
@@ -11,7 +11,7 @@ const MAX_ITEMS: usize = 1 << 26;
 const ITEMS_AN_OP: usize = 200;
 const MAX_START: usize = 1 << 30;
 
-/// A list: a range of the machine's buffer, or an interned [`List`]. `?` reads as empty.
+/// A list: a range of the evaluator's buffer, or an interned [`List`]. `?` reads as empty.
 #[derive(Clone, Copy)]
 pub struct Items(pub Word);
 
@@ -30,7 +30,7 @@ const MIN_GROWING: usize = 16;
 const SCRATCH: Word = 1 << 63;
 
 #[inline]
-pub(super) fn is_scratch(word: Word) -> bool {
+pub fn is_scratch(word: Word) -> bool {
     word & SCRATCH != 0
 }
 
@@ -59,35 +59,35 @@ impl Items {
     }
 }
 
-impl Machine<'_> {
+impl Evaluator<'_> {
     #[inline]
     pub fn items(&self, list: Items) -> &[Word] {
         if is_scratch(list.0) { &self.lists.buffer[list.range()] } else { self.context.words(List::from_word(list.0)) }
     }
 
     #[inline]
-    pub fn list(&mut self, items: &[Word]) -> Outcome {
-        self.reserve(items.len())?;
+    pub fn list(&mut self, items: &[Word], subject: &impl Subject) -> Outcome {
+        self.reserve(items.len(), subject)?;
         Ok(self.list_of(items.iter().copied()).0)
     }
 
     /// For a list that is no longer than something already in memory.
     #[inline]
     pub fn list_of(&mut self, items: impl Iterator<Item = Word>) -> Items {
-        self.list_from(|_, buffer| buffer.extend(items))
+        self.list_from(|buffer| buffer.extend(items))
     }
 
-    /// A list of what `fill` appends, as it reads the IR.
+    /// A list of what `fill` appends.
     #[inline]
-    pub fn list_from(&mut self, fill: impl FnOnce(&patternc_ir::Body, &mut Vec<Word>)) -> Items {
+    pub fn list_from(&mut self, fill: impl FnOnce(&mut Vec<Word>)) -> Items {
         let start = self.lists.buffer.len();
-        fill(&self.body, &mut self.lists.buffer);
+        fill(&mut self.lists.buffer);
         // If that was too much, the rule's next step fails.
         self.work.steps += (self.lists.buffer.len() - start) / 2;
         self.lists.since(start)
     }
 
-    pub fn join(&mut self, first: Items, second: Items) -> Outcome<Items> {
+    pub fn join(&mut self, first: Items, second: Items, subject: &impl Subject) -> Outcome<Items> {
         // Appending to the newest list, as a loop that builds one does, then copies nothing.
         if is_scratch(first.0) && is_scratch(second.0) && first.range().end == second.range().start {
             return Ok(Items(first.0 + second.range().len() as Word));
@@ -95,13 +95,13 @@ impl Machine<'_> {
         let (size, added) = (self.items(first).len(), self.items(second).len());
         let room_end = if size < MIN_GROWING { None } else { self.lists.growing.remove(&first.0) };
         if let Some(end) = room_end.filter(|&end| first.range().end + added <= end) {
-            self.spend(added)?;
+            self.spend(added, subject)?;
             (0..added).for_each(|i| self.lists.buffer[first.range().end + i] = self.items(second)[i]);
             self.lists.growing.insert(first.0 + added as Word, end);
             return Ok(Items(first.0 + added as Word));
         }
         let room = if size >= MIN_GROWING && added < size / 2 { size } else { 0 };
-        self.reserve(size + added + room)?;
+        self.reserve(size + added + room, subject)?;
         let start = self.lists.buffer.len();
         self.append(first);
         self.append(second);
@@ -127,8 +127,8 @@ impl Machine<'_> {
     }
 
     #[inline]
-    pub fn end_gather(&mut self, mark: usize) -> Outcome<Items> {
-        self.reserve(self.lists.gathered.len() - mark)?;
+    pub fn end_gather(&mut self, mark: usize, subject: &impl Subject) -> Outcome<Items> {
+        self.reserve(self.lists.gathered.len() - mark, subject)?;
         let start = self.lists.buffer.len();
         self.lists.buffer.extend(self.lists.gathered.drain(mark..));
         Ok(self.lists.since(start))
@@ -141,28 +141,35 @@ impl Machine<'_> {
     }
 
     #[inline]
-    pub fn reserve(&mut self, count: usize) -> Outcome<()> {
+    pub fn reserve(&mut self, count: usize, subject: &impl Subject) -> Outcome<()> {
         let total = self.lists.buffer.len().saturating_add(count);
-        if total > MAX_ITEMS { self.check_long_lists(total) } else { Ok(()) }
+        if total > MAX_ITEMS { self.check_long_lists(total, subject) } else { Ok(()) }
     }
 
     #[cold]
-    fn check_long_lists(&mut self, total: usize) -> Outcome<()> {
-        let limit = MAX_START.min(MAX_ITEMS + ITEMS_AN_OP * self.ops_inside_root());
+    fn check_long_lists(&mut self, total: usize, subject: &impl Subject) -> Outcome<()> {
+        let limit = MAX_START.min(MAX_ITEMS + ITEMS_AN_OP * self.rough_size(subject));
         if total > limit { Err(self.runaway(format!("its lists grew past {limit} items"))) } else { Ok(()) }
     }
 
     /// The list with another item at an index that it has. The list `owned` is held by nothing else, so it is not copied.
-    pub(crate) fn with_item(&mut self, list: Items, index: usize, item: Word, owned: Word) -> Outcome<Items> {
-        let list = if list.0 == owned { list } else { self.copy_of(list)? };
+    pub(crate) fn with_item(
+        &mut self,
+        list: Items,
+        index: usize,
+        item: Word,
+        owned: Word,
+        subject: &impl Subject,
+    ) -> Outcome<Items> {
+        let list = if list.0 == owned { list } else { self.copy_of(list, subject)? };
         self.lists.buffer[list.range().start + index] = item;
         Ok(list)
     }
 
-    fn copy_of(&mut self, list: Items) -> Outcome<Items> {
+    fn copy_of(&mut self, list: Items, subject: &impl Subject) -> Outcome<Items> {
         let (start, size) = (self.lists.buffer.len(), self.items(list).len());
-        self.spend(size / 2)?;
-        self.reserve(size)?;
+        self.spend(size / 2, subject)?;
+        self.reserve(size, subject)?;
         self.append(list);
         Ok(self.lists.since(start))
     }

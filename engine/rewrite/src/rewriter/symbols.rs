@@ -7,7 +7,7 @@ use patternc_text::lexer::{Lexer, sigil_name_end, string_end};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
-use super::Machine;
+use super::Rewriter;
 
 /// The paths that a type, an attribute or the name of an alias mentions: a list of lists of strings.
 pub(super) type References = FxHashMap<Term, List>;
@@ -35,7 +35,7 @@ enum Within {
     Symbol(Str),
 }
 
-impl Machine<'_> {
+impl Rewriter<'_> {
     /// The op in this block that defines a name.
     pub(crate) fn symbol_in(&mut self, table: Block, name: Str) -> Op {
         let count = self.body.op_count();
@@ -147,7 +147,7 @@ impl Machine<'_> {
         // The text of an undeclared attribute may name itself.
         self.references.insert(term, List::EMPTY);
         let (context, kind, mut paths) = (self.context, self.context.kind(term), Vec::new());
-        let def = self.registry.term(kind).map(|info| info.def);
+        let def = context.registry.term(kind).map(|info| info.def);
         match kind {
             TermKind::SYMBOL_REF => paths.push(context.words(term)[0]),
             TermKind::STRING => {

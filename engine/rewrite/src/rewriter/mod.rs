@@ -1,0 +1,58 @@
+//! The rewriter: one body of IR, the edits that are made to it, and what can be seen of the module around it.
+//!
+//! It runs no code of a rule, and knows no pass.
+
+mod edits;
+mod fresh;
+mod order;
+mod scope;
+mod symbols;
+mod uses;
+mod view;
+
+use std::cell::Cell;
+
+pub use edits::{Edits, Point};
+pub use fresh::{FreshName, marks};
+use patternc_ir::{Body, Context};
+pub use scope::{Additions, Scope, TablePlace};
+pub use uses::Uses;
+
+pub struct Rewriter<'c> {
+    context: &'c Context,
+    /// The arena being worked on, which is lent to it.
+    pub body: Body,
+    pub edits: Edits,
+    pub scope: Scope<'c>,
+    pub uses: Option<Uses>,
+    pub reads: Reads,
+    references: symbols::References,
+}
+
+/// What has been asked since these were last cleared. A rewrite that asked for neither holds for any op like its own.
+#[derive(Default)]
+pub struct Reads {
+    /// Where an op is, or what is around it.
+    pub surroundings: bool,
+    /// Which op defines a value.
+    pub definitions: Cell<bool>,
+}
+
+/// Why an edit is not made, or a question not answered.
+pub enum Refusal {
+    /// It cannot be done here, though it may be elsewhere.
+    Declined(&'static str),
+    /// It can be done nowhere, so whoever asked is at fault.
+    Fatal(&'static str),
+    /// It needs this, which is in another body.
+    Unseen(&'static str),
+}
+
+pub type Allowed<T> = Result<T, Refusal>;
+
+impl<'c> Rewriter<'c> {
+    pub fn new(context: &'c Context) -> Self {
+        let (body, edits, scope, reads, references) = Default::default();
+        Self { context, body, edits, scope, uses: None, reads, references }
+    }
+}
