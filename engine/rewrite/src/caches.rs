@@ -2,24 +2,18 @@
 //!
 //! [`patternc_ir::cache::Switch`] lists every cache of the engine.
 
-use std::cell::Cell;
-
 use patternc_ir::cache::{Cache, OpShape, Signature};
 use patternc_ir::registry::LibraryId;
-use patternc_ir::{Attr, Block, List, OpKind, Str, Term, Type, Word};
-use patternc_schema::{FunctionId, ImplementationDef};
+use patternc_ir::{Attr, Block, List, OpKind, Str, Type, Word};
+use patternc_schema::ImplementationDef;
 use rustc_hash::FxHashMap;
 
 #[derive(Default)]
 pub struct Caches {
     /// The strings of all libraries, by their positions. Zero until they are interned.
     pub strings: Vec<Word>,
-    /// The constants that were last asked about.
-    pub numbers: [Cell<Numbers>; 32],
     /// By an op's kind, attributes, operands and result types.
     pub folds: FxHashMap<Box<[Word]>, Option<List>>,
-    /// Whether a term passed a library's test.
-    pub verdicts: FxHashMap<(LibraryId, FunctionId, Term), bool>,
     /// By an interface's key and an op's kind.
     pub implementations: FxHashMap<(Str, OpKind), Option<Implementation>>,
     /// The dense constant whose `literal` a rule last asked for, and that literal.
@@ -38,9 +32,6 @@ pub struct Caches {
     pub built_signatures: Cache<Signature, Inferred>,
     pub built_shapes: Cache<OpShape, Inferred>,
 }
-
-/// A constant's attribute and type, and the numbers that it is.
-pub type Numbers = (Attr, Type, [Option<i64>; 2]);
 
 pub type Implementation = (LibraryId, &'static ImplementationDef);
 

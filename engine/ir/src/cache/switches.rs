@@ -21,16 +21,14 @@ switches! {
     ReadLines "read-lines",
     /// The reader knows a type by its text.
     ReadTypes "read-types",
-    ReadRecent "read-recent",
     /// What the formulas of a format gave.
     Formulas "formulas",
     /// The printer fills in the text of an earlier op.
     PrintShapes "print-shapes",
-    PrintSignatures "print-signatures",
-    /// The ops that have passed the verifier.
+    /// The small ops that have passed the verifier, and the others.
     VerifyShapes "verify-shapes",
     VerifySignatures "verify-signatures",
-    /// What was inferred for an op that a rule built.
+    /// What was inferred for a small op that a rule built, and for any other.
     BuildShapes "build-shapes",
     BuildSignatures "build-signatures",
     /// What a pure function gave.
@@ -39,11 +37,8 @@ switches! {
     Constants "constants",
     /// What the type rules gave.
     Conversions "conversions",
-    Numbers "numbers",
     /// What an op gave on constants.
     Folds "folds",
-    /// Whether a type or attribute passed a declaration's test.
-    Verdicts "verdicts",
     /// How an op implements an interface.
     Methods "methods",
     /// The interner finds a term without a lock.
@@ -56,6 +51,7 @@ switches! {
     MigrateTexts "migrate-texts",
     /// What `migrate` made of a dictionary.
     MigrateDictionaries "migrate-dictionaries",
+    /// How today's printer writes an old text.
     MigrateCanonical "migrate-canonical",
     /// Whether an op of the e-graph can give poison.
     Behaviours "behaviours",

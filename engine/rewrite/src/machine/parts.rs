@@ -1,6 +1,5 @@
 //! Reading a declared op's parts as rules see them, and checking them against the declaration.
 
-use patternc_ir::cache::Switch;
 use patternc_ir::registry::LibraryId;
 use patternc_ir::{Attr, Body, List, Op, OpKind, Str, Term, TermKind, Type, Value, Word};
 use patternc_schema::{
@@ -54,23 +53,12 @@ impl Machine<'_> {
     #[inline]
     pub fn constant_numbers(&self, value: Value) -> [Option<i64>; 2] {
         match self.constant_attribute(value).some() {
-            Some(attribute) => self.recent_numbers(attribute, self.ir.body.type_of(value)),
+            Some(attribute) => self.numbers_in(attribute, self.ir.body.type_of(value)),
             None => [None; 2],
         }
     }
 
     #[inline(never)]
-    fn recent_numbers(&self, attribute: Attr, ty: Type) -> [Option<i64>; 2] {
-        if !Switch::Numbers.is_on() {
-            return self.numbers_in(attribute, ty);
-        }
-        let recent = &self.caches.numbers[attribute.index() % self.caches.numbers.len()];
-        if (recent.get().0, recent.get().1) != (attribute, ty) {
-            recent.set((attribute, ty, self.numbers_in(attribute, ty)));
-        }
-        recent.get().2
-    }
-
     fn numbers_in(&self, attribute: Attr, ty: Type) -> [Option<i64>; 2] {
         let parameters = |attribute: Attr| self.context.parameters::<3>(attribute, TermKind::INTEGER_ATTR);
         let scalar =
@@ -189,15 +177,9 @@ impl Machine<'_> {
         if !self.setting.enforces_types {
             return true;
         }
-        let key = (library, test, term);
-        self.caches.verdicts.get(&key).copied().unwrap_or_else(|| {
-            let mut passes = false;
-            _ = self.succeeds(|machine| machine.call(library, test, &[term.word()]).map(|word| passes = word != 0));
-            if Switch::Verdicts.is_on() {
-                self.caches.verdicts.insert(key, passes);
-            }
-            passes
-        })
+        let mut passes = false;
+        _ = self.succeeds(|machine| machine.call(library, test, &[term.word()]).map(|word| passes = word != 0));
+        passes
     }
 
     fn case_names(&mut self, def: &EnumDef, stored: i64) -> Word {

@@ -1,7 +1,7 @@
 //! Remembers how an op of some kind, types and attributes prints, so that the next like it only fills in its names.
 
 use patternc_ir::Op;
-use patternc_ir::cache::{Cache, Key, OpShape, Signature, Switch};
+use patternc_ir::cache::{Cache, OpShape, Switch};
 use smallvec::SmallVec;
 
 use super::Printer;
@@ -17,8 +17,7 @@ const NO_HOLE: u16 = u16::MAX;
 
 #[derive(Default)]
 pub struct Templates {
-    small: Cache<OpShape, Template>,
-    others: Cache<Signature, Template>,
+    known: Cache<OpShape, Template>,
     pieces: Vec<Piece>,
     text: Vec<u8>,
 }
@@ -44,33 +43,10 @@ impl Printer<'_> {
     /// Prints what follows an op's results.
     #[inline(always)]
     pub(super) fn by_template(&mut self, op: Op) {
-        match Switch::PrintShapes.is_on().then(|| OpShape::of(self.body, op)).flatten() {
-            Some(shape) => self.by_key(op, &shape, |templates| &mut templates.small),
-            None => self.by_signature(op),
-        }
-    }
-
-    #[inline(never)]
-    fn by_signature(&mut self, op: Op) {
-        let body = self.body;
-        if !Switch::PrintSignatures.is_on()
-            || !body.regions(op).is_empty()
-            || body.attributes(op).is_some()
-            || body.properties(op).is_some()
-        {
+        let Some(key) = &Switch::PrintShapes.is_on().then(|| OpShape::of(self.body, op)).flatten() else {
             return self.name_and_parts(op);
-        }
-        let signature = Signature::of(body, op);
-        if signature.is_whole() {
-            self.by_key(op, &signature, |templates| &mut templates.others)
-        } else {
-            self.name_and_parts(op)
-        }
-    }
-
-    #[inline(always)]
-    fn by_key<K: Key>(&mut self, op: Op, key: &K, cache: fn(&mut Templates) -> &mut Cache<K, Template>) {
-        let known = cache(&mut self.templates).get(key).copied();
+        };
+        let known = self.templates.known.get(key).copied();
         if let Some(template) =
             known.filter(|known| known.dialect == ANY_DIALECT || known.dialect == self.dialect_mark())
         {
@@ -78,10 +54,10 @@ impl Printer<'_> {
         }
         let start = self.out.len();
         self.name_and_parts(op);
-        if cache(&mut self.templates).wants_more()
+        if self.templates.known.wants_more()
             && let Some(template) = self.template_of(op, start)
         {
-            cache(&mut self.templates).insert(key, template);
+            self.templates.known.insert(key, template);
         }
     }
 
