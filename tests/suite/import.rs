@@ -109,6 +109,90 @@ fn what_is_cpp_is_left_out_and_counted() {
     assert!(errors.contains("2 without a custom form") && errors.contains("2 left out"), "{errors}");
 }
 
+/// What `opt` makes of a function's body, in the generic form, with the imported rules.
+fn rewritten(records: &Records, body: &str) -> Outcome {
+    let folder = tempfile::tempdir().unwrap();
+    let rules = folder.path().join("acme.pdl").display().to_string();
+    assert_eq!(records.import(&["-o", &rules]).status, Some(0));
+    let input = format!("func.func @f(%x: i8, %t: tensor<?xi8>) {{\n{body}\nreturn\n}}");
+    patternc(&["opt", "--rules", &rules, "--mlir-print-op-generic"], input.as_bytes())
+}
+
+#[test]
+fn a_pattern_sees_the_default_of_an_absent_attribute() {
+    let mut records = Records::new();
+    records.add("Flag", &["Attr"], json!({ "storageType": "::mlir::BoolAttr", "isOptional": 1 }));
+    records.add("On", &["Attr"], json!({ "baseAttr": def("Flag"), "isOptional": 1, "defaultValue": "true" }));
+    for (name, attribute) in [("old", "On"), ("new", "Flag")] {
+        records.op(name, "Int", json!({}));
+        records.0[name]["arguments"] = dag("ins", &[(def("Int"), "x"), (def(attribute), "flag")]);
+    }
+    let names = [(Value::Null, "x"), (Value::Null, "flag")];
+    let pattern = json!({ "sourcePattern": dag("old", &names), "resultPatterns": [dag("new", &names)] });
+    records.add("Renew", &["Pattern"], pattern);
+    for (written, kept) in [("", "true"), ("<{flag = false}>", "false")] {
+        let output = rewritten(&records, &format!("%y = \"acme.old\"(%x) {written} : (i8) -> i8")).output;
+        assert!(output.contains(&format!("\"acme.new\"(%arg0) <{{flag = {kept}}}>")), "{output}");
+    }
+}
+
+#[test]
+fn a_pattern_matches_flags_by_their_bits() {
+    let mut records = Records::new();
+    let cases = [("none", 0), ("a", 1), ("b", 2), ("both", 3)];
+    for (case, value) in cases {
+        records.add(case, &[], json!({ "symbol": case, "str": case, "value": value }));
+    }
+    let fields = json!({ "className": "Bits", "bitwidth": 32, "enumerants": cases.map(|case| def(case.0)) });
+    records.add("Bits", &["Attr", "EnumInfo", "BitEnumBase"], fields);
+    records.op("mark", "Int", json!({}));
+    records.0["mark"]["arguments"] = dag("ins", &[(def("Int"), "x"), (def("Bits"), "bits")]);
+    for case in ["none", "both"] {
+        let source = dag("mark", &[(Value::Null, "x"), (def(case), "")]);
+        let pattern = json!({ "sourcePattern": source, "resultPatterns": [dag("replaceWithValue", &[(Value::Null, "x")])] });
+        records.add(&format!("Drop_{case}"), &["Pattern"], pattern);
+    }
+    for (bits, stays) in [(0, false), (1, true), (3, false)] {
+        let outcome = rewritten(&records, &format!("%y = \"acme.mark\"(%x) <{{bits = {bits} : i32}}> : (i8) -> i8"));
+        assert_eq!((outcome.status, outcome.output.contains("acme.mark")), (Some(0), stays), "{}", outcome.errors);
+    }
+}
+
+#[test]
+fn segment_sizes_are_kept_and_never_guessed() {
+    let mut records = Records::new();
+    records.add("Ints", &["Variadic"], json!({ "baseType": def("Int") }));
+    for (name, kind) in [("take", "AttrSizedOperandSegments"), ("give", "AttrSizedResultSegments")] {
+        records.add(kind, &["Trait"], json!({ "trait": kind }));
+        let format = "$x attr-dict `:` functional-type($x, $y)";
+        records.op(name, "Ints", json!({ "traits": [def(kind)], "assemblyFormat": format }));
+    }
+    let output = rewritten(&records, "acme.take %x, %x : (i8, i8) -> ()").output;
+    assert!(output.contains("<{operandSegmentSizes = array<i32: 2>}>"), "{output}");
+    assert!(records.import(&[]).output.contains("`acme.give` is not declared"));
+}
+
+#[test]
+fn tensors_of_the_same_type_may_differ_in_what_is_known() {
+    let mut records = Records::new();
+    records.add("IsTensor", &["CPred"], json!({ "predExpr": "::llvm::isa<::mlir::TensorType>($_self)" }));
+    records.add("Tensor", &["TypeConstraint"], json!({ "predicate": def("IsTensor") }));
+    records.op("flip", "Tensor", json!({ "traits": [def("Same")] }));
+    for (ty, status) in [("4xi8", 0), ("*xi8", 0), ("4xi16", 1), ("4x4xi8", 1)] {
+        let outcome = rewritten(&records, &format!("%y = \"acme.flip\"(%t) : (tensor<?xi8>) -> tensor<{ty}>"));
+        assert_eq!(outcome.status, Some(status), "{ty}: {}", outcome.errors);
+    }
+}
+
+#[test]
+fn an_op_that_allocates_no_result_of_its_own_is_not_removable() {
+    let mut records = Records::new();
+    records.add("Alloc", &["MemoryEffect"], json!({ "effect": "::mlir::MemoryEffects::Allocate" }));
+    records.add("Allocating", &["MemoryEffects"], json!({ "effects": [def("Alloc")] }));
+    records.op("reserve", "Int", json!({ "traits": [def("Allocating")] }));
+    assert!(records.import(&[]).output.contains("def acme.reserve : Op<[]>"));
+}
+
 #[test]
 fn a_format_of_the_users_stands_for_a_custom_directive() {
     let mut records = Records::new();

@@ -27,7 +27,7 @@ pub struct Attribute<'a> {
     pub default: Option<String>,
     /// It accepts no more than the constraint does.
     pub is_exact: bool,
-    /// How a format says it, without and with `qualified`. `{}` stands for the variable.
+    /// How a format says it, without and with `qualified`. `{}` stands for the variable. Empty if none can.
     pub written: [String; 2],
     cases: Option<Def<'a>>,
 }
@@ -59,12 +59,14 @@ impl Attribute<'_> {
     /// A constant of its kind, from C++ that is only a literal.
     pub fn value(&self, code: &str) -> Option<String> {
         let plain = normalized(code);
-        let number =
-            |text: &str| text.strip_prefix("0x").map_or(text.parse().ok(), |it| i64::from_str_radix(it, 16).ok());
         if let Some(cases) = self.cases {
             let case = cases.defs("enumerants").find(|case| case.text("symbol") == unqualified(&plain))?;
-            let name = text::quoted(case.text("str"));
-            return Some(if is_flags(cases) { format!("[{name}]") } else { name }).filter(|_| !plain.contains('|'));
+            let value = if is_flags(cases) { flags(cases, case)? } else { text::quoted(case.text("str")) };
+            return Some(value).filter(|_| !plain.contains('|'));
+        }
+        if let Some(ty) = self.kind.strip_prefix("IntegerAttr<type = ") {
+            let truth = ["false", "true"].iter().position(|word| *word == plain).map(|bit| bit as i64);
+            return Some(format!("IntegerAttr<{}, {ty}", truth.or(number(&plain))?));
         }
         match self.kind.split('<').next()? {
             "Bool" => ["true", "false"].contains(&&*plain).then_some(plain),
@@ -81,6 +83,24 @@ impl Attribute<'_> {
             _ => None,
         }
     }
+}
+
+/// A literal of C++, where a leading zero means octal.
+fn number(text: &str) -> Option<i64> {
+    let (sign, digits) = text.strip_prefix('-').map_or(("", text), |digits| ("-", digits));
+    let (digits, radix) = match digits.strip_prefix("0x") {
+        Some(digits) => (digits, 16),
+        None => (digits, if digits.starts_with('0') { 8 } else { 10 }),
+    };
+    i64::from_str_radix(&format!("{sign}{digits}"), radix).ok()
+}
+
+/// A rule sees the single bits, and neither the case for none nor that for a group.
+fn flags(cases: Def, case: Def) -> Option<String> {
+    let (wanted, bits) = (case.init("value").number()?, |case: &Def| case.init("value").number().unwrap_or(0));
+    let set: Vec<Def> = cases.defs("enumerants").filter(|it| bits(it).count_ones() == 1 && bits(it) & wanted != 0).collect();
+    let names: Vec<String> = set.iter().map(|it| text::quoted(it.text("str"))).collect();
+    (set.len() == wanted.count_ones() as usize).then(|| format!("[{}]", names.join(", ")))
 }
 
 fn is_enum(record: Def) -> bool {
@@ -114,6 +134,10 @@ impl<'a> Draft<'a> {
         let default = Some(constraint.text("defaultValue")).filter(|code| !code.is_empty());
         attribute.default = default.filter(|_| !constraint.flag("isOptional")).and_then(|code| attribute.value(code));
         attribute.is_optional = constraint.flag("isOptional") || default.is_some();
+        // To a rule, an absent `Bool` is `false`, which is right only if that is its default.
+        if attribute.kind == "Bool" && attribute.is_optional && attribute.default.is_none() && default != Some("false") {
+            attribute.kind = "IntegerAttr<type = i1>".to_owned();
+        }
         attribute
     }
 
@@ -135,10 +159,16 @@ impl<'a> Draft<'a> {
         let known = CLASSES.iter().find(|known| known.0 == class).map(|known| Attribute::new(known.1, "{}"));
         match (&*class, ty, width) {
             (_, _, Some(width)) => Attribute::new(format!("Ints<i{width}>"), "stripped({})").qualified(),
+            // An `Int` is signless, and has at most 64 bits.
             ("IntegerAttr", Some(ty), _)
-                if ty.trim_start_matches(['s', 'u', 'i']).parse::<u32>().is_ok_and(|it| it > 64) =>
+                if ty.starts_with(['s', 'u']) || ty[1..].parse::<u32>().is_ok_and(|width| width > 64) =>
             {
                 Attribute::new(format!("IntegerAttr<type = {ty}>"), &format!("untyped({{}}, {ty})"))
+            }
+            // ODS writes these as `[1.0, 2.0]`, which would be read as another kind of attribute.
+            ("DenseBoolArrayAttr" | "DenseF32ArrayAttr" | "DenseF64ArrayAttr", ..) => {
+                let element = if class == "DenseBoolArrayAttr" { "i1".to_owned() } else { class[5..8].to_lowercase() };
+                Attribute::new(format!("DenseArray<element = {element}>"), "").qualified()
             }
             ("IntegerAttr", Some("i1"), _) => Attribute::new("Bool", "{}"),
             ("IntegerAttr", Some(ty), _) => Attribute::new(format!("Int<{ty}>"), "{}"),

@@ -84,6 +84,11 @@ impl Pattern {
         self.cases.iter().any(|case| case.head.is_empty())
     }
 
+    /// Whether it allows only types whose extents may be unknown.
+    pub fn is_tensor_or_memref(&self) -> bool {
+        self.cases.iter().all(|case| ["Tensor", "MemRef"].contains(&case.head.trim_start_matches("Unranked")))
+    }
+
     /// The name of the one kind of type that it allows.
     pub fn only(&self) -> Option<&str> {
         if let [case] = &self.cases[..] { Some(&case.head) } else { None }
@@ -128,7 +133,7 @@ impl Pattern {
 impl Case {
     /// `None` if no type can be both.
     fn and(&self, other: &Self) -> Option<Self> {
-        let head = [(self, other), (other, self)].into_iter().find(|(a, b)| includes(&a.head, &b.head))?.1.head.clone();
+        let head = common(&self.head, &other.head).or_else(|| common(&other.head, &self.head))?;
         let element = match (&self.element, &other.element) {
             (Some(a), Some(b)) => Some(a.clone().and(b)),
             (a, b) => a.clone().or(b.clone()),
@@ -145,6 +150,15 @@ impl Case {
         let is_unranked = head.starts_with("Unranked") && shape.is_some();
         (!is_unranked).then_some(Self { head, element, shape })
     }
+}
+
+/// The types that are of both kinds, if the first is the wider or gives only a width.
+fn common(first: &str, second: &str) -> Option<String> {
+    if includes(first, second) {
+        return Some(second.to_owned());
+    }
+    let width = first.strip_prefix("Integer<width = ")?.strip_suffix('>')?;
+    ["i", "si", "ui"].into_iter().map(|prefix| format!("{prefix}{width}")).find(|ty| includes(second, ty))
 }
 
 /// Whether every type of the second kind is of the first.

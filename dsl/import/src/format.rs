@@ -40,7 +40,7 @@ impl Element {
 impl fmt::Display for Element {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         match self {
-            Self::Variable(name) => write!(formatter, "`${name}`"),
+            Self::Variable(name) => write!(formatter, "`${name}`, whose text is up to C++"),
             Self::Call(name, _) => write!(formatter, "this use of `{name}`"),
             Self::Custom(name, _) => write!(formatter, "`custom<{name}>`"),
             Self::Code(_) => formatter.write_str("C++ as an argument"),

@@ -1,17 +1,20 @@
 //! Types that follow from others, by `AllTypesMatch`, `SameOperandsAndResultType` and the usual `TypesMatchWith`.
 
-use crate::draft::Draft;
+use crate::draft::{Draft, LIBRARY};
+use crate::format::Element;
 use crate::ods::Def;
 use crate::ops::{Op, Part, Sort};
 
 impl<'a> Draft<'a> {
-    pub fn infer_types(&mut self, op: &mut Op<'a>) {
+    pub fn infer_types(&mut self, op: &mut Op<'a>, format: &[Element]) {
+        let requirement = op.has("SameOperandsAndResultType").then(|| self.compatibility(op, format)).flatten();
         let names =
             |sorts: &[Sort]| op.parts.iter().filter(|it| sorts.contains(&it.sort)).map(|it| it.name.clone()).collect();
         let matching = op.traits.iter().filter(|record| record.is("AllTypesMatch"));
         let mut groups: Vec<Vec<String>> =
             matching.map(|it| it.list("values").filter_map(|name| Some(name.text()?.to_owned())).collect()).collect();
-        groups.extend(op.has("SameOperandsAndResultType").then(|| names(&[Sort::Operand, Sort::Result])));
+        let has_one_type = op.has("SameOperandsAndResultType") && requirement.is_none();
+        groups.extend(has_one_type.then(|| names(&[Sort::Operand, Sort::Result])));
         groups.extend(op.has("SameTypeOperands").then(|| names(&[Sort::Operand])));
         // In `AllTypesMatch`, lists match item by item, and only the other traits give every item one type.
         let itemwise = op.traits.iter().filter(|record| record.is("AllTypesMatch")).count();
@@ -23,9 +26,33 @@ impl<'a> Draft<'a> {
                 op.unchecked.push(record.text("summary").to_owned());
             }
         }
+        op.requirement = requirement;
+    }
+
+    /// `SameOperandsAndResultType` lets `tensor<?xf32>` meet `tensor<4xf32>`. So an op on tensors whose text gives all
+    /// its types gets this check, in place of one type for all.
+    fn compatibility(&mut self, op: &Op<'a>, format: &[Element]) -> Option<String> {
+        let values: Vec<&Part> = op.parts.iter().filter(|it| matches!(it.sort, Sort::Operand | Sort::Result)).collect();
+        let is_free = |part: &&Part<'a>| {
+            part.as_list().is_some()
+                && (format.is_empty() || part.has_type_in(format))
+                && self.pattern(part.constraint).is_tensor_or_memref()
+        };
+        if values.is_empty() || !values.iter().all(is_free) {
+            return None;
+        }
+        self.includes.insert(LIBRARY.to_owned());
+        let types = |part: &&Part| if part.is_single() { format!("[${}.type]", part.name) } else { format!("${}.types", part.name) };
+        let types = values.iter().map(types).collect::<Vec<_>>().join(" # ").replace("] # [", ", ");
+        Some(format!("require are_compatible({types}), \"needs one type for all its operands and results\";"))
     }
 
     fn transform(&mut self, op: &mut Op<'a>, record: Def<'a>) -> Option<()> {
+        // Another comparison may let the types differ.
+        let test = record.def("predicate")?.text("predExpr");
+        if !test.contains("std::equal_to<>()(") && !test.contains("llvm::equal(") {
+            return None;
+        }
         let (subject, target) = (op.part(record.text("lhs"))?.type_expression()?, record.text("rhs"));
         let formula = self.type_code(record.text("transformer"), &subject)?;
         op.part(target).filter(|part| part.arity != "Variadic")?;

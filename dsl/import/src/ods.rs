@@ -129,6 +129,11 @@ pub fn unqualified(name: &str) -> &str {
     name.trim().rsplit("::").next().unwrap_or_default()
 }
 
+/// Whether a class, or the items of a list, are in MLIR's own namespace. A dialect may have one of the same name.
+pub fn is_mlirs(class: &str) -> bool {
+    class.rsplit_once("mlir::").is_some_and(|(_, name)| !name.contains("::"))
+}
+
 /// C++ without its spaces, outer parentheses and usual namespaces, so that its spellings can be compared.
 pub fn normalized(code: &str) -> String {
     let mut code: String = code.split_whitespace().collect();

@@ -20,7 +20,7 @@ impl Speller<'_> {
         };
         let (name, arguments) = match element {
             Element::Variable(name) => {
-                return Ok(self.variable(self.op.part(name).ok_or_else(unusual)?, is_inner, is_qualified));
+                return self.op.part(name).and_then(|it| self.variable(it, is_inner, is_qualified)).ok_or_else(unusual);
             }
             Element::Call(name, arguments) => (&**name, &arguments[..]),
             _ => return Err(unusual()),
@@ -49,26 +49,17 @@ impl Speller<'_> {
             Element::Variable(name) => {
                 let root = self.op.part(self.op.type_root(name))?;
                 let mut sharers = self.op.parts.iter().filter(|part| self.op.type_root(&part.name) == root.name);
-                let stands_for_root = !self.has_type_of(root) && sharers.find(|it| self.has_type_of(it))?.name == *name;
+                let stands_for_root = !root.has_type_in(self.elements) && sharers.find(|it| it.has_type_in(self.elements))?.name == *name;
                 Some(format!("${}", if stands_for_root { &root.name } else { name }))
             }
             _ => None,
         }
     }
 
-    fn has_type_of(&self, part: &Part) -> bool {
-        let all = if part.sort == Sort::Operand { "operands" } else { "results" };
-        let names = [Element::Variable(part.name.clone()), Element::Call(all.to_owned(), Vec::new())];
-        let says_it = |element: &Element| match element {
-            Element::Call(name, inner) => name.ends_with("type") && inner.iter().any(|it| names.contains(it)),
-            _ => false,
-        };
-        self.elements.iter().any(|element| element.any(&says_it))
-    }
-
-    fn variable(&self, part: &Part, is_inner: bool, is_qualified: bool) -> String {
+    fn variable(&self, part: &Part, is_inner: bool, is_qualified: bool) -> Option<String> {
         let variable = format!("${}", part.name);
-        match &part.attribute {
+        Some(match &part.attribute {
+            Some(attribute) if attribute.written[usize::from(is_qualified)].is_empty() => return None,
             Some(attribute) => {
                 let written = attribute.written[usize::from(is_qualified)].replace("{}", &variable);
                 let may_be_absent = attribute.is_optional && attribute.default.is_none() && !is_inner;
@@ -76,6 +67,19 @@ impl Speller<'_> {
             }
             None if part.sort == Sort::Region && self.op.terminator.is_some() => format!("implicit({variable})"),
             None => variable,
-        }
+        })
+    }
+}
+
+impl Part<'_> {
+    /// Whether the format writes its type.
+    pub fn has_type_in(&self, format: &[Element]) -> bool {
+        let all = if self.sort == Sort::Operand { "operands" } else { "results" };
+        let names = [Element::Variable(self.name.clone()), Element::Call(all.to_owned(), Vec::new())];
+        let says_it = |element: &Element| match element {
+            Element::Call(name, inner) => name.ends_with("type") && inner.iter().any(|it| names.contains(it)),
+            _ => false,
+        };
+        format.iter().any(|element| element.any(&says_it))
     }
 }

@@ -3,7 +3,7 @@
 use crate::attributes::Attribute;
 use crate::draft::{Draft, Gap, Section};
 use crate::format::{self, Element};
-use crate::ods::{Def, Init};
+use crate::ods::{Def, Init, is_mlirs};
 use crate::op_format::Speller;
 use crate::{text, traits};
 
@@ -45,6 +45,8 @@ pub struct Op<'a> {
     pub unchecked: Vec<String>,
     /// The one that its regions may leave out.
     pub terminator: Option<String>,
+    /// A statement for its verifier.
+    pub requirement: Option<String>,
 }
 
 impl Part<'_> {
@@ -136,7 +138,10 @@ impl<'a> Draft<'a> {
             parts.extend(self.parts(record.init(field), sort, noun)?);
         }
         let (traits, gaps, unchecked) = (traits::flattened(record), Vec::new(), Vec::new());
-        let mut op = Op { record, parts, traits, gaps, unchecked, terminator: None };
+        let mut op = Op { record, parts, traits, gaps, unchecked, terminator: None, requirement: None };
+        if op.has("AttrSizedResultSegments") {
+            return Err("a declaration cannot share results out by `resultSegmentSizes`".to_owned());
+        }
         let mut elements = format::parse(record.text("assemblyFormat")).unwrap_or_default();
         pair_successors(&mut op, &mut elements)?;
         let implied = op.trait_arguments("SingleBlockImplicitTerminator").unwrap_or_default();
@@ -147,7 +152,7 @@ impl<'a> Draft<'a> {
         traits.extend(op.structural_traits().into_iter().filter(|it| !is_plain || it != "Constant"));
         match setbacks.get(1) {
             Some(reason) => op.gaps.push((Gap::Constraint, format!("Its types and effects are left open: {reason}."))),
-            None => self.infer_types(&mut op),
+            None => self.infer_types(&mut op, &elements),
         }
         let mut fields = Vec::from_iter(crate::terms::summary(record));
         fields.extend(self.part_lists(&mut op, is_plain));
@@ -169,7 +174,8 @@ impl<'a> Draft<'a> {
         fields.extend(methods);
         traits::note_cpp(&mut op);
         self.ops.insert(record.name());
-        Ok((format!("def {} : Op<[{}]>{}", record.mlir_name(), traits.join(", "), text::body(&fields)), op.gaps))
+        let body = text::body_with(&fields, op.requirement.as_deref());
+        Ok((format!("def {} : Op<[{}]>{body}", record.mlir_name(), traits.join(", ")), op.gaps))
     }
 
     /// The fields `operands`, `results` and so on.
@@ -246,7 +252,8 @@ impl<'a> Draft<'a> {
         let mut stripped = Vec::new();
         for part in op.parts.iter().filter(|it| it.is_single() && matches!(it.sort, Sort::Operand | Sort::Result)) {
             let class = [part.constraint.text("cppType"), part.constraint.text("cppClassName")];
-            let term = class.iter().find_map(|class| self.term_of_class("TypeDef", class)).and_then(|it| self.term(it));
+            let mut own = class.iter().filter(|class| !is_mlirs(class));
+            let term = own.find_map(|class| self.term_of_class("TypeDef", class)).and_then(|it| self.term(it));
             stripped.extend(term.and_then(|it| it.parameters).is_some_and(|it| !it.is_empty()).then_some(&*part.name));
         }
         let speller = Speller { op, elements, stripped };

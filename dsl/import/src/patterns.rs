@@ -17,6 +17,8 @@ type Said = Result<String, String>;
 struct Rule<'a> {
     /// How to read each bound name as a value or an attribute.
     bound: BTreeMap<&'a str, String>,
+    /// The names that may be bound but not read, and why.
+    unreadable: BTreeMap<&'a str, String>,
     /// How often each name is written.
     counts: BTreeMap<&'a str, usize>,
 }
@@ -32,6 +34,9 @@ impl<'a> Rule<'a> {
 
     fn read(&mut self, name: Option<&'a str>) -> Said {
         let name = name.ok_or("it has an argument without a name")?;
+        if let Some(reason) = self.unreadable.get(name) {
+            return Err(reason.clone());
+        }
         *self.counts.entry(name).or_default() += 1;
         self.bound
             .get(name)
@@ -141,8 +146,14 @@ impl<'a> Draft<'a> {
     fn source(&mut self, dag: Init<'a>, rule: &mut Rule<'a>, depth: usize) -> Said {
         let op = dag.operator().filter(|_| depth > 0).ok_or("its source is not an op")?;
         let (name, parts) = self.known_op(op)?;
+        whole_op(dag)?;
         let binder = rule.bind(dag.binder(), |name| format!("${name}.results[0]"));
-        if !binder.is_empty() && op.init("results").arguments().count() != 1 {
+        let results: Vec<_> = op.init("results").arguments().filter_map(|result| result.0.def()).collect();
+        let is_open = |result: Def| {
+            let constraint = result.def("constraint").unwrap_or(result);
+            constraint.is("Variadic") || constraint.is("Optional")
+        };
+        if !binder.is_empty() && !matches!(results[..], [only] if !is_open(only)) {
             rule.bound.remove(dag.binder().unwrap_or_default());
         }
         let (mut operands, mut attributes) = (Vec::new(), Vec::new());
@@ -162,7 +173,15 @@ impl<'a> Draft<'a> {
                 (Some(_), Some(constraint), _) => constant(part, constraint)?,
                 (_, _, inner) => return Err(inner.map_or(format!("it tests `{}` in C++", part.name), describe)),
             };
-            let pattern = pattern + &rule.bind(bound, |name| format!("${name}"));
+            let default = unstored_default(part);
+            let pattern = pattern
+                + &rule.bind(bound, |name| match &default {
+                    Ok(Some(default)) => format!("${name} ?? {default}"),
+                    _ => format!("${name}"),
+                });
+            if let (Some(name), Err(reason)) = (bound, default) {
+                rule.unreadable.insert(name, reason);
+            }
             match part.sort {
                 Sort::Operand => operands.push(pattern),
                 _ if pattern == "_" => {}
@@ -226,6 +245,7 @@ impl<'a> Draft<'a> {
             _ => {}
         }
         let (op_name, parts) = self.known_op(op)?;
+        whole_op(dag)?;
         let (mut parts, mut operands, mut attributes, mut types) =
             (parts.iter(), Vec::new(), Vec::new(), String::new());
         for (argument, name) in dag.arguments() {
@@ -250,6 +270,29 @@ impl<'a> Draft<'a> {
             }
         }
         Ok(format!("({op_name} {}{types})", [operands, attributes].concat().join(", ")).replace(" )", ")"))
+    }
+}
+
+/// `(op:$x__1 ...)` stands for one of the op's results.
+fn whole_op(dag: Init) -> Result<(), String> {
+    match dag.binder().and_then(|name| name.rsplit_once("__")) {
+        Some((_, position)) if position.parse::<u32>().is_ok() => Err("it picks one of several results".to_owned()),
+        _ => Ok(()),
+    }
+}
+
+/// What DRR binds for an absent attribute, where a rule would see something else.
+fn unstored_default(part: &Part) -> Result<Option<String>, String> {
+    let code = part.constraint.text("defaultValue");
+    let Some(attribute) = part.attribute.as_ref().filter(|it| it.default.is_none() && !code.is_empty()) else {
+        return Ok(None);
+    };
+    match attribute.value(code) {
+        _ if attribute.kind == "Unit" => Ok(None),
+        Some(value) if value == "false" || value == "[]" => Ok(None),
+        // An absent list reads as an empty one.
+        Some(value) if !value.starts_with('[') => Ok(Some(value)),
+        _ => Err(format!("it reads `{}`, whose default is C++", part.name)),
     }
 }
 

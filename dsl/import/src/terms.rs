@@ -2,7 +2,7 @@
 
 use crate::draft::{Draft, Gap, Section, Term};
 use crate::format::{self, Element};
-use crate::ods::{Def, Init, normalized, unqualified};
+use crate::ods::{Def, Init, is_mlirs, normalized, unqualified};
 use crate::text;
 
 const INTEGERS: [&str; 13] = [
@@ -127,7 +127,8 @@ impl<'a> Draft<'a> {
     fn parameter(&mut self, written: Init<'a>, name: &str) -> Result<Parameter, String> {
         let record = written.def();
         let field = |field| record.map_or("", |record| record.text(field));
-        let class = normalized(written.text().unwrap_or(field("cppType")));
+        let spelled = written.text().unwrap_or(field("cppType"));
+        let class = normalized(spelled);
         let unknown = || format!("its parameter `{name}` is a `{class}`, whose text is up to C++");
         let has_own_text = !field("parser").is_empty() || !field("printer").is_empty();
         let is_usual = |record: Def| record.is("StringRefParameter") || record.is("EnumParameter");
@@ -138,7 +139,7 @@ impl<'a> Draft<'a> {
         let (item, variable) = (list.unwrap_or(&class), format!("${name}"));
         let is_enum = |it: &Def| it.text("className") == unqualified(item) && crate::attributes::has_plain_cases(*it);
         let term = ["TypeDef", "AttrDef"].iter().find_map(|base| self.term_of_class(base, item));
-        let (kind, forms) = match (item, term.filter(|term| term.dialect() != "builtin")) {
+        let (kind, forms) = match (item, term.filter(|term| term.dialect() != "builtin" && !is_mlirs(spelled))) {
             _ if INTEGERS.contains(&item.trim_start_matches("std::")) => ("int", [variable.clone(), variable]),
             ("bool", _) => ("bool", [0, 1].map(|_| format!("qualified({variable})"))),
             ("StringRef" | "std::string", _) => ("string", [variable.clone(), variable]),

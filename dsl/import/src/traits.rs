@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use crate::draft::{Draft, Gap};
 use crate::ods::{Def, MAX_DEPTH, normalized, unqualified};
-use crate::ops::{Op, Sort};
+use crate::ops::{Op, Part, Sort};
 
 /// MLIR's traits and ours.
 const SAME: [(&str, &str); 8] = [
@@ -12,7 +12,7 @@ const SAME: [(&str, &str); 8] = [
     ("SymbolTable", "SymbolTable"),
     ("IsIsolatedFromAbove", "Isolated"),
     ("NoTerminator", "NoTerminator"),
-    // Which of its regions are graphs is C++, and taking all to be refuses nothing that is valid.
+    // Which of its regions are graphs is C++, so all are taken to be.
     ("RegionKindInterface", "Graph"),
     ("SameVariadicOperandSize", "SameSizes"),
     ("IsCommutative", "Commutative"),
@@ -78,6 +78,8 @@ impl<'a> Op<'a> {
         let mut traits: Vec<&str> = SAME.iter().filter(|it| self.has(it.0) && holds(it.1)).map(|it| it.1).collect();
         let name = self.part("sym_name").and_then(|part| part.attribute.as_ref());
         traits.extend((self.has("SymbolOpInterface") && name.is_some_and(|it| !it.is_optional)).then_some("Symbol"));
+        let open = self.parts.iter().filter(|part| part.sort == Sort::Operand && !part.is_single()).count();
+        traits.extend((self.has("AttrSizedOperandSegments") && open < 2).then_some("SegmentSizes"));
         let properties = self.record.def("opDialect").and_then(|it| it.init("usePropertiesForAttributes").number());
         traits.extend((properties == Some(0) && count(Sort::Attribute) > 0).then_some("NoProperties"));
         traits.into_iter().map(str::to_owned).collect()
@@ -106,7 +108,11 @@ impl<'a> Draft<'a> {
             let may_trap = (!op.has("AlwaysSpeculatableImplTrait")).then_some("MayTrap");
             return (["Pure"].into_iter().chain(may_trap).map(str::to_owned).collect(), Vec::new());
         }
-        let named = EFFECTS.iter().filter(|effect| has(effect.0) && !has("Free"));
+        // An unused op that allocates is removed, which MLIR does only if what it allocates is its own result.
+        let is_result = |name: &str| op.part(name).is_some_and(|part| part.sort == Sort::Result);
+        let allocates_elsewhere = general.iter().any(|effect| is(effect, "Allocate"))
+            || on_parts.iter().any(|(name, effect)| is(effect, "Allocate") && !is_result(name));
+        let named = EFFECTS.iter().filter(|effect| has(effect.0) && !has("Free") && !allocates_elsewhere);
         let mut traits: Vec<String> = named.map(|effect| effect.1.to_owned()).collect();
         let value =
             |name: &str| op.part(name).filter(|part| matches!(part.sort, Sort::Operand | Sort::Result))?.as_list();
@@ -131,7 +137,12 @@ impl<'a> Draft<'a> {
             op.dialect() == self.dialect && whole.ends_with(&format!("::{}", class.trim_start_matches(':')))
         };
         let own = self.ods.instances("Op").find(is_named).filter(|op| self.is_declared(*op)).map(Def::mlir_name);
-        own.or_else(|| (class == "ModuleOp").then(|| "builtin.module".to_owned()))
+        match (own, class) {
+            // MLIR's namespace has been dropped, so this could be either.
+            (Some(_), "ModuleOp") => None,
+            (None, "ModuleOp") => Some("builtin.module".to_owned()),
+            (own, _) => own,
+        }
     }
 }
 
@@ -143,6 +154,12 @@ pub fn note_cpp(op: &mut Op) {
             Gap::Interface,
             format!("It is `{}` in C++. An `Implementation` can say so here.", interfaces.join("`, `")),
         ));
+    }
+    let is_one_block = |region: &Part| region.constraint.is("SizedRegion") || op.has("SingleBlock");
+    let may_have_more = op.parts.iter().any(|part| part.sort == Sort::Region && !is_one_block(part));
+    if op.has("RegionKindInterface") && !op.has("HasOnlyGraphRegion") && op.terminator.is_none() && may_have_more {
+        let comment = "Which of its regions are graphs is C++. All are taken to be, so each may have only one block.";
+        op.gaps.push((Gap::Interface, comment.to_owned()));
     }
     let is_unknown = |it: &&Def| it.is("PredOpTrait") && !it.is("AllTypesMatch") && !it.is("TypesMatchWith");
     let mut checks: Vec<String> = op.traits.iter().filter(is_unknown).map(|it| it.text("summary").to_owned()).collect();

@@ -481,8 +481,9 @@ impl Traits {
     pub const SAME_SIZES: Self = Self(1 << 17);
     pub const PREDICATED: Self = Self(1 << 18);
     pub const LABEL: Self = Self(1 << 19);
+    pub const SEGMENT_SIZES: Self = Self(1 << 20);
 
-    pub const NAMES: [(&'static str, Self); 20] = [
+    pub const NAMES: [(&'static str, Self); 21] = [
         ("Pure", Self::PURE),
         ("Reads", Self::READS),
         ("Writes", Self::WRITES),
@@ -503,6 +504,7 @@ impl Traits {
         ("OnBuffers", Self::ON_BUFFERS),
         ("SameSizes", Self::SAME_SIZES),
         ("Predicated", Self::PREDICATED),
+        ("SegmentSizes", Self::SEGMENT_SIZES),
     ];
 
     #[inline]
@@ -547,7 +549,7 @@ impl OpDef {
     /// Whether the op needs `operandSegmentSizes` to tell its operand groups apart.
     #[inline]
     pub fn has_segments(&self) -> bool {
-        self.operands.iter().filter(|group| group.arity != Arity::One).count() > 1
+        self.operands.iter().filter(|group| group.arity != Arity::One).count() > 1 || self.traits.has(Traits::SEGMENT_SIZES)
     }
 
     /// Every function that the declaration refers to, other than the verifier.
