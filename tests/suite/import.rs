@@ -149,7 +149,8 @@ fn a_pattern_matches_flags_by_their_bits() {
     records.0["mark"]["arguments"] = dag("ins", &[(def("Int"), "x"), (def("Bits"), "bits")]);
     for case in ["none", "both"] {
         let source = dag("mark", &[(Value::Null, "x"), (def(case), "")]);
-        let pattern = json!({ "sourcePattern": source, "resultPatterns": [dag("replaceWithValue", &[(Value::Null, "x")])] });
+        let pattern =
+            json!({ "sourcePattern": source, "resultPatterns": [dag("replaceWithValue", &[(Value::Null, "x")])] });
         records.add(&format!("Drop_{case}"), &["Pattern"], pattern);
     }
     for (bits, stays) in [(0, false), (1, true), (3, false)] {

@@ -98,7 +98,8 @@ fn number(text: &str) -> Option<i64> {
 /// A rule sees the single bits, and neither the case for none nor that for a group.
 fn flags(cases: Def, case: Def) -> Option<String> {
     let (wanted, bits) = (case.init("value").number()?, |case: &Def| case.init("value").number().unwrap_or(0));
-    let set: Vec<Def> = cases.defs("enumerants").filter(|it| bits(it).count_ones() == 1 && bits(it) & wanted != 0).collect();
+    let set: Vec<Def> =
+        cases.defs("enumerants").filter(|it| bits(it).count_ones() == 1 && bits(it) & wanted != 0).collect();
     let names: Vec<String> = set.iter().map(|it| text::quoted(it.text("str"))).collect();
     (set.len() == wanted.count_ones() as usize).then(|| format!("[{}]", names.join(", ")))
 }
@@ -135,7 +136,8 @@ impl<'a> Draft<'a> {
         attribute.default = default.filter(|_| !constraint.flag("isOptional")).and_then(|code| attribute.value(code));
         attribute.is_optional = constraint.flag("isOptional") || default.is_some();
         // To a rule, an absent `Bool` is `false`, which is right only if that is its default.
-        if attribute.kind == "Bool" && attribute.is_optional && attribute.default.is_none() && default != Some("false") {
+        if attribute.kind == "Bool" && attribute.is_optional && attribute.default.is_none() && default != Some("false")
+        {
             attribute.kind = "IntegerAttr<type = i1>".to_owned();
         }
         attribute

@@ -42,7 +42,9 @@ impl<'a> Draft<'a> {
             return None;
         }
         self.includes.insert(LIBRARY.to_owned());
-        let types = |part: &&Part| if part.is_single() { format!("[${}.type]", part.name) } else { format!("${}.types", part.name) };
+        let types = |part: &&Part| {
+            if part.is_single() { format!("[${}.type]", part.name) } else { format!("${}.types", part.name) }
+        };
         let types = values.iter().map(types).collect::<Vec<_>>().join(" # ").replace("] # [", ", ");
         Some(format!("require are_compatible({types}), \"needs one type for all its operands and results\";"))
     }

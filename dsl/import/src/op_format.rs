@@ -49,7 +49,8 @@ impl Speller<'_> {
             Element::Variable(name) => {
                 let root = self.op.part(self.op.type_root(name))?;
                 let mut sharers = self.op.parts.iter().filter(|part| self.op.type_root(&part.name) == root.name);
-                let stands_for_root = !root.has_type_in(self.elements) && sharers.find(|it| it.has_type_in(self.elements))?.name == *name;
+                let stands_for_root =
+                    !root.has_type_in(self.elements) && sharers.find(|it| it.has_type_in(self.elements))?.name == *name;
                 Some(format!("${}", if stands_for_root { &root.name } else { name }))
             }
             _ => None,

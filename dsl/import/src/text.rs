@@ -61,7 +61,9 @@ pub fn body_with(fields: &[(&str, String)], statement: Option<&str>) -> String {
     let width = fields.iter().map(|field| field.0.len()).max().unwrap_or(0);
     match (fields, statement) {
         ([], None) => ";\n".to_owned(),
-        ([(name, value)], None) if value.len() < 40 && !value.contains('\n') => format!(" {{ let {name} = {value}; }}\n"),
+        ([(name, value)], None) if value.len() < 40 && !value.contains('\n') => {
+            format!(" {{ let {name} = {value}; }}\n")
+        }
         _ => {
             let lines: String = fields.iter().map(|(name, value)| format!("let {name:width$} = {value};\n")).collect();
             format!(" {{\n{lines}{}}}\n", statement.map_or(String::new(), |statement| format!("\n{statement}\n")))

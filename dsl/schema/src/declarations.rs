@@ -549,7 +549,8 @@ impl OpDef {
     /// Whether the op needs `operandSegmentSizes` to tell its operand groups apart.
     #[inline]
     pub fn has_segments(&self) -> bool {
-        self.operands.iter().filter(|group| group.arity != Arity::One).count() > 1 || self.traits.has(Traits::SEGMENT_SIZES)
+        self.operands.iter().filter(|group| group.arity != Arity::One).count() > 1
+            || self.traits.has(Traits::SEGMENT_SIZES)
     }
 
     /// Every function that the declaration refers to, other than the verifier.
