@@ -1,6 +1,7 @@
 //! TableGen's reuse: expands classes, multiclasses, `foreach` and `let` into flat records.
 
 mod additions;
+mod conversions;
 mod methods;
 
 use std::rc::Rc;
@@ -116,6 +117,7 @@ pub(crate) fn expand(files: &Files, diagnostics: &mut Vec<Diagnostic>) -> Option
         diagnostics,
         templates: FxHashMap::default(),
         records: Vec::new(),
+        structural_passes: Vec::new(),
         depth: 0,
         parts: 0,
         is_too_large: false,
@@ -137,6 +139,7 @@ pub(crate) fn expand(files: &Files, diagnostics: &mut Vec<Diagnostic>) -> Option
     for (_, items) in &files.items {
         expander.items(items, Scope::default());
     }
+    expander.add_structural_conversions();
     additions::merge(&mut expander.records, files, expander.diagnostics);
     (!expander.is_too_large).then_some(expander.records)
 }
@@ -154,6 +157,8 @@ struct Expander<'a> {
     diagnostics: &'a mut Vec<Diagnostic>,
     templates: FxHashMap<&'a str, Vec<(Span, &'a Item)>>,
     records: Vec<Record>,
+    /// The passes that a `defm` has given [`conversions::STRUCTURAL`].
+    structural_passes: Vec<Arc<str>>,
     depth: usize,
     parts: usize,
     is_too_large: bool,
@@ -403,10 +408,18 @@ impl<'a> Expander<'a> {
             self.error(Code::Syntax, parent.span, "expected a multiclass, with its arguments in `<...>`");
             return;
         };
-        let Some(Item::Multiclass(_, parameters, items)) = self.template(&class) else {
-            return self.unknown_template(&class, "multiclass");
-        };
-        let Some(bindings) = self.bind(&class, parameters, arguments) else { return };
+        match self.template(&class) {
+            Some(multiclass) => self.instantiate(multiclass, &class, arguments, name, scope),
+            None => self.unknown_template(&class, "multiclass"),
+        }
+    }
+
+    fn instantiate(&mut self, item: &Item, class: &Ident, arguments: &[Argument], name: Option<&Ident>, scope: &Scope) {
+        let Item::Multiclass(_, parameters, items) = item else { return self.unknown_template(class, "multiclass") };
+        let Some(bindings) = self.bind(class, parameters, arguments) else { return };
+        if &*class.text == conversions::STRUCTURAL {
+            self.structural_passes.extend(bindings.first().and_then(|pass| pass.value.name()).map(Arc::from));
+        }
         let prefix = scope.prefix.clone() + &name.map_or(String::new(), |name| pasted(&name.text, &scope.bindings));
         let site = scope.site.or(Some(name.map_or(class.span, |name| name.span)));
         self.nested(class.span, |expander| {
@@ -495,10 +508,16 @@ impl<'a> Expander<'a> {
         Some(bindings)
     }
 
-    fn template(&self, name: &Ident) -> Option<&'a Item> {
-        let builtin = self.files.interface.into_iter().flat_map(|interface| interface.templates(&name.text));
+    /// Whichever files they are in.
+    fn templates_named(&self, name: &str) -> Vec<(Span, &'a Item)> {
+        let builtin = self.files.interface.into_iter().flat_map(|interface| interface.templates(name));
         let mut all: Vec<(Span, &'a Item)> = builtin.collect::<Vec<(Span, &'static Item)>>();
-        all.extend(self.templates.get(&*name.text).into_iter().flatten().copied());
+        all.extend(self.templates.get(name).into_iter().flatten().copied());
+        all
+    }
+
+    fn template(&self, name: &Ident) -> Option<&'a Item> {
+        let all = self.templates_named(&name.text);
         let &(defined_at, template) = self.files.visibility.nearest(name.span.file, &all).next()?;
         self.files.note_definition(name.span, &name.text, defined_at);
         Some(template)
