@@ -99,6 +99,13 @@ fn why_not_names_the_test_of_the_decision_tree() {
 }
 
 #[test]
+fn why_not_may_be_repeated() {
+    let alone = |rule| watch(&["--rules", RULES, "--why-not", rule], INPUT);
+    let all = ["--rules", RULES, "--why-not=MulByTwo", "--why-not=Negate", "--why-not=AddThenSub"];
+    assert_eq!(watch(&all, INPUT), ["MulByTwo", "Negate", "AddThenSub"].map(alone).concat());
+}
+
+#[test]
 fn why_not_takes_built_in_rules() {
     let why_not = |rule, input| watch(&["--convert-to-llvm", "--why-not", rule], input);
     assert_has(&why_not("arith.addi.rows", INPUT), &["<stdin>:6:8", "is HasRows` does not match"]);

@@ -21,9 +21,9 @@ pub struct Flags {
     #[arg(long)]
     trace: bool,
 
-    /// Show the test at which this rule failed, on each op that it could start from
+    /// Show the test at which this rule failed, on each op that it could start from. May be repeated
     #[arg(long, value_name = "RULE")]
-    why_not: Option<String>,
+    why_not: Vec<String>,
 
     /// Show the chain of rules from each value's old form to its new one. For greedy passes, that is --trace
     #[arg(long)]
@@ -50,10 +50,10 @@ impl Flags {
     /// `None` if nothing is asked for. `loaded` are the rule files.
     pub fn observation(&self, loaded: &[Rules]) -> Result<Option<Observation>, Failure> {
         let (traces, explains, draws) = (self.trace || self.explain, self.explain, self.dump_egraph.is_some());
-        let watches = traces || draws || self.stats || self.why_not.is_some();
+        let watches = traces || draws || self.stats || !self.why_not.is_empty();
         let observation =
             Observation { watches, traces, explains, draws, why_not: self.why_not.clone(), ..Observation::default() };
-        if let Some(name) = &self.why_not {
+        for name in &self.why_not {
             let names = |rules| schema(rules).candidates.iter().map(|candidate| candidate.rule);
             let all = || loaded.iter().chain([Rules::builtin()]).flat_map(names);
             if !all().any(|known| known == name) {
@@ -121,13 +121,13 @@ fn explain(out: &mut impl Write, record: &Record, places: &Places) -> io::Result
 }
 
 fn why_not(out: &mut impl Write, rule: &str, observation: &Observation, places: &Places) -> io::Result<()> {
-    let verdicts = &observation.record.verdicts;
-    for verdict in verdicts {
+    let verdicts: Vec<_> = observation.record.verdicts.iter().filter(|verdict| verdict.rule.rule == rule).collect();
+    for verdict in &verdicts {
         let outcome = if verdict.has_applied { "applied to" } else { "did not apply to" };
         writeln!(out, "{}: {rule} ({}) {outcome}\n  {}", places.of(verdict.at), verdict.rule.location, verdict.op)?;
         verdict.reasons.iter().try_for_each(|reason| writeln!(out, "  because {reason}"))?;
     }
-    let mut sought = observation.sought.clone();
+    let mut sought: Vec<_> = observation.sought.iter().filter(|entry| entry.0 == rule).map(|entry| entry.1).collect();
     sought.sort_unstable();
     sought.dedup();
     match (verdicts.is_empty(), sought.is_empty()) {

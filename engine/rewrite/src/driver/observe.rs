@@ -27,11 +27,11 @@ pub struct Observation {
     pub draws: bool,
     /// The input, from which those two take the names of values.
     pub source: Arc<[u8]>,
-    /// The name of the rule to give verdicts on.
-    pub why_not: Option<String>,
+    /// The names of the rules to give verdicts on.
+    pub why_not: Vec<String>,
     pub record: Record,
-    /// The name of each op that the `why_not` rule has been tried on.
-    pub sought: Vec<&'static str>,
+    /// The name of each rule of `why_not`, with that of an op that it has been tried on.
+    pub sought: Vec<(&'static str, &'static str)>,
     /// Left to the caller, who has the clock.
     pub times: Vec<(String, Duration)>,
 }
@@ -106,11 +106,12 @@ pub(super) fn during<T>(
 impl Observation {
     pub(super) fn brief(&mut self, rulebook: &Rulebook, stage: &Stage) -> Brief {
         let of_pass = |(name, pass)| Suspect::all(rulebook, pass, name);
-        let suspects: Arc<[Suspect]> = (self.why_not.as_deref().into_iter())
+        let suspects: Arc<[Suspect]> = (self.why_not.iter().map(String::as_str))
             .flat_map(|name| stage.passes.iter().map(move |&pass| (name, pass)))
             .flat_map(of_pass)
             .collect();
-        self.sought.extend(suspects.iter().filter_map(|suspect| Some(rulebook.registry.op(suspect.root?)?.def.name)));
+        let sought = |suspect: &Suspect| Some((suspect.rule.rule, rulebook.registry.op(suspect.root?)?.def.name));
+        self.sought.extend(suspects.iter().filter_map(sought));
         Brief { traces: self.traces, explains: self.explains, draws: self.draws, source: self.source.clone(), suspects }
     }
 

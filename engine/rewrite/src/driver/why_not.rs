@@ -30,7 +30,7 @@ pub struct Verdict {
 pub(super) struct Suspect {
     /// `None` if it starts from any op.
     pub root: Option<OpKind>,
-    rule: &'static CandidateDef,
+    pub rule: &'static CandidateDef,
     pass: StagePass,
     /// An op is tested before its operands.
     tests: Vec<Test>,
@@ -129,7 +129,7 @@ impl Inquiry {
             match (&attempt, is_suspect && verdict.rule.location == rule.location) {
                 (Attempt::Applied, true) => (verdict.has_applied, verdict.reasons) = (true, Vec::new()),
                 (_, true) => verdict.add(machine.reason_with_calls()),
-                (Attempt::Applied, false) if verdict.reasons.is_empty() => {
+                (Attempt::Applied, false) if !verdict.has_applied && verdict.reasons.is_empty() => {
                     verdict.add(format!("`{}` ({}) was tried first, and applied", rule.rule, rule.location));
                 }
                 _ => {}
