@@ -8,6 +8,10 @@ use patternc_schema::natives::Native;
 use patternc_schema::program::Expr;
 use patternc_syntax::ast::{self, ExprKind, Ident};
 
+/// Parameters that built-in types and attributes have gained since format version 1. A file may have had a function or a
+/// parameter of such a name, so the user's comes first.
+const ADDED_PARAMETERS: &[&str] = &["column", "constraints", "equalities", "inner", "kind", "line", "metadata", "role"];
+
 /// A chain of accesses is a value, or still a place inside a layout, which is read in one step at the end.
 pub(super) enum Accessed {
     Value(Typed),
@@ -145,7 +149,14 @@ impl Checker<'_> {
     fn term_field(&mut self, subject: &Typed, name: &Ident) -> Option<Typed> {
         let possible = self.possible_terms(subject);
         let position = |&term: &u32| Some((term, self.terms[term as usize].parameter(&name.text)?));
-        let places: Vec<(u32, usize)> = possible.iter().filter_map(position).collect();
+        let mut places: Vec<(u32, usize)> = possible.iter().filter_map(position).collect();
+        if ADDED_PARAMETERS.contains(&&*name.text) {
+            let sources = &self.files.sources;
+            let is_own = |place: &(u32, usize)| !sources.file(self.terms[place.0 as usize].record.span).is_builtin;
+            if places.iter().any(is_own) || (!sources.file(name.span).is_builtin && self.can_call(name, subject)) {
+                places.retain(is_own);
+            }
+        }
         let reads: Vec<Typed> =
             places.iter().map(|&(term, position)| self.parameter(subject, term, position)).collect();
         let first = reads.first()?;
