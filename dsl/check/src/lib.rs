@@ -36,12 +36,14 @@ pub struct Compiled {
     pub program: Option<Program>,
     /// What the program's schema points into.
     pub storage: Storage,
+    /// It was checked against the [`interface`], so it lacks the built-in rules, and `sources` has every built-in file.
+    pub is_separate: bool,
 }
 
 impl Compiled {
     fn new(sources: Sources, mut diagnostics: Vec<Diagnostic>, program: Option<Program>) -> Self {
         repeats::drop_at_one_place(&mut diagnostics);
-        Self { sources, diagnostics, program, storage: Storage::default() }
+        Self { sources, diagnostics, program, storage: Storage::default(), is_separate: false }
     }
 
     /// Frees the program with its schema, which dropping it does not, and gives the rest.
@@ -178,5 +180,6 @@ fn run_stages(files: Files, mut diagnostics: Vec<Diagnostic>, depth: Depth, insp
         inspect(program, &files.sources, &mut diagnostics);
     }
     repeats::drop_in_one_class(&mut diagnostics, records.as_deref().unwrap_or_default());
-    Compiled { storage, ..Compiled::new(files.sources, diagnostics, program.filter(|_| can_run)) }
+    let is_separate = files.interface.is_some();
+    Compiled { storage, is_separate, ..Compiled::new(files.sources, diagnostics, program.filter(|_| can_run)) }
 }

@@ -75,7 +75,7 @@ fn check_file(path: &Path, options: &Options) -> Compiled {
             let empty = SourceFile { name, path: Some(path.to_owned()), text: "".into(), is_builtin: false };
             let diagnostics = vec![Diagnostic::new(Code::Unreadable, Span::default(), message)];
             let sources = Sources { files: vec![empty], copies: Vec::new() };
-            Compiled { sources, diagnostics, program: None, storage: Default::default() }
+            Compiled { sources, diagnostics, program: None, storage: Default::default(), is_separate: false }
         }
     }
 }

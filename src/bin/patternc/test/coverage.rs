@@ -34,9 +34,10 @@ impl Coverage {
         self.compiled.contains(&file) && !self.with_examples.contains(&file)
     }
 
-    pub fn declare(&mut self, program: &Program, sources: &Sources) {
-        let files: BTreeMap<&str, Fingerprint> =
-            sources.files.iter().map(|file| (&*file.name, fingerprint(&file.text))).collect();
+    /// A program that was compiled separately tells nothing of the built-in files.
+    pub fn declare(&mut self, program: &Program, sources: &Sources, is_separate: bool) {
+        let read = sources.files.iter().filter(|file| !(is_separate && file.is_builtin));
+        let files: BTreeMap<&str, Fingerprint> = read.map(|file| (&*file.name, fingerprint(&file.text))).collect();
         let own = sources.files.iter().filter(|file| !file.is_builtin);
         self.wanted.extend(own.map(|file| (files[&*file.name], file.name.clone())));
         self.compiled.extend(files.values());

@@ -74,13 +74,13 @@ fn test_file(options: &Options, path: &Path, source: &SourceFile) -> Results {
     // As a root of its own, the file under test is what `--rules` would run, even if it is a built-in one.
     let subject = files::subject_of(path).and_then(|subject| SourceFile::read(&subject).ok());
     let roots = subject.into_iter().chain([source.clone()]).collect();
-    let Compiled { sources, diagnostics, program, .. } =
-        patternc_dsl::compile(roots, patternc_baked::resolver(&options.folders));
+    let Compiled { sources, diagnostics, program, is_separate, .. } =
+        patternc_baked::interface().compile(roots, patternc_baked::resolver(&options.folders));
     let Some(mut program) = program else {
         let errors = diagnostics.iter().filter(|diagnostic| diagnostic.is_error());
         return Results { broken: 1, reports: errors.map(|error| error.render(&sources, true)).collect(), ..results };
     };
-    results.coverage.declare(&program, &sources);
+    results.coverage.declare(&program, &sources, is_separate);
     let mut examples = std::mem::take(&mut program.examples);
     examples.retain(|example| sources.file(example.span).text == source.text);
     let runner = Runner { rules: loaded(program), sources: &sources };
