@@ -26,3 +26,11 @@ func.func @maps(%t: tensor<4xf32>, %x: f32) {
   }) : (tensor<4xf32>) -> tensor<4xf32>
   return
 }
+
+func.func @current(%m: memref<4xf32>, %x: f32) {
+  "linalg.fill"(%x, %m) <{operandSegmentSizes = array<i32: 1, 1>}> ({
+  ^bb0(%a: f32, %b: f32):
+    "linalg.yield"(%a) : (f32) -> ()
+  }) : (f32, memref<4xf32>) -> ()
+  return
+}

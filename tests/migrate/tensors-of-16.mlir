@@ -1,3 +1,4 @@
+// CHECK: tensor.expand_shape %{{.*}} {{\[}}[0, 1]] : tensor<8xf32> into tensor<2x4xf32>
 func.func @shapes(%t: tensor<?xf32>, %m: tensor<8x8xf32>, %tiles: tensor<2x2x4x4xf32>) -> (tensor<?x4xf32>, tensor<8x8xf32>) {
   %wide = tensor.expand_shape %t [[0, 1]] : tensor<?xf32> into tensor<?x4xf32>
   %packed = tensor.pack %m inner_dims_pos = [0, 1] inner_tiles = [4, 4] into %tiles : tensor<8x8xf32> -> tensor<2x2x4x4xf32>

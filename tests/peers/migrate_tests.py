@@ -84,7 +84,7 @@ def main(options: argparse.Namespace, scratch: Path) -> bool:
     for release in set(releases.values()):
         flags = [] if options.guess else ["--from", str(release)]
         names = [name for name, it in releases.items() if it == release]
-        command = [PATTERNC, "migrate", "-j1", "--write", "--format", "json", *flags, *names]
+        command = [str(PATTERNC), "migrate", "-j1", "--write", "--format", "json", *flags, *names]
         for line in subprocess.run(command, cwd=folder, capture_output=True, check=False).stdout.splitlines():
             said = json.loads(line)
             warned |= {said["file"]} if said["left"] or said["not_checked"] or said["errors"] else set()

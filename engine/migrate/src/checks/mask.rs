@@ -10,6 +10,7 @@ use crate::tokens::{Kind, Splice, token};
 /// What a pattern is called while its line is migrated: as a type, as a value, as an alias, and as part of a name.
 pub const STEM: &str = "__pattern";
 const FORMS: [&str; 4] = ["!check.type", "%value", "check.alias", ""];
+const LONGEST_NAME: usize = 40;
 
 pub struct Mask<'t> {
     pub text: Vec<u8>,
@@ -71,11 +72,15 @@ impl<'t> Mask<'t> {
                 return Err("a pattern hides what an old type holds".into());
             }
         }
-        if memchr_iter(b'[', new).count() != self.brackets.len() && self.brackets.iter().any(|it| it.len() > 1) {
-            return Err("it is not clear which of its new brackets must be escaped".into());
-        }
         let mut splice = Splice::new(new);
-        memchr_iter(b'[', new).zip(&self.brackets).for_each(|(at, written)| splice.replace(at..at + 1, written));
+        if memchr_iter(b'[', new).count() == self.brackets.len() {
+            memchr_iter(b'[', new).zip(&self.brackets).for_each(|(at, written)| splice.replace(at..at + 1, written));
+        } else if self.brackets.iter().any(|it| it.len() > 1) {
+            // Which is which is lost, but only a bracket before another must be escaped.
+            let next = |at: usize| self.with_patterns(&new[at + 1..new.len().min(at + LONGEST_NAME)]);
+            let escaped = memchr_iter(b'[', new).filter(|&at| next(at).starts_with(b"["));
+            escaped.for_each(|at| splice.replace(at..at + 1, br"{{\[}}"));
+        }
         Ok(self.with_patterns(splice.changed().as_deref().unwrap_or(new)))
     }
 
