@@ -84,10 +84,14 @@ impl Rewriter<'_> {
         users
     }
 
-    /// The paths in an op's own attributes and in the types of its results. Each is an interned list of names.
+    /// The paths in an op's own attributes and in the types of its results and of its blocks' arguments. Each is an
+    /// interned list of names.
     pub(crate) fn symbol_references(&mut self, op: Op) -> Vec<Word> {
         let (context, body, mut paths) = (self.context, &self.body, Vec::new());
         let mut terms: SmallVec<[Term; 8]> = body.results(op).map(|value| body.type_of(value).into()).collect();
+        for block in body.regions(op).iter().flat_map(|&region| body.blocks(region)) {
+            terms.extend(body.arguments(block).iter().map(|&value| Term::from(body.type_of(value))));
+        }
         terms.extend([body.attributes(op), body.properties(op)].map(Term::from));
         for (slot, def) in context.op_def(body.kind(op)).into_iter().flat_map(|def| def.attributes).enumerate() {
             match (def.kind, body.slots(op).get(slot)) {
