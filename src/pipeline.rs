@@ -1,6 +1,7 @@
 //! Read, verify, run passes, verify, print.
 
 mod command_line;
+mod execute;
 
 use std::fmt;
 use std::io::Write;

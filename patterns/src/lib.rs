@@ -8,8 +8,8 @@ use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 use std::{env, fs};
 
-pub const FOLDERS: [&str; 7] =
-    ["library", "dialects", "interfaces", "lowerings", "migrations", "canonical", "transforms"];
+pub const FOLDERS: [&str; 9] =
+    ["library", "dialects", "interfaces", "lowerings", "migrations", "canonical", "transforms", "behaviour", "samples"];
 
 /// The file that includes every built-in dialect and pass.
 pub const ROOT: &str = "library/all.pdl";

@@ -22,6 +22,7 @@ mod prove;
 mod reference;
 mod refinement;
 mod robust;
+mod running;
 mod stand_in;
 #[path = "../support/mod.rs"]
 mod support;

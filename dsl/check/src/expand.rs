@@ -2,7 +2,7 @@
 
 mod additions;
 mod conversions;
-mod methods;
+pub(crate) mod methods;
 
 use std::rc::Rc;
 use std::sync::Arc;
@@ -67,10 +67,11 @@ pub(crate) const BASES: &[(&str, &[&str])] = &[
     ("Example", &["pass", "options"]),
     ("Unchanged", &["pass", "options"]),
     ("Refused", &["pass", "options"]),
+    ("Prints", &["pass", "options"]),
     ("Pat", &["benefit", "pass", "drops"]),
     ("Rule", &["benefit", "pass", "drops"]),
     ("TypeRule", &["benefit", "types"]),
-    ("TypeConverter", &["base"]),
+    ("TypeConverter", &["base", "only_by_name"]),
     ("Pass", &["summary", "options", "rules", "ordered", "whole_module"]),
     ("Walk", &["summary", "options", "rules", "ordered", "whole_module"]),
     ("Conversion", &["summary", "options", "rules", "ordered", "illegal", "within", "types", "whole_module"]),

@@ -12,7 +12,7 @@ use crate::navigate::included;
 use crate::workspace::Workspace;
 
 /// The classes that the language provides, which no file declares.
-const BASES: [(&str, &str); 34] = [
+const BASES: [(&str, &str); 35] = [
     ("Addition", "`Addition<op>` gives a format, a meaning or more checks to an op that another file declares."),
     ("Dialect", "Declares a dialect."),
     ("Op", "`Op<[traits]>` declares an op. As a type, `Op` is any op."),
@@ -33,6 +33,7 @@ const BASES: [(&str, &str); 34] = [
     ("Example", "`Example<[{ input }], [{ output }]>` is a test of what the rules make of some MLIR."),
     ("Unchanged", "`Unchanged<[{ input }]>` is a test that the rules leave some MLIR alone."),
     ("Refused", "`Refused<[{ input }], \"message\">` is a test that some MLIR gives an error."),
+    ("Prints", "`Prints<[{ program }], [{ text }]>` is a test of what a program prints after the rules."),
     ("Pat", "`Pat<pattern, replacement>` is a rule that replaces an op by an expression."),
     ("Rule", "`Rule<pattern>` is a rule with a body, which returns the op's replacement."),
     ("TypeRule", "`TypeRule<pattern, type>` says what a conversion makes of a type or an attribute."),

@@ -18,6 +18,8 @@ pub enum Expectation {
     Unchanged,
     /// A part of the message.
     Refused(Text),
+    /// What the result prints when it is run.
+    Prints(Text),
 }
 
 /// A string, and the expression that gave it.

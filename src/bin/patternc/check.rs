@@ -27,7 +27,7 @@ pub struct Options {
     #[arg(short = 'I', value_name = "FOLDER")]
     folders: Vec<PathBuf>,
 
-    /// Also prove that the integer rules in these files are sound, with z3 if it is on PATH
+    /// Also prove the integer rules in these files, with z3 if it is on PATH, and test the others on generated programs
     #[arg(long)]
     prove: bool,
 
@@ -49,7 +49,7 @@ pub fn run(options: &Options) -> Result<(), Failure> {
     let mut checked: Vec<Compiled> = files.par_iter().map(|path| check_file(path, options)).collect();
     excuse_partial_passes(&files, &mut checked);
     if options.prove {
-        crate::prove::run(&files, &mut checked)?;
+        crate::prove::run(&files, &options.folders, &mut checked)?;
     }
     // A fault in an included file is found once for each file that includes it.
     let mut seen = HashSet::new();

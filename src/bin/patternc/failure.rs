@@ -20,6 +20,8 @@ pub enum Failure {
     Advised(String, String),
     /// Faults were found, and have been shown.
     Reported,
+    /// The program that was run has called `exit`.
+    Status(ExitCode),
 }
 
 impl From<patternc::Error> for Failure {
@@ -59,6 +61,7 @@ impl Failure {
             Self::Io(what, error) => (worded(&format!("{what}: {error}")), 1),
             Self::Message(message) => (worded(message), 1),
             Self::Reported => return ExitCode::FAILURE,
+            Self::Status(status) => return *status,
             Self::Usage(message) => (worded(message), 2),
             Self::Advised(message, help) => (Report { help: Some(help), ..report(message) }.render(true), 2),
         };
@@ -71,7 +74,7 @@ impl Failure {
         match self {
             Self::Library(error) => error.source()?.downcast_ref::<io::Error>().map(io::Error::kind),
             Self::Io(_, error) => Some(error.kind()),
-            Self::Message(_) | Self::Usage(_) | Self::Advised(..) | Self::Reported => None,
+            Self::Message(_) | Self::Usage(_) | Self::Advised(..) | Self::Reported | Self::Status(_) => None,
         }
     }
 }

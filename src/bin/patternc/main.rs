@@ -18,9 +18,11 @@ mod opt;
 mod output;
 mod pass_flags;
 mod prove;
+mod run;
 mod scratch;
 mod test;
 mod threads;
+mod trial;
 
 use std::ffi::OsString;
 use std::path::Path;
@@ -40,6 +42,7 @@ struct Cli {
 
 const EXAMPLES: &str = "Examples:
   patternc opt --convert-scf-to-cf --convert-to-llvm --reconcile-unrealized-casts in.mlir
+  patternc run in.mlir
   patternc new my-rules
   patternc opt --rules my-rules.pdl in.mlir
   patternc migrate --diff old/
@@ -49,6 +52,7 @@ The exit status is 0 on success, 1 for a fault in the input, the rules or a file
 #[derive(Subcommand)]
 enum Command {
     Opt(Box<opt::Options>),
+    Run(run::Options),
     Check(check::Options),
     Migrate(migrate::Options),
     Test(test::Options),
@@ -79,6 +83,7 @@ fn run() -> Result<(), Failure> {
     };
     match cli.command {
         Command::Opt(options) => opt::run(&options, &steps),
+        Command::Run(options) => run::run(&options, &steps),
         Command::Migrate(options) => migrate::run(&options),
         Command::Check(options) => threads::run(|| check::run(&options)),
         Command::Test(options) => threads::run(|| test::run(&options)),

@@ -1,4 +1,4 @@
-//! Picks the passes out of `opt`'s arguments, as `mlir-opt` spells them.
+//! Picks the passes out of the arguments of `opt` and `run`, as `mlir-opt` spells them.
 //!
 //! A rule file can define any flag and their order matters, so clap cannot parse them. It gets the rest.
 
@@ -38,8 +38,8 @@ impl Step {
 
 /// Returns the arguments for clap, with `-long-option` given its second dash, and the steps.
 pub fn separate(command: &clap::Command, arguments: Vec<OsString>) -> Result<(Vec<OsString>, Vec<Step>), Failure> {
-    let Some(opt) = command.find_subcommand("opt").filter(|_| arguments.get(1).is_some_and(|word| word == "opt"))
-    else {
+    let name = arguments.get(1).filter(|&word| word == "opt" || word == "run");
+    let Some(opt) = name.and_then(|name| command.find_subcommand(name)) else {
         return Ok((arguments, Vec::new()));
     };
     let (mut rest, mut steps, mut arguments) = (Vec::<OsString>::new(), Vec::new(), arguments.into_iter());

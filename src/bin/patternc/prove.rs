@@ -1,4 +1,4 @@
-//! `patternc check --prove`: proves the rules of the files that were checked.
+//! `patternc check --prove`: proves the rules of the files that were checked, or else tests them.
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use crate::failure::Failure;
 
 /// Adds an error for each unsound rule, and prints every verdict and the counts on standard error.
-pub fn run(files: &[PathBuf], checked: &mut [Compiled]) -> Result<(), Failure> {
+pub fn run(files: &[PathBuf], folders: &[PathBuf], checked: &mut [Compiled]) -> Result<(), Failure> {
     let z3 = find_z3();
     let own: Vec<(usize, Rule)> = files
         .iter()
@@ -20,8 +20,18 @@ pub fn run(files: &[PathBuf], checked: &mut [Compiled]) -> Result<(), Failure> {
         .flat_map(|(i, (path, compiled))| own_rules(path, compiled).into_iter().map(move |rule| (i, rule)))
         .collect();
     let verdicts = own.par_iter().with_max_len(1).map(|(_, rule)| rule.prove(z3.as_deref()));
-    let verdicts: Vec<Verdict> =
+    let mut verdicts: Vec<Verdict> =
         verdicts.collect::<io::Result<_>>().map_err(|error| Failure::Io("cannot use z3".to_owned(), error))?;
+    let test = |(file, path): (usize, &PathBuf)| {
+        let is_open =
+            |&i: &usize| own[i].0 == file && own[i].1.can_be_run() && matches!(verdicts[i], Verdict::OutOfScope(_));
+        let open: Vec<usize> = (0..own.len()).filter(is_open).collect();
+        let rules: Vec<&Rule> = open.iter().map(|&i| &own[i].1).collect();
+        let tested = (!open.is_empty()).then(|| crate::trial::run(path, folders, &checked[file].sources, &rules));
+        open.into_iter().zip(tested.flatten().unwrap_or_default()).collect()
+    };
+    let tested: Vec<Vec<(usize, Verdict)>> = files.par_iter().enumerate().with_max_len(1).map(test).collect();
+    tested.into_iter().flatten().for_each(|(i, verdict)| verdicts[i] = verdict);
 
     let (mut report, mut counts, mut errors) = (String::new(), [0; 4], Vec::new());
     for ((file, rule), verdict) in own.iter().zip(&verdicts) {

@@ -18,6 +18,9 @@ pub fn faults(setting: Setting, rule: &Rule) -> Vec<Diagnostic> {
     if faults.is_empty() && setting.pass.converter.is_none() {
         faults.extend(fault_for_every_type(setting, rule));
     }
+    if faults.is_empty() {
+        faults.extend(super::ranks::fault_at_every_rank(setting, rule));
+    }
     for fault in &mut faults {
         fault.rules = vec![rule.name.clone()];
     }

@@ -14,6 +14,7 @@ mod machine;
 mod natives;
 mod operations;
 mod priority;
+mod ranks;
 mod regions;
 mod show;
 mod symbols;

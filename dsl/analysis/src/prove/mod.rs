@@ -83,6 +83,9 @@ impl Rule<'_> {
         if self.orders.is_empty() {
             return Ok(Verdict::OutOfScope("it starts from no one op".to_owned()));
         }
+        if self.orders.iter().any(|order| self.program.functions[order.function as usize].only_fails()) {
+            return Ok(Verdict::OutOfScope("it only says why an op is refused".to_owned()));
+        }
         let work = || {
             let pass = &self.program.schema.passes[self.pass];
             judge::judge(explore::Explorer::new(self.program, pass, z3.map(solver::Solver::new)), &self.orders)
@@ -93,6 +96,16 @@ impl Rule<'_> {
                 Err(_) => work(),
             }
         })
+    }
+
+    pub fn pass_flag(&self) -> &'static str {
+        self.program.schema.passes[self.pass].flag
+    }
+
+    /// Whether it can rewrite a module. A migration works on text, and some rules only say why an op is refused.
+    pub fn can_be_run(&self) -> bool {
+        let only_fails = |order: &Order| self.program.functions[order.function as usize].only_fails();
+        self.pass_flag() != patternc_schema::MIGRATION && !self.orders.iter().any(only_fails)
     }
 
     /// The error, if the verdict is one.

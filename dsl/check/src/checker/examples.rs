@@ -13,6 +13,7 @@ impl Checker<'_> {
         let expectation = match (record.base, texts.get(1).cloned()) {
             ("Example", output) => Expectation::Output(output?),
             ("Refused", message) => Expectation::Refused(message?),
+            ("Prints", printed) => Expectation::Prints(printed?),
             _ => Expectation::Unchanged,
         };
         let options = record.field("options").map(|options| self.literal_string(options));

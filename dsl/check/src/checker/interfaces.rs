@@ -17,6 +17,7 @@ use super::names::Item;
 use super::print::joined;
 use super::{Checker, Typed, leak, leak_str};
 use crate::expand::Record;
+use crate::expand::methods::SOLE_METHOD;
 use crate::types::Ty;
 
 pub(super) struct InterfaceDecl<'a> {
@@ -124,6 +125,13 @@ impl<'a> Checker<'a> {
         let owners = declared.map(Record::name).collect::<Vec<_>>().join("` or `");
         let fields = crate::expand::BASES.iter().filter(|base| base.0 == record.base).flat_map(|base| base.1);
         for method in record.methods.iter().filter(|method| !known.contains(&method.name())) {
+            if method.name() == SOLE_METHOD {
+                if known.len() != 1 {
+                    self.error(Code::Declaration, method.span, "statements here need an interface with one method")
+                        .help("put them in a method: `def name { ... }`");
+                }
+                continue;
+            }
             self.error(Code::UnknownField, method.span, format!("`{}` is no method of `{owners}`", method.name()))
                 .suggest(method.name(), known.iter().chain(fields.clone()));
         }
@@ -134,7 +142,9 @@ impl<'a> Checker<'a> {
         let decl = &self.interfaces[interface as usize];
         let (owner, declared) = (decl.record.name(), &decl.record.methods[position]);
         let ((types, result), op_name) = (decl.types[position].clone(), self.ops[op as usize].def.name);
-        let Some(given) = record.methods.iter().rfind(|given| given.name() == declared.name()) else {
+        let is_sole = decl.record.methods.len() == 1;
+        let is_version = |given: &&Record| given.name() == declared.name() || (is_sole && given.name() == SOLE_METHOD);
+        let Some(given) = record.methods.iter().rfind(is_version) else {
             if declared.body.is_empty() {
                 let message = format!("`{op_name}` lacks the method `{}` of `{owner}`", declared.name());
                 self.error(Code::Declaration, record.span, message)
@@ -144,7 +154,7 @@ impl<'a> Checker<'a> {
             return None;
         };
         let parameters = self.method_parameters(given, declared, &types[1..], &result)?;
-        let name = format!("{} of {op_name}", given.name());
+        let name = format!("{} of {op_name}", declared.name());
         Some(self.new_function(&name, given.span, &types, |checker| {
             let itself = Typed::new(Expr::Local(0), Ty::Op(Some(op)), given.span);
             checker.op_parts(op, &itself).into_iter().for_each(|(name, part)| checker.imply(name, part));

@@ -94,7 +94,7 @@ fn run<T>(
     let passes = checker.define_passes(of(&["Pat", "Rule"]).collect(), depth);
     let converters = checker.define_converters(of(&["TypeRule"]).collect());
     let costs = leak(of(&["Cost"]).filter_map(|record| checker.cost(record)));
-    let examples = of(&["Example", "Unchanged", "Refused"]);
+    let examples = of(&["Example", "Unchanged", "Refused", "Prints"]);
     let examples = examples.filter_map(|record| checker.example(record, &passes.defs)).collect();
     let imports =
         analysis::mark(&mut checker.functions, &checker.function_types, checker.ops.iter_mut().map(|op| &mut op.def));
@@ -245,7 +245,7 @@ impl<'a> Checker<'a> {
             return;
         }
         let item = match record.base {
-            "Fn" | "Native" | "Extern" | "Example" | "Unchanged" | "Refused" | "Cost" => return,
+            "Fn" | "Native" | "Extern" | "Example" | "Unchanged" | "Refused" | "Prints" | "Cost" => return,
             "Implementation" => return,
             "Record" => Item::Record(add(&mut self.records, records::RecordDecl::new(record))),
             "Interface" => Item::Interface(add(&mut self.interfaces, interfaces::InterfaceDecl::new(record))),
@@ -298,6 +298,7 @@ impl<'a> Checker<'a> {
             "Example" => (2..=2, "<[{ input }], [{ expected output }]>"),
             "Unchanged" => (1..=1, "<[{ input }]>"),
             "Refused" => (2..=2, "<[{ input }], \"part of the message\">"),
+            "Prints" => (2..=2, "<[{ program }], [{ what it prints }]>"),
             "defvar" => (1..=1, ""),
             _ => (1..=1, "<\"flag\">"),
         };
@@ -307,7 +308,7 @@ impl<'a> Checker<'a> {
         if !count.contains(&record.arguments.len()) {
             self.error(Code::Count, record.span, format!("the wrong number of arguments: write `{base}{form}`"));
         } else if record.name.is_none()
-            && !matches!(base, "Pat" | "Rule" | "TypeRule" | "Example" | "Unchanged" | "Refused" | "Cost")
+            && !matches!(base, "Pat" | "Rule" | "TypeRule" | "Example" | "Unchanged" | "Refused" | "Prints" | "Cost")
             && base != "Implementation"
         {
             self.error(Code::Declaration, record.span, format!("this `{base}` needs a name"));

@@ -165,9 +165,11 @@ impl<'a> Checker<'a> {
         if let Some(converter) = rule.field("types") {
             return self.resolve_converter(converter);
         }
+        let is_true = |field: &ast::Expr| matches!(field.kind, ExprKind::Bool(true));
         let seen = (0..)
             .zip(&self.converters)
-            .filter(|(_, converter)| self.files.visibility.sees(rule.span.file, converter.span.file));
+            .filter(|(_, converter)| self.files.visibility.sees(rule.span.file, converter.span.file))
+            .filter(|(_, converter)| !converter.field("only_by_name").is_some_and(is_true));
         if let [(only, _)] = seen.collect::<Vec<_>>()[..] {
             return Some(only);
         }

@@ -7,6 +7,9 @@ use patternc_syntax::ast::*;
 
 use super::{Record, folded};
 
+/// What the statements of an `Implementation` are called. They are the body of its interface's only method.
+pub(crate) const SOLE_METHOD: &str = "the body";
+
 /// Moves a record's `def`s to its `methods`, and also each `let` that is none of `fields`: `let name = e;` is short for
 /// a method that returns `e`. A method that leaves out its `: Fn<...>` has no `base`.
 pub(super) fn take_methods(record: &mut Record, fields: &[&str], sources: &Sources, faults: &mut Vec<Diagnostic>) {
@@ -41,6 +44,10 @@ pub(super) fn take_methods(record: &mut Record, fields: &[&str], sources: &Sourc
             method.parameters.insert(0, Parameter { ty: Some(Expr { kind: ty, span }), name, default: None });
         }
         record.methods.push(method);
+    }
+    if record.base == "Implementation" && !record.body.is_empty() {
+        let name = Ident { text: SOLE_METHOD.into(), span: record.span };
+        record.methods.push(method(name, std::mem::take(&mut record.body)));
     }
 }
 

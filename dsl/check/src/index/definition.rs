@@ -88,7 +88,7 @@ impl Definition {
 
     /// No other definition can use such a one, but for a pass that lists it.
     pub fn is_rule(&self) -> bool {
-        matches!(self.base, "Pat" | "Rule" | "TypeRule" | "Example" | "Unchanged" | "Refused")
+        matches!(self.base, "Pat" | "Rule" | "TypeRule" | "Example" | "Unchanged" | "Refused" | "Prints")
     }
 
     /// Whether some value may have a field because of it.
@@ -131,9 +131,8 @@ impl Describer<'_, '_> {
             "Native" => {
                 head + "Fn" + &written::bracketed(written::list(&record.arguments[..record.arguments.len().min(1)]))
             }
-            "Pat" | "Rule" | "TypeRule" | "Example" | "Unchanged" | "Refused" | "Enum" | "Flags" | "Meaning" => {
-                head + base
-            }
+            "Pat" | "Rule" | "TypeRule" | "Example" | "Unchanged" | "Refused" | "Prints" | "Enum" | "Flags"
+            | "Meaning" => head + base,
             _ => head + base + &written::bracketed(written::list(&record.arguments)),
         };
         let text = |field| record.field(field).map(|value| self.text(value, MAX_CONSTANT_DEPTH));

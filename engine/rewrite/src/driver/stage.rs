@@ -31,7 +31,7 @@ pub struct Stage {
     pub kind: PassKind,
     pub passes: Vec<StagePass>,
     pub setting: Setting,
-    pub(super) tuning: Tuning,
+    pub tuning: Tuning,
     /// If there are any, only what is inside one of these ops is rewritten.
     within: &'static [&'static str],
     converter: Option<&'static str>,

@@ -2,7 +2,7 @@
 
 mod dumps;
 mod expected;
-mod missing;
+pub mod missing;
 mod style;
 
 use std::path::{Path, PathBuf};

@@ -18,7 +18,7 @@ pub struct Edit {
 /// The change to the example's file, or why there is none that is safe.
 pub fn edit(runner: &Runner, example: &Example, all: &[Example], output: &str) -> Result<Edit, &'static str> {
     let expected = |example: &Example| match example.expectation {
-        Expectation::Output(expected) => Some(expected),
+        Expectation::Output(expected) | Expectation::Prints(expected) => Some(expected),
         _ => None,
     };
     let Text { text: old, span } = expected(example).ok_or("it has no expected output")?;
@@ -30,8 +30,12 @@ pub fn edit(runner: &Runner, example: &Example, all: &[Example], output: &str) -
         return Err("several examples share its expected output");
     }
     let text = escaped(output);
-    let reads_back = runner.reprinted(Text { text: text.clone().leak(), span });
-    if !reads_back.is_ok_and(|text| compare::is_same(&text, output)) {
+    let reads_back = || runner.reprinted(Text { text: text.clone().leak(), span });
+    if matches!(example.expectation, Expectation::Prints(_)) {
+        if text != output {
+            return Err("what it prints would end the string");
+        }
+    } else if !reads_back().is_ok_and(|text| compare::is_same(&text, output)) {
         return Err("what it gives does not read back as the same MLIR");
     }
     let start = span.start as usize;

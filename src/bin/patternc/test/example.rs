@@ -4,6 +4,7 @@ use patternc::{Error, ErrorKind, Pipeline, Rules};
 use patternc_dsl::example::{Example, Expectation, Text};
 use patternc_dsl::source::Sources;
 use patternc_engine::driver::Observation;
+use patternc_execute::Limits;
 
 use super::compare;
 use super::coverage::Coverage;
@@ -11,6 +12,9 @@ use crate::pass_flags;
 
 /// Among an example's passes, this stands for all that `--rules` would run.
 const OWN_RULES: &str = "rules";
+
+/// For an example that runs. What it prints is kept in memory.
+const LIMITS: Limits = Limits { steps: 100_000_000, ..Limits::DEFAULT };
 
 pub struct Runner<'a> {
     pub rules: Rules,
@@ -27,7 +31,11 @@ impl Runner<'_> {
     pub fn run(&self, example: &Example, coverage: &mut Coverage) -> Result<(), Mismatch> {
         let failed = |report: String| Mismatch { report, output: None };
         let mut observation = Observation { watches: true, ..Observation::default() };
-        let result = self.rewrite(&self.pipeline(example).map_err(failed)?, example.input, &mut observation);
+        let pipeline = self.pipeline(example).map_err(failed)?;
+        let result = match example.expectation {
+            Expectation::Prints(_) => self.printed(&pipeline, example.input, &mut observation),
+            _ => self.rewrite(&pipeline, example.input, &mut observation),
+        };
         let fired = observation.record.counts;
         fired.keys().for_each(|(name, location)| coverage.fire(name, location, self.sources));
         match (&example.expectation, result) {
@@ -40,6 +48,14 @@ impl Runner<'_> {
             (_, Err(error)) => Err(failed(error.colored().to_owned())),
             (Expectation::Refused(_), Ok(output)) => {
                 Err(failed(format!("it should be refused, but gives:\n{}", output.trim_end())))
+            }
+            (Expectation::Prints(expected), Ok(output)) => {
+                let (expected, found) = (unindented(expected.text), unindented(&output));
+                if expected == found {
+                    Ok(())
+                } else {
+                    Err(Mismatch { report: compare::diff(&expected, &found), output: Some(output) })
+                }
             }
             (Expectation::Unchanged, Ok(output)) => {
                 let input = self.reprinted(example.input).map_err(|error| failed(error.colored().to_owned()))?;
@@ -80,18 +96,30 @@ impl Runner<'_> {
         Ok(pipeline)
     }
 
-    fn rewrite(&self, pipeline: &Pipeline, text: Text, observation: &mut Observation) -> Result<String, Error> {
-        // With blanks for what comes before it, a fault in the text is shown at its place in the rule file.
+    /// With blanks for what comes before it, a fault in the text is shown at its place in the rule file.
+    fn in_place(&self, text: Text) -> (&str, String) {
         let (line, column) = self.sources.line_and_column(text.span);
         let opening = if self.sources.text(text.span).starts_with("[{") { 2 } else { 1 };
-        let input = "\n".repeat(line - 1) + &" ".repeat(column - 1 + opening) + text.text;
-        let mut output = Vec::new();
-        pipeline.rewrite_observed(
-            &self.sources.file(text.span).name,
-            input.as_bytes(),
-            &mut output,
-            Some(observation),
-        )?;
+        (&self.sources.file(text.span).name, "\n".repeat(line - 1) + &" ".repeat(column - 1 + opening) + text.text)
+    }
+
+    fn rewrite(&self, pipeline: &Pipeline, text: Text, observation: &mut Observation) -> Result<String, Error> {
+        let ((name, input), mut output) = (self.in_place(text), Vec::new());
+        pipeline.rewrite_observed(name, input.as_bytes(), &mut output, Some(observation))?;
         Ok(compare::without_unused_aliases(&compare::unwrapped(&String::from_utf8_lossy(&output))))
     }
+
+    /// What `patternc run` would print.
+    fn printed(&self, pipeline: &Pipeline, text: Text, observation: &mut Observation) -> Result<String, Error> {
+        let ((name, input), mut output) = (self.in_place(text), Vec::new());
+        let (status, _) =
+            pipeline.execute(name, input.as_bytes(), ("main", 64, LIMITS), &mut output, Some(observation))?;
+        let exit = if status == 0 { String::new() } else { format!("exit status {status}\n") };
+        Ok(String::from_utf8_lossy(&output).into_owned() + &exit)
+    }
+}
+
+/// Without the blanks around each line, and around the whole.
+fn unindented(text: &str) -> String {
+    text.trim().lines().flat_map(|line| [line.trim(), "\n"]).collect()
 }

@@ -1,0 +1,59 @@
+//! Tests on generated programs the rules that `check --prove` could not prove.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use patternc::__private::library;
+use patternc_dsl::Compiled;
+use patternc_dsl::diagnostic::counted;
+use patternc_dsl::example::Expectation;
+use patternc_dsl::prove::{Rule, Verdict};
+use patternc_dsl::source::Sources;
+use patternc_engine::library::{Library, Rulebook};
+use patternc_trial::{Subject, Trial};
+
+use crate::input::TEST_SUFFIX;
+
+/// A verdict for each of some rules of one file, or `None` if they cannot be run. `sources` are those of the rules.
+pub fn run(path: &Path, folders: &[PathBuf], sources: &Sources, rules: &[&Rule]) -> Option<Vec<Verdict>> {
+    let Compiled { program, sources: own_sources, .. } = compile(path, folders)?.without_externs();
+    let program = program?;
+    let subject = |rule: &&Rule| {
+        let location = sources.location(rule.span);
+        let passes = program.schema.passes.iter().zip(&program.outline.passes).enumerate();
+        passes.filter(|(_, (def, _))| def.flag == rule.pass_flag()).find_map(|(pass, (_, outline))| {
+            let mut all = outline.rules.iter().chain(&outline.open_rules);
+            let same = all.find(|it| it.name == rule.name && own_sources.location(it.span) == location)?;
+            let tests = same.orders[0].tests.clone();
+            Some(Subject { name: rule.name, location: location.clone(), pass: pass as u32, tests })
+        })
+    };
+    let subjects: Vec<Subject> = rules.iter().map(subject).collect::<Option<_>>()?;
+    let beside = Some(path.with_extension(&TEST_SUFFIX[1..])).filter(|test| test.is_file());
+    let beside = beside.and_then(|test| compile(&test, folders)?.program);
+    let examples = beside.as_ref().unwrap_or(&program).examples.iter();
+    let examples = examples.filter(|example| !matches!(example.expectation, Expectation::Refused(_)));
+    let examples: Vec<&str> = examples.map(|example| example.input.text).collect();
+    let rulebook =
+        Arc::new(Rulebook::new([library(patternc::Rules::builtin()).clone(), Library::loaded(program)]).ok()?);
+    let (file, drivers) = (&path.display().to_string(), patternc_engine::DRIVERS);
+    let verdicts = Trial { rulebook: &rulebook, drivers, file, subjects: &subjects, examples: &examples }.run();
+    Some(verdicts.into_iter().map(worded).collect())
+}
+
+fn compile(path: &Path, folders: &[PathBuf]) -> Option<Compiled> {
+    let resolver = patternc_baked::resolver(folders);
+    Some(patternc_baked::interface().compile(vec![resolver.open(path).ok()?], resolver))
+}
+
+fn worded(verdict: patternc_trial::Verdict) -> Verdict {
+    match verdict {
+        patternc_trial::Verdict::Tested { programs, others } => {
+            let rest =
+                if others == 0 { String::new() } else { format!("; {others} more went wrong through another rule") };
+            Verdict::Tested(format!("it fired on {}{rest}", counted(programs, "generated program")))
+        }
+        patternc_trial::Verdict::Untested(why) => Verdict::OutOfScope(why),
+        patternc_trial::Verdict::Unsound { fault, counterexample } => Verdict::Unsound { fault, counterexample },
+    }
+}

@@ -1,0 +1,95 @@
+//! `patternc run`, and the testing of rules that rests on it.
+
+use std::io::Write;
+use std::process::{Command, Stdio};
+
+const LOWER: [&str; 3] = ["--convert-scf-to-cf", "--convert-to-llvm", "--reconcile-unrealized-casts"];
+
+/// The exit status, standard output and standard error.
+fn patternc(arguments: &[&str], input: &str) -> (Option<i32>, String, String) {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_patternc"));
+    let mut child =
+        command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
+    let done = child.wait_with_output().unwrap();
+    (done.status.code(), String::from_utf8_lossy(&done.stdout).into(), String::from_utf8_lossy(&done.stderr).into())
+}
+
+/// The body begins on line 5, and is called from line 9.
+fn program(body: [&str; 2]) -> String {
+    let [first, second] = body;
+    format!(
+        "func.func private @system(i32)
+        func.func @f(%m: memref<4xi32>, %zero: i32) {{
+          %four = arith.constant 4 : index
+          %one = arith.constant 1 : index
+          {first}
+          {second}
+          return }}
+        func.func @main() {{ %m = memref.alloc() : memref<4xi32>  %zero = arith.constant 0 : i32
+          call @f(%m, %zero) : (memref<4xi32>, i32) -> ()
+          return }}"
+    )
+}
+
+#[test]
+fn a_fault_stops_the_program_with_its_place_and_its_calls() {
+    let free = "memref.dealloc %m : memref<4xi32>";
+    let poison = "%p = ub.poison : i1";
+    for (body, words) in [
+        (["", "memref.store %zero, %m[%four] : memref<4xi32>"], "out of bounds"),
+        ([free, "memref.store %zero, %m[%one] : memref<4xi32>"], "use after free"),
+        ([free, free], "freed already"),
+        ([poison, "scf.if %p { }"], "a branch on poison"),
+        (["", "%q = arith.divsi %zero, %zero : i32"], "division by zero"),
+        (["", "call @system(%zero) : (i32) -> ()"], "`@system` is external"),
+    ] {
+        for passes in [&[][..], &LOWER] {
+            let (status, _, errors) = patternc(&[&["run"], passes].concat(), &program(body));
+            assert_eq!(status, Some(1), "{errors}");
+            assert!([words, "<stdin>:6:", "in this call of `@f`"].iter().all(|part| errors.contains(part)), "{errors}");
+        }
+    }
+}
+
+#[test]
+fn steps_and_memory_are_bounded() {
+    let endless = "func.func @main() { cf.br ^again\n^again: cf.br ^again }";
+    let recursive = "func.func @main() { call @main() : () -> ()\nreturn }";
+    for (input, flag, limit) in [(endless, "--max-steps", "1000"), (recursive, "--max-memory", "1")] {
+        let (status, _, errors) = patternc(&["run", flag, limit], input);
+        assert!(status == Some(1) && errors.contains(&format!("`{flag}` raises the limit")), "{errors}");
+    }
+}
+
+#[test]
+fn a_wrong_lowering_is_blamed_and_its_counterexample_replays() {
+    let file = "tests/proofs/lowerings.pdl";
+    let (status, faults, verdicts) = patternc(&["check", "--prove", "--format", "json", file], "");
+    assert_eq!(status, Some(1), "{verdicts}");
+    for line in ["unsound Fetch (", "tested Extent (", "out of scope Never ("] {
+        assert!(verdicts.contains(line), "{verdicts}");
+    }
+    assert!(verdicts.contains("it never fired"), "{verdicts}");
+    let fault: serde_json::Value = serde_json::from_str(faults.lines().next().unwrap()).unwrap();
+    let program = fault["counterexample"].as_str().unwrap();
+    let commands = program.lines().filter_map(|line| line.strip_prefix("//   patternc "));
+    let runs: Vec<_> =
+        commands.map(|command| patternc(&Vec::from_iter(command.replace('\'', "").split(' ')), program)).collect();
+    assert_eq!((runs.len(), runs[0].0), (2, Some(0)), "{program}");
+    assert_ne!(runs[0], runs[1], "{program}");
+}
+
+#[test]
+fn a_position_that_is_wrong_at_every_rank_is_found_without_running() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("ranks.pdl");
+    for (result, expected) in
+        [("$m.sizes[$m.type.rank]", 1), ("$m.sizes[2]", 0), ("(llvm.extractvalue $m, position = [1])", 1)]
+    {
+        let rule = format!("def Wrong : Pat<(memref.dim MemRef:$m, _), {result}> {{ let pass = MemRefToLLVM; }}");
+        std::fs::write(&path, format!("include \"memref-pass.pdl\"\n{rule}")).unwrap();
+        let (status, _, errors) = patternc(&["check", path.to_str().unwrap()], "");
+        assert_eq!(status, Some(expected), "{errors}");
+    }
+}
