@@ -110,8 +110,9 @@ impl Conversion<'_> {
                 }
                 return Ok(());
             }
-            if (status.illegal >> position & 1 == 1 || machine.converting.is_required)
-                && !self.stage.leaves_for_later(position, machine.context.op_name(machine.ir.body.kind(op)))
+            // A rule that insists on its op knows that what a later pass would make of it is wrong.
+            if machine.converting.is_required
+                || status.illegal >> position & 1 == 1 && !self.stage.leaves_for_later(position, machine.context.op_name(machine.ir.body.kind(op)))
             {
                 let fault = self.refusal(machine, op, pass);
                 self.refused.push((op, fault));
