@@ -80,7 +80,7 @@ pub(crate) const BASES: &[(&str, &[&str])] = &[
     ("Deduplication", &["summary"]),
     ("Saturation", &["summary", "options", "rules", "passes", "nodes", "iterations"]),
     ("Cost", &[]),
-    ("Option", &["summary"]),
+    ("Option", &["summary", "values", "least", "most"]),
 ];
 
 /// A definition with its classes folded in.

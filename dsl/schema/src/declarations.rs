@@ -424,6 +424,12 @@ data! {
         pub kind: ParameterKind,
         /// As it would be written on the command line.
         pub default: Text,
+        /// What a string may be, beside its default. Empty if it may be anything.
+        #[serde(with = "leaked")]
+        pub values: &'static [Text],
+        /// The bounds of a number, which it may reach.
+        pub least: i64,
+        pub most: i64,
     }
 
     pub struct ConverterDef {

@@ -24,6 +24,18 @@
 // RUN: opt --convert-to-llvm=index-bitwidth=wide %s
 // STATUS: 2
 // ERROR: is a number, not `wide`
+// RUN: opt --convert-to-llvm=index-bitwidth=-3 %s
+// STATUS: 2
+// ERROR: is at least 0, not `-3`
+// RUN: opt --convert-to-llvm=index-bitwidth=99999999 %s
+// STATUS: 2
+// ERROR: is at most 16777215, not `99999999`
+// RUN: opt --convert-complex-to-standard=complex-range=full --convert-complex-to-llvm %s
+// STATUS: 2
+// ERROR: is `improved`, `basic` or `none`, not `full`
+// RUN: opt --one-shot-bufferize=function-boundary-type-conversion=packed %s
+// STATUS: 2
+// ERROR: or `identity-layout-map`, not `packed`
 // RUN: opt %S/no-such-file.mlir
 // STATUS: 1
 // ERROR: cannot read {{.*}}no-such-file.mlir

@@ -43,11 +43,30 @@ impl<'a> Checker<'a> {
                 (ParameterKind::String, String::new())
             }
         };
+        for (field, fitting, name) in [
+            ("values", ParameterKind::String, "a `string`"),
+            ("least", ParameterKind::Int, "an `int`"),
+            ("most", ParameterKind::Int, "an `int`"),
+        ] {
+            if let Some(given) = record.field(field).filter(|_| kind != fitting) {
+                self.error(Code::Declaration, given.span, format!("only {name} option has `{field}`"));
+            }
+        }
+        let mut values = Vec::new();
+        for value in self.literal_list(record.field("values")) {
+            match &value.kind {
+                ExprKind::String(text) => values.push(leak_str(&String::from_utf8_lossy(text))),
+                _ => _ = self.error(Code::TypeMismatch, value.span, "expected a string that is written out"),
+            }
+        }
         OptionDef {
             flag: leak_str(&record.name().replace('_', "-")),
             summary: self.summary(record),
             kind,
             default: leak_str(&default),
+            values: leak(values),
+            least: record.field("least").map_or(i64::MIN, |bound| self.literal_int(bound)),
+            most: record.field("most").map_or(i64::MAX, |bound| self.literal_int(bound)),
         }
     }
 

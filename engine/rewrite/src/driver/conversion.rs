@@ -112,7 +112,8 @@ impl Conversion<'_> {
             }
             // A rule that insists on its op knows that what a later pass would make of it is wrong.
             if machine.converting.is_required
-                || status.illegal >> position & 1 == 1 && !self.stage.leaves_for_later(position, machine.context.op_name(machine.ir.body.kind(op)))
+                || status.illegal >> position & 1 == 1
+                    && !self.stage.leaves_for_later(position, machine.context.op_name(machine.ir.body.kind(op)))
             {
                 let fault = self.refusal(machine, op, pass);
                 self.refused.push((op, fault));

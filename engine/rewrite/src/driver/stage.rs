@@ -244,16 +244,8 @@ fn checked_options(
                 .map_or(String::new(), |near| format!("; did you mean `{near}`?"));
             return Err(format!("`--{flag}` has no option `{name}`{near}"));
         };
-        let value = match (def.kind, value.as_str()) {
-            (ParameterKind::Bool, _) => truth(value)
-                .ok_or_else(|| format!("the option `{name}` of `--{flag}` is `true` or `false`, not `{value}`"))?
-                .to_string(),
-            (ParameterKind::Int, _) => value
-                .parse::<i64>()
-                .map_err(|_| format!("the option `{name}` of `--{flag}` is a number, not `{value}`"))?
-                .to_string(),
-            _ => value.clone(),
-        };
+        let value = checked_value(def, value)
+            .map_err(|expected| format!("the option `{name}` of `--{flag}` is {expected}, not `{value}`"))?;
         if value == def.default {
             options.remove(def.flag)
         } else {
@@ -261,6 +253,21 @@ fn checked_options(
         };
     }
     Ok((options, tuning))
+}
+
+/// The value in its usual spelling, or else what it should have been.
+fn checked_value(def: &OptionDef, value: &str) -> Result<String, String> {
+    match (def.kind, def.values) {
+        (ParameterKind::Bool, _) => Ok(truth(value).ok_or("`true` or `false`")?.to_string()),
+        (ParameterKind::Int, _) => match value.parse::<i64>().map_err(|_| "a number")? {
+            number if number < def.least => Err(format!("at least {}", def.least)),
+            number if number > def.most => Err(format!("at most {}", def.most)),
+            number => Ok(number.to_string()),
+        },
+        (_, values) if values.is_empty() || values.contains(&value) || value == def.default => Ok(value.to_owned()),
+        (_, [others @ .., last]) if !others.is_empty() => Err(format!("`{}` or `{last}`", others.join("`, `"))),
+        (_, only) => Err(format!("`{}`", only.concat())),
+    }
 }
 
 /// A converter's rules and then its base's. What a user's file adds comes first, whichever library runs the pass.
