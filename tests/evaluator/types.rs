@@ -1,6 +1,5 @@
 //! LLVM's types, laid out as on x86-64.
 
-use super::Result;
 use super::float::Format;
 
 #[derive(Clone, Debug, PartialEq)]

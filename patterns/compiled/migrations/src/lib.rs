@@ -1,8 +1,8 @@
-//! The migrations, compiled to Rust. Only pointers are in every line of a large file, so only their rules are code.
+//! The migrations, compiled to Rust. The large files are in the LLVM dialect, so only the rules for that are code.
 
 #![cfg(not(live_rules))]
 
 patternc_family::family!(
-    code: ["migrations/migration.pdl", "migrations/old-llvm.pdl", "migrations/typed-pointers.pdl"],
+    code: ["migrations/migration.pdl", "migrations/old-llvm.pdl", "migrations/old-metadata", "migrations/typed-pointers"],
     matchers: ["migrations/"],
 );
