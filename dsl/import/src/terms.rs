@@ -38,6 +38,9 @@ const BUILTIN_ATTRIBUTES: [&str; 13] = [
     "DenseElementsAttr",
 ];
 
+/// Those of a definition, each with its value.
+type Fields = Vec<(&'static str, String)>;
+
 struct Parameter {
     name: String,
     declaration: String,
@@ -104,7 +107,7 @@ impl<'a> Draft<'a> {
     }
 
     /// The fields of its declaration, and the names of its parameters.
-    fn term_fields(&mut self, term: Def<'a>) -> Result<(Vec<(&'static str, String)>, Vec<String>), String> {
+    fn term_fields(&mut self, term: Def<'a>) -> Result<(Fields, Vec<String>), String> {
         if term.flag("hasCustomAssemblyFormat") {
             return Err("its parser is C++".to_owned());
         }

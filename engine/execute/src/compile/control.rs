@@ -33,7 +33,8 @@ impl Compiler<'_, '_> {
     pub(super) fn function(&mut self, &Pending { function, body, fills }: &Pending) {
         let entry = self.body().entry(body);
         self.out.at = self.body().loc(self.body().owner_of(body));
-        match self.bind_fresh(&self.body().arguments(entry).to_vec()) {
+        let arguments = self.body().arguments(entry).to_vec();
+        match self.bind_fresh(&arguments) {
             Ok(parameters) => {
                 self.out.function.parameters = parameters.len() as u32;
                 self.region(body, fills.map_or(Exit::Return, |(address, ty)| Exit::Fill(address, ty)));
@@ -67,7 +68,8 @@ impl Compiler<'_, '_> {
         let region = self.body().regions(op)[0];
         let entry = self.body().entry(region).some().ok_or("its region is empty")?;
         let given = self.lanes_of_all(&self.group(op, 0))?;
-        self.bind(&self.body().arguments(entry).to_vec(), &given)?;
+        let arguments = self.body().arguments(entry).to_vec();
+        self.bind(&arguments, &given)?;
         if self.body().next_block(entry).is_none() {
             self.region(region, Exit::Define(op));
             return Ok(());
@@ -136,7 +138,8 @@ impl Compiler<'_, '_> {
         if matches!(self.scopes[depth].exit, Exit::Define(_)) {
             return Err("it jumps out of its region".to_owned());
         }
-        let new = (self.out.label(), self.bind_fresh(&self.body().arguments(block).to_vec())?);
+        let arguments = self.body().arguments(block).to_vec();
+        let new = (self.out.label(), self.bind_fresh(&arguments)?);
         self.scopes[depth].blocks.insert(block, new.clone());
         self.scopes[depth].waiting.push(block);
         Ok(new)

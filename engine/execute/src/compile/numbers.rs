@@ -25,6 +25,8 @@ fn column(operands: &[Lanes], lane: usize) -> Compiled<Vec<Reg>> {
     operands.iter().map(register).collect::<Option<_>>().ok_or_else(|| "its operands differ in shape".to_owned())
 }
 
+type MakeLane<'a> = &'a dyn Fn(Scalar, Scalar, &[Reg], Reg) -> Compiled<Instruction>;
+
 impl Compiler<'_, '_> {
     /// An op with an integer `meaning`.
     pub(super) fn integer_op(&mut self, op: Op, def: &'static OpDef) -> Compiled {
@@ -137,7 +139,7 @@ impl Compiler<'_, '_> {
 
     /// Emits an instruction for each lane of the result, given the first operand's scalar, the result's, the operands'
     /// registers and the one to write.
-    fn each_lane(&mut self, op: Op, make: &dyn Fn(Scalar, Scalar, &[Reg], Reg) -> Compiled<Instruction>) -> Compiled {
+    fn each_lane(&mut self, op: Op, make: MakeLane) -> Compiled {
         let (operands, first) = (self.operands(op)?, *self.body().operands(op).first().ok_or("it has no operand")?);
         let (inputs, outputs) = (self.scalars_of(&[first])?, self.scalars(self.result_type(op))?);
         let lanes = self.out.fresh_lanes(outputs.len());
