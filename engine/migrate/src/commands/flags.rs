@@ -122,6 +122,10 @@ impl Site {
         }
         match &new[main].options[..] {
             options if options == old.options => {}
+            // The whole flag is in quotes, and has no `=` yet.
+            options if self.name.end == self.end && self.end < end => {
+                edits.push((self.end..self.end, [b"=", options].concat()));
+            }
             options if options.is_empty() || self.options.end == self.end && self.end == end => {
                 edits.push((self.name.end..self.end, self.enclosed(options)));
             }

@@ -101,13 +101,22 @@ impl Planner<'_> {
     fn line(&mut self, line: &Line) -> Result<Vec<Edit>, Why> {
         let (text, mut edits) = (&line.text[..], Vec::new());
         let sites: Vec<Sites> = line.commands.iter().map(|command| Sites::of(text, command)).collect();
-        let mut waiting: Vec<Flag> = sites.iter().flat_map(|it| &it.flags).map(|site| site.flag(text)).collect();
-        if waiting.len() > MAX_FLAGS {
+        if sites.iter().map(|it| it.flags.len()).sum::<usize>() > MAX_FLAGS {
             return Err(format!("it has more than {MAX_FLAGS} flags").into());
         }
-        waiting.reverse();
-        let mut done = Vec::new();
-        for (command, sites) in line.commands.iter().zip(&sites) {
+        let (mut waiting, mut done): (Vec<Flag>, Vec<Flag>) = (Vec::new(), Vec::new());
+        // A command that reads the test anew gains nothing from the passes of those before it.
+        let starts_anew =
+            |it: &Command| !it.is_piped && it.arguments.iter().any(|word| text[word.clone()].ends_with(b"%s"));
+        for (position, command) in line.commands.iter().enumerate() {
+            if position == 0 || starts_anew(command) {
+                let count = 1 + line.commands[position + 1..].iter().take_while(|&it| !starts_anew(it)).count();
+                let flags = sites[position..position + count].iter().flat_map(|it| &it.flags);
+                waiting = flags.map(|site| site.flag(text)).collect();
+                waiting.reverse();
+                done.clear();
+            }
+            let sites = &sites[position];
             let tool = &text[command.tool.clone()];
             let question = [self.string(tool)];
             if let Some(new) = self.ask(self.session.rules.questions.tool, &question, command.tool.start)? {
