@@ -62,12 +62,12 @@ fn every_link_leads_to_a_file() {
 }
 
 #[test]
-fn the_readme_lowers_its_example() {
+fn the_readme_runs_its_example() {
     let readme = read(Path::new("README.md"));
     let command = readme.lines().find_map(|line| line.strip_prefix("cargo run --release -- ")).unwrap();
     let outcome = patternc(&command.split(' ').collect::<Vec<_>>(), b"");
     assert_eq!(outcome.status, Some(0), "{}", outcome.errors);
-    assert!(outcome.output.contains("llvm.func @main() -> i32") && !outcome.output.contains("memref"));
+    assert!(outcome.output == "154\n" && readme.contains("prints `154`"), "{}", outcome.output);
 }
 
 /// Each `mlir` block of the page prints as it is written under the declarations above it, also by way of the generic form.

@@ -35,7 +35,9 @@ pub fn verdicts(bench: &Bench, records: &[Record]) -> Vec<Verdict> {
             else {
                 break;
             };
-            let suspects = difference.fired.iter().copied();
+            // A check that lets through what it should stop is at fault, whatever goes wrong after it.
+            let is_unguarded = !difference.guards.is_empty() && difference.fault != "it changes the result";
+            let suspects = (if is_unguarded { &difference.guards } else { &difference.fired }).iter().copied();
             let culprit =
                 suspects.max_by(|&a, &b| suspicions[a].total_cmp(&suspicions[b]).then((a == rule).cmp(&(b == rule))));
             if let Some(culprit) = culprit.filter(|_| difference.fired.iter().all(|&other| blamed[other].is_none())) {

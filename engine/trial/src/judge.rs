@@ -1,7 +1,7 @@
 //! Runs one program before and after a lowering, and says whether the second run refines the first.
 
 use patternc_execute::{Cause, End, Limits, POISON, Style, UNSET};
-use patternc_ir::Module;
+use patternc_ir::{Loc, Module};
 use patternc_rewrite::driver::{self, Observation};
 use patternc_rewrite::verify::verify;
 
@@ -25,6 +25,8 @@ pub enum Outcome {
 
 pub struct Difference {
     pub fired: Fired,
+    /// If the program should have aborted, the subjects that rewrote the op which does that.
+    pub guards: Fired,
     pub fault: &'static str,
     pub before: String,
     pub after: String,
@@ -34,6 +36,7 @@ struct Behaviour {
     printed: String,
     /// `None` if it returned.
     stop: Option<(Cause, String)>,
+    stopped_at: Option<Loc>,
     status: u8,
     leaks: usize,
     inexact_width: Option<u32>,
@@ -54,13 +57,18 @@ impl Bench<'_> {
     fn outcome(&self, text: &str, lowering: &Lowering, needed: Option<usize>) -> Result<Outcome, String> {
         let (rulebook, mut lowered) = (self.trial.rulebook, self.read(text)?);
         verify(rulebook, &mut lowered).map_err(|fault| fault.message)?;
-        let mut observation = Observation { watches: true, ..Observation::default() };
+        let traces = needed.is_none() || self.trial.subjects.iter().any(|subject| subject.among_namesakes.is_some());
+        let mut observation = Observation { watches: true, traces, ..Observation::default() };
         let mut stages = lowering.stages.iter();
         let rewritten =
             stages.try_for_each(|stage| driver::run_observed(rulebook, &mut lowered, stage, Some(&mut observation)));
-        let counts = observation.record.counts;
+        let (counts, rewrites) = (observation.record.counts, observation.record.rewrites);
         let has_fired = |subject: &crate::Subject| {
-            counts.keys().any(|it| it.0 == subject.name && place(it.1) == place(&subject.location))
+            let is_named = |name, location| name == subject.name && place(location) == place(&subject.location);
+            match &subject.among_namesakes {
+                None => counts.keys().any(|it| is_named(it.0, it.1)),
+                Some(own) => rewrites.iter().any(|it| own.contains(&it.rule.function) && is_named(it.rule.rule, it.rule.location)),
+            }
         };
         let fired: Fired =
             (0..self.trial.subjects.len()).filter(|&index| has_fired(&self.trial.subjects[index])).collect();
@@ -74,10 +82,14 @@ impl Bench<'_> {
             Some((Cause::Refused, why)) => return Err(why.clone()),
             _ => {}
         }
+        let is_guard = |&index: &usize| {
+            rewrites.iter().any(|it| Some(it.at) == before.stopped_at && it.rule.rule == self.trial.subjects[index].name)
+        };
+        let guards = fired.iter().copied().filter(is_guard).collect();
         if let Err(fault) = verify(rulebook, &mut lowered) {
             let after = format!("is not valid: {}", fault.message);
             return Ok(Outcome::Differs(Difference {
-                fired,
+                fired, guards,
                 fault: "what it builds is not valid",
                 before: before.shown(),
                 after,
@@ -96,7 +108,7 @@ impl Bench<'_> {
             (None, None) if after.leaks > before.leaks && !before.has_large_values => "it leaks memory",
             _ => return Ok(Outcome::Same(fired)),
         };
-        Ok(Outcome::Differs(Difference { fired, fault, before: before.shown(), after: after.shown() }))
+        Ok(Outcome::Differs(Difference { fired, guards, fault, before: before.shown(), after: after.shown() }))
     }
 
     fn behaviour(&self, module: Module, lowering: &Lowering, limits: Limits) -> Result<Behaviour, String> {
@@ -104,6 +116,7 @@ impl Bench<'_> {
             self.meanings.compile(module, "main", lowering.index_width, limits).map_err(|fault| fault.message)?;
         let mut printed = Vec::new();
         let run = program.run(limits, Style::Exact, &mut printed);
+        let stopped_at = if let End::Stopped(_, fault) = &run.end { Some(fault.at) } else { None };
         let (stop, status) = match run.end {
             End::Exited(status) => (None, status),
             End::Stopped(cause, fault) => (Some((cause, fault.message)), 0),
@@ -111,7 +124,7 @@ impl Bench<'_> {
         };
         let (inexact_width, has_large_values) = (program.inexact_width, program.has_large_values);
         let printed = String::from_utf8_lossy(&printed).into_owned();
-        Ok(Behaviour { printed, stop, status, leaks: run.leaks, inexact_width, has_large_values })
+        Ok(Behaviour { printed, stop, stopped_at, status, leaks: run.leaks, inexact_width, has_large_values })
     }
 }
 

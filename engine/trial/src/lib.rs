@@ -34,6 +34,8 @@ pub struct Subject {
     /// As in a candidate: `file:line:column`.
     pub location: String,
     pub pass: u32,
+    /// Its candidates' functions, if a template has made other rules with the same name and place.
+    pub among_namesakes: Option<Vec<u32>>,
     /// The structure of its pattern. There is none if it starts from an interface or from any op.
     pub tests: Vec<Test>,
 }

@@ -26,7 +26,9 @@ pub fn run(files: &[PathBuf], folders: &[PathBuf], checked: &mut [Compiled]) -> 
         let is_open =
             |&i: &usize| own[i].0 == file && own[i].1.can_be_run() && matches!(verdicts[i], Verdict::OutOfScope(_));
         let open: Vec<usize> = (0..own.len()).filter(is_open).collect();
-        let rules: Vec<&Rule> = open.iter().map(|&i| &own[i].1).collect();
+        let identity = |i: usize| (own[i].0, own[i].1.span, own[i].1.name, own[i].1.pass_flag());
+        let namesakes_before = |i: usize| (0..i).filter(|&other| identity(other) == identity(i)).count();
+        let rules: Vec<(&Rule, usize)> = open.iter().map(|&i| (&own[i].1, namesakes_before(i))).collect();
         let tested = (!open.is_empty()).then(|| crate::trial::run(path, folders, &checked[file].sources, &rules));
         open.into_iter().zip(tested.flatten().unwrap_or_default()).collect()
     };

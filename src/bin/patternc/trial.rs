@@ -15,17 +15,21 @@ use patternc_trial::{Subject, Trial};
 use crate::input::TEST_SUFFIX;
 
 /// A verdict for each of some rules of one file, or `None` if they cannot be run. `sources` are those of the rules.
-pub fn run(path: &Path, folders: &[PathBuf], sources: &Sources, rules: &[&Rule]) -> Option<Vec<Verdict>> {
+/// Each rule comes with how many of the same name and place are before it in its pass.
+pub fn run(path: &Path, folders: &[PathBuf], sources: &Sources, rules: &[(&Rule, usize)]) -> Option<Vec<Verdict>> {
     let Compiled { program, sources: own_sources, .. } = compile(path, folders)?.without_externs();
     let program = program?;
-    let subject = |rule: &&Rule| {
+    let subject = |&(rule, nth): &(&Rule, usize)| {
         let location = sources.location(rule.span);
         let passes = program.schema.passes.iter().zip(&program.outline.passes).enumerate();
         passes.filter(|(_, (def, _))| def.flag == rule.pass_flag()).find_map(|(pass, (_, outline))| {
-            let mut all = outline.rules.iter().chain(&outline.open_rules);
-            let same = all.find(|it| it.name == rule.name && own_sources.location(it.span) == location)?;
-            let tests = same.orders[0].tests.clone();
-            Some(Subject { name: rule.name, location: location.clone(), pass: pass as u32, tests })
+            let mut namesakes: Vec<_> = outline.rules.iter().chain(&outline.open_rules).collect();
+            namesakes.retain(|it| it.name == rule.name && own_sources.location(it.span) == location);
+            namesakes.sort_by_key(|it| it.orders[0].function);
+            let orders = &namesakes.get(nth)?.orders;
+            let among_namesakes = (namesakes.len() > 1).then(|| orders.iter().map(|order| order.function).collect());
+            let tests = orders[0].tests.clone();
+            Some(Subject { name: rule.name, location: location.clone(), pass: pass as u32, among_namesakes, tests })
         })
     };
     let subjects: Vec<Subject> = rules.iter().map(subject).collect::<Option<_>>()?;
