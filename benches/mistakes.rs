@@ -49,7 +49,9 @@ fn main() {
                     continue;
                 }
                 fs::write(&copy, [&text[..at], wrong, &text[at + right.len()..]].concat()).expect("there is room");
-                let check = |flags: &[&str]| Command::new(env!("CARGO_BIN_EXE_patternc")).arg("check").args(flags).arg(&copy).output();
+                let check = |flags: &[&str]| {
+                    Command::new(env!("CARGO_BIN_EXE_patternc")).arg("check").args(flags).arg(&copy).output()
+                };
                 // What does not even compile is no test of running.
                 if !check(&[]).expect("it runs").status.success() {
                     continue;

@@ -67,7 +67,9 @@ impl Bench<'_> {
             let is_named = |name, location| name == subject.name && place(location) == place(&subject.location);
             match &subject.among_namesakes {
                 None => counts.keys().any(|it| is_named(it.0, it.1)),
-                Some(own) => rewrites.iter().any(|it| own.contains(&it.rule.function) && is_named(it.rule.rule, it.rule.location)),
+                Some(own) => rewrites
+                    .iter()
+                    .any(|it| own.contains(&it.rule.function) && is_named(it.rule.rule, it.rule.location)),
             }
         };
         let fired: Fired =
@@ -83,13 +85,16 @@ impl Bench<'_> {
             _ => {}
         }
         let is_guard = |&index: &usize| {
-            rewrites.iter().any(|it| Some(it.at) == before.stopped_at && it.rule.rule == self.trial.subjects[index].name)
+            rewrites
+                .iter()
+                .any(|it| Some(it.at) == before.stopped_at && it.rule.rule == self.trial.subjects[index].name)
         };
         let guards = fired.iter().copied().filter(is_guard).collect();
         if let Err(fault) = verify(rulebook, &mut lowered) {
             let after = format!("is not valid: {}", fault.message);
             return Ok(Outcome::Differs(Difference {
-                fired, guards,
+                fired,
+                guards,
                 fault: "what it builds is not valid",
                 before: before.shown(),
                 after,

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use patternc_engine::library::Rulebook;
-use patternc_engine::registry::Registry;
+use patternc_engine::registry::{LibraryId, Registry};
 use patternc_schema::{
     Arity, AttributeDef, AttributeKind, EnumDef, EnumStorage, OpDef, Scalar, Traits, TypeSpec, ValueDef,
 };
@@ -11,9 +11,11 @@ use patternc_schema::{
 pub fn rulebook() -> Arc<Rulebook> {
     let mut registry = Registry::default();
     for def in &OPS {
-        registry.add_op(def, 0).unwrap();
+        registry.add_op(def, LibraryId::BUILTIN).unwrap();
     }
-    Arc::new(Rulebook { registry: Arc::new(registry), libraries: Vec::new() })
+    let mut rulebook = Rulebook::new([]).unwrap();
+    rulebook.registry = Arc::new(registry);
+    Arc::new(rulebook)
 }
 
 const FLAGS: AttributeKind = AttributeKind::Enum(EnumDef {
