@@ -107,7 +107,8 @@ struct Writer<'a> {
 
 impl Writer<'_> {
     fn local(&self, local: Local) -> Ident {
-        identifier(&self.function.locals[local as usize], "t", &local.to_string())
+        // A function of the built-in library comes without the names of its parameters.
+        identifier(self.function.locals.get(local as usize).map_or("", String::as_str), "t", &local.to_string())
     }
 
     fn statement(&self, expr: &Expr) -> TokenStream {
