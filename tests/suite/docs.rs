@@ -98,18 +98,24 @@ fn the_examples_of_formats_print_as_they_are_written() {
     }
 }
 
-/// The lines without their indentation, and with values and blocks numbered as they come.
+/// The lines without their indentation, and with values and blocks numbered as they come. A region's names end with it.
 fn without_names(text: &str) -> Vec<String> {
-    let mut names: Vec<String> = Vec::new();
-    let mut renamed = |piece: &str| {
-        let Some(before) = piece.strip_prefix(['%', '^']) else { return piece.to_owned() };
-        let rest = before.trim_start_matches(|it: char| it.is_ascii_alphanumeric());
-        let name = &piece[..piece.len() - rest.len()];
-        if !names.iter().any(|known| known == name) {
-            names.push(name.to_owned());
+    let (mut names, mut regions, mut lines) = (Vec::<String>::new(), Vec::new(), Vec::new());
+    for line in text.lines().map(str::trim).filter(|line| !line.is_empty()) {
+        if line.starts_with('}') {
+            names.truncate(regions.pop().unwrap());
         }
-        format!("%{}{rest}", names.iter().position(|known| known == name).unwrap())
-    };
-    let lines = text.lines().map(|line| line.trim().replace('%', "\0%").replace('^', "\0^"));
-    lines.filter(|line| !line.is_empty()).map(|line| line.split('\0').map(&mut renamed).collect()).collect()
+        regions.extend(line.ends_with('{').then(|| names.len() + usize::from(line.starts_with('%'))));
+        let renamed = |piece: &str| {
+            let Some(before) = piece.strip_prefix(['%', '^']) else { return piece.to_owned() };
+            let rest = before.trim_start_matches(|it: char| it.is_ascii_alphanumeric());
+            let name = &piece[..piece.len() - rest.len()];
+            if !names.iter().any(|known| known == name) {
+                names.push(name.to_owned());
+            }
+            format!("%{}{rest}", names.iter().position(|known| known == name).unwrap())
+        };
+        lines.push(line.replace('%', "\0%").replace('^', "\0^").split('\0').map(renamed).collect());
+    }
+    lines
 }
