@@ -157,8 +157,8 @@ fn a_files_own_pass_runs_when_a_flag_names_one_that_it_only_includes() {
 fn an_edit_counts_also_where_only_an_unchanged_copy_includes_it() {
     let folder = tempfile::tempdir().unwrap();
     let path = |name: &str| folder.path().join(name).to_str().unwrap().to_owned();
-    for name in ["to-llvm.pdl", "arith-to-llvm.pdl"] {
-        fs::copy(format!("patterns/lowerings/core/{name}"), path(name)).unwrap();
+    for (folder, name) in [("", "to-llvm.pdl"), ("core/", "arith-to-llvm.pdl")] {
+        fs::copy(format!("patterns/lowerings/{folder}{name}"), path(name)).unwrap();
     }
     fs::write(path("my.pdl"), "include \"to-llvm.pdl\"\n").unwrap();
     fs::write(path("in.mlir"), INPUT).unwrap();

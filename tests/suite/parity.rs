@@ -84,7 +84,7 @@ fn fused_passes_give_what_piped_ones_do() {
         [declarations, rest].concat().join("\n")
     };
     // memref goes before arith, as it makes use of constants, which it could not see behind a cast.
-    let passes = ["memref", "math", "arith", "index", "func", "cf", "ub"].map(|dialect| match dialect {
+    let passes = ["vector", "memref", "math", "arith", "index", "func", "cf", "ub"].map(|dialect| match dialect {
         "memref" => "--finalize-memref-to-llvm".to_owned(),
         _ => format!("--convert-{dialect}-to-llvm"),
     });

@@ -71,7 +71,8 @@ fn a_wrong_lowering_is_blamed_and_its_counterexample_replays() {
         assert!(verdicts.contains(line), "{verdicts}");
     }
     assert!(verdicts.contains("it never fired"), "{verdicts}");
-    let fault: serde_json::Value = serde_json::from_str(faults.lines().next().unwrap()).unwrap();
+    let fault: serde_json::Value =
+        serde_json::from_str(faults.lines().find(|line| line.contains("\"unsound\"")).unwrap()).unwrap();
     let program = fault["counterexample"].as_str().unwrap();
     let commands = program.lines().filter_map(|line| line.strip_prefix("//   patternc "));
     let runs: Vec<_> =

@@ -167,7 +167,7 @@ fn nesting_is_limited() {
         ("#a = loc(", "\"n\"(", "unknown", ")", ")"),
         ("#a = affine_map<(i) -> (", "(", "i", ")", ")>"),
         ("#a = affine_map<(i) -> (", "-", "i", "", ")>"),
-        ("#a = affine_map<(i) -> (", "", "i", " mod 3 + 1", ")>"),
+        ("#a = affine_map<(i) -> (", "", "i", " floordiv 3", ")>"),
     ];
     let is_too_deep = |source: String| try_read(source).is_err_and(|fault| fault.message.contains("nested"));
     on_threads(1, || {

@@ -90,7 +90,8 @@ fn ty() -> impl Strategy<Value = String> {
         (shaped(), one_of(&["", ", 3", ", #test.space<\"a>\">"]))
             .prop_map(|(it, space)| format!("memref<{it}{space}>")),
         (one_of(&["tensor", "memref"]), scalar()).prop_map(|(name, scalar)| format!("{name}<*x{scalar}>")),
-        (string(), 0..9).prop_map(|(name, count)| format!("!llvm.struct<{name}, (array<{count} x i8>, ptr<1>)>")),
+        // A name stands for one struct throughout a file.
+        string().prop_map(|name| format!("!llvm.struct<{name}, (array<{} x i8>, ptr<1>)>", name.len())),
     ];
     flat.prop_recursive(4, 16, 3, |inner| {
         prop_oneof![

@@ -209,7 +209,7 @@ impl Checker<'_> {
             }
             _ => {}
         }
-        self.note_possible_fields(name, &known);
+        self.note_possible_fields(name, &[&parts[..], &known].concat());
         let error = self.error(
             Code::UnknownField,
             name.span,
