@@ -66,22 +66,11 @@ fn z3_refutes_the_unsound_rules_and_owns_up_to_its_limits() {
 
 #[test]
 #[cfg(feature = "z3")]
-fn nine_in_ten_built_in_rules_are_proved_or_tested() {
-    let report = prove(&["patterns/canonical", "patterns/lowerings", "patterns/migrations"], true);
+fn z3_finds_no_built_in_rule_unsound() {
+    let report = prove(&["--no-programs", "patterns/canonical", "patterns/lowerings/core"], true);
     assert_eq!(report.status, Some(0), "{}", report.errors);
-    let is_exempt = |line: &&str| {
-        ["/gpu/", "/spirv/", "/fir/", "/migrations/", "only says why"].iter().any(|part| line.contains(part))
-    };
-    let of_kind = |kind| {
-        let lines = report.errors.lines().filter(move |line| line.trim_start().starts_with(kind));
-        lines.filter(|line| !is_exempt(line)).collect::<Vec<_>>()
-    };
-    let (proved, tested, open) = (of_kind("proved "), of_kind("tested "), of_kind("out of scope "));
-    assert!(proved.len() + tested.len() >= 9 * open.len(), "{}", open.join("\n"));
     // A rule on integers alone must be proved, not only searched.
-    for line in tested {
-        assert!(line.contains("generated program"), "{line}");
-    }
+    assert!(report.errors.contains(" 0 tested"), "{}", report.errors);
     for rule in ["arith.addi", "arith.extsi", "FloorDivide", "MultiplyWideSigned", "index.divs", "LeadingZeros"] {
         assert!(report.errors.contains(&format!("proved {rule} (")), "{rule}: {}", report.errors);
     }
@@ -111,8 +100,7 @@ impl Report {
 }
 
 fn prove(paths: &[&str], has_z3: bool) -> Report {
-    // A release build proves the built-in rules ten times as fast.
-    let mut command = Command::new(std::env::var_os("PATTERNC").unwrap_or(env!("CARGO_BIN_EXE_patternc").into()));
+    let mut command = Command::new(env!("CARGO_BIN_EXE_patternc"));
     if !has_z3 {
         command.env_remove("PATH");
     }

@@ -31,6 +31,10 @@ pub struct Options {
     #[arg(long)]
     prove: bool,
 
+    /// With `--prove`, only prove, and run no rule on generated programs
+    #[arg(long, requires = "prove")]
+    no_programs: bool,
+
     /// How to show faults
     #[arg(long, value_enum, default_value_t = Format::Human)]
     format: Format,
@@ -49,7 +53,7 @@ pub fn run(options: &Options) -> Result<(), Failure> {
     let mut checked: Vec<Compiled> = files.par_iter().map(|path| check_file(path, options)).collect();
     excuse_partial_passes(&files, &mut checked);
     if options.prove {
-        crate::prove::run(&files, &options.folders, &mut checked)?;
+        crate::prove::run(&files, &options.folders, &mut checked, !options.no_programs)?;
     }
     // A fault in an included file is found once for each file that includes it.
     let mut seen = HashSet::new();

@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use crate::failure::Failure;
 
 /// Adds an error for each unsound rule, and prints every verdict and the counts on standard error.
-pub fn run(files: &[PathBuf], folders: &[PathBuf], checked: &mut [Compiled]) -> Result<(), Failure> {
+pub fn run(files: &[PathBuf], folders: &[PathBuf], checked: &mut [Compiled], may_test: bool) -> Result<(), Failure> {
     let z3 = find_z3();
     let own: Vec<(usize, Rule)> = files
         .iter()
@@ -29,7 +29,8 @@ pub fn run(files: &[PathBuf], folders: &[PathBuf], checked: &mut [Compiled]) -> 
         let identity = |i: usize| (own[i].0, own[i].1.span, own[i].1.name, own[i].1.pass_flag());
         let namesakes_before = |i: usize| (0..i).filter(|&other| identity(other) == identity(i)).count();
         let rules: Vec<(&Rule, usize)> = open.iter().map(|&i| (&own[i].1, namesakes_before(i))).collect();
-        let tested = (!open.is_empty()).then(|| crate::trial::run(path, folders, &checked[file].sources, &rules));
+        let tested =
+            (may_test && !open.is_empty()).then(|| crate::trial::run(path, folders, &checked[file].sources, &rules));
         open.into_iter().zip(tested.flatten().unwrap_or_default()).collect()
     };
     let tested: Vec<Vec<(usize, Verdict)>> = files.par_iter().enumerate().with_max_len(1).map(test).collect();
