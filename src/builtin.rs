@@ -24,3 +24,30 @@ static FAMILIES: &[&Family] = &[
 
 #[cfg(live_rules)]
 static FAMILIES: &[&Family] = &[];
+
+/// What a family has under another key than the image is silently interpreted, at half the speed.
+#[cfg(all(test, not(live_rules)))]
+mod tests {
+    use std::collections::HashSet;
+
+    use super::FAMILIES;
+
+    #[test]
+    fn every_decision_tree_is_compiled() {
+        let image = patternc_baked::image();
+        let is_interpreted = |&pass: &usize| {
+            let plan = image.plan_keys.get(pass);
+            !image.plans.get(pass).switches.is_empty() && !FAMILIES.iter().any(|it| it.plans.contains(&plan.key))
+        };
+        let passes = (0..image.plans.len()).filter(is_interpreted).map(|pass| image.schema.passes[pass].flag);
+        assert_eq!(passes.collect::<Vec<_>>(), [""; 0]);
+    }
+
+    #[test]
+    fn the_image_finds_every_compiled_function() {
+        let keys = &patternc_baked::image().function_keys;
+        let known: HashSet<u64> = (0..keys.len()).flat_map(|function| keys.get(function)).collect();
+        let lost = FAMILIES.iter().map(|it| it.functions.iter().filter(|entry| !known.contains(&entry.0)).count());
+        assert_eq!(lost.collect::<Vec<_>>(), vec![0; FAMILIES.len()]);
+    }
+}

@@ -18,6 +18,7 @@ use patternc_engine::fault::{Fault, Phase};
 use patternc_engine::ir::Module;
 use patternc_engine::library::Rulebook;
 use patternc_engine::registry::LibraryId;
+use patternc_engine::stream::stream;
 use patternc_engine::text::{self, PrintOptions};
 use patternc_engine::verify::verify;
 
@@ -25,6 +26,8 @@ use crate::{Error, ErrorKind, Rules, split};
 
 /// Starting a thread is not worth it for less input than this.
 const BYTES_PER_THREAD: usize = 32 << 10;
+/// More text than this waits in a temporary file until the whole module is known to be valid.
+const SPOOL_BYTES: usize = 1 << 20;
 
 /// A list of passes, and how to read and print. One pipeline can rewrite any number of inputs, from any threads.
 ///
@@ -47,6 +50,14 @@ pub struct Pipeline {
 struct Plan {
     rulebook: Arc<Rulebook>,
     actions: Vec<Action>,
+}
+
+impl Plan {
+    /// The stages, if nothing looks at the module between them.
+    fn plain_stages(&self) -> Option<Vec<&Stage>> {
+        let (_verification, actions) = self.actions.split_last()?;
+        actions.iter().map(|action| if let Action::Run(stage) = action { Some(&**stage) } else { None }).collect()
+    }
 }
 
 enum Action {
@@ -177,6 +188,15 @@ impl Pipeline {
             for (i, part) in parts.into_iter().enumerate() {
                 if i > 0 {
                     writeln!(output, "{separator}")?;
+                }
+                let stages = plan.plain_stages().filter(|_| observation.is_none());
+                let spool = Box::new(tempfile::SpooledTempFile::new(SPOOL_BYTES));
+                if let Some(streamed) =
+                    stages.and_then(|all| stream(&plan.rulebook, (input, part.clone()), &all, options, spool))
+                {
+                    streamed.print(options, &source, output)?;
+                    rayon::spawn(move || drop(streamed));
+                    continue;
                 }
                 match rewritten(plan, input, part, &print, &mut observation) {
                     Ok(module) => {

@@ -4,7 +4,7 @@
 
 pub use patternc_ir::{self as ir, fault, registry};
 pub use patternc_migrate as migrate;
-pub use patternc_rewrite::{driver, family, graphviz, library, machine, natives, runtime, verify};
+pub use patternc_rewrite::{driver, family, graphviz, library, machine, natives, runtime, stream, verify};
 pub use patternc_text as text;
 
 /// The drivers that live outside the core, for [`driver::stages`].

@@ -3,13 +3,14 @@
 use crate::support::{files, read};
 
 /// Each may use only those of the rows above.
-const LAYERS: [&[&str]; 6] = [
+const LAYERS: [&[&str]; 7] = [
     &["bodies", "caches", "evaluator", "graphviz", "rewriter"],
     &["machine"],
     &["verify"],
     &["natives"],
     &["interpret", "runtime"],
-    &["driver", "lib"],
+    &["driver"],
+    &["stream", "lib"],
 ];
 
 #[test]

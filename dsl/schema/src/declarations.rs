@@ -52,8 +52,8 @@ pub struct Schema {
     /// Of two for one op, the later counts.
     #[serde(with = "leaked")]
     pub costs: &'static [CostDef],
-    #[serde(with = "leaked")]
-    pub implementations: &'static [ImplementationDef],
+    /// Sorted by interface, and then by op. Of two for one op, the later counts.
+    pub implementations: Table<ImplementationDef>,
 }
 
 data! {
@@ -444,6 +444,10 @@ data! {
     pub struct TypeRuleDef {
         /// Takes a type and returns its replacement, or `?` if the rule does not match.
         pub function: FunctionId,
+        /// The entry of [`Schema::terms`] that a type must be to match, if the pattern names one.
+        pub term: Option<u32>,
+        /// The entry of [`Schema::strings`] that its first parameter must then be, if the pattern has one there.
+        pub first: Option<u32>,
         /// Written in the named files: such a rule also extends other libraries' converters of the same name.
         pub own: bool,
     }

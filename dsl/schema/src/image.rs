@@ -31,17 +31,24 @@ pub struct Image {
     pub function_keys: Packed<Vec<Key>>,
     /// For each pass.
     pub plans: Packed<Node>,
-    pub plan_keys: Vec<PlanKey>,
+    pub plan_keys: Packed<PlanKey>,
 }
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+/// A family may have read a pass's files in another order, so its tree names each candidate by its place in this list.
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct PlanKey {
-    /// Stands for the pass's candidates, in their order.
+    /// Stands for the set of the pass's candidates.
     pub key: Key,
-    pub first_candidate: u32,
+    /// In the order of their keys.
+    pub candidates: Vec<u32>,
 }
 
 impl Image {
+    /// This is no generic function, so that it is optimized here, whoever calls it.
+    pub fn decode(bytes: &'static [u8]) -> Self {
+        crate::packed::decode(bytes)
+    }
+
     pub fn of(program: &Program, sources: &Sources) -> Self {
         let ops = program.schema.ops;
         let mut op_names: Vec<(Text, u32)> = ops.iter().map(|op| op.name).zip(0..).collect();
@@ -58,7 +65,7 @@ impl Image {
             functions: program.functions.iter().cloned().collect(),
             function_keys: function_keys.into_iter().collect(),
             plans: program.plans.iter().cloned().collect(),
-            plan_keys: keys.plans,
+            plan_keys: keys.plans.into_iter().collect(),
         }
     }
 
@@ -85,13 +92,16 @@ impl Keys {
         // A rule is checked anew for each pass that has it, and for each order of its operands.
         for (def, pass) in program.schema.passes.iter().zip(&program.outline.passes) {
             let (mut listed, mut copies) = (Vec::new(), FxHashMap::<Key, u32>::default());
-            for candidate in pass.candidates.clone().map(|index| program.schema.candidates.at(index as usize)) {
+            for index in pass.candidates.clone() {
+                let candidate = program.schema.candidates.at(index as usize);
                 let rule = key((def.flag, candidate.location, candidate.rule));
                 let own = key((rule, *copies.entry(rule).and_modify(|copy| *copy += 1).or_default()));
-                listed.push(own);
+                listed.push((own, index));
                 functions.push((own, candidate.function));
             }
-            plans.push(PlanKey { key: key((def.flag, listed)), first_candidate: pass.candidates.start });
+            listed.sort_unstable();
+            let (keys, candidates): (Vec<Key>, _) = listed.into_iter().unzip();
+            plans.push(PlanKey { key: key((def.flag, keys)), candidates });
         }
         let rules: FxHashSet<FunctionId> = functions.iter().map(|entry| entry.1).collect();
 

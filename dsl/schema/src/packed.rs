@@ -1,5 +1,6 @@
 //! Arrays that stay as bytes in the binary until an item is asked for, so that a run pays only for what it uses.
 
+use std::cmp::Ordering;
 use std::fmt;
 use std::marker::PhantomData;
 use std::ops::Index;
@@ -70,13 +71,17 @@ impl<T: Deserialize<'static>> Packed<T> {
 
     /// As for a slice: the first index at which `is_before` fails.
     pub fn partition_point(&self, is_before: impl Fn(T) -> bool) -> usize {
-        let (mut low, mut high) = (0, self.len());
-        while low < high {
-            let middle = low.midpoint(high);
-            if is_before(self.get(middle)) { low = middle + 1 } else { high = middle }
-        }
-        low
+        partition_point(self.len(), |index| is_before(self.get(index)))
     }
+}
+
+fn partition_point(count: usize, is_before: impl Fn(usize) -> bool) -> usize {
+    let (mut low, mut high) = (0, count);
+    while low < high {
+        let middle = low.midpoint(high);
+        if is_before(middle) { low = middle + 1 } else { high = middle }
+    }
+    low
 }
 
 impl<K, V> Packed<(K, V)> {
@@ -165,6 +170,12 @@ impl<T> Table<T> {
     /// This decodes every item, so keep it out of an ordinary run.
     pub fn iter(self) -> impl DoubleEndedIterator<Item = &'static T> + ExactSizeIterator + Clone {
         (0..self.len()).map(move |index| self.at(index))
+    }
+
+    /// In a sorted table, the items that compare as equal. Only those on the way there are decoded.
+    pub fn equal_range(self, compare: impl Fn(&T) -> Ordering) -> impl Iterator<Item = &'static T> {
+        let first = partition_point(self.len(), |index| compare(self.at(index)).is_lt());
+        (first..self.len()).map(move |index| self.at(index)).take_while(move |item| compare(item).is_eq())
     }
 
     /// Whether both are one table, and not only equal.

@@ -16,7 +16,7 @@ pub struct Methods(FxHashMap<OpKind, (LibraryId, &'static ImplementationDef)>);
 impl Methods {
     /// A user's implementation takes the place of a built-in one, and a later one that of an earlier.
     pub fn of(rulebook: &Rulebook, interface: &str) -> Self {
-        let mut keys = rulebook.libraries.iter().take(1).flat_map(|it| it.library.schema.implementations);
+        let mut keys = rulebook.libraries.iter().take(1).flat_map(|it| it.library.schema.implementations.iter());
         let key = keys.find(|def| def.interface.split(' ').next() == Some(interface)).map_or("", |def| def.interface);
         let mut found: FxHashMap<OpKind, (LibraryId, &ImplementationDef)> = FxHashMap::default();
         for (kind, version) in rulebook.libraries.iter().flat_map(|linked| linked.implementers(key.as_bytes())) {

@@ -29,6 +29,24 @@ impl Body {
         })
     }
 
+    /// Whether [`Body::copy_header`] would make the same of both ops.
+    pub fn has_same_header(&self, own: Op, other: &Self, op: Op) -> bool {
+        let (x, y) = (self.parts(own), other.parts(op));
+        let is_empty = |body: &Self, region| body.entry(region).is_none();
+        (x.kind, x.slots.mask, x.slots.words, x.attributes) == (y.kind, y.slots.mask, y.slots.words, y.attributes)
+            && (x.properties, self.loc(own)) == (y.properties, other.loc(op))
+            && self.results(own).map(|it| self.type_of(it)).eq(other.results(op).map(|it| other.type_of(it)))
+            && (self.regions(own).iter().map(|&it| is_empty(self, it)))
+                .eq(other.regions(op).iter().map(|&it| is_empty(other, it)))
+    }
+
+    /// [`Body::has_same_header`] for all the outermost ops.
+    pub fn has_same_headers(&self, other: &Self) -> bool {
+        let mut theirs = other.ops(Self::TOP);
+        self.ops(Self::TOP).all(|own| theirs.next().is_some_and(|op| self.has_same_header(own, other, op)))
+            && theirs.next().is_none()
+    }
+
     /// Copies an op with all that is in it. A value from outside it becomes a placeholder, which the verifier refuses.
     pub fn copy_op(&mut self, from: &Self, op: Op) -> Op {
         Copier::run(from, self, None, |copier| copier.op(op))
@@ -101,13 +119,13 @@ impl Copier<'_> {
         let mut copier =
             Copier { from, to, loc, values: FxHashMap::default(), blocks: FxHashMap::default(), ops: Vec::new() };
         let copy = copy(&mut copier);
-        let Copier { values, ops, .. } = copier;
+        let Copier { mut values, ops, .. } = copier;
         // Only now is every value known: a use may come before its definition.
         for op in ops {
             for position in 0..to.operands(op).len() {
                 let original = to.operands(op)[position];
                 to.operands_mut(op)[position] =
-                    values.get(&original).copied().unwrap_or_else(|| to.new_placeholder(from.type_of(original)));
+                    *values.entry(original).or_insert_with(|| to.new_placeholder(from.type_of(original)));
             }
         }
         copy
@@ -115,9 +133,9 @@ impl Copier<'_> {
 
     fn op(&mut self, op: Op) -> Op {
         let from = self.from;
-        let regions: Vec<Region> = from.regions(op).iter().map(|&region| self.region(region)).collect();
-        let successors: Vec<Block> = from.successors(op).iter().map(|&block| self.block(block)).collect();
-        let result_types: Vec<Type> = from.results(op).map(|result| from.type_of(result)).collect();
+        let regions: SmallVec<[Region; 2]> = from.regions(op).iter().map(|&region| self.region(region)).collect();
+        let successors: SmallVec<[Block; 2]> = from.successors(op).iter().map(|&block| self.block(block)).collect();
+        let result_types: SmallVec<[Type; 2]> = from.results(op).map(|result| from.type_of(result)).collect();
         let loc = self.loc.unwrap_or_else(|| self.to.copy_loc(from, from.debug_loc(op)));
         let copy = self.to.new_op(&NewOp {
             loc,

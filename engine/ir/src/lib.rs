@@ -42,7 +42,7 @@ pub use identity::Identity;
 pub use location::{Location, Position};
 pub use locations::Frame;
 pub use module::{Alias, Module};
-pub use parts::{Block, Definition, Loc, NewOp, Op, OpKind, Region, Slots, Value};
+pub use parts::{Block, Definition, Loc, NewOp, Op, OpKind, Region, Slots, Value, set_bits};
 
 /// Defines `u32` ids in which zero means "none", so that `?` needs no conversion between rules and the IR.
 macro_rules! ids {

@@ -22,6 +22,10 @@ impl Body {
         self.ops[op.index()].loc
     }
 
+    pub fn has_made_locations(&self) -> bool {
+        !self.made_locs.is_empty()
+    }
+
     pub fn argument_debug_loc(&self, argument: Value) -> Option<Loc> {
         self.argument_entry(argument).map(|index| self.argument_locs[index].1)
     }
@@ -48,8 +52,10 @@ impl Body {
 
     /// Gives an argument that a rule made the location of the one whose place it takes.
     pub fn hand_on_loc(&mut self, old: Value, new: Value) {
-        let Some(loc) = self.argument_debug_loc(old).filter(|_| self.defining_op(new).is_none()) else { return };
-        if let Err(place) = self.argument_locs.binary_search_by_key(&new.0, |entry| entry.0.0) {
+        let Some(loc) = self.defining_op(new).is_none().then(|| self.argument_debug_loc(old)).flatten() else { return };
+        if self.argument_locs.last().is_some_and(|last| last.0.0 < new.0) {
+            self.argument_locs.push((new, loc));
+        } else if let Err(place) = self.argument_locs.binary_search_by_key(&new.0, |entry| entry.0.0) {
             self.argument_locs.insert(place, (new, loc));
         }
     }

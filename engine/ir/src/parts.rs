@@ -78,6 +78,16 @@ impl<'a> Slots<'a> {
     }
 }
 
+/// The positions of a mask's ones, from the lowest.
+#[inline]
+pub fn set_bits(mut mask: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lowest = (mask != 0).then(|| mask.trailing_zeros() as usize);
+        mask &= mask.wrapping_sub(1);
+        lowest
+    })
+}
+
 /// The oldest x86-64 has no instruction for this, and nearly every mask is small.
 #[inline(always)]
 fn ones(mask: u64) -> usize {

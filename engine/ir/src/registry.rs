@@ -4,7 +4,7 @@ use std::any::Any;
 use std::sync::OnceLock;
 
 use patternc_schema::image::Image;
-use patternc_schema::{Arity, OpDef, TermDef, Traits};
+use patternc_schema::{Arity, AttributeDef, AttributeKind, OpDef, TermDef, Traits};
 use rustc_hash::FxHashMap;
 
 use crate::{OpKind, TermKind};
@@ -58,15 +58,33 @@ pub struct OpInfo {
     pub single_operands: u8,
     /// A bit for each declared attribute that holds a type or an attribute.
     pub term_slots: u64,
+    /// Likewise for those that hold a number or an enum's case, that must be there, and that have a test.
+    pub number_slots: u64,
+    pub required_slots: u64,
+    pub tested_slots: u64,
     pub syntax: Derived,
 }
 
 impl OpInfo {
     fn new(def: &'static OpDef, library: LibraryId) -> Self {
         let single_operands = def.operands.iter().take_while(|group| group.arity == Arity::One).count() as u8;
-        let (traits, has_meaning) = (def.traits, def.meaning.is_some());
-        let term_slots = def.attributes.iter().rev().fold(0, |bits, it| bits << 1 | u64::from(it.kind.holds_term()));
-        Self { def, library, traits, has_meaning, single_operands, term_slots, syntax: Derived::default() }
+        let slots = |has: fn(&AttributeDef) -> bool| {
+            def.attributes.iter().rev().fold(0, |bits, it| bits << 1 | u64::from(has(it)))
+        };
+        Self {
+            def,
+            library,
+            traits: def.traits,
+            has_meaning: def.meaning.is_some(),
+            single_operands,
+            term_slots: slots(|it| it.kind.holds_term()),
+            number_slots: slots(|it| matches!(it.kind, AttributeKind::Int(_) | AttributeKind::Enum(_))),
+            required_slots: slots(|it| !it.optional),
+            tested_slots: slots(|it| {
+                matches!(it.kind, AttributeKind::Attr { test: Some(_), .. } | AttributeKind::Type { test: Some(_), .. })
+            }),
+            syntax: Derived::default(),
+        }
     }
 }
 

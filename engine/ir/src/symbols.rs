@@ -7,7 +7,7 @@ use crate::fault::Fault;
 use crate::{Attr, Block, Body, Context, Loc, Module, Op, OpKind, Str, TermKind};
 
 /// A table is named by the block of the root body that holds its symbols. That block outlives a change of its op.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Symbols {
     /// Copies of the symbols and of the tables' ops, without what is in them.
     pub headers: Body,
@@ -65,6 +65,28 @@ impl Symbols {
     #[inline]
     pub fn owner(&self, table: Block) -> Op {
         self.owners.get(&table).map_or(Op::NONE, |owner| owner.0)
+    }
+
+    /// Whether both have the same symbol of this name, or neither has one. Without a name it is about the tables' ops.
+    pub fn agrees_with(&self, other: &Self, table: Block, name: Str) -> bool {
+        let is_same = |own, op| self.headers.has_same_header(own, &other.headers, op);
+        if name.is_some() {
+            return is_same(self.find(table, name), other.find(table, name));
+        }
+        let is_kept = |(&table, &(own, _))| {
+            is_same(own, other.owner(table)) && self.table_of(own) == other.table_of(other.owner(table))
+        };
+        self.owners.len() == other.owners.len() && self.owners.iter().all(is_kept)
+    }
+
+    /// Whether each unit is in the same tables in both, and these are ops of the same kinds.
+    pub fn nests_like(&self, other: &Self) -> bool {
+        let outline = |symbols: &Self, table| {
+            let owner = symbols.owner(table);
+            (symbols.headers.kind(owner), symbols.table_of(owner))
+        };
+        self.unit_blocks == other.unit_blocks
+            && self.owners.keys().all(|&table| outline(self, table) == outline(other, table))
     }
 
     pub fn is_declared_table(&self, table: Block) -> bool {

@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 #[derive(Default)]
 pub struct Caches {
     /// The strings of all libraries, by their positions. Zero until they are interned.
-    pub strings: Vec<Word>,
+    pub strings: Vec<u32>,
     /// By an op's kind, attributes, operands and result types.
     pub folds: FxHashMap<Box<[Word]>, Option<List>>,
     /// By an interface's key and an op's kind.
@@ -46,8 +46,8 @@ pub struct Inferred {
 }
 
 impl Caches {
-    pub fn new(strings: usize, libraries: usize) -> Self {
-        Self { strings: vec![0; strings], constants: vec![Vec::new(); libraries], ..Self::default() }
+    pub fn new(libraries: usize) -> Self {
+        Self { constants: vec![Vec::new(); libraries], ..Self::default() }
     }
 
     #[inline]

@@ -24,11 +24,11 @@ pub struct Interpreter {
 
 enum Source {
     Program(Box<Program>),
-    Builtin { image: &'static Image, families: &'static [&'static Family], plans: Vec<Plan>, trees: Cells<Node> },
+    Builtin { image: &'static Image, families: &'static [&'static Family], plans: Cells<Plan>, trees: Cells<Node> },
 }
 
-/// A built-in pass's compiled decision tree, and the number of its first candidate.
-type Plan = Option<(InFamily, u32)>;
+/// A built-in pass's compiled decision tree, and the candidate that each of its numbers stands for.
+type Plan = Option<(InFamily, Vec<u32>)>;
 
 /// What a call of a function runs.
 enum Callee {
@@ -127,7 +127,8 @@ impl Interpret for Interpreter {
     #[inline]
     fn call(&self, machine: &mut Machine, id: FunctionId, arguments: &[Word]) -> Outcome {
         match *self.functions.get_or_init(id as usize, || self.callee(id as usize)) {
-            Callee::Compiled(InFamily { family, index }) => {
+            Callee::Compiled(found @ InFamily { family, index }) => {
+                machine.libraries[0].families.note(id, found);
                 machine.in_family(family, |machine, family| (family.call)(machine, index, arguments))
             }
             Callee::Imported(function) => machine.call(LibraryId::BUILTIN, function, arguments),
@@ -137,12 +138,15 @@ impl Interpret for Interpreter {
 
     #[inline]
     fn select(&self, machine: &mut Machine, pass: u32, root: Op, candidates: &mut Vec<u32>) {
-        if let Source::Builtin { plans, .. } = &self.source
-            && let Some((InFamily { family, index }, first)) = plans[pass as usize]
+        if let Source::Builtin { image, families, plans, .. } = &self.source
+            && let &Some((InFamily { family, index }, ref meant)) = plans.get_or_init(pass as usize, || {
+                let plan = image.plan_keys.get(pass as usize);
+                Some((find_plan(families, plan.key)?, plan.candidates))
+            })
         {
             let start = candidates.len();
             machine.in_family(family, |machine, family| (family.select)(machine, index, root, candidates));
-            return candidates[start..].iter_mut().for_each(|candidate| *candidate += first);
+            return candidates[start..].iter_mut().for_each(|candidate| *candidate = meant[*candidate as usize]);
         }
         select(machine, self.plan(pass), root, candidates);
     }
@@ -154,8 +158,8 @@ impl Interpreter {
     }
 
     pub fn builtin(image: &'static Image, families: &'static [&'static Family]) -> Self {
-        let plans = image.plan_keys.iter().map(|&plan| Some((find_plan(families, plan)?, plan.first_candidate)));
-        let source = Source::Builtin { image, families, plans: plans.collect(), trees: Cells::new(image.plans.len()) };
+        let count = image.plans.len();
+        let source = Source::Builtin { image, families, plans: Cells::new(count), trees: Cells::new(count) };
         Self { functions: Cells::new(image.functions.len()), source }
     }
 

@@ -1,7 +1,7 @@
 //! Runs rules: the machine that they run on, the natives that they call, the verifier and the drivers.
 //!
 //! Each module uses only those before it: `evaluator`, `rewriter` and `caches`, which know nothing of each other; then
-//! `machine`, `verify`, `natives`, `interpret`, `driver`.
+//! `machine`, `verify`, `natives`, `interpret`, `driver`, `stream`.
 //!
 //! This crate has no stable interface: depend on `patternc` instead.
 
@@ -15,6 +15,7 @@ pub mod machine;
 pub mod natives;
 pub mod rewriter;
 pub mod runtime;
+pub mod stream;
 pub mod verify;
 
 pub use machine::{family, library};

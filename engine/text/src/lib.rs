@@ -23,13 +23,13 @@ mod unused_aliases;
 pub use dense::{Dense, MAX_LISTED, dense_elements, dense_integers, dense_of, dense_splat};
 pub use elements::{bit_width, shape_and_element};
 pub use literals::{fits, literal, make_term, retyped};
-pub use printer::print_lone_op;
 pub use printer::{PrintOptions, Source, print, print_op_line, print_value_name};
-pub use reader::{LoneOp, OLD, Reader, Skeleton, after_byte_order_mark, braces_end, recognize};
-pub use reader::{MAX_NESTING, read};
+pub use printer::{PrintedUnits, UnitPlace, UnitPrinter, print_lone_op, print_with, unit_places};
+pub use reader::{LoneOp, OLD, Part, Reader, Unread, after_byte_order_mark, braces_end, recognize};
+pub use reader::{MAX_NESTING, Outline, read};
 pub use slots::{decode_attribute, encode_attribute};
 pub use spell::spell;
-pub use unused_aliases::drop_unused_aliases;
+pub use unused_aliases::{PrintedTerms, drop_unused_aliases, keep_used_aliases};
 
 use std::sync::Arc;
 

@@ -1,19 +1,24 @@
 //! Drops the aliases that rewriting has left unused. One could name a type that the next tool does not know.
 
 use memchr::memchr2_iter;
-use patternc_ir::{Attr, Body, Context, Frame, Loc, Module, Term};
-use rustc_hash::{FxHashMap, FxHashSet};
+use patternc_ir::{Attr, Body, Context, Frame, Loc, Module, Op, Term, set_bits};
+use rustc_hash::FxHashMap;
 
 use super::lexer::sigil_name_end;
 
 pub fn drop_unused_aliases(module: &mut Module) {
+    keep_used_aliases(module, Vec::new());
+}
+
+/// `printed` are the terms of the units that are no longer in the module.
+pub fn keep_used_aliases(module: &mut Module, printed: Vec<Term>) {
     let Module { context, root, units, aliases, locations, .. } = module;
     if aliases.is_empty() {
         return;
     }
-    let mut terms = FxHashSet::default();
-    units.iter().chain([&*root]).for_each(|body| add_terms(context, body, locations, &mut terms));
-    let mut texts: Vec<&[u8]> = terms.into_iter().map(|term| context.text(term)).collect();
+    let mut terms = PrintedTerms { new: printed, is_seen: Vec::new() };
+    units.iter().chain([&*root]).for_each(|body| terms.add(context, body, locations));
+    let mut texts: Vec<&[u8]> = terms.new.into_iter().map(|term| context.text(term)).collect();
     let mut unused: FxHashMap<&[u8], &[u8]> = aliases.iter().map(|alias| (&*alias.name, &*alias.definition)).collect();
     while let Some(text) = texts.pop() {
         texts
@@ -23,25 +28,64 @@ pub fn drop_unused_aliases(module: &mut Module) {
     aliases.retain(|_| is_used.next() == Some(true));
 }
 
-/// The types and attributes that printing the body will ask for.
-fn add_terms(context: &Context, body: &Body, locations: &FxHashMap<Loc, Attr>, terms: &mut FxHashSet<Term>) {
-    let mut ops = Vec::new();
-    body.ops(Body::TOP).for_each(|op| body.collect_nested(op, &mut ops));
-    for op in ops {
-        let arguments =
-            body.regions(op).iter().flat_map(|&region| body.blocks(region)).flat_map(|block| body.arguments(block));
-        let places = arguments.clone().filter_map(|&argument| body.argument_debug_loc(argument));
-        for loc in places.chain([body.debug_loc(op)]) {
-            body.frames(context, loc, |frame| match frame {
-                Frame::Written(loc) => terms.extend(locations.get(&loc).map(|&location| Term::from(location))),
-                Frame::Given(location) => _ = terms.insert(location.into()),
-            });
+/// Gathers the types and attributes that printing will ask for, each once.
+#[derive(Default)]
+pub struct PrintedTerms {
+    pub new: Vec<Term>,
+    /// By id.
+    is_seen: Vec<bool>,
+}
+
+impl PrintedTerms {
+    pub fn add(&mut self, context: &Context, body: &Body, locations: &FxHashMap<Loc, Attr>) {
+        let has_locations = !locations.is_empty() || body.has_made_locations();
+        let mut blocks = vec![Body::TOP];
+        while let Some(block) = blocks.pop() {
+            for &argument in body.arguments(block) {
+                self.term(body.type_of(argument).into());
+                if let Some(loc) = has_locations.then(|| body.argument_debug_loc(argument)).flatten() {
+                    self.location(context, body, loc, locations);
+                }
+            }
+            for op in body.ops(block) {
+                self.op(context, body, op);
+                if has_locations {
+                    self.location(context, body, body.debug_loc(op), locations);
+                }
+                if !body.is_plain(op) {
+                    [body.attributes(op), body.properties(op)].into_iter().for_each(|all| self.term(all.into()));
+                    body.regions(op).iter().for_each(|&region| blocks.extend(body.blocks(region)));
+                }
+            }
         }
-        terms.extend(body.results(op).chain(arguments.copied()).map(|value| Term::from(body.type_of(value))));
-        terms
-            .extend([body.attributes(op), body.properties(op)].into_iter().filter(|all| all.is_some()).map(Term::from));
-        let declared = context.op_def(body.kind(op)).into_iter().flat_map(|def| def.attributes).enumerate();
-        let holds_term = declared.filter(|entry| entry.1.kind.holds_term());
-        terms.extend(holds_term.filter_map(|(slot, _)| body.slots(op).get(slot)).map(Term::from_word));
+    }
+
+    #[inline]
+    fn op(&mut self, context: &Context, body: &Body, op: Op) {
+        body.results(op).for_each(|result| self.term(body.type_of(result).into()));
+        let slots = body.slots(op);
+        for slot in set_bits(slots.mask & context.registry.op(body.kind(op)).map_or(0, |info| info.term_slots)) {
+            self.term(Term::from_word(slots.get(slot).unwrap_or(0)));
+        }
+    }
+
+    fn location(&mut self, context: &Context, body: &Body, loc: Loc, locations: &FxHashMap<Loc, Attr>) {
+        body.frames(context, loc, |frame| match frame {
+            Frame::Written(loc) => self.term(locations.get(&loc).copied().unwrap_or_default().into()),
+            Frame::Given(location) => self.term(location.into()),
+        });
+    }
+
+    #[inline]
+    fn term(&mut self, term: Term) {
+        if self.is_seen.get(term.index()) != Some(&true) {
+            self.first_sight(term);
+        }
+    }
+
+    fn first_sight(&mut self, term: Term) {
+        self.is_seen.resize(self.is_seen.len().max(term.index() + 1), false);
+        self.is_seen[term.index()] = true;
+        self.new.extend(term.some());
     }
 }

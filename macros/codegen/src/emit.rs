@@ -1,6 +1,6 @@
 //! Writes a whole program as one Rust expression: its tables, its functions and its matchers.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 
 use databake::{Bake, CrateEnv};
 use patternc_schema::program::{Expr, Program};
@@ -24,7 +24,7 @@ pub fn rules(program: &Program, sources: &Sources, facade: &syn::Path) -> syn::R
     let (numbering, runtime) = (Numbering::default(), syn::parse_quote!(#facade::__private));
     let functions = Functions { program, externs: externs.collect::<syn::Result<_>>()?, numbering: &numbering };
     let entries = entries(&program.schema);
-    let matchers = Matchers::select(&numbering, program.plans.iter().map(|tree| (tree, 0)));
+    let matchers = Matchers::select(&numbering, &HashMap::new(), program.plans.iter());
     let code = code(&functions, matchers, &reachable(program, &entries), &entries, &runtime);
     let (schema, imports) = (program.schema.bake(&CrateEnv::default()), imports(&runtime));
     // Naming the files makes Cargo rebuild when one changes.

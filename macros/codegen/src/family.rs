@@ -37,10 +37,11 @@ pub fn family(
     used.iter().for_each(|&id| drop(numbering.functions.of(id)));
     let passes = (0..schema.passes.len()).filter(|&pass| has_matchers(&sources.file(outline.passes[pass].span).name));
     let passes: Vec<usize> = passes.collect();
-    let trees = passes.iter().map(|&pass| (&program.plans[pass], keys.plans[pass].first_candidate));
+    let trees = passes.iter().map(|&pass| &program.plans[pass]);
+    let ranks = keys.plans.iter().flat_map(|plan| plan.candidates.iter().copied().zip(0..)).collect();
     let runtime = syn::parse_quote!(::patternc_rewrite::runtime);
     let functions = Functions { program, externs: Vec::new(), numbering: &numbering };
-    let code = code(&functions, Matchers::select(&numbering, trees), &used, &called, &runtime);
+    let code = code(&functions, Matchers::select(&numbering, &ranks, trees), &used, &called, &runtime);
 
     let ops = numbering.ops.used().into_iter().map(|op| schema.ops[op].name);
     let terms = numbering.terms.used().into_iter().map(|term| {

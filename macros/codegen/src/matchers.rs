@@ -1,5 +1,7 @@
 //! Writes each pass's decision tree as nested `match`es.
 
+use std::collections::{BTreeMap, HashMap};
+
 use patternc_schema::plan::{Node, Path, Question, Switch};
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{format_ident, quote};
@@ -8,19 +10,20 @@ use crate::numbering::Numbering;
 
 pub struct Matchers<'a> {
     numbering: &'a Numbering,
-    first_candidate: u32,
+    /// The number to give for each candidate, if that is not its own.
+    ranks: &'a HashMap<u32, u32>,
     helpers: Vec<TokenStream>,
 }
 
 impl<'a> Matchers<'a> {
-    /// The function `select`, and those that it calls. Each tree comes with the candidate that it is to call zero.
-    pub fn select<'t>(numbering: &'a Numbering, trees: impl Iterator<Item = (&'t Node, u32)>) -> Vec<TokenStream> {
-        let mut matchers = Self { numbering, first_candidate: 0, helpers: Vec::new() };
-        let write = |(tree, first_candidate)| {
-            matchers.first_candidate = first_candidate;
-            matchers.node(tree, &[Path::new()])
-        };
-        let trees: Vec<TokenStream> = trees.map(write).collect();
+    /// The function `select`, and those that it calls.
+    pub fn select<'t>(
+        numbering: &'a Numbering,
+        ranks: &'a HashMap<u32, u32>,
+        trees: impl Iterator<Item = &'t Node>,
+    ) -> Vec<TokenStream> {
+        let mut matchers = Self { numbering, ranks, helpers: Vec::new() };
+        let trees: Vec<TokenStream> = trees.map(|tree| matchers.node(tree, &[])).collect();
         let passes = (0..).map(Literal::u32_unsuffixed);
         matchers.helpers.push(quote! {
             pub fn select(machine: &Machine, pass: u32, op: Op, candidates: &mut Vec<u32>) {
@@ -33,65 +36,87 @@ impl<'a> Matchers<'a> {
         matchers.helpers
     }
 
-    /// `known` lists the paths whose ops are in variables.
-    fn node(&mut self, node: &Node, known: &[Path]) -> TokenStream {
-        let first = self.first_candidate;
-        let accepted = node.accept.iter().map(|&candidate| Literal::u32_unsuffixed(candidate - first));
-        let switches: Vec<TokenStream> = node.switches.iter().map(|one| self.switch(one, known)).collect();
-        quote!(#(candidates.push(#accepted);)* #(#switches)*)
+    /// `seen` lists the paths whose operands are in variables.
+    fn node(&mut self, node: &Node, seen: &[Path]) -> TokenStream {
+        let ranks = self.ranks;
+        let accepted = node.accept.iter().map(|own| Literal::u32_unsuffixed(*ranks.get(own).unwrap_or(own)));
+        let switches: Vec<TokenStream> = node.switches.iter().map(|one| self.switch(one, seen)).collect();
+        quote!(#(rt::accept(#accepted, candidates);)* #(#switches)*)
     }
 
-    fn switch(&mut self, switch: &Switch, known: &[Path]) -> TokenStream {
-        let mut known = known.to_vec();
-        if let Question::Op(path) = &switch.question {
-            known.extend((!known.contains(path)).then(|| path.clone()));
-        }
-        let answer = |arm: &(i64, Node)| match switch.question {
-            Question::Op(_) => self.numbering.ops.of(arm.0 as u32),
-            _ => Literal::i64_unsuffixed(arm.0),
+    fn switch(&mut self, switch: &Switch, seen: &[Path]) -> TokenStream {
+        let known_op = if let Question::Op(path) = &switch.question { Some(path) } else { None };
+        let answer = |arm: &(i64, Node)| match known_op {
+            Some(_) => self.numbering.ops.of(arm.0 as u32),
+            None => Literal::i64_unsuffixed(arm.0),
         };
         let answers: Vec<Literal> = switch.arms.iter().map(answer).collect();
-        let bodies: Vec<TokenStream> = switch.arms.iter().map(|arm| self.subtree(&arm.1, &known)).collect();
+        let bodies: Vec<TokenStream> = switch.arms.iter().map(|arm| self.subtree(&arm.1, seen, known_op)).collect();
         let arms = quote!({ #(#answers => { #bodies })* _ => {} });
         match &switch.question {
             Question::Op(path) if path.is_empty() => quote!(match machine.op_index(op) #arms),
             Question::Op(path) => {
-                let (name, value) = (op(path), value(path));
-                quote!(let #name = machine.sole_definer(#value); match machine.op_index(#name) #arms)
+                let operand = variable(path);
+                quote!(match #operand.index #arms)
             }
             Question::Constant(path) => {
-                let value = value(path);
-                quote!(for number in machine.constant_answers(#value) { match number #arms })
+                let operand = variable(path);
+                quote!({ let mut left = #operand.count; while left > 0 { left -= 1; match #operand.answers[left % 4] #arms } })
             }
             Question::Same(first, second) => {
-                let (first, second) = (value(first), value(second));
-                quote!(match i64::from(#first == #second) #arms)
+                let (first, second) = (variable(first), variable(second));
+                quote!(match i64::from(#first.value == #second.value) #arms)
             }
         }
     }
 
-    /// A subtree with tests is a function of its own, because one huge function stalls rustc.
-    fn subtree(&mut self, tree: &Node, known: &[Path]) -> TokenStream {
-        let body = self.node(tree, known);
+    /// A subtree with tests is a function of its own, because one huge function stalls rustc. If it is for one kind of
+    /// the op at a path, it begins by looking at those of that op's operands that it asks about.
+    fn subtree(&mut self, tree: &Node, seen: &[Path], known_op: Option<&Path>) -> TokenStream {
         if tree.switches.is_empty() {
-            return body;
+            return self.node(tree, seen);
         }
-        let (name, ops) =
-            (format_ident!("select_{}", self.helpers.len()), known.iter().map(|path| op(path)).collect::<Vec<_>>());
-        let attribute = (known.len() == 1).then(|| quote!(#[inline(never)]));
-        self.helpers.push(
-            quote!(#attribute pub fn #name(machine: &Machine, #(#ops: Op,)* candidates: &mut Vec<u32>) { #body }),
-        );
-        quote!(#name(machine, #(#ops,)* candidates);)
+        let mut asked = BTreeMap::new();
+        note_questions(tree, &mut asked);
+        let is_needed = |path: &&Path| asked.keys().any(|other| other.starts_with(path));
+        let given: Vec<Path> = seen.iter().filter(is_needed).cloned().collect();
+        let is_new = |path: &Path| !seen.contains(path) && known_op.is_some_and(|op| path[..path.len() - 1] == op[..]);
+        asked.retain(|path, _| is_new(path));
+        let looks = asked.iter().map(|(path, depth)| {
+            let (name, (&group, above)) = (variable(path), path.split_last().expect("the root is no operand"));
+            let (owner, group) = (variable(above), Literal::u8_unsuffixed(group));
+            let owner = if above.is_empty() { quote!(op) } else { quote!(#owner.op) };
+            quote!(let #name = &rt::see(#owner, #group, #depth, machine);)
+        });
+        let body = self.node(tree, &given.iter().chain(asked.keys()).cloned().collect::<Vec<_>>());
+        let (name, operands) =
+            (format_ident!("select_{}", self.helpers.len()), given.iter().map(|path| variable(path)));
+        let (operands, attribute) = (operands.collect::<Vec<_>>(), seen.is_empty().then(|| quote!(#[inline(never)])));
+        self.helpers.push(quote! {
+            #attribute pub fn #name(machine: &Machine, op: Op, #(#operands: &rt::Seen,)* candidates: &mut Vec<u32>) {
+                #(#looks)* #body
+            }
+        });
+        quote!(#name(machine, op, #(#operands,)* candidates);)
     }
 }
 
-fn op(path: &[u8]) -> Ident {
-    format_ident!("op{}", path.iter().map(|group| format!("_{group}")).collect::<String>())
+/// Each operand that a tree asks about, with how much of it `rt::see` must find out.
+fn note_questions(tree: &Node, asked: &mut BTreeMap<Path, u8>) {
+    for switch in &tree.switches {
+        let questions = match &switch.question {
+            Question::Op(path) => vec![(path, 1)],
+            Question::Constant(path) => vec![(path, 2)],
+            Question::Same(first, second) => vec![(first, 0), (second, 0)],
+        };
+        for (path, depth) in questions.into_iter().filter(|question| !question.0.is_empty()) {
+            let known = asked.entry(path.clone()).or_default();
+            *known = depth.max(*known);
+        }
+        switch.arms.iter().for_each(|arm| note_questions(&arm.1, asked));
+    }
 }
 
-fn value(path: &[u8]) -> TokenStream {
-    let (&group, above) = path.split_last().expect("only the root has an empty path, and it is no value");
-    let (op, group) = (op(above), Literal::u8_unsuffixed(group));
-    quote!(machine.operand(#op, #group))
+fn variable(path: &[u8]) -> Ident {
+    format_ident!("at{}", path.iter().map(|group| format!("_{group}")).collect::<String>())
 }

@@ -30,7 +30,7 @@ use patternc_schema::image::Image;
 
 /// The built-in program.
 pub fn image() -> &'static Image {
-    static IMAGE: LazyLock<Image> = LazyLock::new(|| patternc_schema::packed::decode(parts::image()));
+    static IMAGE: LazyLock<Image> = LazyLock::new(|| Image::decode(parts::image()));
     &IMAGE
 }
 

@@ -100,6 +100,7 @@ impl<'a> Checker<'a> {
                 defs.push(ImplementationDef { op, interface: key, methods: leak(methods), own });
             }
         }
+        defs.sort_by_key(|def| (def.interface, def.op));
         leak(defs)
     }
 

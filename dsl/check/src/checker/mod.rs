@@ -109,7 +109,7 @@ fn run<T>(
         candidates: Table::Plain(leak(passes.candidates)),
         strings: Table::Plain(leak(checker.strings)),
         costs,
-        implementations,
+        implementations: Table::Plain(implementations),
     };
     let term_names = checker.terms.iter().map(|term| term.record.name().to_owned()).collect();
     let op_spans = checker.ops.iter().map(|op| op.record.span).collect();

@@ -11,7 +11,7 @@ use crate::interface::{Depth, Link};
 use patternc_schema::diagnostic::Code;
 use patternc_schema::outline;
 use patternc_schema::plan::{Node, Test, plan};
-use patternc_schema::{CandidateDef, ConverterDef, OpenRule, OptionDef, ParameterKind, PassDef, PassKind, TypeRuleDef};
+use patternc_schema::{CandidateDef, ConverterDef, OpenRule, OptionDef, ParameterKind, PassDef, PassKind};
 use patternc_syntax::ast::{self, ExprKind};
 
 #[derive(Default)]
@@ -161,10 +161,7 @@ impl<'a> Checker<'a> {
     pub(super) fn define_converters(&mut self, rules: Vec<&Record>) -> &'static [ConverterDef] {
         let mut members = vec![Vec::new(); self.converters.len()];
         for rule in rules.into_iter().filter(|rule| !rule.arguments.is_empty()) {
-            let def = TypeRuleDef {
-                function: self.define_type_rule(rule),
-                own: !self.files.sources.file(rule.span).is_builtin,
-            };
+            let def = self.define_type_rule(rule);
             // A file's rules come before those of the files that it includes.
             let depth = self.files.items.iter().position(|entry| entry.0 == rule.span.file);
             let priority = (Reverse(self.benefit(rule)), Reverse(depth));

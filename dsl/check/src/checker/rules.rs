@@ -12,7 +12,7 @@ use patternc_schema::packed::Text;
 use patternc_schema::plan::{Question, Test};
 use patternc_schema::program::Expr;
 use patternc_schema::source::Span;
-use patternc_schema::{Arity, FunctionId};
+use patternc_schema::{Arity, FunctionId, TypeRuleDef};
 use patternc_syntax::ast::{self, ExprKind};
 use serde::{Deserialize, Serialize};
 
@@ -223,11 +223,13 @@ impl Checker<'_> {
     }
 
     /// The function gives `?` for a type that the pattern does not match.
-    pub(super) fn define_type_rule(&mut self, record: &Record) -> FunctionId {
-        self.new_function(&self.rule_name(record), record.span, &[Ty::TYPE], |checker| {
+    pub(super) fn define_type_rule(&mut self, record: &Record) -> TypeRuleDef {
+        let (mut term, mut first) = (None, None);
+        let function = self.new_function(&self.rule_name(record), record.span, &[Ty::TYPE], |checker| {
             checker.find_assigned(&record.body);
             checker.frame.returns = Some(Ty::TYPE);
             let test = checker.matches(Typed::new(Expr::Local(0), Ty::TYPE, record.span), &record.arguments[0]);
+            (term, first) = required_head(&test);
             let (body, end) = checker.statements(&record.body);
             let result = record.arguments.get(1).map(|ty| checker.expect(ty, &Ty::TYPE));
             if result.is_none() && end != Ty::Never {
@@ -239,7 +241,8 @@ impl Checker<'_> {
             }
             // The converter remembers its answers, so this need not.
             (Expr::choose(test, result.unwrap_or_default().after(vec![body]), Expr::NOTHING), Ty::Void)
-        })
+        });
+        TypeRuleDef { function, term, first, own: !self.files.sources.file(record.span).is_builtin }
     }
 
     pub(super) fn benefit(&mut self, record: &Record) -> i64 {
@@ -318,4 +321,25 @@ fn has_no_results(pattern: &ast::Expr) -> bool {
         ExprKind::Dag(dag) => !dag.results.is_empty() && dag.results.iter().all(is_empty),
         _ => false,
     }
+}
+
+/// The term that a type rule's test asks for first, and the string that it next wants as that term's first parameter.
+fn required_head(test: &Expr) -> (Option<u32>, Option<u32>) {
+    fn conjuncts<'e>(test: &'e Expr, all: &mut Vec<&'e Expr>) {
+        match test {
+            Expr::If(parts) if matches!(parts[2], Expr::Word(0)) => parts[..2].iter().for_each(|it| conjuncts(it, all)),
+            _ => all.push(test),
+        }
+    }
+    let mut all = Vec::new();
+    conjuncts(test, &mut all);
+    let Expr::Native(Native::IsKind, arguments) = all[0] else { return (None, None) };
+    let [Expr::Local(0), Expr::TermKind(term)] = arguments[..] else { return (None, None) };
+    if let Some(Expr::Native(Native::Equal, sides)) = all.get(1)
+        && let [Expr::Native(Native::Parameter, arguments), Expr::String(first)] = &sides[..]
+        && let [Expr::Local(0), Expr::Word(0)] = arguments[..]
+    {
+        return (Some(term), Some(*first));
+    }
+    (Some(term), None)
 }

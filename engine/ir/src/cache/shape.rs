@@ -3,16 +3,21 @@
 use super::Key;
 use crate::{Body, Op, Word};
 
+/// The rest of their half of a word is for the links.
+const MASK_BITS: u32 = 21;
+
 /// No op's is all zeros, for each has a kind.
 #[derive(Clone, Copy, Default)]
 pub struct OpShape(pub [Word; 6]);
 
 impl OpShape {
-    /// `None` unless the op is plain, with at most three operands, one result and three attributes.
+    /// `None` if the op has a region or an undeclared attribute, or more than three operands, one result and three
+    /// declared attributes.
     #[inline(always)]
     pub fn of(body: &Body, op: Op) -> Option<Self> {
         let (mut results, ty) = (body.results(op), |value| body.type_of(value).word());
-        if !body.is_plain(op) || results.len() > 1 {
+        let links = if body.is_plain(op) { 0 } else { links(body, op)? };
+        if results.len() > 1 {
             return None;
         }
         let (first_two, third) = match *body.operands(op) {
@@ -25,15 +30,24 @@ impl OpShape {
         let slots = body.slots(op);
         let [x, y, z] = match *slots.words {
             [] => [0; 3],
-            _ if slots.mask >> 32 != 0 => return None,
+            _ if slots.mask >> MASK_BITS != 0 => return None,
             [x] => [x, 0, 0],
             [x, y] => [x, y, 0],
             [x, y, z] => [x, y, z],
             _ => return None,
         };
-        let head = (Word::from(body.kind(op).0) + 1) | slots.mask << 32;
+        let head = (Word::from(body.kind(op).0) + 1) | (slots.mask | links << MASK_BITS) << 32;
         Some(Self([head, first_two, third | results.next().map_or(0, ty) << 32, x, y, z]))
     }
+}
+
+/// The number of successors and the sizes of the operand groups, in eleven bits, for an op with few operands.
+#[inline]
+fn links(body: &Body, op: Op) -> Option<Word> {
+    let (successors, segments) = (body.successors(op).len(), body.segments(op));
+    let is_bare = body.regions(op).is_empty() && body.attributes(op).is_none() && body.properties(op).is_none();
+    let sizes = || segments.iter().fold(1, |bits, &size| bits << 2 | Word::from(size & 3));
+    (is_bare && successors < 4 && segments.len() <= 4).then(|| sizes() << 2 | successors as Word)
 }
 
 impl Key for OpShape {

@@ -41,6 +41,8 @@ switches! {
     Folds "folds",
     /// How an op implements an interface.
     Methods "methods",
+    /// A unit goes through all stages at once, on a guess of what the symbols will be.
+    Stream "stream",
     /// The interner finds a term without a lock.
     RecentTerms "recent-terms",
     /// What `migrate` made of a line.

@@ -23,8 +23,8 @@ pub(super) fn settle(machine: &mut Machine) -> Result<(), Box<Fault>> {
         }
         let replacements = &machine.ir.edits.replacements;
         let replacement = |value: Value| replacements.get(value.index()).and_then(|new| new.some());
-        if machine.ir.body.operands(op).iter().any(|&operand| replacement(operand).is_some()) {
-            casts.follow_values(machine, op);
+        if let Some(first) = machine.ir.body.operands(op).iter().position(|&operand| replacement(operand).is_some()) {
+            casts.follow_values(machine, op, first);
         }
         if !machine.ir.body.is_plain(op) && !machine.ir.edits.retyped.is_empty() {
             casts.follow_blocks(machine, op)?;
@@ -34,13 +34,14 @@ pub(super) fn settle(machine: &mut Machine) -> Result<(), Box<Fault>> {
 }
 
 impl Casts {
-    fn follow_values(&mut self, machine: &mut Machine, op: Op) {
-        for position in 0..machine.ir.body.operands(op).len() {
+    fn follow_values(&mut self, machine: &mut Machine, op: Op, first: usize) {
+        for position in first..machine.ir.body.operands(op).len() {
             let old = machine.ir.body.operands(op)[position];
             let new = machine.ir.latest(old);
             if new != old {
-                machine.ir.body.operands_mut(op)[position] =
-                    self.as_type(machine, new, machine.ir.body.type_of(old), op);
+                let ty = machine.ir.body.type_of(old);
+                let new = if machine.ir.body.type_of(new) == ty { new } else { self.as_type(machine, new, ty, op) };
+                machine.ir.body.operands_mut(op)[position] = new;
             }
         }
     }

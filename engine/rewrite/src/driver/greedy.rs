@@ -75,9 +75,16 @@ pub(super) fn run(machine: &mut Machine, stage: &Stage, observer: Option<&mut Ob
     };
     // An edit queues the ops next to it. A rule may look further than that, so sweep until one changes nothing.
     if !tidies {
-        machine.ir.uses = Some(Uses::of(&machine.ir.body, all_ops(machine).into_iter()));
-        while greedy.sweep(machine, &all_ops(machine).into_iter().map(Waypoint::Op).collect::<Vec<_>>())? {}
-        return Ok(());
+        let mut ops = all_ops(machine);
+        machine.ir.uses = Some(Uses::of(&machine.ir.body, ops.iter().copied()));
+        loop {
+            let has_rules = |&op: &Op| stage.op(machine.context, machine.ir.body.kind(op)).has_rules != 0;
+            let steps: Vec<Waypoint> = ops.into_iter().filter(has_rules).map(Waypoint::Op).collect();
+            if !greedy.sweep(machine, &steps)? || !stage.may_change(machine.context, &machine.ir.body) {
+                return Ok(());
+            }
+            ops = all_ops(machine);
+        }
     }
     tidy::tidy(machine, stage.tuning.simplifies_regions);
     let tuning = &stage.tuning;

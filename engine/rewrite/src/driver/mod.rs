@@ -45,7 +45,18 @@ pub fn run_observed(
     rulebook: &Rulebook,
     module: &mut Module,
     stage: &Stage,
+    observation: Option<&mut Observation>,
+) -> Result<(), Vec<Fault>> {
+    run_rest(rulebook, module, stage, observation, Vec::new())
+}
+
+/// `done` has the additions of each unit that has been through the stage already.
+pub(crate) fn run_rest(
+    rulebook: &Rulebook,
+    module: &mut Module,
+    stage: &Stage,
     mut observation: Option<&mut Observation>,
+    mut done: Vec<Option<Additions>>,
 ) -> Result<(), Vec<Fault>> {
     let brief = observation
         .as_mut()
@@ -57,28 +68,21 @@ pub fn run_observed(
     let mut symbols = Symbols::take(module).map_err(|fault| vec![*fault])?;
     symbols.locations = std::mem::take(&mut module.locations);
     let work = |machine: &mut Machine| {
-        let all = |result: Result<(), Box<Fault>>| result.err().map(|fault| *fault).into_iter().collect();
-        observe::during(machine, brief.as_ref(), |machine, observer| match (&stage.driver, stage.kind) {
-            (Some(driver), _) => all(cycles::without(machine, |machine| driver.run(machine, observer))),
-            (_, PassKind::Conversion) => conversion::run(machine, stage, observer),
-            (_, PassKind::Walk) => all(walk::run(machine, stage, observer)),
-            (_, PassKind::Deduplication) => {
-                tidy::deduplicate(machine);
-                Vec::new()
-            }
-            _ => all(cycles::without(machine, |machine| greedy::run(machine, stage, observer))),
-        })
+        observe::during(machine, brief.as_ref(), |machine, observer| rewrite_body(machine, stage, observer))
     };
     let worker = |context| worker::Worker::new(Machine::new(context, rulebook));
-    let done = on_each_body(module, worker, |worker, body, unit| worker.rewrite(body, &symbols, unit, stage, work));
+    let results = on_each_body(module, worker, |worker, body, unit| match unit.and_then(|unit| done.get(unit)) {
+        Some(Some(_)) => Default::default(),
+        _ => worker.rewrite(body, &symbols, unit, stage, work),
+    });
     module.locations = std::mem::take(&mut symbols.locations);
-    let done = done.into_iter().map(|((faults, record), additions)| {
+    let results = results.into_iter().enumerate().map(|(unit, ((faults, record), additions))| {
         if let Some((observation, record)) = observation.as_mut().zip(record) {
             observation.add(record);
         }
-        (faults, additions)
+        (faults, done.get_mut(unit).and_then(Option::take).unwrap_or(additions))
     });
-    let (faults, additions): (Vec<Vec<Fault>>, Vec<Additions>) = done.unzip();
+    let (faults, additions): (Vec<Vec<Fault>>, Vec<Additions>) = results.unzip();
     let mut faults: Vec<Fault> = faults.into_iter().flatten().collect();
     if !faults.is_empty() {
         faults.sort_by_key(|fault| fault.at);
@@ -94,8 +98,23 @@ pub fn run_observed(
     Ok(())
 }
 
+/// Runs a stage on the body that the machine has been lent.
+pub(crate) fn rewrite_body(machine: &mut Machine, stage: &Stage, observer: Option<&mut Observer>) -> Vec<Fault> {
+    let all = |result: Result<(), Box<Fault>>| result.err().map(|fault| *fault).into_iter().collect();
+    match (&stage.driver, stage.kind) {
+        (Some(driver), _) => all(cycles::without(machine, |machine| driver.run(machine, observer))),
+        (_, PassKind::Conversion) => conversion::run(machine, stage, observer),
+        (_, PassKind::Walk) => all(walk::run(machine, stage, observer)),
+        (_, PassKind::Deduplication) => {
+            tidy::deduplicate(machine);
+            Vec::new()
+        }
+        _ => all(cycles::without(machine, |machine| greedy::run(machine, stage, observer))),
+    }
+}
+
 /// Tries a pass's rules on an op, and returns the one that applied. `candidates` is left with those that fit its shape.
-#[inline]
+#[inline(always)]
 fn apply_first(
     machine: &mut Machine,
     mut observer: Option<&mut Observer>,

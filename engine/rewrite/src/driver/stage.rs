@@ -7,13 +7,13 @@ use patternc_ir::registry::LibraryId;
 use patternc_ir::{Body, Context, Op, OpKind};
 use patternc_schema::diagnostic::nearest;
 use patternc_schema::packed::Table;
-use patternc_schema::{CandidateDef, FunctionId, OptionDef, ParameterKind, PassDef, PassKind};
+use patternc_schema::{CandidateDef, OptionDef, ParameterKind, PassDef, PassKind};
 
 use super::observe::Observer;
 use super::tuning::{DRIVER_OPTIONS, Tuning, truth};
 use super::{anchors, selection};
 use crate::machine::library::Rulebook;
-use crate::machine::{Machine, OpStatus, Setting, is_illegal};
+use crate::machine::{Machine, OpStatus, Setting, TypeRule, is_illegal};
 
 /// A pass, by its library's and its own index, with the options that it was given.
 #[derive(Clone, Debug, Default)]
@@ -158,7 +158,7 @@ impl Stage {
     pub fn may_change(&self, context: &Context, body: &Body) -> bool {
         let has_work = |op| {
             let status = self.op(context, body.kind(op));
-            status.has_rules | status.illegal != 0
+            status.has_rules | status.illegal != 0 && body.block_of(op).is_some()
         };
         !matches!(self.kind, PassKind::Greedy | PassKind::Conversion | PassKind::Walk) || body.all_ops().any(has_work)
     }
@@ -271,7 +271,7 @@ fn checked_value(def: &OptionDef, value: &str) -> Result<String, String> {
 }
 
 /// A converter's rules and then its base's. What a user's file adds comes first, whichever library runs the pass.
-fn type_rules(rulebook: &Rulebook, name: &'static str) -> Vec<(LibraryId, FunctionId)> {
+fn type_rules(rulebook: &Rulebook, name: &'static str) -> Vec<TypeRule> {
     let (mut rules, mut seen, mut next) = (Vec::new(), Vec::new(), Some(name));
     while let Some(name) = next.take().filter(|name| !seen.contains(name)) {
         seen.push(name);
@@ -282,9 +282,8 @@ fn type_rules(rulebook: &Rulebook, name: &'static str) -> Vec<(LibraryId, Functi
             })
             .collect();
         for (position, &(library, converter)) in converters.iter().enumerate().rev() {
-            rules.extend(
-                converter.rules.iter().filter(|rule| rule.own || position == 0).map(|rule| (library, rule.function)),
-            );
+            let (linked, taken) = (&rulebook.libraries[library.index()], converter.rules.iter());
+            rules.extend(taken.filter(|rule| rule.own || position == 0).map(|rule| TypeRule::new(linked, rule)));
             next = next.or(converter.base);
         }
     }

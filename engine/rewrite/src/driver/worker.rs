@@ -2,6 +2,7 @@
 
 use patternc_ir::symbols::Symbols;
 use patternc_ir::{Body, Op};
+use patternc_schema::PassKind;
 
 use super::Stage;
 use crate::machine::Machine;
@@ -40,6 +41,9 @@ impl<'c> Worker<'c> {
         let is_copied = stage.builds() && unit.is_some() && body.op_count() < MAX_COPIED_OPS;
         if is_copied {
             self.workspace.copy_from(body);
+        } else if stage.kind == PassKind::Conversion && body.op_count() >= MAX_COPIED_OPS {
+            // Room that is never touched costs nothing, and growing would copy every table twice.
+            body.reserve(3 * body.op_count());
         }
         let arena = if is_copied { &mut self.workspace } else { &mut *body };
         let (result, mut additions) = self.machine.work_on(arena, symbols, unit, work);

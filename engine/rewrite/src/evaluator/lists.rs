@@ -51,6 +51,17 @@ impl Lists {
     }
 }
 
+/// A copy of a known length beats a call to `memcpy`.
+#[inline(always)]
+fn append_few(buffer: &mut Vec<Word>, items: &[Word]) {
+    match *items {
+        [] => {}
+        [a] => buffer.push(a),
+        [a, b] => buffer.extend([a, b]),
+        _ => buffer.extend_from_slice(items),
+    }
+}
+
 impl Items {
     #[inline]
     fn range(self) -> std::ops::Range<usize> {
@@ -68,7 +79,17 @@ impl Evaluator<'_> {
     #[inline]
     pub fn list(&mut self, items: &[Word], subject: &impl Subject) -> Outcome {
         self.reserve(items.len(), subject)?;
-        Ok(self.list_of(items.iter().copied()).0)
+        Ok(self.list_from(|buffer| append_few(buffer, items)).0)
+    }
+
+    /// A list of what each item becomes.
+    #[inline]
+    pub fn mapped(&mut self, list: Items, mut map: impl FnMut(Word) -> Word) -> Items {
+        let start = self.lists.buffer.len();
+        for i in 0..self.items(list).len() {
+            self.lists.buffer.push(map(self.items(list)[i]));
+        }
+        self.lists.since(start)
     }
 
     /// For a list that is no longer than something already in memory.
@@ -130,7 +151,8 @@ impl Evaluator<'_> {
     pub fn end_gather(&mut self, mark: usize, subject: &impl Subject) -> Outcome<Items> {
         self.reserve(self.lists.gathered.len() - mark, subject)?;
         let start = self.lists.buffer.len();
-        self.lists.buffer.extend(self.lists.gathered.drain(mark..));
+        append_few(&mut self.lists.buffer, &self.lists.gathered[mark..]);
+        self.lists.gathered.truncate(mark);
         Ok(self.lists.since(start))
     }
 

@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use patternc_ir::cache::{Key, OpShape, Signature, Switch};
-use patternc_ir::{Attr, Block, NewOp, Op, OpKind, Region, Slots, Type, Value, Word};
+use patternc_ir::{Attr, Block, NewOp, Op, OpKind, Region, Slots, Type, Value, Word, set_bits};
 use patternc_schema::program::Role;
-use patternc_schema::{Arity, AttributeKind, EnumDef, MAX_ATTRIBUTES, OpDef};
+use patternc_schema::{Arity, AttributeKind, EnumDef, MAX_ATTRIBUTES, OpDef, Traits};
 use smallvec::SmallVec;
 
 use super::{FromWord, Items, Machine, Outcome, Stop};
@@ -19,6 +19,7 @@ const NESTING_STEPS: usize = 500;
 pub(super) struct Parts {
     pub kind: OpKind,
     pub signature: Signature,
+    shape: Option<OpShape>,
     /// As the rule gave them, with their pointees.
     pub given: Vec<Word>,
     /// After conversion.
@@ -35,11 +36,30 @@ pub(super) struct Parts {
     pub pointee: Type,
 }
 
+/// Each takes six bits of a shape's last word.
+const MAX_ROLES: usize = 7;
+
+/// The parts of an op that is small enough for a shape.
+#[derive(Default)]
+struct Small {
+    shape: OpShape,
+    is_whole: bool,
+    operands: [Value; 4],
+    count: usize,
+    segments: [u32; 4],
+    groups: usize,
+    successors: [Block; 2],
+    edges: usize,
+    /// What the op that was built counts as.
+    bytes: usize,
+}
+
 impl Parts {
     fn new() -> Box<Self> {
         Box::new(Self {
             kind: OpKind::NONE,
             signature: Signature::default(),
+            shape: None,
             given: Vec::new(),
             operands: Vec::new(),
             segments: Vec::new(),
@@ -87,15 +107,23 @@ impl Machine<'_> {
     pub fn build(&mut self, kind: Word, arguments: &[(Role, Word)]) -> Outcome {
         let kind = <OpKind as FromWord>::from_word(kind);
         let def = self.context.op_def(kind).ok_or(Stop)?;
-        match self.build_known(kind, def, arguments) {
-            Some(built) => Ok(built),
-            None => self.build_any(kind, def, arguments),
+        let mut small = Small::default();
+        match self.build_known(kind, def, arguments, &mut small) {
+            Some(built) => self.spend_kept(small.bytes).map(|()| built),
+            None => self.build_any(kind, def, arguments, small.is_whole.then_some(&small.shape)),
         }
     }
 
     #[inline(never)]
-    fn build_any(&mut self, kind: OpKind, def: &'static OpDef, arguments: &[(Role, Word)]) -> Outcome {
+    fn build_any(
+        &mut self,
+        kind: OpKind,
+        def: &'static OpDef,
+        arguments: &[(Role, Word)],
+        shape: Option<&OpShape>,
+    ) -> Outcome {
         let mut parts = self.draft.take().unwrap_or_else(Parts::new);
+        parts.shape = shape.copied();
         let result = self.build_from(&mut parts, kind, def, arguments);
         self.draft = Some(parts);
         result.map_err(|Stop| {
@@ -107,61 +135,89 @@ impl Machine<'_> {
         })
     }
 
-    /// The usual case in a few steps: a small plain op, like one that has been built before. Otherwise nothing is built.
+    /// The usual case in a few steps: a small op, like one that has been built before. Otherwise nothing is built.
     #[inline(always)]
-    fn build_known(&mut self, kind: OpKind, def: &OpDef, arguments: &[(Role, Word)]) -> Option<Word> {
-        let (shape, operands, count) = self.small_shape(kind, def, arguments)?;
-        let Inferred { mask, words, result, pointee, attributes } = *self.caches.built_shapes.get(&shape)?;
-        let op = self.insert(NewOp {
-            kind,
-            loc: self.ir.new_loc(),
-            operands: &operands[..count],
-            result_types: result.some().as_slice(),
-            slots: Slots::leading(mask, &words),
-            attributes,
-            ..NewOp::default()
-        });
-        Some(op.ok()?.word() | pointee.word() << 32)
-    }
-
-    /// All that inference depends on, if it fits in a shape, and the operands after conversion.
-    #[inline(always)]
-    fn small_shape(
+    fn build_known(
         &mut self,
         kind: OpKind,
         def: &OpDef,
         arguments: &[(Role, Word)],
-    ) -> Option<(OpShape, [Value; 3], usize)> {
-        if !Switch::BuildShapes.is_on() || arguments.len() > 5 || !def.has_local_formulas {
+        small: &mut Small,
+    ) -> Option<Word> {
+        self.read_small(kind, def, arguments, small)?;
+        let Inferred { mask, ref words, result, pointee, attributes } = *self.caches.built_shapes.get(&small.shape)?;
+        let (block, before) = self.ir.place().ok()?;
+        let new = NewOp {
+            kind,
+            loc: self.ir.new_loc(),
+            operands: &small.operands[..small.count],
+            segments: if small.groups > 1 && def.has_segments()
+                || small.groups == 1 && def.traits.has(Traits::SEGMENT_SIZES)
+            {
+                &small.segments[..small.groups]
+            } else {
+                &[]
+            },
+            result_types: if result.is_some() { &[result] } else { &[] },
+            slots: Slots::leading(mask, words),
+            attributes,
+            successors: &small.successors[..small.edges],
+            ..NewOp::default()
+        };
+        let (op, bytes) =
+            (self.ir.body.build_op(block, before, &new), size_of_val(new.operands) + size_of_val(new.result_types));
+        small.bytes = bytes;
+        self.ir.edits.built.push(op);
+        Some(op.word() | pointee.word() << 32)
+    }
+
+    /// Takes all that inference depends on, if it fits in a shape, and the operands after conversion.
+    #[inline(always)]
+    fn read_small(&mut self, kind: OpKind, def: &OpDef, arguments: &[(Role, Word)], small: &mut Small) -> Option<()> {
+        if !Switch::BuildShapes.is_on() || !def.has_local_formulas || arguments.len() > MAX_ROLES {
             return None;
         }
-        let (mut words, mut operands, mut count) = ([0; 6], [Value::NONE; 3], 0);
-        let (converts, mut roles) = (self.converts_operands_of(kind), 0);
-        for (place, &(role, word)) in words.iter_mut().zip(arguments) {
-            let code;
-            (code, *place) = match role {
-                Role::Operand if word as u32 != 0 => {
-                    let source = Value::from_word(word);
-                    let value = if converts { self.converted_as_is(source)? } else { self.current(source) };
-                    *operands.get_mut(count)? = value;
-                    count += 1;
-                    (1, word >> 32 << 32 | self.ir.body.type_of(value).word())
-                }
-                Role::Attribute(slot @ ..32) => match def.attributes[usize::from(slot)].kind {
-                    AttributeKind::Ints(_) | AttributeKind::Enum(EnumDef { flags: true, .. }) if is_scratch(word) => {
-                        (0x40 | slot, packed(self.items(Items(word)))?)
+        let (converts, mut roles, mut used) = (self.converts_operands_of(kind), 0, 0);
+        for &(role, word) in arguments {
+            let mut keep = |word| small.shape.0[..5].get_mut(used).map(|place| (*place, used) = (word, used + 1));
+            let code = match role {
+                Role::Operand | Role::Operands => {
+                    let is_one = role == Role::Operand;
+                    let size = if is_one { usize::from(word != 0) } else { self.items(Items(word)).len() };
+                    for i in 0..size {
+                        let given = if is_one { word } else { self.items(Items(word))[i] };
+                        let source = Value::from_word(given).some()?;
+                        let value = if converts { self.converted_as_is(source)? } else { self.current(source) };
+                        *small.operands.get_mut(small.count)? = value;
+                        small.count += 1;
+                        keep(given >> 32 << 32 | self.ir.body.type_of(value).word())?;
                     }
-                    _ => (0x20 | slot, word),
+                    *small.segments.get_mut(small.groups)? = size as u32;
+                    small.groups += 1;
+                    8 | size as u8
+                }
+                Role::Successor => {
+                    *small.successors.get_mut(small.edges)? = Block::from_word(word).some()?;
+                    small.edges += 1;
+                    1
+                }
+                Role::Attribute(slot @ ..24) => match def.attributes[usize::from(slot)].kind {
+                    AttributeKind::Ints(_) | AttributeKind::Enum(EnumDef { flags: true, .. }) if is_scratch(word) => {
+                        keep(packed(self.items(Items(word)))?).map(|()| 16 + slot)?
+                    }
+                    _ => keep(word).map(|()| 40 + slot)?,
                 },
-                Role::Result(0) => (2, word),
-                Role::Attributes => (3, word),
-                Role::Expected => (4, word),
+                Role::Result(0) => keep(word).map(|()| 2)?,
+                Role::Attributes => keep(word).map(|()| 3)?,
+                Role::Expected => keep(word).map(|()| 4)?,
+                Role::AllExpected if self.items(Items(word)).is_empty() => 5,
                 _ => return None,
             };
-            roles = roles << 7 | Word::from(code);
+            roles = roles << 6 | Word::from(code);
         }
-        words[5] = roles << 29 | Word::from(kind.0 + 1);
-        Some((OpShape(words), operands, count))
+        small.shape.0[5] = roles << 16 | Word::from(u16::try_from(kind.0 + 1).ok()?);
+        small.is_whole = true;
+        Some(())
     }
 
     /// Builds an op like another, with other operands and result types. It takes the other's regions.
@@ -229,7 +285,7 @@ impl Machine<'_> {
         if let Some(&inferred @ Inferred { mask, words, result, pointee, attributes }) =
             self.caches.built_signatures.get(&parts.signature)
         {
-            self.note_small(parts, def, arguments, inferred);
+            self.note_small(parts, inferred);
             let slots = Slots::leading(mask, &words);
             return self.create(parts, def, slots, attributes, result.some().as_slice(), pointee);
         }
@@ -311,19 +367,17 @@ impl Machine<'_> {
         }
     }
 
-    fn note_small(&mut self, parts: &Parts, def: &OpDef, arguments: &[(Role, Word)], inferred: Inferred) {
-        if parts.signature.is_whole()
-            && !def.has_segments()
-            && let Some((shape, ..)) = self.small_shape(parts.kind, def, arguments)
-        {
-            self.caches.built_shapes.insert(&shape, inferred);
+    fn note_small(&mut self, parts: &Parts, inferred: Inferred) {
+        if let Some(shape) = parts.shape.as_ref().filter(|_| parts.signature.is_whole()) {
+            self.caches.built_shapes.insert(shape, inferred);
         }
     }
 
     #[inline(never)]
     fn infer_and_create(&mut self, parts: &mut Parts, def: &'static OpDef, arguments: &[(Role, Word)]) -> Outcome {
         self.complete(parts, def, arguments)?;
-        let words: SmallVec<[Word; 8]> = (0..def.attributes.len() as u8).filter_map(|slot| parts.slot(slot)).collect();
+        let words: SmallVec<[Word; 8]> =
+            set_bits(parts.mask).filter(|&slot| slot < def.attributes.len()).map(|slot| parts.slots[slot]).collect();
         let Parts { mask, attributes, pointee, .. } = *parts;
         let mut inferred = Inferred {
             mask,
@@ -337,7 +391,7 @@ impl Machine<'_> {
             if Switch::BuildSignatures.is_on() {
                 self.caches.built_signatures.insert(&parts.signature, inferred);
             }
-            self.note_small(parts, def, arguments, inferred);
+            self.note_small(parts, inferred);
         }
         self.create(parts, def, Slots { mask, words: &words }, attributes, &parts.result_types, pointee)
     }

@@ -7,7 +7,7 @@
 use patternc_ir::cache::Switch;
 use patternc_ir::{OpKind, Type, Value};
 
-use super::{Machine, Outcome};
+use super::{Machine, Outcome, TypeRule};
 
 /// Where a stage of conversions is.
 #[derive(Default)]
@@ -81,8 +81,9 @@ impl Machine<'_> {
         if ty.is_none() {
             return Err(self.fail(|_| "a value or a type is `?`".to_owned()));
         }
-        let mut converted = ty;
-        for &(library, function) in self.setting.type_rules.iter().flatten() {
+        let (mut converted, context, kind) = (ty, self.context, self.context.kind(ty));
+        let rules = self.setting.type_rules.as_deref().unwrap_or_default();
+        for &TypeRule { library, function, .. } in rules.iter().filter(|rule| rule.may_match(context, ty, kind)) {
             if let Some(result) =
                 Type::from_word(self.nested("convert", 1, |machine| machine.call(library, function, &[ty.word()]))?)
                     .some()

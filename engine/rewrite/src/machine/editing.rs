@@ -79,7 +79,7 @@ impl<'c> Machine<'c> {
     }
 
     /// Runs a candidate. Afterwards the rewriter's `edits` say what it did, or [`Machine::reason`] why it did not.
-    #[inline]
+    #[inline(always)]
     pub fn attempt(&mut self, library: LibraryId, rule: &CandidateDef, op: Op) -> Attempt {
         self.evaluator.begin();
         self.evaluator.failed_calls.clear();
@@ -107,6 +107,13 @@ impl<'c> Machine<'c> {
             }
         }
         self.ir.replace(old, new).map_err(|refusal| self.refused(refusal))
+    }
+
+    /// [`Machine::replace`] for one value, by one of its own type.
+    #[inline]
+    pub(crate) fn replace_alike(&mut self, old: Value, new: Value) -> Outcome<()> {
+        let replaced = self.ir.check_replaceable(old, new).and_then(|()| self.ir.replace(&[old], &[new]));
+        replaced.map_err(|refusal| self.refused(refusal))
     }
 
     /// A rule that merely declined would look as if it had nothing to do, so this ends the run. Only a canonicalization

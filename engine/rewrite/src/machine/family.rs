@@ -4,9 +4,10 @@
 //! under the keys that the image has for them (see [`patternc_schema::image`]).
 
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use patternc_ir::registry::{LibraryId, Registry};
-use patternc_schema::image::{Key, PlanKey};
+use patternc_schema::image::Key;
 use patternc_schema::packed::Table;
 use patternc_schema::{FunctionId, OptionDef, Schema};
 
@@ -20,7 +21,7 @@ pub struct Family {
     pub options: &'static [OptionDef],
     /// Sorted.
     pub functions: &'static [(Key, FunctionId)],
-    /// Its trees count the candidates of each pass from zero.
+    /// Its trees number the candidates of each pass as [`patternc_schema::image::PlanKey`] lists them.
     pub plans: &'static [Key],
     pub call: Call,
     pub select: Select,
@@ -40,15 +41,19 @@ pub(crate) fn find_function(families: &[&Family], keys: &[Key]) -> Option<InFami
     })
 }
 
-pub(crate) fn find_plan(families: &[&Family], plan: PlanKey) -> Option<InFamily> {
+pub(crate) fn find_plan(families: &[&Family], plan: Key) -> Option<InFamily> {
     families.iter().enumerate().find_map(|(family, Family { plans, .. })| {
-        Some(InFamily { family, index: plans.iter().position(|&key| key == plan.key)? as u32 })
+        Some(InFamily { family, index: plans.iter().position(|&key| key == plan)? as u32 })
     })
 }
 
 /// The families in one rulebook. Each is linked when its code first runs.
 #[derive(Default)]
-pub(crate) struct Families(Vec<Member>);
+pub(crate) struct Families {
+    members: Vec<Member>,
+    /// By function, its place once it has been called: one more than the family in the high byte, and its index.
+    places: Box<[AtomicU32]>,
+}
 
 struct Member {
     family: &'static Family,
@@ -59,16 +64,28 @@ struct Member {
 
 impl Families {
     /// They take numbers from `first_index` on, and add their strings to `string_count`.
-    pub fn new(families: &[&'static Family], first_index: u32, string_count: &mut usize) -> Self {
+    pub fn new(families: &[&'static Family], first_index: u32, functions: usize, string_count: &mut usize) -> Self {
         let member = |(index, &family): (u32, &&'static Family)| {
             let first_string = std::mem::replace(string_count, *string_count + family.strings.len());
             Member { family, index: LibraryId(index), first_string, linked: OnceLock::new() }
         };
-        Self((first_index..).zip(families).map(member).collect())
+        let places = std::iter::repeat_with(AtomicU32::default).take(functions).collect();
+        Self { members: (first_index..).zip(families).map(member).collect(), places }
+    }
+
+    /// Lets the next call go straight there, past the interpreter.
+    pub fn note(&self, function: FunctionId, InFamily { family, index }: InFamily) {
+        self.places[function as usize].store((family as u32 + 1) << 24 | index, Relaxed);
+    }
+
+    #[inline(always)]
+    pub fn place_of(&self, function: FunctionId) -> Option<InFamily> {
+        let place = self.places.get(function as usize)?.load(Relaxed);
+        Some(InFamily { family: (place >> 24).checked_sub(1)? as usize, index: place & 0xff_ffff })
     }
 
     pub fn count(&self) -> usize {
-        self.0.len()
+        self.members.len()
     }
 }
 
@@ -76,7 +93,7 @@ impl Linked {
     /// One of the built-in library's families, and its code.
     #[inline]
     pub(crate) fn family(&self, position: usize, registry: &Registry) -> (&Self, &'static Family) {
-        let member = &self.families.0[position];
+        let member = &self.families.members[position];
         (member.linked.get_or_init(|| self.link(member, registry)), member.family)
     }
 

@@ -1,7 +1,7 @@
 //! Completing an op that a rule builds: deriving and inferring what was left out, and checking the rest.
 
 use patternc_ir::registry::LibraryId;
-use patternc_ir::{Attr, OpKind, Region, Term, Type, Value, Word};
+use patternc_ir::{Attr, OpKind, Region, Term, Type, Value, Word, set_bits};
 use patternc_schema::program::Role;
 use patternc_schema::{Arity, AttributeKind, Derivation, Formula, OpDef, Part, TypeSpec, UNSET_INT, ValueDef};
 
@@ -187,10 +187,9 @@ impl Machine<'_> {
     }
 
     fn check_attributes(&mut self, parts: &Parts, def: &OpDef, to_come: &[Derivation]) -> Outcome<()> {
-        let is_missing =
-            |slot| parts.slot(slot).is_none() && to_come.iter().all(|it| it.target != Part::Attribute(slot));
-        match (0..).zip(def.attributes).find(|(slot, attribute)| !attribute.optional && is_missing(*slot)) {
-            Some((_, attribute)) => Err(self.fail(|_| format!("`{}` is neither given nor derived", attribute.name))),
+        let mut missing = set_bits(self.registry.op(parts.kind).map_or(0, |info| info.required_slots) & !parts.mask);
+        match missing.find(|&slot| to_come.iter().all(|it| it.target != Part::Attribute(slot as u8))) {
+            Some(slot) => Err(self.fail(|_| format!("`{}` is neither given nor derived", def.attributes[slot].name))),
             None => Ok(()),
         }
     }

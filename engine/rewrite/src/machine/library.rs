@@ -65,8 +65,19 @@ impl Linked {
         &self,
         interface: &[u8],
     ) -> impl Iterator<Item = (OpKind, (LibraryId, &'static ImplementationDef))> {
-        let all = self.library.schema.implementations.iter().filter(move |def| def.interface.as_bytes() == interface);
+        let all = self.library.schema.implementations.equal_range(move |def| def.interface.as_bytes().cmp(interface));
         all.map(|def| (self.op_kinds[def.op as usize], (self.index, def)))
+    }
+
+    /// Those of [`Linked::implementers`] that are for one op.
+    pub(crate) fn implementations(
+        &self,
+        kind: OpKind,
+        interface: &[u8],
+    ) -> impl Iterator<Item = (LibraryId, &'static ImplementationDef)> {
+        let wanted = (interface, self.own_ops.get(kind.0 as usize).copied().unwrap_or(NOT_DECLARED));
+        let table = self.library.schema.implementations;
+        table.equal_range(move |def| (def.interface.as_bytes(), def.op).cmp(&wanted)).map(|def| (self.index, def))
     }
 }
 
@@ -99,8 +110,6 @@ impl Linked {
 pub struct Rulebook {
     pub registry: Arc<Registry>,
     pub libraries: Vec<Linked>,
-    /// The strings of all libraries and families.
-    pub(crate) string_count: usize,
 }
 
 impl Rulebook {
@@ -120,10 +129,12 @@ impl Rulebook {
             let term_kinds = schema.terms.iter().map(|def| registry.add_term(def, index)).collect::<Result<_, _>>()?;
             let mut own = Linked::new(library, index, op_kinds, term_kinds, string_count);
             string_count += schema.strings.len();
-            own.families = Families::new(builtin.map_or(&[], |builtin| builtin.1), count, &mut string_count);
+            if let Some((image, families)) = builtin {
+                own.families = Families::new(families, count, image.functions.len(), &mut string_count);
+            }
             linked.push(own);
         }
-        Ok(Self { registry: Arc::new(registry), libraries: linked, string_count })
+        Ok(Self { registry: Arc::new(registry), libraries: linked })
     }
 
     /// The library and the pass that do a pass's work.

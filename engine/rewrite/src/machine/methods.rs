@@ -17,8 +17,8 @@ impl Machine<'_> {
             self.caches.implementations.clear();
         }
         *self.caches.implementations.entry((interface, kind)).or_insert_with(|| {
-            let all = libraries.iter().flat_map(|linked| linked.implementers(context.text(interface)));
-            all.filter(|found| found.0 == kind).map(|found| found.1).max_by_key(|found| found.1.own)
+            let all = libraries.iter().flat_map(|linked| linked.implementations(kind, context.text(interface)));
+            all.max_by_key(|found| found.1.own)
         })
     }
 

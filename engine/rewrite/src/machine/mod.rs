@@ -34,13 +34,13 @@ pub use fold::{MAX_LANES, number_in};
 pub use least::{held, plain_number};
 pub use plain::{Plain, Returned};
 pub(crate) use setting::is_illegal;
-pub use setting::{OpStatus, Setting};
+pub use setting::{OpStatus, Setting, TypeRule};
 pub use word::{FromWord, IntoWord};
 
 use patternc_ir::registry::{LibraryId, Registry};
 use patternc_ir::{Context, Op, Str, Word};
 
-use self::family::Family;
+use self::family::{Family, InFamily};
 use self::library::{Code, Linked, NOT_DECLARED, Rulebook};
 use crate::caches::Caches;
 use crate::evaluator::Evaluator;
@@ -75,7 +75,7 @@ impl<'c> Machine<'c> {
             converting: Converting::default(),
             evaluator: Evaluator::new(context),
             ir: Rewriter::new(context),
-            caches: Caches::new(rulebook.string_count, rulebook.linked_count()),
+            caches: Caches::new(rulebook.linked_count()),
             draft: None,
         }
     }
@@ -103,12 +103,19 @@ impl<'c> Machine<'c> {
     /// The running library's string with this index.
     #[inline]
     pub fn string(&mut self, index: u32) -> Word {
-        let linked = self.linked();
-        let known = &mut self.caches.strings[linked.first_string + index as usize];
-        if *known == 0 {
-            *known = self.context.string(linked.library.schema.strings[index as usize]).word();
+        match self.caches.strings.get(self.linked().first_string + index as usize) {
+            Some(&known @ 1..) => known.into(),
+            _ => self.new_string_of(index as usize),
         }
-        *known
+    }
+
+    #[cold]
+    fn new_string_of(&mut self, index: usize) -> Word {
+        let (linked, strings) = (self.linked(), &mut self.caches.strings);
+        let string = self.context.string(linked.library.schema.strings[index]);
+        strings.resize(strings.len().max(linked.first_string + index + 1), 0);
+        strings[linked.first_string + index] = string.0;
+        string.word()
     }
 
     /// The kind of the running library's op with this index.
@@ -131,6 +138,15 @@ impl<'c> Machine<'c> {
     #[inline]
     pub fn call(&mut self, library: LibraryId, function: FunctionId, arguments: &[Word]) -> Outcome {
         let linked = &self.libraries[library.index()];
+        match linked.families.place_of(function) {
+            Some(InFamily { family, index }) => {
+                self.in_family(family, |machine, it| (it.call)(machine, index, arguments))
+            }
+            None => self.call_own(linked, function, arguments),
+        }
+    }
+
+    fn call_own(&mut self, linked: &'c Linked, function: FunctionId, arguments: &[Word]) -> Outcome {
         let caller = self.library.replace(linked);
         let result = match &linked.library.code {
             Code::Compiled { call, .. } => call(self, function, arguments),
@@ -159,7 +175,9 @@ impl<'c> Machine<'c> {
             Code::Compiled { select, .. } => select(self, pass, op, candidates),
             Code::Loaded(interpreter) => interpreter.select(self, pass, op, candidates),
         }
-        candidates.sort_unstable();
+        if candidates.len() > 1 {
+            candidates.sort_unstable();
+        }
     }
 
     /// Why the last failure happened, if [`Machine::wants_reason`] held then.

@@ -3,14 +3,14 @@
 use std::collections::BTreeMap;
 
 use patternc_ir::registry::{LibraryId, Registry};
-use patternc_ir::{Context, OpKind};
-use patternc_schema::{FunctionId, PassDef, PassKind};
+use patternc_ir::{Context, OpKind, Str, TermKind, Type};
+use patternc_schema::{FunctionId, PassDef, PassKind, TypeRuleDef};
 
 use super::library::{Linked, Rulebook};
 
 pub struct Setting {
-    /// Each a library and a function, in the order to try them.
-    pub type_rules: Option<Vec<(LibraryId, FunctionId)>>,
+    /// In the order to try them.
+    pub type_rules: Option<Vec<TypeRule>>,
     /// The options that differ from their defaults.
     pub options: BTreeMap<&'static str, String>,
     /// Whether what rules build must have the types that its declaration allows, and those of what it replaces.
@@ -22,6 +22,34 @@ pub struct Setting {
     folding: u64,
     /// By the kind of a declared op.
     ops: Vec<OpStatus>,
+}
+
+/// A converter may be a table of hundreds of rules. Most can be passed over without being decoded or called.
+pub struct TypeRule {
+    pub library: LibraryId,
+    pub function: FunctionId,
+    kind: Option<TermKind>,
+    first: Option<&'static [u8]>,
+}
+
+impl TypeRule {
+    pub fn new(linked: &Linked, def: &TypeRuleDef) -> Self {
+        let kind = def.term.map(|term| linked.term_kinds[term as usize]);
+        // A literal is not stored as its text.
+        let first = def.first.filter(|_| kind.is_some_and(|kind| !kind.has_literal()));
+        let first = first.map(|string| linked.library.schema.strings[string as usize]);
+        Self { library: linked.index, function: def.function, kind, first }
+    }
+
+    /// `kind` is that of the type.
+    #[inline]
+    pub fn may_match(&self, context: &Context, ty: Type, kind: TermKind) -> bool {
+        let is_first = |wanted: &[u8]| {
+            let found = context.words(ty).first().and_then(|&word| Str::from_word(word).some());
+            found.is_none_or(|found| context.text(found) == wanted)
+        };
+        self.kind.is_none_or(|own| own == kind) && self.first.is_none_or(is_first)
+    }
 }
 
 /// A bit for each pass.
@@ -50,7 +78,7 @@ impl Setting {
 
     pub fn new(
         registry: &Registry,
-        type_rules: Option<Vec<(LibraryId, FunctionId)>>,
+        type_rules: Option<Vec<TypeRule>>,
         options: BTreeMap<&'static str, String>,
     ) -> Self {
         let ops = vec![OpStatus::default(); registry.op_count()];
@@ -94,10 +122,17 @@ impl Setting {
         self.passes.first().is_some_and(|pass| pass.whole_module)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn op(&self, context: &Context, kind: OpKind) -> OpStatus {
         match self.ops.get(kind.0 as usize) {
-            Some(status) if self.folding != 0 && context.registry.op(kind).is_some_and(|info| info.has_meaning) => {
+            Some(status) if status.has_rules & self.folding == self.folding => *status,
+            _ => self.rarer_op(context, kind),
+        }
+    }
+
+    fn rarer_op(&self, context: &Context, kind: OpKind) -> OpStatus {
+        match self.ops.get(kind.0 as usize) {
+            Some(status) if context.registry.op(kind).is_some_and(|info| info.has_meaning) => {
                 OpStatus { has_rules: status.has_rules | self.folding, ..*status }
             }
             Some(status) => *status,

@@ -19,7 +19,6 @@ pub fn can_convert(machine: &mut Machine, ty: Type) -> Outcome<bool> {
     machine.succeeds(|machine| machine.convert_type(ty))
 }
 
-#[inline]
 pub fn convert_value(machine: &mut Machine, word: Word) -> Outcome {
     Ok(machine.converted(Value::from_word(word))?.word() | word >> 32 << 32)
 }
@@ -49,7 +48,6 @@ pub fn convert_block(machine: &mut Machine, block: Block) -> Outcome<Block> {
 }
 
 /// The type that the first result of the op being rewritten is to have.
-#[inline]
 pub fn expected_type(machine: &mut Machine) -> Outcome<Type> {
     let result = machine.ir.body.results(machine.ir.edits.root).next().unwrap_or_default();
     machine.convert_type(machine.ir.body.type_of(result))
@@ -199,11 +197,13 @@ pub fn replace_root(machine: &mut Machine, results: Items) -> Outcome<()> {
     replace(machine, machine.ir.edits.root, results)
 }
 
-#[inline]
 pub fn replace_root_by(machine: &mut Machine, result: Value) -> Outcome<()> {
     let root = machine.ir.edits.root;
     let mut old = machine.ir.body.results(root);
     match (old.len(), old.next()) {
+        (1, Some(only)) if machine.ir.body.type_of(only) == machine.ir.body.type_of(result) && result.is_some() => {
+            machine.replace_alike(only, result)?
+        }
         (1, Some(only)) => machine.replace(&[only], &[result])?,
         (count, _) => return Err(machine.fail(|_| format!("one value cannot replace {count}"))),
     }

@@ -19,10 +19,14 @@ pub fn list_size(machine: &mut Machine, list: Items) -> Outcome<usize> {
 pub fn item(machine: &mut Machine, list: Items, index: i64) -> Outcome {
     match machine.items(list).get(index as usize) {
         Some(&item) => Ok(item),
-        None => {
-            Err(machine.fail(|machine| format!("a list of {} has no item {}", machine.items(list).len(), shown(index))))
-        }
+        None => no_item(machine, list, index),
     }
+}
+
+#[cold]
+#[inline(never)]
+fn no_item(machine: &mut Machine, list: Items, index: i64) -> Outcome {
+    Err(machine.fail(|machine| format!("a list of {} has no item {}", machine.items(list).len(), shown(index))))
 }
 
 /// `owned` is the same list if it may be changed in place.
@@ -31,7 +35,6 @@ pub fn with_item(machine: &mut Machine, list: Items, index: i64, new: Word, owne
     machine.with_item(list, index as usize, new, owned)
 }
 
-#[inline]
 pub fn range(machine: &mut Machine, from: i64, to: i64) -> Outcome<Items> {
     if from == UNSET_INT || to == UNSET_INT {
         return Err(machine.fail(|_| "a range has an end that is not known (`?`)".to_owned()));
@@ -60,7 +63,6 @@ pub fn join_lists(machine: &mut Machine, first: Items, second: Items) -> Outcome
 }
 
 /// `depth` counts the levels of lists, and `leaves` is a [`Comparison`].
-#[inline]
 pub fn equal_lists(machine: &mut Machine, a: Word, b: Word, depth: usize, leaves: usize) -> Outcome<bool> {
     if a == b || depth == 0 {
         return Ok(are_equal(machine, a, b, leaves));
@@ -80,7 +82,6 @@ pub fn equal_lists(machine: &mut Machine, a: Word, b: Word, depth: usize, leaves
     Ok(true)
 }
 
-#[inline]
 pub fn position(machine: &mut Machine, list: Items, wanted: Word, leaves: usize) -> Outcome<i64> {
     let position = machine.items(list).iter().position(|&item| are_equal(machine, item, wanted, leaves));
     machine.spend_bytes(position.unwrap_or(machine.items(list).len()) * size_of::<Word>())?;
@@ -105,12 +106,10 @@ pub fn gather(machine: &mut Machine, item: Word) -> Outcome<()> {
     Ok(())
 }
 
-#[inline]
 pub fn end_gather(machine: &mut Machine, mark: usize) -> Outcome<Items> {
     machine.end_gather(mark)
 }
 
-#[inline]
 pub fn freeze(machine: &mut Machine, list: Items) -> Outcome {
     machine.spend_kept(size_of_val(machine.items(list)))?;
     Ok(machine.freeze(list))

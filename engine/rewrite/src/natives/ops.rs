@@ -2,11 +2,11 @@
 //!
 //! The high half of a value's word is the type that it is known to point to. So is that of an op that was just built.
 
-use patternc_ir::{Attr, Block, Op, OpKind, Region, Str, Type, Value, Word};
-use patternc_schema::{AttributeKind, LEAST_INT, OpDef, Traits, UNSET_INT};
+use patternc_ir::{Attr, Block, Context, Op, OpKind, Region, Str, Type, Value, Word};
+use patternc_schema::{Arity, AttributeKind, LEAST_INT, OpDef, Traits, UNSET_INT};
 use smallvec::SmallVec;
 
-use crate::machine::{Items, Machine, Outcome};
+use crate::machine::{Items, Machine, Outcome, Stop};
 
 const POINTEE: Word = !0 << 32;
 
@@ -15,14 +15,9 @@ pub fn type_of(machine: &mut Machine, value: Value) -> Outcome<Type> {
     Ok(machine.ir.body.type_of(value))
 }
 
-#[inline]
 pub fn types(machine: &mut Machine, values: Items) -> Outcome<Items> {
-    let mark = machine.gathered().len();
-    for i in 0..machine.items(values).len() {
-        let ty = machine.ir.body.type_of(Value::from_word(machine.items(values)[i]));
-        machine.gathered().push(ty.word());
-    }
-    machine.end_gather(mark)
+    machine.reserve(machine.items(values).len())?;
+    Ok(machine.evaluator.mapped(values, |value| machine.ir.body.type_of(Value::from_word(value)).word()))
 }
 
 #[inline]
@@ -126,7 +121,6 @@ pub fn case_attribute(machine: &mut Machine, op: Str, name: Str, number: i64) ->
     Ok(if is_known { patternc_text::encode_attribute(context, kind, number as u64) } else { Attr::NONE })
 }
 
-#[inline]
 pub fn operands(machine: &mut Machine, op: Op) -> Outcome<Items> {
     // An erased op is no user of anything, but is often read, as a region's terminator is once that has been spliced.
     if machine.ir.edits.has_exact_uses && machine.ir.body.block_of(op).is_none() {
@@ -135,7 +129,6 @@ pub fn operands(machine: &mut Machine, op: Op) -> Outcome<Items> {
     Ok(machine.list_from(|body, list| list.extend(body.operands(op).iter().map(|value| value.word()))))
 }
 
-#[inline]
 pub fn results(machine: &mut Machine, op: Op) -> Outcome<Items> {
     Ok(machine.list_from(|body, list| list.extend(body.results(op).map(Value::word))))
 }
@@ -152,14 +145,20 @@ pub fn successors(machine: &mut Machine, op: Op) -> Outcome<Items> {
 pub fn attributes(machine: &mut Machine, op: Op) -> Outcome<Attr> {
     let (context, attributes, properties) =
         (machine.context, machine.ir.body.attributes(op), machine.ir.body.properties(op));
-    if properties.is_none() {
-        return Ok(attributes.some().unwrap_or(Attr::EMPTY_DICTIONARY));
-    }
-    Ok(context.dictionary(&mut context.entries(attributes).chain(context.entries(properties)).collect()))
+    Ok(if properties.is_none() {
+        attributes.some().unwrap_or(Attr::EMPTY_DICTIONARY)
+    } else {
+        merged(context, attributes, properties)
+    })
+}
+
+#[cold]
+fn merged(context: &Context, attributes: Attr, properties: Attr) -> Attr {
+    context.dictionary(&mut context.entries(attributes).chain(context.entries(properties)).collect())
 }
 
 pub fn block_of(machine: &mut Machine, op: Op) -> Outcome<Block> {
-    machine.ir.reads.surroundings = true;
+    machine.ir.reads.look_around();
     machine.require_seen(op)?;
     Ok(machine.ir.body.block_of(op))
 }
@@ -177,20 +176,20 @@ pub fn operand(machine: &mut Machine, op: Op, group: usize) -> Outcome<Value> {
     }
 }
 
-#[inline]
 pub fn operand_group(machine: &mut Machine, op: Op, group: usize) -> Outcome<Items> {
     let def = declaration(machine, op)?;
+    if def.operands.len() == 1 && def.operands[0].arity == Arity::Variadic {
+        return Ok(machine.list_from(|body, list| list.extend(body.operands(op).iter().map(|value| value.word()))));
+    }
     Ok(machine.list_from(|body, list| list.extend(body.operand_group(op, def, group).iter().map(|value| value.word()))))
 }
 
-#[inline]
 pub fn result(machine: &mut Machine, word: Word, group: usize) -> Outcome {
     let (op, def) = (Op::from_word(word), declaration(machine, Op::from_word(word))?);
     let pointee = if group == 0 { word & POINTEE } else { 0 };
     Ok(machine.ir.body.result_group(op, def, group).next().map_or(0, |value| value.word() | pointee))
 }
 
-#[inline]
 pub fn result_group(machine: &mut Machine, op: Op, group: usize) -> Outcome<Items> {
     let def = declaration(machine, op)?;
     Ok(machine.list_from(|body, list| list.extend(body.result_group(op, def, group).map(Value::word))))
@@ -202,17 +201,24 @@ pub fn sole_result(machine: &mut Machine, word: Word) -> Outcome {
     let mut results = machine.ir.body.results(op);
     match (results.len(), results.next()) {
         (1, Some(value)) => Ok(value.word() | word & POINTEE),
-        (count, _) => Err(machine.fail(|machine| {
+        (count, _) => Err(machine.fail(move |machine| {
             let name = String::from_utf8_lossy(machine.context.op_name(machine.ir.body.kind(op)));
             format!("`{name}` is used as a value, but has {count} results")
         })),
     }
 }
 
-#[inline]
 pub fn attribute(machine: &mut Machine, op: Op, slot: usize) -> Outcome {
-    let def = declaration(machine, op)?;
     let stored = machine.ir.body.slots(op).get(slot);
+    match machine.registry.op(machine.ir.body.kind(op)) {
+        Some(info) if info.number_slots >> slot & 1 == 0 => Ok(stored.unwrap_or(0)),
+        _ => number_or_case(machine, op, slot, stored),
+    }
+}
+
+#[inline(never)]
+fn number_or_case(machine: &mut Machine, op: Op, slot: usize, stored: Option<Word>) -> Outcome {
+    let def = declaration(machine, op)?;
     if stored == Some(LEAST_INT as Word) {
         return Err(machine.fail(|_| format!("{LEAST_INT} is not an `int`")));
     }
@@ -220,10 +226,12 @@ pub fn attribute(machine: &mut Machine, op: Op, slot: usize) -> Outcome {
 }
 
 pub fn region_at(machine: &mut Machine, op: Op, position: usize) -> Outcome<Region> {
+    machine.ir.look_inside(op);
     Ok(machine.ir.body.regions(op).get(position).copied().unwrap_or_default())
 }
 
 pub fn regions_from(machine: &mut Machine, op: Op, first: usize) -> Outcome<Items> {
+    machine.ir.look_inside(op);
     Ok(machine.list_from(|body, list| list.extend(body.regions(op).iter().skip(first).map(|region| region.word()))))
 }
 
@@ -284,16 +292,19 @@ pub fn entry_block(machine: &mut Machine, region: Region) -> Outcome<Block> {
 
 pub fn lookup(machine: &mut Machine, name: Str) -> Outcome<Op> {
     machine.ir.reads.surroundings = true;
+    if machine.ir.postpones_lookup() {
+        return Err(Stop);
+    }
     Ok(if name.is_none() { Op::NONE } else { machine.ir.lookup(name) })
 }
 
 pub fn location(machine: &mut Machine, op: Op) -> Outcome<Attr> {
-    machine.ir.reads.surroundings = true;
+    machine.ir.reads.look_around();
     Ok(machine.ir.written_location(op))
 }
 
 pub fn enclosing_function(machine: &mut Machine) -> Outcome<Op> {
-    machine.ir.reads.surroundings = true;
+    machine.ir.reads.look_around();
     let (body, block) = (&machine.ir.body, machine.ir.body.block_of(machine.ir.edits.root));
     let mut holders = machine.ir.enclosing_blocks(block).map(|block| body.owner_of(body.region_of(block)));
     let is_isolated = |&op: &Op| machine.context.traits(body.kind(op)).has(patternc_schema::Traits::ISOLATED);
@@ -306,7 +317,7 @@ pub fn module_attributes(machine: &mut Machine, name: Str) -> Outcome<Items> {
 }
 
 pub fn enclosing_module(machine: &mut Machine, outermost: bool) -> Outcome<Op> {
-    machine.ir.reads.surroundings = true;
+    machine.ir.reads.look_around();
     Ok(machine.ir.enclosing_module(outermost))
 }
 

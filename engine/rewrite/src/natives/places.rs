@@ -5,11 +5,12 @@ use patternc_ir::{Block, Definition, Op, OpKind, Region, Value};
 use crate::machine::{Items, Machine, Outcome};
 
 pub fn previous(machine: &mut Machine, op: Op) -> Outcome<Op> {
+    machine.ir.reads.place = true;
     neighbour(machine, op, machine.ir.body.previous(op))
 }
 
 pub fn next(machine: &mut Machine, op: Op) -> Outcome<Op> {
-    machine.ir.reads.surroundings = true;
+    machine.ir.reads.look_around();
     neighbour(machine, op, machine.ir.body.next(op))
 }
 
@@ -17,7 +18,7 @@ pub fn value_block(machine: &mut Machine, value: Value) -> Outcome<Block> {
     match machine.ir.body.definition(value) {
         Definition::Result(op) => super::block_of(machine, op),
         Definition::Argument(block) => {
-            machine.ir.reads.surroundings = true;
+            machine.ir.reads.look_around();
             Ok(block)
         }
     }
@@ -32,6 +33,7 @@ pub fn region_owner(machine: &mut Machine, region: Region) -> Outcome<Op> {
 
 pub fn walk_op(machine: &mut Machine, op: Op) -> Outcome<Items> {
     machine.require_seen(op)?;
+    machine.ir.look_inside(op);
     let mut ops = Vec::new();
     machine.ir.body.collect_nested(op, &mut ops);
     listed(machine, &ops[1..])

@@ -60,6 +60,16 @@ pub fn is_kind(machine: &mut Machine, term: Term, kind: TermKind) -> Outcome<boo
 
 #[inline]
 pub fn parameter(machine: &mut Machine, term: Term, position: usize) -> Outcome {
+    match machine.context.words(term).get(position) {
+        Some(&word) if word != UNSET_INT as Word && (position > 0 || !machine.context.kind(term).has_literal()) => {
+            Ok(word)
+        }
+        _ => rarer_parameter(machine, term, position),
+    }
+}
+
+#[inline(never)]
+fn rarer_parameter(machine: &mut Machine, term: Term, position: usize) -> Outcome {
     if position == 0 && machine.context.kind(term).has_literal() {
         return literal(machine, term.into());
     }
@@ -100,7 +110,6 @@ pub fn splat(machine: &mut Machine, number: i64, ty: Type) -> Outcome<Attr> {
     Ok(if scalar == ty { attribute } else { text::dense_of(context, ty, &[attribute]) })
 }
 
-#[inline]
 pub fn entry(machine: &mut Machine, dictionary: Attr, name: Str) -> Outcome<Attr> {
     Ok(machine.context.entries(dictionary).find(|entry| entry.0 == name).map_or(Attr::NONE, |entry| entry.1))
 }

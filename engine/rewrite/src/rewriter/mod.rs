@@ -14,7 +14,7 @@ use std::cell::Cell;
 
 pub use edits::{Edits, Point};
 pub use fresh::{FreshName, marks};
-use patternc_ir::{Body, Context};
+use patternc_ir::{Body, Context, Op};
 pub use scope::{Additions, Scope, TablePlace};
 pub use uses::Uses;
 
@@ -34,8 +34,17 @@ pub struct Rewriter<'c> {
 pub struct Reads {
     /// Where an op is, or what is around it.
     pub surroundings: bool,
+    /// More of that than symbols, and the attributes of the ops that hold it.
+    pub(crate) place: bool,
     /// Which op defines a value.
     pub definitions: Cell<bool>,
+}
+
+impl Reads {
+    #[inline]
+    pub(crate) fn look_around(&mut self) {
+        (self.surroundings, self.place) = (true, true);
+    }
 }
 
 /// Why an edit is not made, or a question not answered.
@@ -54,5 +63,11 @@ impl<'c> Rewriter<'c> {
     pub fn new(context: &'c Context) -> Self {
         let (body, edits, scope, reads, references) = Default::default();
         Self { context, body, edits, scope, uses: None, reads, references }
+    }
+
+    /// To be called before an op's regions are read. The header of a symbol is in no block.
+    #[inline]
+    pub(crate) fn look_inside(&mut self, op: Op) {
+        self.reads.place |= self.body.block_of(op).is_some();
     }
 }

@@ -1,9 +1,10 @@
 //! What a rule sees of the module around its function, and what it adds there.
 
 use patternc_ir::symbols::{Symbols, symbol_name};
-use patternc_ir::{Attr, Block, Body, Frame, Op, OpKind, Str};
+use patternc_ir::{Attr, Block, Body, Frame, Loc, Op, OpKind, Str};
 use patternc_schema::Traits;
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::{FreshName, Point, Rewriter};
 
@@ -22,6 +23,12 @@ pub struct Scope<'c> {
     pub(crate) order: super::order::Order,
     /// It outlasts a body, as do the results of the functions that embedded them.
     has_embedded_names: bool,
+    /// Those of the body, where the module does not have them yet.
+    pub(crate) own_locations: FxHashMap<Loc, Attr>,
+    /// Where the tables may be out of date, every name that was looked up. No name stands for the tables' own ops.
+    pub(crate) questions: Option<Vec<(Block, Str)>>,
+    /// While this is there, a lookup may fail and set it: see [`Rewriter::postpones_lookup`].
+    pub(crate) is_postponed: Option<bool>,
 }
 
 /// What rules want in the symbol tables. It is put there serially, in source order, once all functions are done.
@@ -76,6 +83,13 @@ impl Scope<'_> {
             _ if self.is_in_unit() => block == Body::TOP,
             Some(symbols) => symbols.owner(block).is_some(),
             None => false,
+        }
+    }
+
+    #[inline]
+    fn ask(&mut self, table: Block, name: Str) {
+        if let Some(questions) = self.questions.as_mut().filter(|all| all.last() != Some(&(table, name))) {
+            questions.push((table, name));
         }
     }
 
@@ -153,6 +167,7 @@ impl<'c> Rewriter<'c> {
                     .map_or(Block::NONE, |added| added.table),
             },
         };
+        self.scope.ask(Block::NONE, Str::NONE);
         self.import(symbols.owner(table))
     }
 
@@ -171,7 +186,7 @@ impl<'c> Rewriter<'c> {
         if self.scope.is_whole_module {
             return self.lookup_live(name);
         }
-        let mut header = Op::NONE;
+        let (mut header, mut searched) = (Op::NONE, SmallVec::<[Block; 2]>::new());
         for table in self.tables() {
             match table {
                 SymbolTable::Local(block) => {
@@ -181,14 +196,32 @@ impl<'c> Rewriter<'c> {
                         .find(|&op| symbol_name(self.context, &self.body, op) == name)
                         .unwrap_or_default();
                 }
-                SymbolTable::Frozen(block) => header = symbols.find(block, name),
+                SymbolTable::Frozen(block) => {
+                    searched.push(block);
+                    header = symbols.find(block, name);
+                }
             }
             // An undeclared op that holds symbols may be no table at all.
             if header.is_some() || matches!(table, SymbolTable::Frozen(block) if symbols.is_declared_table(block)) {
                 break;
             }
         }
+        searched.into_iter().for_each(|table| self.scope.ask(table, name));
         self.import(header)
+    }
+
+    /// Whether a lookup is to wait until the module is whole. Only the headers of the ops around it will be left then.
+    #[inline]
+    pub(crate) fn postpones_lookup(&mut self) -> bool {
+        let (body, Some(earlier)) = (&self.body, self.scope.is_postponed) else { return false };
+        let is_header = |op: Op| {
+            body.operands(op).len() + body.successors(op).len() == 0
+                && !self.context.traits(body.kind(op)).has(Traits::SYMBOL_TABLE)
+        };
+        let postpones =
+            std::iter::successors(body.parent(self.edits.root).some(), |&op| body.parent(op).some()).all(is_header);
+        self.scope.is_postponed = Some(earlier || postpones);
+        postpones
     }
 
     pub(crate) fn written_location(&self, op: Op) -> Attr {
@@ -197,7 +230,9 @@ impl<'c> Rewriter<'c> {
         self.body.frames(self.context, self.body.debug_loc(op), |frame| _ = innermost.get_or_insert(frame));
         match (innermost, symbols) {
             (Some(Frame::Given(location)), _) => location,
-            (Some(Frame::Written(loc)), Some(symbols)) => symbols.locations.get(&loc).copied().unwrap_or_default(),
+            (Some(Frame::Written(loc)), Some(symbols)) => {
+                self.scope.own_locations.get(&loc).or(symbols.locations.get(&loc)).copied().unwrap_or_default()
+            }
             _ => Attr::NONE,
         }
     }
@@ -229,14 +264,18 @@ impl<'c> Rewriter<'c> {
             (Some(SymbolTable::Frozen(block)), _) if self.scope.is_whole_module => {
                 self.body.owner_of(self.body.region_of(block))
             }
-            (Some(SymbolTable::Frozen(block)), Some(symbols)) => self.import(symbols.owner(block)),
+            (Some(SymbolTable::Frozen(block)), Some(symbols)) => {
+                self.scope.ask(Block::NONE, Str::NONE);
+                self.import(symbols.owner(block))
+            }
             _ => Op::NONE,
         }
     }
 
     /// What is remembered is forgotten when the frozen table changes, so only those tables count.
-    pub(crate) fn module_attributes(&self, name: Str) -> Vec<Attr> {
+    pub(crate) fn module_attributes(&mut self, name: Str) -> Vec<Attr> {
         let Some(symbols) = self.scope.symbols else { return Vec::new() };
+        self.scope.ask(Block::NONE, Str::NONE);
         let frozen =
             self.tables().filter_map(|table| if let SymbolTable::Frozen(block) = table { Some(block) } else { None });
         let dictionaries = frozen.map(|table| symbols.headers.attributes(symbols.owner(table)));

@@ -3,24 +3,25 @@
 use patternc_ir::cache::{OpShape, Signature, Switch};
 use patternc_ir::fault::Fault;
 use patternc_ir::registry::LibraryId;
-use patternc_ir::{Block, Op, Region, Term, Type, Value};
+use patternc_ir::{Block, Op, Region, Term, Type, Value, set_bits};
 use patternc_schema::diagnostic::counted;
 use patternc_schema::{Arity, AttributeKind, Formula, OpDef, Part, RegionDef, Traits, TypeSpec, ValueDef};
 
 use super::{Checked, Valid, fault};
 use crate::machine::{Items, Machine, Outcome, Stop};
 
-/// For an op whose shape, if it has one, is not known to be valid.
 pub(super) fn check(machine: &mut Machine, valid: &mut Valid, op: Op) -> Checked {
     let Some(info) = machine.registry.op(machine.ir.body.kind(op)) else { return Ok(()) };
     let (def, library) = (info.def, info.library);
     let is_local =
         def.has_local_verifier && def.parents.is_empty() && def.regions.is_empty() && def.successors.is_empty();
     let fits_anywhere = is_local && def.has_local_formulas && !def.traits.has(Traits::TERMINATOR);
-    let shape = (fits_anywhere && Switch::VerifyShapes.is_on()).then(|| OpShape::of(&machine.ir.body, op)).flatten();
+    let shape =
+        if def.has_local_formulas && Switch::VerifyShapes.is_on() { OpShape::of(&machine.ir.body, op) } else { None };
     let signature = (shape.is_none() && def.has_local_formulas && Switch::VerifySignatures.is_on())
         .then(|| Signature::of(&machine.ir.body, op));
-    let is_known = signature.as_ref().is_some_and(|signature| valid.signatures.get(signature).is_some());
+    let is_known = shape.as_ref().is_some_and(|shape| valid.shapes.get(shape).is_some())
+        || signature.as_ref().is_some_and(|signature| valid.signatures.get(signature).is_some());
     if is_known && is_local {
         return Ok(());
     }
@@ -31,14 +32,32 @@ pub(super) fn check(machine: &mut Machine, valid: &mut Valid, op: Op) -> Checked
     }
     check_surroundings(machine, op, def)?;
     if let Some(verify) = def.verify.filter(|_| !is_known || !def.has_local_verifier) {
-        machine.call(library, verify, &[op.word()]).map_err(|Stop| refusal(machine, op))?;
+        let has_no_links = def.regions.is_empty() && def.successors.is_empty();
+        machine.ir.scope.is_postponed = (valid.postponed.is_some() && has_no_links).then_some(false);
+        let verdict = machine.call(library, verify, &[op.word()]);
+        match (machine.ir.scope.is_postponed.take(), &mut valid.postponed) {
+            (Some(true), Some(postponed)) => postponed.push(op),
+            _ => _ = verdict.map_err(|Stop| refusal(machine, op))?,
+        }
     }
     match (&shape, &signature) {
-        (Some(shape), _) => valid.shapes.insert(shape, ()),
+        (Some(shape), _) if !is_known => valid.shapes.insert(shape, fits_anywhere),
         (_, Some(signature)) if !is_known => valid.signatures.insert(signature, ()),
         _ => {}
     }
     Ok(())
+}
+
+/// Runs the verifier on a copy of a postponed op. False also if it asks for what the copy lacks: its neighbours, or the
+/// ops that define its operands.
+pub(crate) fn passes_alone(machine: &mut Machine, op: Op) -> bool {
+    let info = machine.registry.op(machine.ir.body.kind(op));
+    let Some((library, verify)) = info.and_then(|info| Some((info.library, info.def.verify?))) else { return true };
+    machine.begin();
+    (machine.ir.edits.root, machine.ir.reads) = (op, Default::default());
+    machine.call(library, verify, &[op.word()]).is_ok()
+        && !machine.ir.reads.place
+        && !machine.ir.reads.definitions.get()
 }
 
 /// Fails the running function unless another op has the parts that it declares. Only a symbol's attributes are at hand.
@@ -154,12 +173,13 @@ fn missing_attribute(machine: &Machine, op: Op, name: &str) -> Box<Fault> {
 
 #[inline]
 fn check_attributes(machine: &mut Machine, op: Op, def: &OpDef, library: LibraryId) -> Checked {
-    let mask = machine.ir.body.slots(op).mask;
-    for (slot, attribute) in def.attributes.iter().enumerate() {
+    let (mask, Some(info)) = (machine.ir.body.slots(op).mask, machine.registry.op(machine.ir.body.kind(op))) else {
+        return Ok(());
+    };
+    for slot in set_bits(info.required_slots & !mask | info.tested_slots & mask) {
+        let attribute = &def.attributes[slot];
         if mask >> slot & 1 == 0 {
-            if !attribute.optional {
-                return Err(missing_attribute(machine, op, attribute.name));
-            }
+            return Err(missing_attribute(machine, op, attribute.name));
         } else if let AttributeKind::Attr { test: Some(test), description }
         | AttributeKind::Type { test: Some(test), description } = attribute.kind
         {

@@ -8,14 +8,14 @@ use std::sync::Arc;
 use patternc_ir::cache::{Cache, OpShape, Signature, Switch};
 use patternc_ir::fault::Fault;
 use patternc_ir::symbols::Symbols;
-use patternc_ir::{Block, Body, Context, Definition, Dominators, Module, Op, OpKind, Region, Value};
+use patternc_ir::{Block, Body, Definition, Dominators, Module, Op, OpKind, Region, Value};
 use patternc_schema::Traits;
-use patternc_text::{self as text, Skeleton};
+use patternc_text as text;
 
 use crate::bodies::on_each_body;
 use crate::machine::Machine;
 use crate::machine::library::Rulebook;
-pub(crate) use declared::require_declared_parts;
+pub(crate) use declared::{passes_alone, require_declared_parts};
 
 /// Rules may nest regions deeper than the reader would.
 const MAX_DEPTH: u32 = 2 * text::MAX_NESTING;
@@ -36,36 +36,40 @@ pub fn verify(rulebook: &Rulebook, module: &mut Module) -> Checked {
 
 /// Reads and verifies `source[range]`. Unless there is a fault to find, a thread holds only one unit at a time.
 pub fn verify_text(rulebook: &Arc<Rulebook>, source: &[u8], range: Range<usize>) -> Checked {
-    let in_passing = |context: &Context| {
-        let mut skeleton = Skeleton::read(context, &source[..range.end], range.start)?;
-        let symbols = &Symbols::new(context, &skeleton.root, &skeleton.units)?;
-        let verify_root = |machine: &mut Machine| verify_body(machine, &mut Valid::default());
-        Machine::new(context, rulebook).work_on(&mut skeleton.root, symbols, None, verify_root).0?;
-        skeleton.visit_units(|| {
-            let (mut machine, mut valid) = (Machine::new(context, rulebook), Valid::default());
-            move |unit, body: &mut Body| {
-                machine.work_on(body, symbols, Some(unit), |machine| verify_body(machine, &mut valid)).0
+    let in_passing = || {
+        let (mut skeleton, mut unread) = text::Outline::read(rulebook.clone(), source, range.clone())?.skeleton()?;
+        let symbols = &Symbols::take(&mut skeleton)?;
+        verify_root(rulebook, &mut skeleton, symbols)?;
+        let visitor = || {
+            let (mut machine, mut valid) = (Machine::new(&skeleton.context, rulebook), Valid::default());
+            move |unit, (mut body, _): text::Part| {
+                machine.work_on(&mut body, symbols, Some(unit), |machine| verify_body(machine, &mut valid)).0
             }
-        })
+        };
+        unread.visit(&skeleton, visitor, |_, ()| Ok(()))
     };
-    if source.len() < u32::MAX as usize && in_passing(&text::new_context(rulebook.clone())).is_ok() {
-        return Ok(());
-    }
-    verify(rulebook, &mut text::read(rulebook.clone(), source, range)?)
+    in_passing().or_else(|_| verify(rulebook, &mut text::read(rulebook.clone(), source, range.clone())?))
 }
 
-fn verify_body(machine: &mut Machine, valid: &mut Valid) -> Checked {
+pub(crate) fn verify_root(rulebook: &Rulebook, module: &mut Module, symbols: &Symbols) -> Checked {
+    let work = |machine: &mut Machine| verify_body(machine, &mut Valid::default());
+    Machine::new(&module.context, rulebook).work_on(&mut module.root, symbols, None, work).0
+}
+
+pub(crate) fn verify_body(machine: &mut Machine, valid: &mut Valid) -> Checked {
     machine.evaluator.explains = true;
     Verifier::new(&machine.ir.body, valid).region(machine, Op::NONE, machine.ir.body.region_of(Body::TOP))
 }
 
 /// What one thread has found to be valid, in any body.
 #[derive(Default)]
-struct Valid {
+pub(crate) struct Valid {
+    /// With this, an op whose verifier looks up a symbol is only listed here, for [`passes_alone`].
+    pub postponed: Option<Vec<Op>>,
     /// Of ops that fit their declarations.
     signatures: Cache<Signature, ()>,
-    /// Of ops that are valid wherever they are, and end no block.
-    shapes: Cache<OpShape, ()>,
+    /// Of the small ones, each with whether it is valid wherever it is, and ends no block.
+    shapes: Cache<OpShape, bool>,
 }
 
 struct Verifier<'v> {
@@ -150,7 +154,7 @@ impl<'v> Verifier<'v> {
     fn pass_known_ops(&mut self, body: &Body, block: Block, mut op: Op) -> Option<Op> {
         while op.is_some() {
             if !Switch::VerifyShapes.is_on()
-                || OpShape::of(body, op).is_none_or(|shape| self.valid.shapes.get(&shape).is_none())
+                || OpShape::of(body, op).is_none_or(|shape| self.valid.shapes.get(&shape) != Some(&true))
                 || body.operands(op).iter().any(|&operand| self.use_problem(body, block, operand).is_some())
             {
                 return Some(op);

@@ -5,12 +5,13 @@ use std::iter::{repeat_n, successors};
 use std::sync::Arc;
 
 use patternc_ir::in_order::{Queue, in_order};
-use patternc_ir::{Block, Body, Module, Op, OpKind};
+use patternc_ir::{Block, Body, Context, Module, Op, OpKind};
 
 use super::Printer;
 use super::debug_info::{DebugInfo, Source};
-use super::names::{Counters, unit_index};
+use super::names::{Counters, Names, unit_index};
 use super::ops::Lines;
+use super::templates::Templates;
 
 /// A printer that may write does so when it holds this many bytes.
 const FULL: usize = 256 << 10;
@@ -29,33 +30,80 @@ pub struct PrintOptions<'a> {
     pub source_name: &'a str,
 }
 
+/// Gives the text of a unit by its index, if a [`UnitPrinter`] has printed that.
+pub type PrintedUnits<'a> = &'a (dyn Fn(usize) -> Option<io::Result<Vec<u8>>> + Sync);
+
 /// Prints a module that was read from `source`. The text ends with one line break.
 pub fn print(module: &Module, options: PrintOptions, source: &Source, out: &mut (dyn Write + Send)) -> io::Result<()> {
+    print_with(module, options, source, &|_| None, out)
+}
+
+/// [`print`] for a module some of whose units were printed before.
+pub fn print_with(
+    module: &Module,
+    options: PrintOptions,
+    source: &Source,
+    printed: PrintedUnits,
+    out: &mut (dyn Write + Send),
+) -> io::Result<()> {
     let debug_info = options.debug_info.then(|| DebugInfo::new(module, options.source_name, source));
-    let mut printer = Printer::new(&module.context, &module.root);
-    (printer.is_generic, printer.debug_info) = (options.generic, debug_info.as_ref());
-    printer.output = Some(Box::new(Output { units: &module.units, out, gaps: Vec::new(), result: Ok(()) }));
-    Arc::make_mut(&mut printer.names).number_root(&module.root, &module.units);
+    let output = Output { units: &module.units, printed, out, gaps: Vec::new(), places: None, result: Ok(()) };
+    let mut printer = Printer::of_root(module, options.generic, output);
+    printer.debug_info = debug_info.as_ref();
 
     for alias in module.aliases.iter().filter(|alias| options.debug_info || !alias.is_debug_info) {
         [&alias.name, &b" = "[..], &alias.definition, b"\n"].iter().for_each(|text| printer.write(text));
         printer.flush_if_full();
     }
-    for op in module.root.ops(Body::TOP) {
-        printer.op(op);
-        printer.byte(b'\n');
-    }
-    printer.flush();
-    let Some(output) = printer.output else { return Ok(()) };
+    let Some(output) = printer.root() else { return Ok(()) };
     output.result?;
     let mut sections = module.metadata.iter().flat_map(|section| [&b"\n"[..], section, b"\n"]);
     sections.try_for_each(|text| output.out.write_all(text))
 }
 
+/// How each unit is to look. There is `None` for one that is not printed.
+pub fn unit_places(module: &Module, is_generic: bool) -> Vec<Option<UnitPlace>> {
+    let (units, places, out) = (&module.units, Some(vec![None; module.units.len()]), &mut io::sink());
+    let output = Output { units, printed: &|_| None, out, gaps: Vec::new(), places, result: Ok(()) };
+    Printer::of_root(module, is_generic, output).root().and_then(|output| output.places).unwrap_or_default()
+}
+
+/// All that the text of a unit depends on, outside that unit.
+#[derive(Clone, Copy, PartialEq)]
+pub struct UnitPlace {
+    numbers: (u32, Counters),
+    indent: usize,
+    default_dialect: Option<&'static str>,
+}
+
+/// Prints units one at a time, before their module is whole.
+#[derive(Default)]
+pub struct UnitPrinter {
+    names: Arc<Names>,
+    templates: Templates,
+    room: usize,
+}
+
+impl UnitPrinter {
+    pub fn print(&mut self, context: &Context, unit: &Body, place: UnitPlace, is_generic: bool) -> Vec<u8> {
+        let UnitPlace { numbers, indent, default_dialect } = place;
+        let Self { names, templates, room } = std::mem::take(self);
+        let (out, new) = (Vec::with_capacity(room), Printer::new(context, unit));
+        let mut printer = Printer { names, templates, out, indent, default_dialect, is_generic, ..new };
+        printer.unit(numbers);
+        let Printer { names, templates, out, .. } = printer;
+        *self = Self { names, templates, room: FULL.min(out.len() * 5 / 4) };
+        out
+    }
+}
+
 pub struct Output<'a> {
     units: &'a [Body],
+    printed: PrintedUnits<'a>,
     out: &'a mut (dyn Write + Send),
     gaps: Vec<Gap>,
+    /// With these, a unit is not printed, and only its place is noted.
+    places: Option<Vec<Option<UnitPlace>>>,
     /// After a failure, nothing more is written.
     result: io::Result<()>,
 }
@@ -76,10 +124,36 @@ enum Content {
 }
 
 impl<'a> Printer<'a> {
+    fn of_root(module: &'a Module, is_generic: bool, output: Output<'a>) -> Self {
+        let mut printer =
+            Self { is_generic, output: Some(Box::new(output)), ..Self::new(&module.context, &module.root) };
+        Arc::make_mut(&mut printer.names).number_root(&module.root, &module.units);
+        printer
+    }
+
+    fn root(mut self) -> Option<Box<Output<'a>>> {
+        for op in self.body.ops(Body::TOP) {
+            self.op(op);
+            self.byte(b'\n');
+        }
+        self.flush();
+        self.output
+    }
+
+    fn unit(&mut self, numbers: (u32, Counters)) {
+        Arc::make_mut(&mut self.names).number_unit(self.body, numbers);
+        self.body.ops(Body::TOP).for_each(|op| self.op_line(op));
+    }
+
     pub(super) fn leave_gap(&mut self, op: Op) {
         let index = unit_index(self.body, op);
-        let gap = self.gap(Content::Unit { index, numbers: self.names.units[index] });
+        let numbers = self.names.units[index];
+        let gap = self.gap(Content::Unit { index, numbers });
         let Some(output) = &mut self.output else { return };
+        if let Some(places) = &mut output.places {
+            return places[index] =
+                Some(UnitPlace { numbers, indent: gap.indent, default_dialect: gap.default_dialect });
+        }
         let units = output.units;
         if units[index].op_count() < HUGE_BODY {
             return output.gaps.push(gap);
@@ -153,25 +227,31 @@ impl<'a> Printer<'a> {
     }
 
     fn write_with_gaps(&self, output: &mut Output<'a>) -> io::Result<()> {
-        let (units, gaps, text, out) = (output.units, &output.gaps[..], &self.out[..], &mut *output.out);
+        let (units, printed, gaps, text) = (output.units, output.printed, &output.gaps[..], &self.out[..]);
+        let out = &mut *output.out;
         let Self { context, body, is_generic, debug_info, .. } = *self;
         let shared_names = matches!(gaps, [Gap { content: Content::Stretch(_), .. }, ..]).then_some(&self.names);
 
-        let print = |queue: &Queue<Vec<u8>, io::Error>| {
+        let print = |queue: &Queue<io::Result<Vec<u8>>, io::Error>| {
             let names = shared_names.cloned().unwrap_or_default();
             let mut printer = Self { names, is_generic, debug_info, ..Self::new(context, body) };
             let mut room = 0;
             queue.serve(|index| {
+                if let Content::Unit { index, .. } = gaps[index].content
+                    && let Some(text) = printed(index)
+                {
+                    return text;
+                }
                 printer.out.reserve(room);
                 printer.fill(&gaps[index], units);
                 room = FULL.min(printer.out.len() * 5 / 4);
-                std::mem::take(&mut printer.out)
+                Ok(std::mem::take(&mut printer.out))
             });
         };
         let mut written = 0;
         in_order(repeat_n(1, gaps.len()), print, |index, filling| {
             out.write_all(&text[std::mem::replace(&mut written, gaps[index].offset)..gaps[index].offset])?;
-            out.write_all(&filling)
+            out.write_all(&filling?)
         })?;
         out.write_all(&text[written..])
     }
@@ -186,8 +266,7 @@ impl<'a> Printer<'a> {
             Content::Stretch(lines) => self.lines(lines, LINES_A_STRETCH),
             Content::Unit { index, numbers } => {
                 self.body = &units[index];
-                Arc::make_mut(&mut self.names).number_unit(self.body, numbers);
-                units[index].ops(Body::TOP).for_each(|op| self.op_line(op));
+                self.unit(numbers);
             }
         }
     }

@@ -9,7 +9,7 @@ mod templates;
 use std::sync::Arc;
 
 pub use debug_info::Source;
-pub use file::{PrintOptions, print};
+pub use file::{PrintOptions, PrintedUnits, UnitPlace, UnitPrinter, print, print_with, unit_places};
 pub use ops::RegionStyle;
 
 use patternc_ir::{Attr, Body, Context, Op, TermKind, Type, Value};

@@ -10,6 +10,8 @@ use super::Printer;
 const ONE_OF_SEVERAL: u32 = 1 << 31;
 /// For a value that nothing in the body defines.
 const UNNAMED: u32 = u32::MAX;
+/// A table of more names would cost more in memory than spelling each at every use.
+const MAX_SPELLED: u32 = 1 << 10;
 
 #[derive(Clone, Default)]
 pub struct Names {
@@ -25,7 +27,7 @@ pub struct Names {
 }
 
 /// The next `%N` and `%argN`.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub struct Counters {
     value: u32,
     argument: u32,
@@ -75,12 +77,32 @@ impl Printer<'_> {
     #[inline(never)]
     fn shared_name(&mut self, first: Value) {
         let place = self.names.values.get(first.index()).map(|place| place & !ONE_OF_SEVERAL);
-        let known = place.and_then(|place| self.names.spellings.get(place as usize));
-        known.copied().unwrap_or_else(|| Name::new(b"%", first.0)).write(&mut self.out);
+        self.name_at(place.filter(|&place| place != UNNAMED & !ONE_OF_SEVERAL).unwrap_or(2 * first.0));
     }
 
-    #[cold]
+    /// The name that has this place, or would have it, among the spellings.
+    #[inline]
+    fn name_at(&mut self, place: u32) {
+        match (place & 1, place / 2) {
+            (0, number @ 1..100_000_000) => {
+                let digits = eight_digits(number);
+                let zeros = digits.trailing_zeros() / 8;
+                let end = self.out.len() + 9 - zeros as usize;
+                let text = u128::from((digits | u64::from_le_bytes([b'0'; 8])) >> (8 * zeros)) << 8 | u128::from(b'%');
+                self.out.extend_from_slice(&text.to_le_bytes());
+                self.out.truncate(end);
+            }
+            (is_argument, number) => {
+                Name::new(if is_argument == 1 { b"%arg" } else { b"%" }, number).write(&mut self.out)
+            }
+        }
+    }
+
+    #[inline(never)]
     fn unusual_value(&mut self, value: Value) {
+        if let Some(&place @ ..ONE_OF_SEVERAL) = self.names.values.get(value.index()) {
+            return self.name_at(place);
+        }
         let mut results = self.body.results(self.body.defining_op(value));
         let first = if results.len() > 1 { results.next() } else { None };
         if !self.elides_regions && self.names.values.get(value.index()).is_none_or(|&place| place == UNNAMED) {
@@ -117,9 +139,9 @@ impl Names {
         self.spellings.get(*self.values.get(value.index())? as usize)
     }
 
-    /// Makes sure that there are spellings for all the numbers so far.
+    /// Makes sure that there are spellings for the numbers so far.
     fn spell(&mut self, counters: Counters) {
-        for number in self.spellings.len() as u32 / 2..counters.value.max(counters.argument) {
+        for number in self.spellings.len() as u32 / 2..counters.value.max(counters.argument).min(MAX_SPELLED) {
             self.spellings.extend([Name::new(b"%", number), Name::new(b"%arg", number)]);
         }
     }
@@ -194,6 +216,27 @@ impl Name {
     }
 }
 
+/// A byte for each decimal digit, with the first in the lowest. It halves the groups of digits three times.
+#[inline]
+fn eight_digits(number: u32) -> u64 {
+    let fours = u64::from(number / 10_000) | u64::from(number % 10_000) << 32;
+    let hundreds = ((fours * 10_486) >> 20) & 0x7f_0000_007f;
+    let twos = (fours - 100 * hundreds) << 16 | hundreds;
+    let tens = ((twos * 103) >> 10) & 0x000f_000f_000f_000f;
+    (twos - 10 * tens) << 8 | tens
+}
+
 pub fn unit_index(body: &Body, op: Op) -> usize {
     body.slots(op).words[0] as usize
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn eight_digits_are_those_of_the_number() {
+        for number in (0..100_000).chain((100_000..100_000_000).step_by(9_973)).chain([99_999_999]) {
+            let digits = super::eight_digits(number).to_le_bytes().map(|digit| b'0' + digit);
+            assert_eq!(digits, format!("{number:08}").as_bytes());
+        }
+    }
 }

@@ -1,6 +1,6 @@
 //! Ops, blocks and regions.
 
-use patternc_ir::{Attr, Block, Body, Op, OpKind, Region, Str, Value, Word};
+use patternc_ir::{Attr, Block, Body, Op, OpKind, Region, Str, Value, Word, set_bits};
 use patternc_schema::{AttributeKind, EnumDef, EnumStorage, OpDef, Traits};
 use smallvec::SmallVec;
 
@@ -254,7 +254,7 @@ impl<'a> Printer<'a> {
         let (context, body) = (self.context, self.body);
         let mut items = SmallVec::<[(&[u8], Item); 8]>::new();
         let declared = context.op_def(body.kind(op)).map_or(&[][..], |def| def.attributes);
-        for (slot, attribute) in declared.iter().enumerate().filter(|(slot, _)| mask >> slot & 1 != 0) {
+        for (slot, attribute) in set_bits(mask).filter_map(|slot| Some((slot, declared.get(slot)?))) {
             let word = body.slots(op).get(slot).filter(|&word| word != 0 || attribute.kind != AttributeKind::Unit);
             items.extend(word.map(|word| (attribute.name.as_bytes(), Item::Declared(&attribute.kind, word))));
         }

@@ -43,9 +43,8 @@ impl Printer<'_> {
     /// Prints what follows an op's results.
     #[inline(always)]
     pub(super) fn by_template(&mut self, op: Op) {
-        let Some(key) = &Switch::PrintShapes.is_on().then(|| OpShape::of(self.body, op)).flatten() else {
-            return self.name_and_parts(op);
-        };
+        let shape = if Switch::PrintShapes.is_on() { OpShape::of(self.body, op) } else { None };
+        let Some(key) = &shape else { return self.name_and_parts(op) };
         let known = self.templates.known.get(key).copied();
         if let Some(template) =
             known.filter(|known| known.dialect == ANY_DIALECT || known.dialect == self.dialect_mark())

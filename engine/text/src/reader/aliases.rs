@@ -20,7 +20,8 @@ pub type Aliases<'a> = FxHashMap<&'a [u8], Meaning>;
 #[derive(Clone, Copy)]
 pub struct Meaning {
     pub term: Term,
-    at: Loc,
+    /// Where its name is.
+    pub at: Loc,
     depth: u32,
 }
 

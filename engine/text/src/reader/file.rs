@@ -5,9 +5,8 @@ use std::sync::Arc;
 
 use patternc_ir::fault::Fault;
 use patternc_ir::{Alias, Attr, Body, Context, Dialects, Loc, Module, NewOp, Op};
-use rustc_hash::FxHashMap;
 
-use super::{Found, Reader, aliases, foreign};
+use super::{Reader, Unread, foreign};
 use crate::lexer::{END, METADATA, hex_byte, lossy};
 use crate::{Result, new_context};
 
@@ -16,10 +15,7 @@ use crate::{Result, new_context};
 /// Ops at the top level are put in a `builtin.module`, unless they are exactly one. Input that nests as deep as
 /// [`super::MAX_NESTING`] needs more stack than threads have by default, on this thread and on rayon's.
 pub fn read(dialects: Arc<dyn Dialects>, source: &[u8], range: Range<usize>) -> Result<Module> {
-    if source.len() >= u32::MAX as usize {
-        return Err(Fault::new(Loc(0), "this file is larger than the limit of 4 GB").help("split it into modules"));
-    }
-    let source = &source[..range.end];
+    let source = within_limit(source, range.end)?;
     let start = after_byte_order_mark(source, range.start);
     // The cuts are guesses, and a fault in a unit need not be the first. One reader alone settles both.
     read_module(new_context(dialects.clone()), source, start, true)
@@ -32,65 +28,68 @@ pub fn after_byte_order_mark(source: &[u8], start: usize) -> usize {
     start + if source[start..].starts_with(b"\xef\xbb\xbf") { 3 } else { 0 }
 }
 
-/// A module that is read without being held: only the ops at the top of its units are, without what is in them.
-pub struct Skeleton<'a> {
-    pub root: Body,
-    pub units: Vec<Body>,
-    reader: Reader<'a>,
-    found: Found,
-}
-
-impl<'a> Skeleton<'a> {
-    /// Unlike those of [`read`], its faults and those of [`Skeleton::visit_units`] may come from a wrong cut.
-    pub fn read(context: &'a Context, source: &'a [u8], start: usize) -> Result<Self> {
-        let mut reader = Reader::new(context, source, after_byte_order_mark(source, start));
-        reader.units = Some(Vec::new());
-        let (mut root, _) = reader.top_level(&mut Vec::new(), &mut Vec::new())?;
-        wrap_in_module(context, &mut root, Loc(start as u32));
-        let units = reader.read_units(true, &mut Found::default(), || |_, part: Part| Ok(part.0))?;
-        Ok(Self { root, units, found: std::mem::take(&mut reader.found), reader })
-    }
-
-    /// Reads each unit in full, shows it and its index to that thread's visitor, and drops it.
-    pub fn visit_units<V: FnMut(usize, &mut Body) -> Result<()>>(
-        mut self,
-        visitor: impl Fn() -> V + Sync,
-    ) -> Result<()> {
-        let (units, places) =
-            (&self.units, |body: &Body| body.ops(Body::TOP).map(|op| body.loc(op)).collect::<Vec<_>>());
-        let checking = || {
-            let mut visit = visitor();
-            move |index: usize, (mut body, _): Part| match places(&body) == places(&units[index]) {
-                true => visit(index, &mut body),
-                false => Err(Fault::new(body.loc(body.first_op(Body::TOP)), "a region was skipped too far")),
-            }
-        };
-        self.reader.read_units(false, &mut self.found, checking).map(drop)
-    }
-}
-
 /// A body, and the locations that were written in it.
-pub(super) type Part = (Body, Vec<(Loc, Attr)>);
+pub type Part = (Body, Vec<(Loc, Attr)>);
 
 fn read_module(context: Context, source: &[u8], start: usize, in_units: bool) -> Result<Module> {
-    let mut reader = Reader::new(&context, source, start);
-    reader.units = in_units.then(Vec::new);
-    let (mut aliases, mut metadata) = (Vec::new(), Vec::new());
-    let (mut root, root_locations) = reader.top_level(&mut aliases, &mut metadata)?;
-    let mut found = std::mem::take(&mut reader.found);
-    let parts = reader.read_units(false, &mut found, || |_, part| Ok(part))?;
-    drop(reader);
-    aliases::keep_named_locations(&context, &mut aliases, &found.may_name_locations);
+    Outline::with(context, source, start, in_units)?.whole()
+}
 
-    let (units, mut written): (Vec<_>, Vec<_>) = parts.into_iter().unzip();
-    written.push(root_locations);
-    let mut locations = FxHashMap::default();
-    locations.reserve(written.iter().map(Vec::len).sum());
-    locations.extend(written.into_iter().flatten());
-    // A module that was not written must not take the location of the first op.
-    let loc = if locations.contains_key(&Loc(start as u32)) { source.len() } else { start };
-    wrap_in_module(&context, &mut root, Loc(loc as u32));
-    Ok(Module { context, root, units, aliases, locations, metadata, symbols: None })
+/// A module whose top level has been read, and whose units have only been skimmed. Unlike those of [`read`], a fault in
+/// what is made of it may come from a wrong cut.
+pub struct Outline<'a> {
+    module: Module,
+    start: usize,
+    pub unread: Unread<'a>,
+}
+
+impl<'a> Outline<'a> {
+    pub fn read(dialects: Arc<dyn Dialects>, source: &'a [u8], range: Range<usize>) -> Result<Self> {
+        let source = within_limit(source, range.end)?;
+        Self::with(new_context(dialects), source, after_byte_order_mark(source, range.start), true)
+    }
+
+    pub fn whole(self) -> Result<Module> {
+        self.fill(false).map(|(module, unread)| unread.finish(module))
+    }
+
+    /// The module with the ops at the top of its units, and nothing of what is in them.
+    pub fn skeleton(self) -> Result<(Module, Unread<'a>)> {
+        self.fill(true)
+    }
+
+    fn with(context: Context, source: &'a [u8], start: usize, in_units: bool) -> Result<Self> {
+        let mut reader = Reader::new(&context, source, start);
+        reader.units = in_units.then(Vec::new);
+        let (mut aliases, mut metadata) = (Vec::new(), Vec::new());
+        let (root, locations) = reader.top_level(&mut aliases, &mut metadata)?;
+        let (unread, locations) = (Unread::after(reader, source), locations.into_iter().collect());
+        let module = Module { context, root, units: Vec::new(), aliases, locations, metadata, symbols: None };
+        Ok(Self { module, start, unread })
+    }
+
+    fn fill(self, skips_regions: bool) -> Result<(Module, Unread<'a>)> {
+        let (Self { mut module, start, mut unread }, mut written) = (self, Vec::new());
+        let keep = |_, (body, locations)| {
+            module.units.push(body);
+            written.push(locations);
+            Ok(())
+        };
+        unread.read_units(&module.context, skips_regions, || |_, part| Ok(part), keep)?;
+        module.locations.reserve(written.iter().map(Vec::len).sum());
+        module.locations.extend(written.into_iter().flatten());
+        // A module that was not written must not take the location of the first op.
+        let loc = if module.locations.contains_key(&Loc(start as u32)) { unread.source.len() } else { start };
+        wrap_in_module(&module.context, &mut module.root, Loc(loc as u32));
+        Ok((module, unread))
+    }
+}
+
+fn within_limit(source: &[u8], end: usize) -> Result<&[u8]> {
+    if source.len() >= u32::MAX as usize {
+        return Err(Fault::new(Loc(0), "this file is larger than the limit of 4 GB").help("split it into modules"));
+    }
+    Ok(&source[..end])
 }
 
 fn wrap_in_module(context: &Context, body: &mut Body, loc: Loc) {

@@ -24,12 +24,13 @@ use std::ops::{Deref, DerefMut};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use draft::Draft;
-pub use file::{Skeleton, after_byte_order_mark, read};
+pub use file::{Outline, Part, after_byte_order_mark, read};
 pub use foreign::recognize;
 pub use fragments::{LoneOp, OLD};
 pub use locations::Location;
 pub use names::{Argument, Use};
 pub use skim::braces_end;
+pub use units::Unread;
 
 use patternc_ir::{Attr, Body, Context, Loc, Term, TermKind, Type};
 

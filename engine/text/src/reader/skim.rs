@@ -2,10 +2,10 @@
 //!
 //! This is a guess. It is trusted only once each run has been read and has ended exactly there.
 
-use memchr::{memchr, memchr3};
 use patternc_ir::cache::threshold;
 use patternc_ir::{Block, NewOp, OpKind, Slots};
 use patternc_schema::Traits;
+use wide::u8x16;
 
 use super::Reader;
 use super::ops::Place;
@@ -115,22 +115,29 @@ impl Reader<'_> {
 /// Where the `{` at `position` is closed.
 pub fn braces_end(source: &[u8], mut position: usize) -> Option<usize> {
     let mut depth = 0usize;
-    let mut stop = position;
     loop {
-        if stop < position {
-            stop = position + memchr3(b'{', b'}', b'"', &source[position..])?;
-        }
-        if let Some(offset) = memchr(b'/', &source[position..stop]) {
-            let slash = position + offset;
-            position = if source[slash + 1] == b'/' { line_end(source, slash) } else { slash + 1 };
-            continue;
-        }
+        let stop = next_stop(source, position)?;
         position = stop + 1;
         match source[stop] {
             b'{' => depth += 1,
             b'}' if depth == 1 => return Some(position),
             b'}' => depth -= 1,
-            _ => position = string_end(source, stop)?,
+            b'"' => position = string_end(source, stop)?,
+            _ if source.get(position) == Some(&b'/') => position = line_end(source, stop),
+            _ => {}
         }
     }
+}
+
+/// The next brace, quote or slash. They are a few lines apart, too near for `memchr` to pay for its calls.
+#[inline(always)]
+fn next_stop(source: &[u8], mut position: usize) -> Option<usize> {
+    while let Some(&bytes) = source.get(position..)?.first_chunk() {
+        let is = |byte| u8x16::new(bytes).cmp_eq(u8x16::splat(byte));
+        match (is(b'{') | is(b'}') | is(b'"') | is(b'/')).move_mask() {
+            0 => position += bytes.len(),
+            stops => return Some(position + stops.trailing_zeros() as usize),
+        }
+    }
+    source[position..].iter().position(|byte| b"{}\"/".contains(byte)).map(|offset| position + offset)
 }

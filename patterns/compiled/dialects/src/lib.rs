@@ -2,4 +2,4 @@
 
 #![cfg(not(live_rules))]
 
-patternc_family::family!(code: ["dialects/arith.pdl", "dialects/cf.pdl", "dialects/func.pdl", "dialects/llvm.pdl", "dialects/memref.pdl", "dialects/scf.pdl"], matchers: []);
+patternc_family::family!(code: ["dialects/arith.pdl", "dialects/cf.pdl", "dialects/func.pdl", "dialects/llvm", "dialects/memref", "dialects/scf.pdl", "dialects/builtin.pdl"], matchers: []);

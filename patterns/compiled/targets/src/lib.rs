@@ -2,4 +2,4 @@
 
 #![cfg(not(live_rules))]
 
-patternc_family::family!(code: [], matchers: ["lowerings/gpu/", "lowerings/spirv/", "lowerings/xla/", "lowerings/vector/", "lowerings/complex/"]);
+patternc_family::family!(code: [], matchers: ["lowerings/gpu/", "lowerings/spirv/", "lowerings/xla/", "lowerings/vector/", "lowerings/complex/", "transforms/"]);
