@@ -14,7 +14,7 @@ use super::outline::{Outline, Place, Role, Statement};
 use super::plans::{Plans, Template};
 use super::scanner::{Extent, scan};
 use super::shapes::Shapes;
-use super::terms::{DictionaryKey, Respelled};
+use super::terms::Respelled;
 use super::tokens::{Token, token, tokens};
 
 /// What a session makes along the way. It outlives the session, so that it can be borrowed like the file's own text.
@@ -64,8 +64,6 @@ pub struct Session<'a> {
     pub dialect_names: FxHashMap<&'a [u8], &'a [u8]>,
     pub op_names: FxHashMap<NameKey<'a>, Named<'a>>,
     pub respelled: FxHashMap<&'a [u8], Respelled<'a>>,
-    pub canonical: FxHashMap<&'a [u8], &'a [u8]>,
-    pub dictionaries: FxHashMap<DictionaryKey<'a>, Respelled<'a>>,
     /// More was asked about what is around the op at hand, so its text does not settle what becomes of it.
     pub has_looked_around: bool,
 }
@@ -105,8 +103,6 @@ impl<'a> Session<'a> {
             dialect_names: FxHashMap::default(),
             op_names: FxHashMap::default(),
             respelled: FxHashMap::default(),
-            canonical: FxHashMap::default(),
-            dictionaries: FxHashMap::default(),
             has_looked_around: false,
         }
     }
@@ -155,7 +151,7 @@ impl<'a> Session<'a> {
         }
         // What was found out about a text with this name in it no longer holds.
         self.plans.forget();
-        (self.respelled, self.canonical, self.dictionaries) = Default::default();
+        self.respelled = Default::default();
         self.aliases.insert(name);
         self.lossy_aliases.remove(name);
         // One that cannot be read matters only where a rule needs it, and is reported there.

@@ -18,9 +18,6 @@ use super::{Session, Why};
 /// The builtin types that hold others. Words inside them belong to no dialect.
 const CONTAINERS: [&[u8]; 4] = [b"memref", b"tensor", b"vector", b"tuple"];
 
-/// A dictionary, its op, its subject and its form, and where the nested symbols in it are defined.
-pub type DictionaryKey<'a> = ([&'a [u8]; 4], Vec<Option<usize>>);
-
 #[derive(Clone, Copy)]
 pub struct Respelled<'a> {
     pub text: &'a [u8],
@@ -69,13 +66,6 @@ impl<'a> Session<'a> {
         if has_paths && self.is_in_check_line() {
             return Err("it names nested symbols, which may be printed otherwise".into());
         }
-        let nested = if has_paths { super::ops::paths(text) } else { Vec::new() };
-        let start =
-            |path: &Vec<_>| place.0.symbol(place.1, path).map(|(outline, index)| outline.statements[index].start);
-        let key = ([text, op, subject, form], nested.iter().map(start).collect());
-        if let Some(&known) = self.dictionaries.get(&key) {
-            return Ok(known);
-        }
         let (context, dictionary) = (self.context, Dictionary::new(self.with_new_dialects(text)?));
         let values: Vec<Attr> = dictionary.entries.iter().map(|entry| self.value(entry).unwrap_or_default()).collect();
         let names = dictionary.entries.iter().map(|entry| context.string(entry.name));
@@ -116,11 +106,7 @@ impl<'a> Session<'a> {
             });
         }
         let edited = self.keep(dictionary.edited(&texts, &added.iter().map(Vec::as_slice).collect::<Vec<_>>()));
-        let result = self.respell(edited)?;
-        if Switch::MigrateDictionaries.is_on() {
-            self.dictionaries.insert(key, result);
-        }
-        Ok(result)
+        self.respell(edited)
     }
 
     /// Asks for `#name = ...` at the top of a part of the file.
@@ -142,9 +128,6 @@ impl<'a> Session<'a> {
 
     /// How today's printer would write a type or attribute, whichever way and through whichever aliases it is written.
     pub(super) fn canonical(&mut self, text: &'a [u8]) -> &'a [u8] {
-        if let Some(known) = self.canonical.get(text) {
-            return known;
-        }
         let (context, reader) = (self.context, self.old.point_at(text));
         let term = if reader.at_type() { reader.ty().map(Term::from) } else { reader.attribute().map(Term::from) };
         let term = term.ok().filter(|_| reader.at_end());
@@ -152,11 +135,7 @@ impl<'a> Session<'a> {
         let term =
             term.and_then(|term| if is_type { self.convert(term.into()).ok().map(Term::from) } else { Some(term) });
         let printed = term.map_or(text, |term| context.text(term));
-        let printed = self.respell(printed).map_or(printed, |new| new.text);
-        if Switch::MigrateCanonical.is_on() {
-            self.canonical.insert(text, printed);
-        }
-        printed
+        self.respell(printed).map_or(printed, |new| new.text)
     }
 
     /// Respells from `position` to the end of the text. `inside` has the dialect of the enclosing term, and the depth.
