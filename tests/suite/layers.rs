@@ -1,9 +1,13 @@
 //! Cargo keeps the crates free of cycles. This does the same for the modules of the largest.
 
+use std::path::Path;
+
 use crate::support::{files, read};
 
 /// Each may use only those of the rows above.
-const LAYERS: [&[&str]; 7] = [
+type Layers = &'static [&'static [&'static str]];
+
+const REWRITE: Layers = &[
     &["bodies", "caches", "evaluator", "graphviz", "rewriter"],
     &["machine"],
     &["verify"],
@@ -13,16 +17,69 @@ const LAYERS: [&[&str]; 7] = [
     &["stream", "lib"],
 ];
 
+const MIGRATE: Layers = &[
+    &["ids", "migration", "tokens", "why"],
+    &["dictionary", "splits"],
+    &["outline"],
+    &["plans", "shapes"],
+    &["edits", "scanner"],
+    &["earlier", "read_back", "write"],
+    &["session"],
+    &["questions"],
+    &["names"],
+    &["facts", "terms"],
+    &["merge", "printing", "scanning"],
+    &["reading"],
+    &["gather", "ops"],
+    &["statements"],
+    &["walk"],
+    &["checks", "code"],
+    &["commands"],
+    &["file"],
+    &["lib"],
+];
+
+fn first_word(text: &str) -> &str {
+    text.split(|it: char| !it.is_alphabetic() && it != '_').next().unwrap()
+}
+
+/// The text of each file, with the module at the crate's top that it belongs to.
+fn modules(folder: &str) -> Vec<(String, String)> {
+    let module = |path: &Path| first_word(path.strip_prefix(folder).unwrap().to_str().unwrap()).to_owned();
+    files(folder).into_iter().map(|path| (module(&path), read(&path))).collect()
+}
+
+fn assert_may_use(layers: Layers, own: &str, used: &str) {
+    let layer = |module| layers.iter().position(|row| row.contains(&module)).expect(module);
+    assert!(used == own || layer(used) < layer(own), "`{own}` uses `{used}`");
+}
+
 #[test]
-fn each_module_that_runs_rules_uses_only_those_below_it() {
-    let layer = |module: &str| {
-        LAYERS.iter().position(|row| row.contains(&module)).unwrap_or_else(|| panic!("`{module}` is in no layer"))
-    };
-    let first_word = |text: &str| text.split(|it: char| !it.is_alphabetic() && it != '_').next().unwrap().to_owned();
-    for path in files("engine/rewrite/src") {
-        let own = first_word(path.strip_prefix("engine/rewrite/src").unwrap().to_str().unwrap());
-        for used in read(&path).split("crate::").skip(1).map(first_word) {
-            assert!(used == own || layer(&used) < layer(&own), "{} uses `{used}`", path.display());
+fn each_module_uses_only_those_below_it() {
+    for (folder, layers) in [("engine/rewrite/src", REWRITE), ("engine/migrate/src", MIGRATE)] {
+        for (own, text) in modules(folder) {
+            for path in text.split("crate::").skip(1) {
+                let group = path.strip_prefix('{').map(|rest| rest.split('}').next().unwrap().split(", ").collect());
+                let used: Vec<&str> = group.unwrap_or_else(|| vec![path]);
+                used.into_iter().for_each(|used| assert_may_use(layers, &own, first_word(used)));
+            }
+        }
+    }
+}
+
+/// Many modules add methods to a migration's `Session`, and a call of one needs no import.
+#[test]
+fn a_session_calls_only_the_methods_of_modules_below() {
+    let mut sessions = Vec::new();
+    for (own, text) in modules("engine/migrate/src") {
+        let blocks = text.split("impl<'a> Session<'a> {").skip(1);
+        sessions.extend(blocks.map(|rest| (own.clone(), rest.split("\n}").next().unwrap().to_owned())));
+    }
+    assert!(!sessions.is_empty());
+    for (definer, block) in &sessions {
+        for call in block.split("pub fn ").skip(1).map(|rest| format!("self.{}(", first_word(rest))) {
+            let callers = sessions.iter().filter(|other| other.1.contains(&call));
+            callers.for_each(|(own, _)| assert_may_use(MIGRATE, own, definer));
         }
     }
 }

@@ -9,36 +9,37 @@ use patternc_ir::fault::Fault;
 use patternc_ir::in_order::{Queue, in_order};
 use rustc_hash::FxHashMap;
 
-use super::edits::{Mark, NewAlias, Reports};
-use super::outline::{Outline, Role};
-use super::scanner::Extent;
-use super::session::Store;
-use super::terms::{alias_name, cannot_define};
-use super::tokens::Splice;
-use super::write::{line_break, write};
-use super::{Cause, Migration, Session};
+use crate::edits::{NewAlias, Reports, Slot};
+use crate::ids::RegionId;
+use crate::migration::Migration;
+use crate::outline::{StatementKind, TextOutline};
+use crate::scanner::Extent;
+use crate::session::{Session, Store};
+use crate::tokens::{Splice, alias_name};
+use crate::why::{Cause, cannot_define};
+use crate::write::{line_break, write};
 
 /// The new text. Each run is added as soon as those before it are, so that its memory serves the next.
 #[derive(Default)]
-struct Output {
+struct NewText {
     text: Vec<u8>,
     reports: Reports,
     /// Where each part of the file starts in `text`.
-    parts: FxHashMap<usize, usize>,
+    parts: FxHashMap<RegionId, usize>,
     /// The new text outside the runs, and how much of it has been added.
     frame: Vec<u8>,
     copied: usize,
     /// The places in `frame` that have not been passed, from the last.
-    marks: Vec<(Mark, usize)>,
+    marks: Vec<(Slot, usize)>,
 }
 
-pub struct Code {
+pub struct MigratedCode {
     /// `None` if it needs nothing.
     pub text: Option<Vec<u8>>,
     pub reports: Reports,
 }
 
-pub fn migrate(rules: &Migration, source: &[u8]) -> Result<Code, Vec<Fault>> {
+pub fn migrate(rules: &Migration, source: &[u8]) -> Result<MigratedCode, Vec<Fault>> {
     let store = Store::new(rules);
     let mut session = Session::new(rules, source, &store);
     let outline = session.outline(source, 0, Extent::Top, None).map_err(|fault| vec![*fault])?;
@@ -49,12 +50,12 @@ pub fn migrate(rules: &Migration, source: &[u8]) -> Result<Code, Vec<Fault>> {
         write(&outline, &edits, |mark, position| marks.push((mark, position))).unwrap_or_else(|| source.to_vec());
     marks.reverse();
     let text = Vec::with_capacity(source.len());
-    let mut output = Output { text, reports: edits.reports, frame, marks, ..Output::default() };
+    let mut output = NewText { text, reports: edits.reports, frame, marks, ..NewText::default() };
     output.reach_next_run();
     migrate_runs(rules, &outline, &edits.runs, session.added_values, &mut output);
     output.add_aliases();
 
-    let Output { text, mut reports, .. } = output;
+    let NewText { text, mut reports, .. } = output;
     let mut refusals = Vec::new();
     reports.errors.sort_by_key(|error| error.1.at);
     for (cause, fault) in std::mem::take(&mut reports.errors) {
@@ -64,16 +65,20 @@ pub fn migrate(rules: &Migration, source: &[u8]) -> Result<Code, Vec<Fault>> {
             Cause::NeedsRelease => reports.doubts.push(fault),
         }
     }
-    if refusals.is_empty() { Ok(Code { text: (text != source).then_some(text), reports }) } else { Err(refusals) }
+    if refusals.is_empty() {
+        Ok(MigratedCode { text: (text != source).then_some(text), reports })
+    } else {
+        Err(refusals)
+    }
 }
 
 /// Each thread keeps one session for all the runs that it takes. `added_values` have been named outside them.
 fn migrate_runs(
     rules: &Migration,
-    file: &Outline,
-    runs: &[(Range<usize>, usize)],
+    file: &TextOutline,
+    runs: &[(Range<usize>, RegionId)],
     added_values: usize,
-    output: &mut Output,
+    output: &mut NewText,
 ) {
     let work = |queue: &Queue<(Vec<u8>, Reports), Infallible>| {
         let store = Store::new(rules);
@@ -94,7 +99,7 @@ fn migrate_runs(
     };
     // A session cannot go back past an alias, so with one among the runs they are all taken in order.
     let among = runs.first().zip(runs.last()).map_or(0..0, |(first, last)| first.0.start..last.0.start);
-    let is_free = !file.statements.iter().any(|it| it.role == Role::Alias && among.contains(&it.start));
+    let is_free = !file.statements.iter().any(|it| it.role == StatementKind::Alias && among.contains(&it.start));
     let sizes = runs.iter().map(|run| if is_free { run.0.len() } else { 1 });
     let Ok(()) = in_order(sizes, work, |_, (text, reports)| {
         output.add_run(&text, reports);
@@ -102,7 +107,7 @@ fn migrate_runs(
     });
 }
 
-impl Output {
+impl NewText {
     fn add_run(&mut self, text: &[u8], reports: Reports) {
         self.text.extend_from_slice(text);
         self.reports.add(reports);
@@ -112,9 +117,9 @@ impl Output {
     /// Adds the frame as far as the next run, or to its end.
     fn reach_next_run(&mut self) {
         loop {
-            let (mark, position) = self.marks.pop().unwrap_or((Mark::Run, self.frame.len()));
+            let (mark, position) = self.marks.pop().unwrap_or((Slot::Run, self.frame.len()));
             self.text.extend_from_slice(&self.frame[std::mem::replace(&mut self.copied, position)..position]);
-            let Mark::Part(part) = mark else { return };
+            let Slot::Part(part) = mark else { return };
             self.parts.insert(part, self.text.len());
         }
     }

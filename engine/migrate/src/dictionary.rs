@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::tokens::{tokens, unquoted};
+use crate::tokens::{Token, comments, pieces, tokens, unquoted};
 
 pub struct Dictionary<'t> {
     text: &'t [u8],
@@ -51,7 +51,7 @@ impl<'t> Dictionary<'t> {
             let separator = &self.text[previous..entry.range.start];
             if text.is_some() && count > 0 {
                 out.extend_from_slice(separator);
-            } else if let Some(comment) = super::tokens::comments(separator).next() {
+            } else if let Some(comment) = comments(separator).next() {
                 out.extend_from_slice(&separator[comment.start..]);
             }
             out.extend(text.iter().flatten());
@@ -65,4 +65,20 @@ impl<'t> Dictionary<'t> {
         out.extend_from_slice(&self.text[end..]);
         if count == 0 && !self.entries.is_empty() && !out.contains(&b'/') { Vec::new() } else { out }
     }
+}
+
+pub fn dictionaries(text: &[u8]) -> Vec<Token> {
+    if text.contains(&b'{') {
+        pieces(text).filter(|piece| piece.is(b'{') && piece.end > piece.start + 2).collect()
+    } else {
+        Vec::new()
+    }
+}
+
+pub fn has_properties(text: &[u8]) -> bool {
+    dictionaries(text).into_iter().any(|dictionary| is_properties(text, dictionary))
+}
+
+pub fn is_properties(text: &[u8], dictionary: Token) -> bool {
+    text[..dictionary.start].trim_ascii_end().ends_with(b"<")
 }

@@ -2,17 +2,18 @@
 
 use patternc_ir::{Attr, OpKind, TermKind};
 
-use super::Session;
-use super::merge::has_properties;
-use super::outline::Outline;
-use super::tokens::{Kind, tokens};
+use crate::dictionary::has_properties;
+use crate::ids::StatementId;
+use crate::outline::TextOutline;
+use crate::session::Session;
+use crate::tokens::{TokenKind, tokens};
 
 impl<'a> Session<'a> {
     /// The attributes to give a statement that is read as an op of this kind. `text` is from its name on.
-    pub(super) fn facts(
+    pub fn facts(
         &mut self,
-        outline: &Outline<'a>,
-        index: usize,
+        outline: &TextOutline<'a>,
+        index: StatementId,
         kind: OpKind,
         text: &[u8],
     ) -> Vec<(&'static [u8], Attr)> {
@@ -30,7 +31,7 @@ impl<'a> Session<'a> {
                 "previous_name" => self.name_of(outline, outline.previous(index)),
                 "entry_arguments" => {
                     let list = &outline.text[outline.entry_arguments(index).unwrap_or(0..0)];
-                    let count = tokens(list, 0).filter(|token| token.kind == Kind::Value).count();
+                    let count = tokens(list, 0).filter(|token| token.kind == TokenKind::Value).count();
                     Some(self.string_attribute(count.to_string().as_bytes()))
                 }
                 _ => None,
@@ -40,16 +41,16 @@ impl<'a> Session<'a> {
         facts
     }
 
-    fn name_of(&mut self, outline: &Outline<'a>, statement: Option<usize>) -> Option<Attr> {
+    fn name_of(&mut self, outline: &TextOutline<'a>, statement: Option<StatementId>) -> Option<Attr> {
         self.has_looked_around = true;
         let name = self.named(outline, statement?).ok()?.name;
         Some(self.string_attribute(name))
     }
 
     /// Whether it starts a FileCheck line, and such an op has changed in the code. The lines before then tell its place.
-    fn follows_changed_op(&self, outline: &Outline<'a>, index: usize) -> bool {
+    fn follows_changed_op(&self, outline: &TextOutline<'a>, index: StatementId) -> bool {
         let name = &outline.text[outline.statements[index].name.clone()];
-        index == 0 && self.evidence.is_some_and(|evidence| evidence.changed.contains(name))
+        index == StatementId::FIRST && self.evidence.is_some_and(|evidence| evidence.changed.contains(name))
     }
 
     fn string_attribute(&self, text: &[u8]) -> Attr {

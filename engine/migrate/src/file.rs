@@ -3,34 +3,26 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use memchr::memmem;
 use patternc_ir::Loc;
 use patternc_ir::fault::Fault;
+use patternc_text as text;
 use rayon::prelude::*;
 
-use super::code::{self, Code};
-use super::commands::{self, Script};
-use super::edits::Names;
-use super::gather::gather;
-use super::tokens::{Kind, bare_token, comments, unquoted};
-use super::{Migrated, Migration, TODAY, Unchecked, checks};
-
-pub const SPLIT_MARKER: &[u8] = b"// -----";
-
-/// What the code of all the parts shows about the file.
-#[derive(Default)]
-pub struct Evidence {
-    /// Whether the user has named a release, or some code has changed.
-    pub is_old: bool,
-    /// The ops, types and attributes that have changed, as they were written.
-    pub changed: Names,
-}
+use crate::code::MigratedCode;
+use crate::commands::Script;
+use crate::earlier::Evidence;
+use crate::edits::NameSet;
+use crate::gather::gather;
+use crate::migration::{Migration, TODAY};
+use crate::splits::{is_meant_to_fail, parts, shifted};
+use crate::tokens::{TokenKind, bare_token, unquoted};
+use crate::{checks, code, commands, splits};
 
 /// A stretch of the file that is migrated by itself.
-struct Part {
+struct Split {
     range: Range<usize>,
     /// `None` if it is wrong on purpose, and is left as it is.
-    code: Option<Code>,
+    code: Option<MigratedCode>,
 }
 
 /// The text has no byte-order mark.
@@ -39,11 +31,11 @@ pub fn migrate(rules: &Migration, source: &[u8]) -> Result<Migrated, Vec<Fault>>
     let (mut parts, mut warnings) = migrate_code(rules, source, script.splits_input())?;
     let (mut evidence, mut undeclared) = (
         Evidence { is_old: rules.release.is_some_and(|release| release < TODAY), ..Evidence::default() },
-        Names::new(),
+        NameSet::new(),
     );
     let mut doubts = Vec::new();
-    for Part { range, code } in &mut parts {
-        let Some(Code { text, reports }) = code else { continue };
+    for Split { range, code } in &mut parts {
+        let Some(MigratedCode { text, reports }) = code else { continue };
         doubts.extend(shifted(std::mem::take(&mut reports.doubts), range.start));
         evidence.is_old |= text.is_some();
         evidence.changed.append(&mut reports.changed);
@@ -57,9 +49,9 @@ pub fn migrate(rules: &Migration, source: &[u8]) -> Result<Migrated, Vec<Fault>>
     }
 
     let plan = commands::plan(rules, source, &script, &evidence);
-    let finish = |Part { range, code }: Part| {
+    let finish = |Split { range, code }: Split| {
         let old = &source[range.clone()];
-        let Some(Code { text, reports }) = code else { return (range, None, Vec::new()) };
+        let Some(MigratedCode { text, reports }) = code else { return (range, None, Vec::new()) };
         let (checked, stale) = checks::migrate(rules, old, text.as_deref(), &reports, &plan.prefixes, &evidence);
         let text = checked.or(text);
         let gathered = gather(rules, text.as_deref().unwrap_or(old), &reports.gathered);
@@ -84,10 +76,10 @@ pub fn migrate(rules: &Migration, source: &[u8]) -> Result<Migrated, Vec<Fault>>
 
 /// A marker may also be a mere ornament, with names that reach across it. So the parts are only taken apart if a
 /// command says so, or if the whole fails and one of them is meant to.
-fn migrate_code(rules: &Migration, source: &[u8], is_split: bool) -> Result<(Vec<Part>, Vec<Fault>), Vec<Fault>> {
+fn migrate_code(rules: &Migration, source: &[u8], is_split: bool) -> Result<(Vec<Split>, Vec<Fault>), Vec<Fault>> {
     if !is_split {
         match code::migrate(rules, source) {
-            Ok(code) => return Ok((vec![Part { range: 0..source.len(), code: Some(code) }], Vec::new())),
+            Ok(code) => return Ok((vec![Split { range: 0..source.len(), code: Some(code) }], Vec::new())),
             Err(errors) if !is_meant_to_fail(source) => return Err(errors),
             Err(_) => {}
         }
@@ -103,41 +95,19 @@ fn migrate_code(rules: &Migration, source: &[u8], is_split: bool) -> Result<(Vec
             })),
             false => errors.extend(shifted(found, range.start)),
         });
-        parts.push(Part { range, code: code.ok() });
+        parts.push(Split { range, code: code.ok() });
     }
     if errors.is_empty() { Ok((parts, warnings)) } else { Err(errors) }
 }
 
-/// Each but the first starts with its marker.
-pub fn parts(text: &[u8]) -> Vec<Range<usize>> {
-    let is_marker =
-        |it: &Range<usize>| text[it.clone()].strip_prefix(SPLIT_MARKER).is_some_and(|it| !it.starts_with(b"-"));
-    let mut bounds = vec![0];
-    bounds.extend(comments(text).filter(is_marker).map(|marker| marker.start).chain([text.len()]));
-    bounds.windows(2).map(|pair| pair[0]..pair[1]).collect()
-}
-
-pub fn is_meant_to_fail(text: &[u8]) -> bool {
-    memmem::find(text, b"expected-error").is_some()
-}
-
-/// Faults whose places were counted from `start`.
-pub fn shifted(faults: impl IntoIterator<Item = Fault>, start: usize) -> impl Iterator<Item = Fault> {
-    faults.into_iter().map(move |mut fault| {
-        fault.at.0 += start as u32;
-        fault.related.iter_mut().for_each(|related| related.0.0 += start as u32);
-        fault
-    })
-}
-
 /// For each dialect, where the first of these names stands. Threads meet them in no fixed order, so they are sought.
-fn first_uses(text: &[u8], names: &Names) -> Vec<Unchecked> {
+fn first_uses(text: &[u8], names: &NameSet) -> Vec<Unchecked> {
     let dialect = |name: &[u8]| String::from_utf8_lossy(name.split(|&byte| byte == b'.').next().unwrap_or(name)).into();
     let mut places: BTreeMap<String, Option<usize>> = names.iter().map(|name| (dialect(name), None)).collect();
     let (mut missing, mut position) = (places.len(), 0);
     while let Some(next) = bare_token(text, position).filter(|_| missing > 0) {
         position = next.end;
-        let name = unquoted(&text[next.start + usize::from(next.kind == Kind::Term)..next.end]);
+        let name = unquoted(&text[next.start + usize::from(next.kind == TokenKind::Term)..next.end]);
         if let Some(place @ None) = names.contains(name).then(|| places.get_mut(&dialect(name))).flatten() {
             (*place, missing) = (Some(next.start), missing - 1);
         }
@@ -146,4 +116,43 @@ fn first_uses(text: &[u8], names: &Names) -> Vec<Unchecked> {
     let mut found: Vec<_> = found.collect();
     found.sort_by_key(|it| it.at);
     found
+}
+
+impl Migration {
+    /// Migrates a file, or lists all in it that cannot be. It uses rayon's threads, and deep input
+    /// needs as much stack as [`text::read`] does.
+    pub fn migrate(&self, source: &[u8]) -> Result<Migrated, Vec<Fault>> {
+        let start = text::after_byte_order_mark(source, 0);
+        if source.len() >= u32::MAX as usize {
+            return Err(vec![*Fault::new(Loc(0), "this file is larger than the limit of 4 GB")]);
+        } else if let Some(fault) = text::recognize(source, start) {
+            return Err(vec![*fault]);
+        }
+        let shifted = |faults: Vec<Fault>| splits::shifted(faults, start).collect();
+        let mut migrated = migrate(self, &source[start..]).map_err(shifted)?;
+        migrated.warnings = shifted(migrated.warnings);
+        migrated.unchecked.iter_mut().for_each(|unchecked| unchecked.at.0 += start as u32);
+        if let Some(text) = migrated.text.as_mut().filter(|_| start > 0) {
+            text.splice(..0, source[..start].iter().copied());
+        }
+        Ok(migrated)
+    }
+}
+
+/// What became of a file. The places are in the original.
+pub struct Migrated {
+    /// `None` if the file needs nothing, or is left alone.
+    pub text: Option<Vec<u8>>,
+    /// What a person should look at.
+    pub warnings: Vec<Fault>,
+    pub unchecked: Vec<Unchecked>,
+    /// It is left alone, for what it means depends on its release. The warnings say where.
+    pub needs_release: bool,
+}
+
+/// A dialect of which the file has ops, types or attributes that nobody has declared, and the first of them.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Unchecked {
+    pub dialect: String,
+    pub at: Loc,
 }

@@ -7,18 +7,17 @@ use std::ops::Range;
 
 use patternc_ir::NewOp;
 
-use super::edits::Names;
-use super::merge::pieces;
-use super::ops::NO_REGION;
-use super::outline::{Outline, Role};
-use super::scanner::Extent;
-use super::session::Store;
-use super::tokens::{Splice, token, unquoted};
-use super::write::{line_break, remove};
-use super::{Migration, Session};
+use crate::edits::NameSet;
+use crate::ids::StatementId;
+use crate::migration::Migration;
+use crate::outline::{StatementKind, TextOutline};
+use crate::scanner::Extent;
+use crate::session::{Session, Store};
+use crate::tokens::{NO_REGION, Splice, pieces, token, unquoted};
+use crate::write::{line_break, remove};
 
 /// The text with the ops of these names gathered, if any need it. What cannot be is left for the verifier to find.
-pub fn gather(rules: &Migration, text: &[u8], names: &Names) -> Option<Vec<u8>> {
+pub fn gather(rules: &Migration, text: &[u8], names: &NameSet) -> Option<Vec<u8>> {
     if names.is_empty() {
         return None;
     }
@@ -26,21 +25,23 @@ pub fn gather(rules: &Migration, text: &[u8], names: &Names) -> Option<Vec<u8>> 
     let mut session = Session::new(rules, text, &store);
     let outline = session.outline(text, 0, Extent::Whole, None).ok()?;
     session.reach(&outline, text.len());
-    let (mut groups, mut lasts) = (BTreeMap::<_, Vec<usize>>::new(), vec![0; outline.regions.len()]);
-    for (index, statement) in outline.statements.iter().enumerate() {
+    let (mut groups, mut lasts) =
+        (BTreeMap::<_, Vec<StatementId>>::new(), vec![StatementId::FIRST; outline.regions.len()]);
+    for (index, statement) in outline.numbered() {
         let name = unquoted(&text[statement.name.clone()]);
-        lasts[statement.region] = index;
-        if statement.role == Role::Op && names.contains(name) {
+        lasts[statement.region.index()] = index;
+        if statement.role == StatementKind::Op && names.contains(name) {
             groups.entry((statement.region, name)).or_default().push(index);
         }
     }
     let mut edits: Vec<(Range<usize>, Vec<u8>)> = Vec::new();
-    for ((region, _), members) in groups.into_iter().filter(|(key, members)| *members != [lasts[key.0]]) {
+    for ((region, _), members) in groups.into_iter().filter(|(key, members)| *members != [lasts[key.0.index()]]) {
         let Some(joined) = session.joined(&outline, &members) else { continue };
-        let last = &outline.statements[lasts[region]];
-        let others = members.iter().filter(|&&index| index != lasts[region]).map(|&index| &outline.statements[index]);
+        let last_index = lasts[region.index()];
+        let last = &outline.statements[last_index];
+        let others = members.iter().filter(|&&index| index != last_index).map(|&index| &outline.statements[index]);
         edits.extend(others.map(|statement| (statement.start..statement.end, Vec::new())));
-        edits.push(match members.contains(&lasts[region]) {
+        edits.push(match members.contains(&last_index) {
             true => (last.start..last.end, joined),
             false => (last.end..last.end, [line_break(text, last.start), joined].concat()),
         });
@@ -57,7 +58,7 @@ pub fn gather(rules: &Migration, text: &[u8], names: &Names) -> Option<Vec<u8>> 
 }
 
 impl<'a> Session<'a> {
-    fn joined(&mut self, outline: &Outline<'a>, members: &[usize]) -> Option<Vec<u8>> {
+    fn joined(&mut self, outline: &TextOutline<'a>, members: &[StatementId]) -> Option<Vec<u8>> {
         let (mut operands, mut names, mut regions, mut texts) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
         let mut first = None;
         for &index in members {

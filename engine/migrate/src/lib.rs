@@ -1,11 +1,11 @@
 //! Migrates old MLIR text in place, by the declarations and rules of a pass. It knows no old syntax itself.
 //!
 //! The file is never read as a whole, for nobody may have declared its dialects. `file` cuts it into parts. `scanner`
-//! makes an `outline` of a part's ops and names, and `code` shares its functions out among the threads. `edits` decides
-//! what becomes of each statement: `terms` migrates types and attributes where they stand, `ops` reads an op that has an
-//! old declaration alone and runs the rules on it, and `merge` spells the result as the op was written. `shapes` and
-//! `plans` let all like lines share that work, and `write` makes the new text. Then `commands` migrates the `RUN:`
-//! lines, `checks` the FileCheck lines, and `read_back` verifies the result.
+//! makes an `outline` of a part's ops and names, and `code` shares its functions out among the threads, each of which
+//! has a `session`. A `walk` decides what becomes of the `statements`: `terms` migrates types and attributes where they
+//! stand, `ops` runs the rules on an op that `reading` has read alone, and `merge` spells the result as the op was
+//! written. `shapes` and `plans` let all like lines share that work, and `write` makes the new text from the `edits`.
+//! Then `commands` migrates the `RUN:` lines, `checks` the FileCheck lines, and `read_back` verifies the result.
 //!
 //! This crate has no stable interface: depend on `patternc` instead.
 
@@ -13,207 +13,34 @@ mod checks;
 mod code;
 mod commands;
 mod dictionary;
+mod earlier;
 mod edits;
 mod facts;
 mod file;
 mod gather;
+mod ids;
 mod merge;
+mod migration;
 mod names;
 mod ops;
 mod outline;
 mod plans;
+mod printing;
+mod questions;
 mod read_back;
+mod reading;
 mod scanner;
+mod scanning;
 mod session;
 mod shapes;
+mod splits;
+mod statements;
 mod terms;
 mod tokens;
+mod walk;
 mod why;
 mod write;
 
-use std::sync::Arc;
-
-use patternc_ir::fault::Fault;
-use patternc_ir::registry::LibraryId;
-use patternc_ir::symbols::Symbols;
-use patternc_ir::{Context, Loc, OpKind, TermKind};
-use patternc_rewrite::driver::{self, PassChoice, Stage};
-use patternc_rewrite::library::Rulebook;
-use patternc_rewrite::machine::Machine;
-use patternc_schema::MIGRATION;
-use patternc_text::{self as text, OLD};
-use rustc_hash::{FxHashMap, FxHashSet};
-
+pub use file::{Migrated, Unchecked};
+pub use migration::{Migration, TODAY};
 pub use read_back::Verdict;
-use session::Session;
-use why::{Cause, Why};
-
-/// Goes before the name of an op to declare a syntax of today that its dialect's declarations lack.
-const NEW: &[u8] = b"new.";
-
-/// An op with several old forms has this and a word after its name in all but one.
-const VARIANT: &[u8] = b"__";
-
-/// The release that files are moved to.
-pub const TODAY: i64 = 22;
-
-/// What a warning asks for where the release matters.
-const RELEASE_FLAG: &str = "`--from RELEASE`";
-
-/// Rules, ready to migrate any number of files on any number of threads.
-pub struct Migration {
-    rulebook: Arc<Rulebook>,
-    stage: Stage,
-    /// Each a library and a pass of it, in the order to try them, and the ops that their rules start from.
-    passes: Vec<(LibraryId, u32)>,
-    roots: FxHashSet<OpKind>,
-    /// Old declarations, by the name that they read.
-    old_ops: FxHashMap<&'static [u8], Vec<OpKind>>,
-    /// The ops of default dialects, by their names without the prefix.
-    short_names: FxHashMap<&'static [u8], OpKind>,
-    /// The last part of each old type's name.
-    old_type_words: Vec<&'static [u8]>,
-    no_symbols: Symbols,
-    /// The dialects of which something is declared.
-    dialects: FxHashSet<&'static [u8]>,
-    questions: Questions,
-    /// The one that the files are said to be of.
-    release: Option<i64>,
-}
-
-/// The types of `migration.pdl` and `test-files.pdl`, which carry questions to the type rules and answers back.
-struct Questions {
-    dialect_name: TermKind,
-    op_name: TermKind,
-    attribute: TermKind,
-    entry: TermKind,
-    unwritten: TermKind,
-    release: TermKind,
-    tool: TermKind,
-    flag: TermKind,
-    option: TermKind,
-    pipeline: TermKind,
-    output: TermKind,
-    symbol: TermKind,
-    llvm_line: TermKind,
-    replacement: TermKind,
-}
-
-/// What became of a file. The places are in the original.
-pub struct Migrated {
-    /// `None` if the file needs nothing, or is left alone.
-    pub text: Option<Vec<u8>>,
-    /// What a person should look at.
-    pub warnings: Vec<Fault>,
-    pub unchecked: Vec<Unchecked>,
-    /// It is left alone, for what it means depends on its release. The warnings say where.
-    pub needs_release: bool,
-}
-
-/// A dialect of which the file has ops, types or attributes that nobody has declared, and the first of them.
-#[derive(Debug, PartialEq, Eq)]
-pub struct Unchecked {
-    pub dialect: String,
-    pub at: Loc,
-}
-
-impl Migration {
-    /// The last library must have the pass. Its rules that no pass lists are tried first.
-    pub fn new(rulebook: Rulebook, release: Option<i64>) -> Result<Self, String> {
-        let registry = &*rulebook.registry;
-        let linked = rulebook.libraries.last().ok_or("there are no rules")?;
-        let find = |flag| {
-            let pass = linked.library.schema.passes.iter().position(|pass| pass.flag == flag)?;
-            Some(rulebook.runner_of(linked.index, pass as u32))
-        };
-        let main = find(MIGRATION).ok_or(format!("no rule file defines the pass `{MIGRATION}`"))?;
-        let passes: Vec<_> = find("").into_iter().chain([main]).collect();
-        let roots = passes.iter().flat_map(|&(library, pass)| {
-            let linked = &rulebook.libraries[library.index()];
-            linked.library.schema.passes[pass as usize].roots.iter().map(|&root| linked.op_kinds[root as usize])
-        });
-        let roots = roots.collect();
-        let options = Vec::from_iter(release.map(|release| ("release".to_owned(), release.to_string())));
-        let choice = PassChoice { library: main.0, pass: main.1, options, ..PassChoice::default() };
-        let mut stage = driver::stages(&rulebook, &[choice], &[])?.swap_remove(0);
-        // An op keeps the types that it was written with, right or wrong.
-        stage.setting.enforces_types = false;
-
-        let named = |prefix: String| -> Vec<_> {
-            let named =
-                |name: &'static str| Some((&name.as_bytes()[prefix.len()..], registry.op_named(name.as_bytes())?));
-            let mut found: Vec<_> = registry.ops_with_prefix(&prefix).collect();
-            found.sort_by_key(|op| op.1.0);
-            found.into_iter().filter_map(|op| named(op.0)).collect()
-        };
-        let dialects = registry.default_dialects().iter();
-        let short_names = dialects.rev().flat_map(|dialect| named(format!("{dialect}."))).collect();
-        let mut old_ops = FxHashMap::<_, Vec<_>>::default();
-        for (name, kind) in named(OLD.to_owned()) {
-            let end = memchr::memmem::find(name, VARIANT).unwrap_or(name.len());
-            old_ops.entry(&name[..end]).or_default().push(kind);
-        }
-        let old_types = registry.terms().map(|term| term.def).filter(|def| def.is_type && def.name.starts_with(OLD));
-        let old_type_words = old_types.filter_map(|def| Some(def.name.rsplit('.').next()?.as_bytes())).collect();
-        let wrapper = |name: &str| {
-            let name = format!("migration.{name}");
-            registry.term_named(true, name.as_bytes()).ok_or(format!("the type `{name}` is not declared"))
-        };
-        let questions = Questions {
-            dialect_name: wrapper("dialect_name")?,
-            op_name: wrapper("op_name")?,
-            attribute: wrapper("attribute")?,
-            entry: wrapper("entry")?,
-            unwritten: wrapper("unwritten")?,
-            release: wrapper("release")?,
-            tool: wrapper("tool")?,
-            flag: wrapper("flag")?,
-            option: wrapper("option")?,
-            pipeline: wrapper("pipeline")?,
-            output: wrapper("output")?,
-            symbol: wrapper("symbol")?,
-            llvm_line: wrapper("llvm_line")?,
-            replacement: wrapper("replacement")?,
-        };
-        let dialects = registry.ops_with_prefix("").filter_map(|op| op.0.split('.').next());
-        let terms = registry.terms().filter_map(|info| info.def.name.trim_start_matches(OLD).split('.').next());
-        Ok(Self {
-            dialects: dialects.chain(terms).map(str::as_bytes).collect(),
-            questions,
-            release,
-            no_symbols: Symbols::default(),
-            rulebook: Arc::new(rulebook),
-            stage,
-            passes,
-            roots,
-            old_ops,
-            short_names,
-            old_type_words,
-        })
-    }
-
-    /// Migrates a file, or lists all in it that cannot be. It uses rayon's threads, and deep input
-    /// needs as much stack as [`text::read`] does.
-    pub fn migrate(&self, source: &[u8]) -> Result<Migrated, Vec<Fault>> {
-        let start = text::after_byte_order_mark(source, 0);
-        if source.len() >= u32::MAX as usize {
-            return Err(vec![*Fault::new(Loc(0), "this file is larger than the limit of 4 GB")]);
-        } else if let Some(fault) = text::recognize(source, start) {
-            return Err(vec![*fault]);
-        }
-        let shifted = |faults: Vec<Fault>| file::shifted(faults, start).collect();
-        let mut migrated = file::migrate(self, &source[start..]).map_err(shifted)?;
-        migrated.warnings = shifted(migrated.warnings);
-        migrated.unchecked.iter_mut().for_each(|unchecked| unchecked.at.0 += start as u32);
-        if let Some(text) = migrated.text.as_mut().filter(|_| start > 0) {
-            text.splice(..0, source[..start].iter().copied());
-        }
-        Ok(migrated)
-    }
-
-    fn machine<'a>(&'a self, context: &'a Context) -> Machine<'a> {
-        let mut machine = Machine::new(context, &self.rulebook);
-        (machine.setting, machine.evaluator.explains) = (&self.stage.setting, true);
-        machine
-    }
-}

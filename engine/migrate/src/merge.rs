@@ -1,9 +1,8 @@
 //! Gives an op's newly printed text the look of what was written: its spacing, comments, aliases and order of entries.
 
-use super::Session;
-use super::dictionary::{Dictionary, Entry};
-use super::ops::NO_REGION;
-use super::tokens::{Kind, Token, bare_token, bracket_end, token};
+use crate::dictionary::{Dictionary, Entry, dictionaries, is_properties};
+use crate::session::Session;
+use crate::tokens::{NO_REGION, Token, TokenKind, bare_token, pieces, token};
 
 /// Longer ops are not compared token by token, for that takes quadratic time.
 const MAX_CELLS: usize = 1 << 22;
@@ -18,7 +17,7 @@ struct Atom<'a> {
 
 impl<'a> Session<'a> {
     /// `printed`, spelled as `written` is wherever the two agree. `original` is `written` before its types changed.
-    pub(super) fn merge(&mut self, original: &'a [u8], written: &'a [u8], printed: &'a [u8]) -> Vec<u8> {
+    pub fn merge(&mut self, original: &'a [u8], written: &'a [u8], printed: &'a [u8]) -> Vec<u8> {
         let printed = self.with_written_entries(written, printed);
         let (old, new) = (self.atoms(written), self.atoms(printed));
         if (old.len() + 1) * (new.len() + 1) > MAX_CELLS {
@@ -65,8 +64,8 @@ impl<'a> Session<'a> {
         let mut end = 0;
         let atom = |token: Token| {
             let (gap, text) = (&text[std::mem::replace(&mut end, token.end)..token.start], &text[token.range()]);
-            let has_spellings =
-                matches!(token.kind, Kind::Term | Kind::String) || (token.kind == Kind::Number && text.contains(&b'.'));
+            let has_spellings = matches!(token.kind, TokenKind::Term | TokenKind::String)
+                || (token.kind == TokenKind::Number && text.contains(&b'.'));
             Atom { gap, text, key: if has_spellings { self.canonical(text) } else { text } }
         };
         pieces(text).map(atom).collect()
@@ -77,10 +76,12 @@ impl<'a> Session<'a> {
         if !wanted.first().is_some_and(|&byte| byte == b'!' || byte.is_ascii_alphabetic()) {
             return None;
         }
-        for outer in pieces(original).filter(|piece| piece.kind == Kind::Term) {
+        for outer in pieces(original).filter(|piece| piece.kind == TokenKind::Term) {
             let outer = &original[outer.range()];
             let Some(name) = bare_token(outer, 0).filter(|name| name.end < outer.len()) else { continue };
-            let Some(inner) = token(outer, name.end + 1).filter(|inner| inner.kind == Kind::Term) else { continue };
+            let Some(inner) = token(outer, name.end + 1).filter(|inner| inner.kind == TokenKind::Term) else {
+                continue;
+            };
             let (mut inner, prefix) = (&outer[inner.range()], outer.split_inclusive(|&byte| byte == b'.').next()?);
             if !inner.starts_with(b"!") && wanted.starts_with(prefix) {
                 inner = self.keep([prefix, inner].concat());
@@ -137,30 +138,4 @@ impl<'a> Session<'a> {
         let end = last.end + usize::from(is_properties(printed, last));
         self.keep([&printed[..start], &parts.join(&b' '), &printed[end..]].concat())
     }
-}
-
-/// Tokens, with each `{...}` as one.
-pub fn pieces(text: &[u8]) -> impl Iterator<Item = Token> {
-    let piece = |from| {
-        let token = token(text, from)?;
-        let end = if token.is(b'{') { bracket_end(text, token.start) } else { None };
-        Some(Token { end: end.unwrap_or(token.end), ..token })
-    };
-    std::iter::successors(piece(0), move |last| piece(last.end))
-}
-
-fn dictionaries(text: &[u8]) -> Vec<Token> {
-    if text.contains(&b'{') {
-        pieces(text).filter(|piece| piece.is(b'{') && piece.end > piece.start + 2).collect()
-    } else {
-        Vec::new()
-    }
-}
-
-pub fn has_properties(text: &[u8]) -> bool {
-    dictionaries(text).into_iter().any(|dictionary| is_properties(text, dictionary))
-}
-
-fn is_properties(text: &[u8], dictionary: Token) -> bool {
-    text[..dictionary.start].trim_ascii_end().ends_with(b"<")
 }

@@ -1,35 +1,20 @@
 //! What ops and dialects are called today, and which declarations read an op.
 
 use patternc_ir::cache::Switch;
-use patternc_ir::{List, OpKind, Str, Word};
+use patternc_ir::{List, OpKind, Str};
 use patternc_schema::Traits;
 
-use super::outline::{Outline, Role};
-use super::tokens::{Kind, Splice, bare_token, token, unquoted};
-use super::{Session, Why};
-
-/// An op's name, its parent's, and the next byte. No parent is `None`, for comparing `b""` hands `memcmp` a dangling
-/// pointer, which costs hundreds of cycles with AVX-512.
-pub type NameKey<'a> = (&'a [u8], Option<&'a [u8]>, u8);
-
-#[derive(Clone, Copy, Default)]
-pub struct Named<'a> {
-    /// Today's name. It is empty for a statement that is no op.
-    pub name: &'a [u8],
-    pub today: Option<OpKind>,
-    /// Its old forms, by the name that it is written with or else by today's.
-    pub old: &'a [OpKind],
-    /// What the rules have to say wherever it is used. It is empty for most.
-    pub warning: &'a [u8],
-    /// Pairs of strings: a word of its syntax, and what that is today.
-    pub words: &'a [Word],
-}
+use crate::ids::StatementId;
+use crate::outline::{StatementKind, TextOutline};
+use crate::session::{Named, Session};
+use crate::tokens::{Splice, TokenKind, bare_token, token, unquoted};
+use crate::why::Why;
 
 impl<'a> Session<'a> {
-    pub(super) fn named(&mut self, outline: &Outline<'a>, index: usize) -> Result<Named<'a>, Why> {
+    pub fn named(&mut self, outline: &TextOutline<'a>, index: StatementId) -> Result<Named<'a>, Why> {
         let (text, statement) = (outline.text, &outline.statements[index]);
         let name = unquoted(&text[statement.name.clone()]);
-        if !matches!(statement.role, Role::Op | Role::Function) {
+        if !matches!(statement.role, StatementKind::Op | StatementKind::Function) {
             return Ok(Named::default());
         } else if name.contains(&b'.') || text[statement.name.start] == b'"' {
             return self.op_named(name, None, b'"');
@@ -40,55 +25,19 @@ impl<'a> Session<'a> {
     }
 
     /// What a pipeline calls today the op that it once called so.
-    pub(super) fn today_name(&mut self, written: &[u8]) -> Result<&'a [u8], Why> {
+    pub fn today_name(&mut self, written: &[u8]) -> Result<&'a [u8], Why> {
         Ok(self.op_named(self.keep(written.to_vec()), None, b'"')?.name)
     }
 
-    /// A bare word that once named an op may be a keyword, another dialect's op, or a word of another language.
-    /// Where nothing declared shows that an op can stand, it must read as the old op.
-    pub(super) fn is_really_op(&mut self, outline: &Outline<'a>, index: usize, named: Named<'a>) -> bool {
-        let statement = &outline.statements[index];
-        let written = &outline.text[statement.name.clone()];
-        if written.contains(&b'.') || written.starts_with(b"\"") || (named.name == written && named.old.is_empty()) {
-            return true;
-        }
-        let is_sure = match self.evidence {
-            Some(evidence) => evidence.changed.contains(written),
-            None => {
-                let previous = outline.previous(index).filter(|_| statement.start == statement.name.start);
-                let previous = previous.map(|it| &outline.statements[it]).filter(|it| it.role == Role::Op);
-                let around = outline.parents(statement.region).take(1);
-                let mut neighbours = around.chain(previous.map(|it| &outline.text[it.name.clone()]));
-                neighbours.all(|name| name.starts_with(b"\"") || self.known_op(name).is_some())
-            }
-        };
-        // Another line of this shape may have other neighbours.
-        self.has_looked_around |= !is_sure;
-        is_sure || self.read_statement(outline, index).is_some()
-    }
-
-    /// Whether the op of a FileCheck line reads as today's, or as its start, and nothing shows that it is older.
-    pub(super) fn may_be_current(&mut self, outline: &Outline<'a>, index: usize, named: Named<'a>) -> bool {
-        let statement = &outline.statements[index];
-        let text = outline.text[statement.name.start..statement.end].trim_ascii_end();
-        let is_known = self.rules.release.is_some() || self.evidence.is_some_and(|it| it.changed.contains(named.name));
-        let is_renamed = unquoted(&outline.text[statement.name.clone()]) != named.name;
-        let Some(kind) = named.today.filter(|_| !is_known && !is_renamed && !named.old.is_empty()) else {
-            return false;
-        };
-        self.respell(text).is_ok_and(|new| new.text == text)
-            && self.old.lone_op(text, kind, &[]).map_or_else(|fault| fault.at.0 as usize >= text.len(), |_| true)
-    }
-
     /// The traits of an op with this name wherever it stands, or `None` if no rule or declaration knows the name.
-    pub(super) fn known_op(&mut self, written: &'a [u8]) -> Option<Traits> {
+    pub fn known_op(&mut self, written: &'a [u8]) -> Option<Traits> {
         let Named { name, today, old, .. } = self.op_named(written, None, b'%').ok()?;
         let declared = today.iter().chain(old).map(|&kind| self.context.traits(kind));
         declared.reduce(|a, b| Traits(a.0 | b.0)).or((name != written).then_some(Traits::NONE))
     }
 
     /// A text with today's name for the dialect of each op, type, attribute and dictionary entry.
-    pub(super) fn with_new_dialects(&mut self, text: &'a [u8]) -> Result<&'a [u8], Why> {
+    pub fn with_new_dialects(&mut self, text: &'a [u8]) -> Result<&'a [u8], Why> {
         // Most texts have no word before a dot that could change.
         let stays = |dot: usize| {
             let length = text[..dot].iter().rev().take_while(|byte| byte.is_ascii_alphabetic()).count();
@@ -103,8 +52,8 @@ impl<'a> Session<'a> {
         }
         let (mut splice, mut position) = (Splice::new(text), 0);
         while let Some(next) = bare_token(text, position) {
-            let start = next.start + usize::from(next.kind == Kind::Term);
-            if matches!(next.kind, Kind::Word | Kind::Term)
+            let start = next.start + usize::from(next.kind == TokenKind::Term);
+            if matches!(next.kind, TokenKind::Word | TokenKind::Term)
                 && let Some(length) = text[start..next.end].iter().position(|&byte| byte == b'.')
             {
                 splice.replace(start..start + length, self.dialect_named(&text[start..start + length])?);
@@ -123,7 +72,7 @@ impl<'a> Session<'a> {
     }
 
     /// The declared op with this name, which may lack the prefix of a default dialect.
-    pub(super) fn today_kind(&self, name: &[u8]) -> Option<OpKind> {
+    pub fn today_kind(&self, name: &[u8]) -> Option<OpKind> {
         self.context.registry.op_named(name).or_else(|| self.rules.short_names.get(name).copied())
     }
 

@@ -6,11 +6,12 @@ use patternc_ir::fault::Fault;
 use patternc_rewrite::verify::verify_text;
 use patternc_text::{self as text, Reader};
 
-use super::file::{self, is_meant_to_fail, shifted};
-use super::outline::{Outline, Role};
-use super::scanner::{Extent, scan};
-use super::tokens::unquoted;
-use super::{Migration, NEW};
+use crate::migration::{Migration, NEW};
+use crate::outline::{StatementKind, TextOutline};
+use crate::scanner::{Extent, scan};
+use crate::splits;
+use crate::splits::{is_meant_to_fail, shifted};
+use crate::tokens::unquoted;
 
 type Checked<T = ()> = Result<T, Box<Fault>>;
 
@@ -39,7 +40,7 @@ impl Migration {
             scan(text, start, Extent::Whole, known, None)
         };
         // A marker inside an op is an ornament.
-        let mut parts = file::parts(text);
+        let mut parts = splits::parts(text);
         if let Ok(outline) = outline_of(text, start) {
             let tops = outline.regions.iter().filter(|region| region.owner.is_none()).skip(1);
             let mut bounds = vec![0];
@@ -67,7 +68,7 @@ impl Migration {
     }
 
     /// Reads each declared op alone, and says whether there is no other custom syntax.
-    fn read_each<'a>(&self, outline: &Outline<'a>, reader: &mut Reader<'a>) -> Checked<bool> {
+    fn read_each<'a>(&self, outline: &TextOutline<'a>, reader: &mut Reader<'a>) -> Checked<bool> {
         let (text, registry, mut is_all_declared) = (outline.text, &self.rulebook.registry, true);
         for statement in &outline.statements {
             let (start, written) = (statement.name.start, &text[statement.name.clone()]);
@@ -77,14 +78,16 @@ impl Migration {
             let kind = registry.op_named(name).or_else(short);
             let read = match (statement.role, kind) {
                 // An alias may be written in a dialect's own way, and a location may name a later one.
-                (Role::Alias, _) => reader.lone_alias(&text[start..]).or(Ok(())),
-                (Role::Op, Some(kind)) => reader.lone_op(&text[start..], kind, &[]).map(drop).or_else(|fault| {
-                    let beyond = registry.op_named(&[NEW, name].concat()).filter(|_| !is_generic);
-                    is_all_declared = false;
-                    beyond.and_then(|kind| reader.lone_op(&text[start..], kind, &[]).ok()).map(drop).ok_or(fault)
-                }),
+                (StatementKind::Alias, _) => reader.lone_alias(&text[start..]).or(Ok(())),
+                (StatementKind::Op, Some(kind)) => {
+                    reader.lone_op(&text[start..], kind, &[]).map(drop).or_else(|fault| {
+                        let beyond = registry.op_named(&[NEW, name].concat()).filter(|_| !is_generic);
+                        is_all_declared = false;
+                        beyond.and_then(|kind| reader.lone_op(&text[start..], kind, &[]).ok()).map(drop).ok_or(fault)
+                    })
+                }
                 (role, _) => {
-                    is_all_declared &= role != Role::Op || is_generic || !name.contains(&b'.');
+                    is_all_declared &= role != StatementKind::Op || is_generic || !name.contains(&b'.');
                     Ok(())
                 }
             };

@@ -1,4 +1,4 @@
-//! Makes an [`Outline`] of a text. It knows where ops start by their looks, and by the names that the rules know.
+//! Makes an [`TextOutline`] of a text. It knows where ops start by their looks, and by the names that the rules know.
 
 use std::ops::Range;
 
@@ -9,10 +9,11 @@ use patternc_text::lexer::next_line;
 use patternc_text::{MAX_NESTING, braces_end};
 use smallvec::SmallVec;
 
-use super::file::SPLIT_MARKER;
-use super::outline::{Definition, Outline, Region, Role, Statement};
-use super::shapes::{Shape, ShapeId, Shapes};
-use super::tokens::{Kind, Token, bare_token, bracket_end, token, tokens, unquoted};
+use crate::ids::{RegionId, ShapeId, StatementId};
+use crate::outline::{Definer, RegionSpan, Statement, StatementKind, TextOutline};
+use crate::shapes::{LineShape, Shapes};
+use crate::splits::SPLIT_MARKER;
+use crate::tokens::{Token, TokenKind, bare_token, bracket_end, token, tokens, unquoted};
 
 const BYTES_AN_OP: usize = 40;
 
@@ -36,9 +37,9 @@ pub fn scan<'a>(
     extent: Extent,
     known: KnownOps<'a, '_>,
     shapes: Option<&mut Shapes>,
-) -> Result<Outline<'a>, Box<Fault>> {
-    let regions = vec![Region { owner: None, range: start..text.len() }];
-    let mut outline = Outline { text, regions, ..Outline::default() };
+) -> Result<TextOutline<'a>, Box<Fault>> {
+    let regions = vec![RegionSpan { owner: None, range: start..text.len() }];
+    let mut outline = TextOutline { text, regions, ..TextOutline::default() };
     if extent == Extent::Whole && shapes.is_some() {
         // The limit is for a text that is long because of one constant.
         let ops = ((text.len() - start) / BYTES_AN_OP).min(1 << 12);
@@ -46,31 +47,31 @@ pub fn scan<'a>(
         outline.names.reserve(2 * ops);
         outline.definitions.reserve(ops);
     }
-    let previous = Token { kind: Kind::Punctuation(b'{'), start, end: start };
-    Scanner { outline, extent, known, frame: Frame::default(), outer: Vec::new(), previous }.run(shapes)
+    let previous = Token { kind: TokenKind::Punctuation(b'{'), start, end: start };
+    Scanner { outline, extent, known, frame: Level::default(), outer: Vec::new(), previous }.run(shapes)
 }
 
 struct Scanner<'a, 'f> {
-    outline: Outline<'a>,
+    outline: TextOutline<'a>,
     extent: Extent,
     known: KnownOps<'a, 'f>,
-    frame: Frame,
-    outer: Vec<Frame>,
+    frame: Level,
+    outer: Vec<Level>,
     previous: Token,
 }
 
 /// The state within one region.
 #[derive(Default)]
-struct Frame {
-    region: usize,
-    statement: Option<usize>,
+struct Level {
+    region: RegionId,
+    statement: Option<StatementId>,
     brackets: Vec<usize>,
     /// The values that the statement has named so far.
     values: Vec<Range<usize>>,
 }
 
 impl<'a> Scanner<'a, '_> {
-    fn run(mut self, mut shapes: Option<&mut Shapes>) -> Result<Outline<'a>, Box<Fault>> {
+    fn run(mut self, mut shapes: Option<&mut Shapes>) -> Result<TextOutline<'a>, Box<Fault>> {
         let text = self.outline.text;
         loop {
             let start = next_line(text, self.previous.end);
@@ -89,7 +90,7 @@ impl<'a> Scanner<'a, '_> {
             }
             self.previous = self.take(next)?;
             if let Some(statement) = self.frame.statement {
-                let statement = &mut self.outline.statements[statement];
+                let statement = &mut self.outline.statements[statement.index()];
                 (statement.end, statement.shape) = (self.previous.end, None);
             }
         }
@@ -109,19 +110,22 @@ impl<'a> Scanner<'a, '_> {
         }
         let learn = |id, end, names: &[Range<u32>]| shape_of(id, &text[..end], start, names, self.known);
         let Some((shape, line_end, names)) = shapes.find(text, start, learn) else { return false };
-        let (index, region, end) =
-            (self.outline.statements.len(), self.frame.region, line_end - usize::from(shape.trailing));
+        let (index, region, end) = (
+            StatementId::new(self.outline.statements.len()),
+            self.frame.region,
+            line_end - usize::from(shape.trailing),
+        );
         let wide = |name: &Range<u32>| name.start as usize..name.end as usize;
         let (defined, used) = names.split_at(usize::from(shape.has_results));
         let name_start = defined.first().map_or(start, |results| results.end as usize) + usize::from(shape.name_offset);
         let mut name = name_start..name_start + usize::from(shape.name_length);
-        if shape.role == Role::Label {
+        if shape.role == StatementKind::Label {
             name = wide(&used[0]);
             for argument in &used[1..] {
-                self.define(region, wide(argument), Definition::Argument(argument.end as usize));
+                self.define(region, wide(argument), Definer::Argument(argument.end as usize));
             }
         } else if let [results] = defined {
-            self.define(region, wide(results), Definition::Result(index, 0));
+            self.define(region, wide(results), Definer::Result(index, 0));
         }
         let first = self.outline.names.len() as u32;
         self.outline.names.extend(used.iter().cloned());
@@ -129,7 +133,7 @@ impl<'a> Scanner<'a, '_> {
         let statement =
             Statement { role, traits, has_regions: false, start, name, end, region, shape: Some(shape.id), names };
         self.outline.statements.push(statement);
-        self.frame.statement = (role == Role::Op).then_some(index);
+        self.frame.statement = (role == StatementKind::Op).then_some(index);
         self.frame.values.clear();
         self.previous = Token { kind: shape.last, start: end, end };
         true
@@ -139,25 +143,27 @@ impl<'a> Scanner<'a, '_> {
     fn take(&mut self, next: Token) -> Result<Token, Box<Fault>> {
         let text = self.outline.text;
         match next.kind {
-            Kind::Term => _ = self.current(next.start),
-            Kind::Value if self.role() == Some(Role::Label) => {
-                self.define(self.frame.region, next.range(), Definition::Argument(next.end));
+            TokenKind::Term => _ = self.current(next.start),
+            TokenKind::Value if self.role() == Some(StatementKind::Label) => {
+                self.define(self.frame.region, next.range(), Definer::Argument(next.end));
             }
-            Kind::Value => {
+            TokenKind::Value => {
                 self.current(next.start);
                 self.frame.values.push(next.range());
             }
-            Kind::Punctuation(b':') if self.role() == Some(Role::Label) && self.frame.brackets.is_empty() => {
+            TokenKind::Punctuation(b':')
+                if self.role() == Some(StatementKind::Label) && self.frame.brackets.is_empty() =>
+            {
                 self.frame.statement = None;
             }
-            Kind::Punctuation(b'{') => return self.brace(next),
-            Kind::Punctuation(b'(' | b'[') => self.frame.brackets.push(next.start),
-            Kind::Punctuation(close @ (b')' | b']' | b'}')) => self.close(close, next)?,
-            Kind::Unclosed if self.extent == Extent::Fragment => return Ok(Token { end: text.len(), ..next }),
-            Kind::Unclosed if text[next.end - 1] == b'"' => {
+            TokenKind::Punctuation(b'{') => return self.brace(next),
+            TokenKind::Punctuation(b'(' | b'[') => self.frame.brackets.push(next.start),
+            TokenKind::Punctuation(close @ (b')' | b']' | b'}')) => self.close(close, next)?,
+            TokenKind::Unclosed if self.extent == Extent::Fragment => return Ok(Token { end: text.len(), ..next }),
+            TokenKind::Unclosed if text[next.end - 1] == b'"' => {
                 return Err(Fault::new(Loc(next.start as u32), "this string does not end on its line"));
             }
-            Kind::Unclosed => return Err(unclosed(text, next.end)),
+            TokenKind::Unclosed => return Err(unclosed(text, next.end)),
             _ => {}
         }
         Ok(next)
@@ -169,8 +175,8 @@ impl<'a> Scanner<'a, '_> {
             && next - self.previous.end >= SPLIT_MARKER.len()
             && memchr::memmem::find(self.gap(next), SPLIT_MARKER).is_some()
         {
-            self.frame = Frame { region: self.outline.regions.len(), ..Frame::default() };
-            self.outline.regions.push(Region { owner: None, range: next..self.outline.text.len() });
+            self.frame = Level { region: RegionId::new(self.outline.regions.len()), ..Level::default() };
+            self.outline.regions.push(RegionSpan { owner: None, range: next..self.outline.text.len() });
         }
     }
 
@@ -179,14 +185,14 @@ impl<'a> Scanner<'a, '_> {
         let text = self.outline.text;
         let follows = |byte| token(text, next.end).is_some_and(|after| after.is(byte));
         let (role, name) = match next.kind {
-            Kind::Value => return self.results(next),
-            Kind::Word | Kind::String if self.is_op_name(next) => (Role::Op, next),
-            Kind::Term
+            TokenKind::Value => return self.results(next),
+            TokenKind::Word | TokenKind::String if self.is_op_name(next) => (StatementKind::Op, next),
+            TokenKind::Term
                 if self.outer.is_empty() && self.extent != Extent::Fragment && !self.continues() && follows(b'=') =>
             {
-                (Role::Alias, next)
+                (StatementKind::Alias, next)
             }
-            Kind::Block if self.is_label(next) => (Role::Label, next),
+            TokenKind::Block if self.is_label(next) => (StatementKind::Label, next),
             _ => return None,
         };
         self.begin(role, next.start, name.range());
@@ -196,7 +202,7 @@ impl<'a> Scanner<'a, '_> {
     fn is_op_name(&mut self, next: Token) -> bool {
         let text = self.outline.text;
         let is_first = self.frame.statement.is_none();
-        if next.kind == Kind::String {
+        if next.kind == TokenKind::String {
             let is_operand =
                 self.frame.statement.is_some_and(|it| self.outline.statements[it].name == self.previous.range());
             let is_applied = token(text, next.end).is_some_and(|after| after.is(b'('));
@@ -215,7 +221,7 @@ impl<'a> Scanner<'a, '_> {
             .filter(|open| open.is(b'('))
             .map_or(Some(next.end), |open| bracket_end(text, open.start));
         let Some(colon) = end.and_then(|end| token(text, end)).filter(|colon| colon.is(b':')) else { return false };
-        let is_typed = token(text, colon.end).is_some_and(|after| after.is(b'(') || after.kind == Kind::Term);
+        let is_typed = token(text, colon.end).is_some_and(|after| after.is(b'(') || after.kind == TokenKind::Term);
         !is_typed && (self.frame.statement.is_none() || Some(colon.start) == end || self.starts_line(next.start))
     }
 
@@ -229,7 +235,7 @@ impl<'a> Scanner<'a, '_> {
         let (mut rest, mut names) = (tokens(text, first.start), SmallVec::<[_; 2]>::new());
         let mut count = 0usize;
         loop {
-            names.push((rest.next().filter(|name| name.kind == Kind::Value)?, count));
+            names.push((rest.next().filter(|name| name.kind == TokenKind::Value)?, count));
             let (mut after, mut named) = (rest.next()?, 1);
             if after.is(b':') {
                 named = str::from_utf8(&text[rest.next()?.range()]).ok()?.parse().ok()?;
@@ -242,24 +248,25 @@ impl<'a> Scanner<'a, '_> {
                 return None;
             }
         }
-        let name = rest.next().filter(|name| matches!(name.kind, Kind::Word | Kind::String | Kind::Term))?;
-        let name = bare_token(text, name.start).filter(|name| name.kind != Kind::Term)?;
+        let name =
+            rest.next().filter(|name| matches!(name.kind, TokenKind::Word | TokenKind::String | TokenKind::Term))?;
+        let name = bare_token(text, name.start).filter(|name| name.kind != TokenKind::Term)?;
         let word = &text[name.range()];
         // `%i = max ...` in a loop's header looks the same.
         if !(is_first
-            || name.kind == Kind::String
+            || name.kind == TokenKind::String
             || word.contains(&b'.')
             || self.starts_line(first.start)
             || self.is_op(word))
         {
             return None;
         }
-        self.begin(Role::Op, first.start, name.range());
+        self.begin(StatementKind::Op, first.start, name.range());
         for (result, position) in names {
             self.define(
                 self.frame.region,
                 result.range(),
-                Definition::Result(self.outline.statements.len() - 1, position),
+                Definer::Result(StatementId::new(self.outline.statements.len() - 1), position),
             );
         }
         Some(name)
@@ -270,36 +277,36 @@ impl<'a> Scanner<'a, '_> {
         if text[open.start..].starts_with(b"{-#") {
             let length = memchr::memmem::find(&text[open.start..], b"#-}").ok_or_else(|| unclosed(text, open.start))?;
             self.frame.statement = None;
-            return Ok(Token { kind: Kind::Punctuation(b'}'), start: open.start, end: open.start + length + 3 });
+            return Ok(Token { kind: TokenKind::Punctuation(b'}'), start: open.start, end: open.start + length + 3 });
         }
         if let Some(end) = self.dictionary_end(open) {
             self.current(open.start);
-            return Ok(Token { kind: Kind::Punctuation(b'}'), start: open.start, end });
+            return Ok(Token { kind: TokenKind::Punctuation(b'}'), start: open.start, end });
         }
         if self.outer.len() >= MAX_NESTING as usize {
             return Err(Fault::new(Loc(open.start as u32), format!("regions are nested more than {MAX_NESTING} deep")));
         }
-        let (owner, region) = (self.current(open.start), self.outline.regions.len());
-        let statement = &mut self.outline.statements[owner];
+        let (owner, region) = (self.current(open.start), RegionId::new(self.outline.regions.len()));
+        let statement = &mut self.outline.statements[owner.index()];
         statement.has_regions = true;
         if self.extent == Extent::Top
             && is_function(statement)
             && let Some(end) = braces_end(text, open.start)
         {
-            statement.role = Role::Function;
-            self.outline.regions.push(Region { owner: Some(owner), range: open.start..end });
-            return Ok(Token { kind: Kind::Punctuation(b'}'), start: open.start, end });
+            statement.role = StatementKind::Function;
+            self.outline.regions.push(RegionSpan { owner: Some(owner), range: open.start..end });
+            return Ok(Token { kind: TokenKind::Punctuation(b'}'), start: open.start, end });
         }
-        self.outline.regions.push(Region { owner: Some(owner), range: open.start..text.len() });
+        self.outline.regions.push(RegionSpan { owner: Some(owner), range: open.start..text.len() });
         let on_first_line = self.outline.names_of(&self.outline.statements[owner]).iter();
         let values = on_first_line.map(|name| name.start as usize..name.end as usize).chain(self.frame.values.clone());
         for value in values.collect::<Vec<_>>() {
             if self.outline.definition(self.frame.region, &text[value.clone()]).is_none() {
-                self.define(region, value.clone(), Definition::Argument(value.end));
+                self.define(region, value.clone(), Definer::Argument(value.end));
                 self.outline.guessed.push((self.frame.region, &text[value]));
             }
         }
-        self.outer.push(std::mem::replace(&mut self.frame, Frame { region, ..Frame::default() }));
+        self.outer.push(std::mem::replace(&mut self.frame, Level { region, ..Level::default() }));
         Ok(open)
     }
 
@@ -309,7 +316,7 @@ impl<'a> Scanner<'a, '_> {
         if first.is(b'}') {
             return Some(first.end);
         }
-        let second = token(text, first.end).filter(|_| matches!(first.kind, Kind::Word | Kind::String))?;
+        let second = token(text, first.end).filter(|_| matches!(first.kind, TokenKind::Word | TokenKind::String))?;
         // Of the ops without a dialect in their names, only a terminator can be all that a region has.
         let word = &text[first.range()];
         let is_flag = second.is(b'}')
@@ -328,7 +335,7 @@ impl<'a> Scanner<'a, '_> {
             None => match self.outer.pop_if(|_| close == b'}') {
                 Some(outer) => {
                     let inner = std::mem::replace(&mut self.frame, outer);
-                    self.outline.regions[inner.region].range.end = next.end;
+                    self.outline.regions[inner.region.index()].range.end = next.end;
                 }
                 None if self.extent == Extent::Fragment => {}
                 None => {
@@ -342,24 +349,25 @@ impl<'a> Scanner<'a, '_> {
         Ok(())
     }
 
-    fn begin(&mut self, role: Role, start: usize, name: Range<usize>) {
-        self.frame.statement = Some(self.outline.statements.len());
+    fn begin(&mut self, role: StatementKind, start: usize, name: Range<usize>) {
+        self.frame.statement = Some(StatementId::new(self.outline.statements.len()));
         self.frame.values.clear();
         let (end, region) = (name.end, self.frame.region);
-        let traits = if role == Role::Op { (self.known)(unquoted(&self.outline.text[name.clone()])) } else { None };
+        let traits =
+            if role == StatementKind::Op { (self.known)(unquoted(&self.outline.text[name.clone()])) } else { None };
         let (traits, has_regions, shape, names) = (traits.unwrap_or(Traits::NONE), false, None, 0..0);
         self.outline.statements.push(Statement { role, traits, has_regions, start, name, end, region, shape, names });
     }
 
     /// The statement that a position is in. Text before the first op of a region is made one.
-    fn current(&mut self, position: usize) -> usize {
+    fn current(&mut self, position: usize) -> StatementId {
         if self.frame.statement.is_none() {
-            self.begin(Role::Other, position, position..position);
+            self.begin(StatementKind::Other, position, position..position);
         }
         self.frame.statement.unwrap_or_default()
     }
 
-    fn define(&mut self, region: usize, name: Range<usize>, definition: Definition) {
+    fn define(&mut self, region: RegionId, name: Range<usize>, definition: Definer) {
         self.outline.definitions.insert((region, &self.outline.text[name]), definition);
     }
 
@@ -367,13 +375,13 @@ impl<'a> Scanner<'a, '_> {
         (self.known)(word).is_some()
     }
 
-    fn role(&self) -> Option<Role> {
+    fn role(&self) -> Option<StatementKind> {
         Some(self.outline.statements[self.frame.statement?].role)
     }
 
     /// Whether the last token cannot be the end of a statement.
     fn continues(&self) -> bool {
-        matches!(self.previous.kind, Kind::Arrow | Kind::Punctuation(b':' | b',' | b'=' | b'<'))
+        matches!(self.previous.kind, TokenKind::Arrow | TokenKind::Punctuation(b':' | b',' | b'=' | b'<'))
     }
 
     #[inline]
@@ -404,14 +412,16 @@ fn shape_of<'a>(
     start: usize,
     names: &[Range<u32>],
     known: KnownOps<'a, '_>,
-) -> Option<Shape> {
+) -> Option<LineShape> {
     let outline = scan(text, start, Extent::Whole, known, None).ok()?;
     let [Statement { role, traits, has_regions: false, start: first, ref name, .. }] = outline.statements[..] else {
         return None;
     };
     let (mut expected, mut last) = (names.iter(), None);
     for next in tokens(text, start) {
-        if matches!(next.kind, Kind::Value | Kind::Block) && *expected.next()? != (next.start as u32..next.end as u32) {
+        if matches!(next.kind, TokenKind::Value | TokenKind::Block)
+            && *expected.next()? != (next.start as u32..next.end as u32)
+        {
             return None;
         }
         last = Some(next);
@@ -419,13 +429,13 @@ fn shape_of<'a>(
     let (last, written) = (last.filter(|_| expected.len() == 0 && first == start)?, &text[name.clone()]);
     let results = &names[..names.partition_point(|it| (it.start as usize) < name.start)];
     let before_name = match (role, results) {
-        (Role::Op, [results]) => results.end as usize,
+        (StatementKind::Op, [results]) => results.end as usize,
         // Any other word starts an op only where nothing comes before it.
-        (Role::Op, []) if written.contains(&b'.') || known(written).is_some() => start,
-        (Role::Label, _) if last.is(b':') => start,
+        (StatementKind::Op, []) if written.contains(&b'.') || known(written).is_some() => start,
+        (StatementKind::Label, _) if last.is(b':') => start,
         _ => return None,
     };
-    Some(Shape {
+    Some(LineShape {
         id,
         role,
         traits,
@@ -433,7 +443,7 @@ fn shape_of<'a>(
         name_offset: (name.start - before_name) as u16,
         name_length: name.len() as u16,
         // A label's colon leads to nothing more.
-        last: if role == Role::Label { Kind::Block } else { last.kind },
+        last: if role == StatementKind::Label { TokenKind::Block } else { last.kind },
         trailing: (text.len() - last.end) as u16,
     })
 }

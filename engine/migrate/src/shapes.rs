@@ -6,29 +6,28 @@ use std::ops::Range;
 use patternc_schema::Traits;
 use patternc_text::line_key::{LineKey, LineMap};
 
-use super::outline::Role;
-use super::tokens::Kind;
-
-pub type ShapeId = u32;
+use crate::ids::ShapeId;
+use crate::outline::StatementKind;
+use crate::tokens::TokenKind;
 
 /// A line that is one label, or one op without regions and with at most one name for its results.
 #[derive(Clone, Copy)]
-pub struct Shape {
+pub struct LineShape {
     pub id: ShapeId,
-    pub role: Role,
+    pub role: StatementKind,
     pub traits: Traits,
     pub has_results: bool,
     /// How far the op's name is from the start of the line or the end of its results' name, and its length.
     pub name_offset: u16,
     pub name_length: u16,
     /// The line's last token, and the length of the blanks after that.
-    pub last: Kind,
+    pub last: TokenKind,
     pub trailing: u16,
 }
 
 #[derive(Default)]
 pub struct Shapes {
-    known: LineMap<Option<Shape>>,
+    known: LineMap<Option<LineShape>>,
     key: LineKey,
 }
 
@@ -40,8 +39,8 @@ impl Shapes {
         &mut self,
         text: &[u8],
         start: usize,
-        learn: impl FnOnce(ShapeId, usize, &[Range<u32>]) -> Option<Shape>,
-    ) -> Option<(Shape, usize, &[Range<u32>])> {
+        learn: impl FnOnce(ShapeId, usize, &[Range<u32>]) -> Option<LineShape>,
+    ) -> Option<(LineShape, usize, &[Range<u32>])> {
         let key = &mut self.key;
         let end = key.read(text, start)?;
         // A rule can tell which operands are the same.
@@ -51,7 +50,7 @@ impl Shapes {
             // A line that opens a region is too often the only one of its kind.
             None if text[..end].trim_ascii_end().ends_with(b"{") => None,
             None => {
-                let shape = learn(self.known.count() as ShapeId, end, key.names());
+                let shape = learn(ShapeId::new(self.known.count()), end, key.names());
                 self.known.insert(key, shape);
                 shape
             }

@@ -1,38 +1,21 @@
-//! Migrating types, attributes and dictionary entries where they stand, whatever op they belong to.
-//!
-//! Type rules decide. What is not a type reaches them wrapped in one of the types that `migration.pdl` declares.
-
-use std::ops::Range;
+//! Migrating types and attributes where they stand, whatever op they belong to.
 
 use patternc_ir::cache::Switch;
-use patternc_ir::{Attr, List, Str, Term, TermKind, Type, Word};
-use patternc_rewrite::machine::Machine;
+use patternc_ir::{Attr, Term, TermKind};
 use patternc_text::lexer::lossy;
 use patternc_text::{MAX_NESTING, OLD};
 
-use super::dictionary::{Dictionary, Entry};
-use super::outline::Place;
-use super::tokens::{Kind, Splice, bare_token, token};
-use super::{Session, Why};
+use crate::dictionary::Entry;
+use crate::session::{Respelled, Session};
+use crate::tokens::{Splice, TokenKind, bare_token, token};
+use crate::why::Why;
 
 /// The builtin types that hold others. Words inside them belong to no dialect.
 const CONTAINERS: [&[u8]; 4] = [b"memref", b"tensor", b"vector", b"tuple"];
 
-#[derive(Clone, Copy)]
-pub struct Respelled<'a> {
-    pub text: &'a [u8],
-    /// A type that held another has become one that holds none.
-    pub is_lossy: bool,
-}
-
-pub struct Answer<'a> {
-    pub texts: Vec<Vec<u8>>,
-    pub warning: Option<&'a [u8]>,
-}
-
 impl<'a> Session<'a> {
     /// A text with each old type and attribute in it replaced.
-    pub(super) fn respell(&mut self, text: &'a [u8]) -> Result<Respelled<'a>, Why> {
+    pub fn respell(&mut self, text: &'a [u8]) -> Result<Respelled<'a>, Why> {
         if let Some(&known) = self.respelled.get(text) {
             return Ok(known);
         }
@@ -46,88 +29,14 @@ impl<'a> Session<'a> {
         Ok(result)
     }
 
-    /// A dictionary of a statement, with its entries migrated. `subject` is the text of the type that it follows, if any.
-    pub(super) fn dictionary(
-        &mut self,
-        range: Range<usize>,
-        subject: &'a [u8],
-        (outline, index): Place<'_, 'a>,
-    ) -> Result<Respelled<'a>, Why> {
-        let (text, statement) = (&outline.text[range.clone()], &outline.statements[index]);
-        let (place, named) = ((outline, statement.region), self.named(outline, index)?);
-        // A FileCheck line that names no op goes on with that of the line before.
-        let op = if self.is_in_check_line() && named.today.is_none() { self.earlier.last_op } else { named.name };
-        let form: &[u8] = match outline.text.get(statement.name.start) {
-            _ if outline.text[..range.start].trim_ascii_end().ends_with(b"<") => b"properties",
-            Some(b'"') => b"generic",
-            _ => b"custom",
-        };
-        let has_paths = memchr::memmem::find(text, b"::").is_some();
-        if has_paths && self.is_in_check_line() {
-            return Err("it names nested symbols, which may be printed otherwise".into());
-        }
-        let (context, dictionary) = (self.context, Dictionary::new(self.with_new_dialects(text)?));
-        let values: Vec<Attr> = dictionary.entries.iter().map(|entry| self.value(entry).unwrap_or_default()).collect();
-        let names = dictionary.entries.iter().map(|entry| context.string(entry.name));
-        let all = context.dictionary(&mut names.zip(values.iter().copied()).collect());
-        let ty = self.old.point_at(subject).ty().unwrap_or_default();
-        let (mut texts, mut added) = (Vec::new(), Vec::new());
-        for (entry, &value) in dictionary.entries.iter().zip(&values) {
-            let words = [
-                context.string(entry.name).word(),
-                value.word(),
-                context.string(op).word(),
-                all.word(),
-                ty.word(),
-                List::EMPTY.word(),
-                context.string(form).word(),
-                0,
-            ];
-            let new = match value.some() {
-                None => &words[..],
-                Some(_) if has_paths => self.ask_among_symbols(&words, entry.value, place)?,
-                Some(_) => self.ask(self.rules.questions.entry, &words)?,
-            };
-            for &line in context.words(List::from_word(new[5])) {
-                self.define(context.text(Str::from_word(line)), place.0.part(place.1))?;
-            }
-            let more = context.entries(Attr::from_word(new[7]));
-            added.extend(more.map(|(name, value)| [context.text(name), b" = ", context.text(value)].concat()));
-            let (name, new_value) = (context.text(Str::from_word(new[0])), Attr::from_word(new[1]));
-            let written = if new_value == value { entry.value } else { context.text(new_value) };
-            texts.push(match (new_value == value, name == entry.name) {
-                (true, true) => Some(entry.text.to_vec()),
-                _ if new_value.is_none() => None,
-                _ if written.is_empty() => Some(name.to_vec()),
-                (_, true) if !entry.value.is_empty() => {
-                    Some([&entry.text[..entry.text.len() - entry.value.len()], written].concat())
-                }
-                _ => Some([name, b" = ", written].concat()),
-            });
-        }
-        let edited = self.keep(dictionary.edited(&texts, &added.iter().map(Vec::as_slice).collect::<Vec<_>>()));
-        self.respell(edited)
-    }
-
-    /// Asks for `#name = ...` at the top of a part of the file.
-    fn define(&mut self, line: &'a [u8], part: usize) -> Result<(), Why> {
-        let name = alias_name(line);
-        if self.aliases.contains(name) {
-            return Err(cannot_define(name));
-        }
-        self.old.lone_alias(line).map_err(|fault| fault.message)?;
-        self.definitions.push((part, line));
-        Ok(())
-    }
-
     /// An entry's value, if it can be read.
-    pub(super) fn value(&mut self, entry: &Entry<'a>) -> Option<Attr> {
+    pub fn value(&mut self, entry: &Entry<'a>) -> Option<Attr> {
         let reader = self.old.point_at(if entry.value.is_empty() { b"unit" } else { entry.value });
         reader.attribute().ok().filter(|_| reader.at_end())
     }
 
     /// How today's printer would write a type or attribute, whichever way and through whichever aliases it is written.
-    pub(super) fn canonical(&mut self, text: &'a [u8]) -> &'a [u8] {
+    pub fn canonical(&mut self, text: &'a [u8]) -> &'a [u8] {
         let (context, reader) = (self.context, self.old.point_at(text));
         let term = if reader.at_type() { reader.ty().map(Term::from) } else { reader.attribute().map(Term::from) };
         let term = term.ok().filter(|_| reader.at_end());
@@ -154,11 +63,11 @@ impl<'a> Session<'a> {
             position = head.end;
             let written = &text[head.range()];
             let (name, dialect) = match head.kind {
-                Kind::Term => {
+                TokenKind::Term => {
                     (written[1..].to_vec(), written[1..].split(|&byte| byte == b'.').next().unwrap_or_default())
                 }
-                Kind::Word if CONTAINERS.contains(&written) => (Vec::new(), &b"builtin"[..]),
-                Kind::Word => ([inside.0, b".", written].concat(), inside.0),
+                TokenKind::Word if CONTAINERS.contains(&written) => (Vec::new(), &b"builtin"[..]),
+                TokenKind::Word => ([inside.0, b".", written].concat(), inside.0),
                 _ => continue,
             };
             *is_lossy |= self.lossy_aliases.contains(written);
@@ -179,8 +88,9 @@ impl<'a> Session<'a> {
                     *is_lossy |= self.holds_type(old) && !self.holds_type(new);
                     let printed = self.context.text(new);
                     let printed = if self.is_old(new) { printed } else { self.respell(printed)?.text };
-                    let short =
-                        printed.strip_prefix(&*[b"!", inside.0, b"."].concat()).filter(|_| head.kind == Kind::Word);
+                    let short = printed
+                        .strip_prefix(&*[b"!", inside.0, b"."].concat())
+                        .filter(|_| head.kind == TokenKind::Word);
                     splice.replace(head.start..position, short.unwrap_or(printed));
                     continue;
                 }
@@ -196,7 +106,7 @@ impl<'a> Session<'a> {
                 position = end;
                 continue;
             }
-            if head.kind == Kind::Term
+            if head.kind == TokenKind::Term
                 && (name.contains(&b'.') || end > head.end)
                 && !self.rules.dialects.contains(dialect)
             {
@@ -216,7 +126,7 @@ impl<'a> Session<'a> {
     /// Where `4xi32` has its `x`, in a type whose format has that as a word. Such a word must now stand apart.
     fn tight_times(&self, name: &[u8], text: &[u8], position: usize) -> Option<usize> {
         let registry = &self.context.registry;
-        let size = bare_token(text, position).filter(|it| it.kind == Kind::Number && text[it.end - 1] == b'x')?;
+        let size = bare_token(text, position).filter(|it| it.kind == TokenKind::Number && text[it.end - 1] == b'x')?;
         // Only a dialect that has old types is known to have changed.
         let prefix = [OLD.as_bytes(), name.split_inclusive(|&byte| byte == b'.').next()?].concat();
         let mut terms = registry.terms().map(|info| info.def);
@@ -250,55 +160,6 @@ impl<'a> Session<'a> {
         Ok(Some(splice.changed().map_or(text, |new| self.keep(new))))
     }
 
-    fn convert_attribute(&mut self, old: Term) -> Result<Term, Why> {
-        Ok(Term::from_word(self.ask(self.rules.questions.attribute, &[old.word()])?[0]))
-    }
-
-    fn convert(&mut self, ty: Type) -> Result<Type, Why> {
-        convert(&mut self.machine, ty)
-    }
-
-    /// Converts the wrapper with these parameters, and gives those of the result.
-    pub(super) fn ask(&mut self, wrapper: TermKind, words: &[Word]) -> Result<&'a [Word], Why> {
-        let new = self.convert(self.context.intern(wrapper, words).into())?;
-        self.unwrapped(wrapper, new)
-    }
-
-    /// What the rules give for a question whose answer is a `Replacement`. `None` if no rule takes it.
-    pub(super) fn answer(&mut self, question: TermKind, words: &[Word]) -> Result<Option<Answer<'a>>, Why> {
-        let (context, asked) = (self.context, self.context.intern(question, words).into());
-        let Some(new) = Some(self.convert(asked)?).filter(|&new| new != asked) else { return Ok(None) };
-        let words = self.unwrapped(self.rules.questions.replacement, new)?;
-        let texts =
-            context.words(List::from_word(words[0])).iter().map(|&it| context.text(Str::from_word(it)).to_vec());
-        Ok(Some(Answer { texts: texts.collect(), warning: Str::from_word(words[1]).some().map(|it| context.text(it)) }))
-    }
-
-    /// [`Session::ask`] about an entry whose rule may look up the symbols that it names.
-    fn ask_among_symbols(&mut self, words: &[Word], value: &'a [u8], place: Place<'_, 'a>) -> Result<&'a [Word], Why> {
-        let ty = self.context.intern(self.rules.questions.entry, words).into();
-        // What a machine remembers of one symbol table does not hold in another.
-        self.among_symbols.forget_conversions();
-        let outer = std::mem::take(&mut self.old.body);
-        let table = self.symbol_table(value, place.0, place.1);
-        let mut body = std::mem::replace(&mut self.old.body, outer);
-        let (new, _) = self.among_symbols.work_on(&mut body, &self.rules.no_symbols, None, |machine| {
-            machine.ir.edits.root = machine.ir.body.first_op(table);
-            convert(machine, ty)
-        });
-        self.unwrapped(self.rules.questions.entry, new?)
-    }
-
-    fn unwrapped(&self, wrapper: TermKind, new: Type) -> Result<&'a [Word], Why> {
-        match self.context.kind(new) == wrapper {
-            true => Ok(self.context.words(new)),
-            false => {
-                Err(format!("a rule for a name, an attribute or an entry gives the type `{}`", self.context.show(new))
-                    .into())
-            }
-        }
-    }
-
     fn is_old(&self, term: Term) -> bool {
         self.context.registry.term(self.context.kind(term)).is_some_and(|info| info.def.name.starts_with(OLD))
     }
@@ -308,18 +169,4 @@ impl<'a> Session<'a> {
             self.context.registry.term(self.context.kind(term)).map_or(&[][..], |info| info.def.parameters);
         parameters.iter().any(|parameter| parameter.kind == patternc_schema::ParameterKind::Type)
     }
-}
-
-/// The name that `#name = ...` defines.
-pub fn alias_name(line: &[u8]) -> &[u8] {
-    bare_token(line, 0).map_or(line, |name| &line[name.range()])
-}
-
-pub fn cannot_define(alias: &[u8]) -> Why {
-    format!("cannot define `{}`, for it means something else", lossy(alias)).into()
-}
-
-fn convert(machine: &mut Machine, ty: Type) -> Result<Type, Why> {
-    machine.begin();
-    machine.convert_type(ty).map_err(|_| Why::of(machine))
 }

@@ -7,7 +7,7 @@ use patternc_text::line_key::name_end;
 use smallvec::SmallVec;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum TokenKind {
     /// `%name` or `%name#1`.
     Value,
     Block,
@@ -25,7 +25,7 @@ pub enum Kind {
 
 #[derive(Clone, Copy)]
 pub struct Token {
-    pub kind: Kind,
+    pub kind: TokenKind,
     pub start: usize,
     pub end: usize,
 }
@@ -36,14 +36,14 @@ impl Token {
     }
 
     pub fn is(self, byte: u8) -> bool {
-        self.kind == Kind::Punctuation(byte)
+        self.kind == TokenKind::Punctuation(byte)
     }
 
     /// How it changes the number of open brackets.
     pub fn nesting(self) -> i32 {
         match self.kind {
-            Kind::Punctuation(b'(' | b'[' | b'{') => 1,
-            Kind::Punctuation(b')' | b']' | b'}') => -1,
+            TokenKind::Punctuation(b'(' | b'[' | b'{') => 1,
+            TokenKind::Punctuation(b')' | b']' | b'}') => -1,
             _ => 0,
         }
     }
@@ -57,12 +57,12 @@ pub fn tokens(text: &[u8], mut from: usize) -> impl Iterator<Item = Token> {
 #[inline]
 pub fn token(text: &[u8], from: usize) -> Option<Token> {
     let token = bare_token(text, from)?;
-    if !matches!(token.kind, Kind::Term | Kind::Word) || text.get(token.end) != Some(&b'<') {
+    if !matches!(token.kind, TokenKind::Term | TokenKind::Word) || text.get(token.end) != Some(&b'<') {
         return Some(token);
     }
     Some(match bracket_end(text, token.end) {
-        Some(end) => Token { kind: Kind::Term, end, ..token },
-        None => Token { kind: Kind::Unclosed, ..token },
+        Some(end) => Token { kind: TokenKind::Term, end, ..token },
+        None => Token { kind: TokenKind::Unclosed, ..token },
     })
 }
 
@@ -72,20 +72,22 @@ pub fn bare_token(text: &[u8], from: usize) -> Option<Token> {
     let start = skip_trivia(text, from);
     let (kind, end) = match text[start..] {
         [] => return None,
-        [b'%', ..] => (Kind::Value, name_end(text, start)),
-        [b'^', ..] => (Kind::Block, sigil_name_end(text, start)),
-        [b'!' | b'#', ..] => (Kind::Term, sigil_name_end(text, start)),
-        [b'@', b'"', ..] => string_end(text, start + 1).map_or((Kind::Unclosed, start + 2), |end| (Kind::Symbol, end)),
-        [b'@', ..] => (Kind::Symbol, span(text, start + 1, WORD)),
-        [b'"', ..] => string_end(text, start).map_or((Kind::Unclosed, start + 1), |end| (Kind::String, end)),
-        [b'-', b'>', ..] => (Kind::Arrow, start + 2),
+        [b'%', ..] => (TokenKind::Value, name_end(text, start)),
+        [b'^', ..] => (TokenKind::Block, sigil_name_end(text, start)),
+        [b'!' | b'#', ..] => (TokenKind::Term, sigil_name_end(text, start)),
+        [b'@', b'"', ..] => {
+            string_end(text, start + 1).map_or((TokenKind::Unclosed, start + 2), |end| (TokenKind::Symbol, end))
+        }
+        [b'@', ..] => (TokenKind::Symbol, span(text, start + 1, WORD)),
+        [b'"', ..] => string_end(text, start).map_or((TokenKind::Unclosed, start + 1), |end| (TokenKind::String, end)),
+        [b'-', b'>', ..] => (TokenKind::Arrow, start + 2),
         [b'0'..=b'9', ..] => {
             // The `x` of a dimension goes with its number, so that the element type is a token of its own.
             let digits = span(text, start, DIGIT);
-            (Kind::Number, if text.get(digits) == Some(&b'x') { digits + 1 } else { number_end(text, digits) })
+            (TokenKind::Number, if text.get(digits) == Some(&b'x') { digits + 1 } else { number_end(text, digits) })
         }
-        [byte, ..] if is(byte, WORD_START) => (Kind::Word, span(text, start, WORD)),
-        [byte, ..] => (Kind::Punctuation(byte), start + 1),
+        [byte, ..] if is(byte, WORD_START) => (TokenKind::Word, span(text, start, WORD)),
+        [byte, ..] => (TokenKind::Punctuation(byte), start + 1),
     };
     Some(Token { kind, start, end })
 }
@@ -195,4 +197,48 @@ impl<'t> Splice<'t> {
             self.out
         })
     }
+}
+
+/// What stands for a region in an op's text: here, and as the printer leaves it.
+pub const NO_REGION: &[u8] = b"{}";
+
+/// `%name#1` as `%name` and 1.
+pub fn split_number(name: &[u8]) -> (&[u8], usize) {
+    name.iter().position(|&byte| byte == b'#').map_or((name, 0), |at| (&name[..at], number(&name[at + 1..])))
+}
+
+pub fn number(text: &[u8]) -> usize {
+    let digits = text.iter().take_while(|byte| byte.is_ascii_digit());
+    digits.fold(0usize, |value, &digit| value.saturating_mul(10).saturating_add(usize::from(digit - b'0')))
+}
+
+/// The symbol references in a text, each as its names.
+pub fn paths(text: &[u8]) -> Vec<Vec<&[u8]>> {
+    if !text.contains(&b'@') {
+        return Vec::new();
+    }
+    let mut paths: Vec<Vec<&[u8]>> = Vec::new();
+    for symbol in tokens(text, 0).filter(|token| token.kind == TokenKind::Symbol) {
+        let name = unquoted(&text[symbol.range()]);
+        match paths.last_mut().filter(|_| text[..symbol.start].ends_with(b"::")) {
+            Some(path) => path.push(name),
+            None => paths.push(vec![name]),
+        }
+    }
+    paths
+}
+
+/// Tokens, with each `{...}` as one.
+pub fn pieces(text: &[u8]) -> impl Iterator<Item = Token> {
+    let piece = |from| {
+        let token = token(text, from)?;
+        let end = if token.is(b'{') { bracket_end(text, token.start) } else { None };
+        Some(Token { end: end.unwrap_or(token.end), ..token })
+    };
+    std::iter::successors(piece(0), move |last| piece(last.end))
+}
+
+/// The name that `#name = ...` defines.
+pub fn alias_name(line: &[u8]) -> &[u8] {
+    bare_token(line, 0).map_or(line, |name| &line[name.range()])
 }

@@ -5,6 +5,7 @@ use std::fmt;
 use patternc_ir::Loc;
 use patternc_ir::fault::Fault;
 use patternc_rewrite::machine::Machine;
+use patternc_text::lexer::lossy;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Cause {
@@ -48,4 +49,8 @@ impl fmt::Display for Why {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         formatter.write_str(&self.message)
     }
+}
+
+pub fn cannot_define(alias: &[u8]) -> Why {
+    format!("cannot define `{}`, for it means something else", lossy(alias)).into()
 }

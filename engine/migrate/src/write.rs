@@ -4,44 +4,48 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::edits::{Edit, Edits, Mark};
-use super::ops::split_number;
-use super::outline::{Definition, Outline};
-use super::tokens::{Kind, Splice, comments, tokens};
+use crate::edits::{Slot, TextEdit, TextEdits};
+use crate::ids::StatementId;
+use crate::outline::{Definer, TextOutline};
+use crate::tokens::{Splice, TokenKind, comments, split_number, tokens};
 
-/// The outline's text with the edits made, or `None` if they change nothing. At each [`Edit::Mark`], `mark` is told how
+/// The outline's text with the edits made, or `None` if they change nothing. At each [`TextEdit::Mark`], `mark` is told how
 /// long the new text is so far.
-pub fn write<'a>(outline: &Outline<'a>, edits: &Edits<'a>, mut mark: impl FnMut(Mark, usize)) -> Option<Vec<u8>> {
+pub fn write<'a>(
+    outline: &TextOutline<'a>,
+    edits: &TextEdits<'a>,
+    mut mark: impl FnMut(Slot, usize),
+) -> Option<Vec<u8>> {
     let (text, renames) = (outline.text, Renames::new(outline, edits));
     let mut splice =
         Splice::starting_at(text, if outline.outer.is_some() { outline.regions[0].range.start } else { 0 });
     for (range, edit) in &edits.list {
         let range = range.clone();
         match *edit {
-            Edit::Text(new) => splice.replace(range, new),
-            Edit::Mark(which) => mark(which, splice.cut(range).len()),
-            Edit::Use(index) => renames.apply(index, range, &mut splice),
-            Edit::Line(index, None) => {
+            TextEdit::Text(new) => splice.replace(range, new),
+            TextEdit::Mark(which) => mark(which, splice.cut(range).len()),
+            TextEdit::Use(index) => renames.apply(index, range, &mut splice),
+            TextEdit::Line(index, None) => {
                 for name in outline.names_of(&outline.statements[index]) {
                     renames.apply(index, name.start as usize..name.end as usize, &mut splice);
                 }
             }
-            Edit::Line(index, Some(template)) => {
+            TextEdit::Line(index, Some(template)) => {
                 let names = outline.names_of(&outline.statements[index]);
                 template.fill(splice.cut(range), |position| {
                     let name = outline.name(&names[position]);
                     renames.find(index, name).unwrap_or(name)
                 });
             }
-            Edit::Removal => {
+            TextEdit::Removal => {
                 let op = &text[range.clone()];
                 let kept: Vec<u8> =
                     comments(op).flat_map(|it| [&op[it], &line_break(text, range.start)].concat()).collect();
                 remove(text, range, &kept, &mut splice);
             }
-            Edit::Op(index, new) => {
+            TextEdit::Op(index, new) => {
                 let mut uses = Splice::new(new);
-                for value in tokens(new, 0).filter(|token| token.kind == Kind::Value) {
+                for value in tokens(new, 0).filter(|token| token.kind == TokenKind::Value) {
                     renames.apply(index, value.range(), &mut uses);
                 }
                 splice.replace(range, uses.changed().as_deref().unwrap_or(new));
@@ -52,7 +56,7 @@ pub fn write<'a>(outline: &Outline<'a>, edits: &Edits<'a>, mut mark: impl FnMut(
 }
 
 struct Renames<'e, 'a> {
-    outline: &'e Outline<'a>,
+    outline: &'e TextOutline<'a>,
     /// What stands in the end for each result that is gone.
     replacements: FxHashMap<ResultOf, &'a [u8]>,
     /// By [`digest`]: whether such a result may have that name.
@@ -60,10 +64,10 @@ struct Renames<'e, 'a> {
 }
 
 /// A statement, and a position among its results.
-type ResultOf = (usize, usize);
+type ResultOf = (StatementId, usize);
 
 impl<'e, 'a> Renames<'e, 'a> {
-    fn new(outline: &'e Outline<'a>, edits: &Edits<'a>) -> Self {
+    fn new(outline: &'e TextOutline<'a>, edits: &TextEdits<'a>) -> Self {
         let mut renames = Self { outline, replacements: FxHashMap::default(), may_be_gone: [false; 256] };
         for (&index, names) in &edits.removed {
             let statement = &outline.statements[index];
@@ -76,7 +80,7 @@ impl<'e, 'a> Renames<'e, 'a> {
     }
 
     /// Settles a result, and all those that it leads to. Ops that nothing reaches may use each other in a ring.
-    fn follow(&mut self, first: ResultOf, edits: &Edits<'a>) {
+    fn follow(&mut self, first: ResultOf, edits: &TextEdits<'a>) {
         let (mut next, mut chain, mut last) = (Some(first), Vec::new(), &b""[..]);
         while let Some(result) = next {
             if let Some(known) = self.replacements.get(&result) {
@@ -92,17 +96,17 @@ impl<'e, 'a> Renames<'e, 'a> {
     }
 
     /// The result that a name means in a statement.
-    fn result(&self, statement: usize, name: &[u8]) -> Option<ResultOf> {
+    fn result(&self, statement: StatementId, name: &[u8]) -> Option<ResultOf> {
         let (name, number) = split_number(name);
         match self.outline.definition(self.outline.statements[statement].region, name)? {
-            Definition::Result(index, first) => Some((index, first.saturating_add(number))),
-            Definition::Argument(_) => None,
+            Definer::Result(index, first) => Some((index, first.saturating_add(number))),
+            Definer::Argument(_) => None,
         }
     }
 
     /// What a statement must use in the place of a name, if its value is gone.
     #[inline]
-    fn find(&self, statement: usize, name: &[u8]) -> Option<&'a [u8]> {
+    fn find(&self, statement: StatementId, name: &[u8]) -> Option<&'a [u8]> {
         if !self.may_be_gone[digest(name)] {
             return None;
         }
@@ -110,7 +114,7 @@ impl<'e, 'a> Renames<'e, 'a> {
     }
 
     #[inline]
-    fn apply(&self, statement: usize, name: Range<usize>, splice: &mut Splice) {
+    fn apply(&self, statement: StatementId, name: Range<usize>, splice: &mut Splice) {
         if let Some(new) = self.find(statement, &splice.text[name.clone()]) {
             splice.replace(name, new);
         }

@@ -21,7 +21,7 @@ pub enum Language {
 #[derive(Default)]
 pub struct Prefixes(BTreeMap<Vec<u8>, Language>);
 
-pub struct Line<'a> {
+pub struct CheckLine<'a> {
     pub prefix: &'a [u8],
     pub suffix: &'a [u8],
     pub language: Language,
@@ -40,7 +40,7 @@ impl Prefixes {
         !self.0.is_empty() || memchr::memmem::find(text, b"CHECK").is_some()
     }
 
-    pub fn lines<'a>(&self, text: &'a [u8]) -> Vec<Line<'a>> {
+    pub fn lines<'a>(&self, text: &'a [u8]) -> Vec<CheckLine<'a>> {
         let line = |comment: Range<usize>| {
             let colon = comment.start + memchr::memchr(b':', &text[comment.clone()])?;
             let directive = text[comment.start..colon].rsplit(|byte| b" \t/".contains(byte)).next()?;
@@ -50,7 +50,7 @@ impl Prefixes {
             [directive.len()].into_iter().chain(ends).chain(counted).find_map(|end| {
                 let (prefix, suffix) = directive.split_at(end);
                 let language = self.0.get(prefix).copied().or((prefix == b"CHECK").then_some(Language::Unknown))?;
-                Some(Line { prefix, suffix, language, comment: comment.clone(), body: colon + 1..comment.end })
+                Some(CheckLine { prefix, suffix, language, comment: comment.clone(), body: colon + 1..comment.end })
             })
         };
         comments(text).filter_map(line).collect()

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use memchr::{memchr_iter, memmem};
 
-use crate::Why;
-use crate::tokens::{Kind, Splice, token};
+use crate::tokens::{Splice, TokenKind, token};
+use crate::why::Why;
 
 /// What a pattern is called while its line is migrated: as a type, as a value, as an alias, and as part of a name.
 pub const STEM: &str = "__pattern";
@@ -96,7 +96,7 @@ pub fn blurred_types(line: &[u8], holders: &[&[u8]]) -> Vec<Range<usize>> {
     let ends = holders.iter().flat_map(|name| memmem::find_iter(line, name).map(|at| at + name.len()));
     let held = ends.filter(|&end| line.get(end) == Some(&b'<')).filter_map(|end| token(line, end + 1));
     let has = |part: &Range<usize>, text: &[u8]| memmem::find(&line[part.clone()], text).is_some();
-    let types = held.filter(|it| it.kind == Kind::Term).map(|it| it.range());
+    let types = held.filter(|it| it.kind == TokenKind::Term).map(|it| it.range());
     types.filter(|part| has(part, b"{{") && !has(part, b"[[")).collect()
 }
 

@@ -4,20 +4,25 @@ use std::ops::Range;
 
 use memchr::memmem;
 
-use super::Change;
 use super::mask::{Mask, STEM, captured, replaced};
-use crate::outline::Outline;
-use crate::scanner::Extent;
-use crate::tokens::{Kind, Splice, tokens};
+use crate::migration::RELEASE_FLAG;
+use crate::session::Session;
+use crate::tokens::{Splice, TokenKind, tokens};
+use crate::why::Why;
 use crate::write::write;
-use crate::{RELEASE_FLAG, Session, Why};
 
 /// The most operands that one pattern is tried for.
 const MAX_FILLED: usize = 12;
 
+pub enum Change {
+    Body(Vec<u8>),
+    /// The op is gone. Its result's pattern, and the operand's that takes its place.
+    Removal(Vec<u8>, Vec<u8>),
+}
+
 /// What a line knows of those before it.
 #[derive(Clone, Copy, Default)]
-pub struct Position {
+pub struct Preceding {
     /// It goes on with an op whose syntax has changed.
     pub follows_old_op: bool,
     /// It is a `-NOT` line.
@@ -26,17 +31,17 @@ pub struct Position {
 
 impl<'a> Session<'a> {
     /// The `opaque` parts of the line are taken for patterns.
-    pub(super) fn check_line(
+    pub fn check_line(
         &mut self,
         body: &[u8],
         opaque: &[Range<usize>],
-        position: &mut Position,
+        position: &mut Preceding,
     ) -> Result<Change, Why> {
         let mask = Mask::new(body, opaque);
         let masked = self.with_new_dialects(self.keep(mask.text.clone()))?;
         let outline = self.outline_of(masked)?;
         self.earlier.note_symbol(&outline);
-        let cut = tokens(masked, 0).find(|token| token.kind == Kind::Unclosed);
+        let cut = tokens(masked, 0).find(|token| token.kind == TokenKind::Unclosed);
         if cut.is_some_and(|cut| self.names_old_type(&masked[cut.start..])) {
             return Err("it has only a part of an old type".into());
         }
@@ -93,8 +98,8 @@ impl<'a> Session<'a> {
     /// Migrates a line that is not a whole op, by filling in what a pattern may stand for or what was left off its end.
     /// The filling must come through unchanged.
     fn completed(&mut self, masked: &[u8]) -> Option<Vec<u8>> {
-        let name = tokens(masked, 0).find(|token| matches!(token.kind, Kind::Word | Kind::String))?;
-        let values = tokens(masked, name.end).filter(|token| token.kind == Kind::Value);
+        let name = tokens(masked, 0).find(|token| matches!(token.kind, TokenKind::Word | TokenKind::String))?;
+        let values = tokens(masked, name.end).filter(|token| token.kind == TokenKind::Value);
         let ends: Vec<usize> =
             values.filter(|it| memmem::find(&masked[it.range()], STEM.as_bytes()).is_some()).map(|it| it.end).collect();
         let lists =
@@ -109,13 +114,14 @@ impl<'a> Session<'a> {
     /// Migrates a line that has no old type, but may be an old op without its types.
     fn with_types(&mut self, masked: &[u8]) -> Result<Option<Vec<u8>>, Why> {
         let end = masked.trim_ascii_end().len();
-        let Some(name) = tokens(masked, 0).find(|token| matches!(token.kind, Kind::Word | Kind::String)) else {
+        let Some(name) = tokens(masked, 0).find(|token| matches!(token.kind, TokenKind::Word | TokenKind::String))
+        else {
             return Ok(None);
         };
-        if name.kind == Kind::Word {
+        if name.kind == TokenKind::Word {
             return Ok(self.filled(masked, end, " : !check.filled").unwrap_or_default());
         }
-        let operands = tokens(masked, name.end).filter(|token| token.kind == Kind::Value);
+        let operands = tokens(masked, name.end).filter(|token| token.kind == TokenKind::Value);
         let inputs = operands.map(|_| "!check.filled").collect::<Vec<_>>().join(", ");
         let result = if tokens(&masked[..name.start], 0).any(|token| token.is(b'=')) { "!check.filled" } else { "()" };
         self.filled(masked, end, &format!(" : ({inputs}) -> {result}"))
@@ -134,10 +140,6 @@ impl<'a> Session<'a> {
         Ok(new.map(|new| replaced(&new, filling.as_bytes(), b"")))
     }
 
-    pub(crate) fn outline_of(&mut self, line: &'a [u8]) -> Result<Outline<'a>, Why> {
-        self.outline(line, 0, Extent::Fragment, self.file).map_err(|fault| fault.message.into())
-    }
-
     fn has_old_type(&mut self, text: &'a [u8]) -> bool {
         !self.respell(text).is_ok_and(|new| new.text == text)
     }
@@ -154,12 +156,12 @@ impl<'a> Session<'a> {
 
 /// Whether a line is an op's name, with at most its results and some operands.
 fn has_only_operands(masked: &[u8]) -> bool {
-    let others = tokens(masked, 0).filter(|token| token.kind != Kind::Value && !token.is(b',') && !token.is(b'='));
-    others.map(|token| token.kind).eq([Kind::Word])
+    let others = tokens(masked, 0).filter(|token| token.kind != TokenKind::Value && !token.is(b',') && !token.is(b'='));
+    others.map(|token| token.kind).eq([TokenKind::Word])
 }
 
 /// What to do about a line whose op is gone: later lines must look for its operand in place of its result.
-fn removal(result: &[u8], operand: &[u8], rest: &[u8]) -> Result<Change, Why> {
+pub fn removal(result: &[u8], operand: &[u8], rest: &[u8]) -> Result<Change, Why> {
     let pattern = |name: &'_ [u8]| name.strip_prefix(b"%").unwrap_or(name).to_vec();
     let is_literal = !result.is_empty() && !pattern(result).starts_with(b"[[") && !pattern(result).starts_with(b"{{");
     if is_literal || captured(&pattern(operand)).is_some() || !rest.trim_ascii().is_empty() {

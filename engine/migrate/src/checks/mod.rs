@@ -1,6 +1,5 @@
 //! FileCheck lines. Each is migrated in the language that it expects, or else is listed.
 
-mod earlier;
 mod lines;
 mod mask;
 mod mlir;
@@ -11,34 +10,30 @@ use patternc_ir::Loc;
 use patternc_ir::fault::Fault;
 use rustc_hash::FxHashMap;
 
-use super::edits::Reports;
-use super::file::Evidence;
-use super::gather::gather;
-use super::ops::ADDED;
-use super::scanner::Extent;
-use super::session::Store;
-use super::tokens::Splice;
-use super::{Migration, Session, Why};
-pub use earlier::Earlier;
-use lines::Line;
-pub use lines::{Language, Prefixes};
+use crate::earlier::{Earlier, Evidence};
+use crate::edits::Reports;
+use crate::gather::gather;
+use crate::migration::Migration;
+use crate::printing::ADDED;
+use crate::scanner::Extent;
+use crate::session::{Session, Store};
+use crate::tokens::Splice;
+use crate::why::Why;
+use crate::write::remove;
+use lines::CheckLine;
 use mask::{Mask, blurred_types, literal_parts};
-use mlir::Position;
-use stale::Changes;
+use mlir::{Change, Preceding};
+use stale::CodeChanges;
+
+pub use lines::{Language, Prefixes};
 
 /// What to look for in the place of each `[[NAME]]` or `%[[NAME]]` whose line has gone.
-type Renames = FxHashMap<Vec<u8>, Vec<u8>>;
-
-enum Change {
-    Body(Vec<u8>),
-    /// The op is gone. Its result's pattern, and the operand's that takes its place.
-    Removal(Vec<u8>, Vec<u8>),
-}
+type Captures = FxHashMap<Vec<u8>, Vec<u8>>;
 
 /// What one prefix's lines so far mean for the next.
 #[derive(Default)]
 struct Trail<'a> {
-    renames: Renames,
+    renames: Captures,
     follows_old_op: bool,
     earlier: Earlier<'a>,
     has_listed_numbers: bool,
@@ -64,7 +59,7 @@ pub fn migrate(
     let Ok(outline) = outline else { return (None, Vec::new()) };
     let outline = &outline;
     let gathered = gather(rules, text, &reports.gathered);
-    let changes = gathered.as_deref().or(new).map(|new| Changes::new(old, new));
+    let changes = gathered.as_deref().or(new).map(|new| CodeChanges::new(old, new));
     let is_renumbered =
         reports.has_lost_values || memmem::find_iter(text, ADDED).count() > memmem::find_iter(old, ADDED).count();
 
@@ -72,8 +67,8 @@ pub fn migrate(
     session.evidence = Some(evidence);
     let (lines, mut splice, mut warnings) = (prefixes.lines(text), Splice::new(text), Vec::new());
     let (mut trails, mut nexts) = (FxHashMap::<_, Trail>::default(), FxHashMap::default());
-    let nexts: Vec<Option<&Line>> = lines.iter().rev().map(|line| nexts.insert(line.prefix, line)).collect();
-    let parts: Vec<_> = (0..outline.regions.len()).filter(|&region| outline.regions[region].owner.is_none()).collect();
+    let nexts: Vec<Option<&CheckLine>> = lines.iter().rev().map(|line| nexts.insert(line.prefix, line)).collect();
+    let parts: Vec<_> = outline.parts().collect();
     for ((line, original), next) in lines.iter().zip(&originals).zip(nexts.into_iter().rev()) {
         let begun = parts.partition_point(|&part| outline.regions[part].range.start <= original.comment.start);
         session.reach(outline, original.comment.start);
@@ -98,7 +93,7 @@ pub fn migrate(
             }
             Ok(Change::Removal(old, new)) => {
                 trail.renames.extend((!old.is_empty()).then_some((old, new)));
-                super::write::remove(text, line.comment.clone(), &[], &mut splice);
+                remove(text, line.comment.clone(), &[], &mut splice);
                 continue;
             }
             Ok(Change::Body(new)) => {
@@ -123,9 +118,9 @@ pub fn migrate(
 }
 
 impl<'a> Session<'a> {
-    fn mlir_line(&mut self, body: &[u8], line: &Line, trail: &mut Trail<'a>) -> Result<Change, Why> {
+    fn mlir_line(&mut self, body: &[u8], line: &CheckLine, trail: &mut Trail<'a>) -> Result<Change, Why> {
         let follows_old_op = trail.follows_old_op && line.suffix == b"-SAME";
-        let before = Position { follows_old_op, is_negative: line.suffix == b"-NOT" };
+        let before = Preceding { follows_old_op, is_negative: line.suffix == b"-NOT" };
         let mut position = before;
         self.earlier = std::mem::take(&mut trail.earlier);
         if line.suffix == b"-LABEL" {
@@ -140,7 +135,7 @@ impl<'a> Session<'a> {
         change
     }
 
-    fn llvm_line(&mut self, body: &[u8], line: &Line) -> Result<Vec<u8>, Why> {
+    fn llvm_line(&mut self, body: &[u8], line: &CheckLine) -> Result<Vec<u8>, Why> {
         let mask = Mask::new(body, &[]);
         let question = [self.context.string(&mask.text).word(), u64::from(line.suffix == b"-NOT")];
         let Some(answer) = self.answer(self.rules.questions.llvm_line, &question)? else { return Ok(body.to_vec()) };
@@ -156,7 +151,7 @@ fn has_numbered_value(body: &[u8]) -> bool {
     literal_parts(body).iter().any(|part| part.windows(2).any(|pair| pair[0] == b'%' && pair[1].is_ascii_digit()))
 }
 
-fn can_go(line: &Line, next: Option<&Line>) -> bool {
+fn can_go(line: &CheckLine, next: Option<&CheckLine>) -> bool {
     match next.map_or(&b""[..], |next| next.suffix) {
         b"-SAME" | b"-EMPTY" => false,
         b"-NEXT" => line.suffix == b"-NEXT",
@@ -165,7 +160,7 @@ fn can_go(line: &Line, next: Option<&Line>) -> bool {
 }
 
 /// A line with its uses of captures renamed. A capture that it defines anew is not renamed any more.
-fn with_renames(body: &[u8], renames: &mut Renames) -> Vec<u8> {
+fn with_renames(body: &[u8], renames: &mut Captures) -> Vec<u8> {
     let (mut splice, mut defined) = (Splice::new(body), Vec::new());
     for start in (0..body.len()).filter(|&at| !renames.is_empty() && body[at..].starts_with(b"[[")) {
         let Some(end) = memchr::memchr2(b']', b':', &body[start..]).map(|length| start + length) else { break };

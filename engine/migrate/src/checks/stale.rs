@@ -11,7 +11,7 @@ use crate::tokens::comments;
 /// A line whose rarest word is on more lines than this says too little to judge.
 const MAX_CANDIDATES: usize = 256;
 
-pub struct Changes<'t> {
+pub struct CodeChanges<'t> {
     /// The lines of code that are gone, and all that there are now.
     gone: Lines<'t>,
     now: Lines<'t>,
@@ -27,7 +27,7 @@ struct Lines<'t> {
     by_word: FxHashMap<&'t [u8], Vec<usize>>,
 }
 
-impl<'t> Changes<'t> {
+impl<'t> CodeChanges<'t> {
     pub fn new(old: &'t [u8], new: &'t [u8]) -> Self {
         let (mut gone, mut now, mut lost_words) = (Lines::default(), Lines::default(), FxHashSet::default());
         code_lines(new).for_each(|line| now.add(line, squeezed(line)));

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::script::{Command, inside_quotes};
 
-pub type Edit = (Range<usize>, Vec<u8>);
+pub type Respelling = (Range<usize>, Vec<u8>);
 
 /// A flag as the rules see it. Its options are what follows its `=`, or what is in its braces.
 #[derive(Clone, PartialEq, Eq)]
@@ -99,7 +99,7 @@ impl Site {
     }
 
     /// Adds the edits that put these flags in its place. What stays of it keeps its spelling.
-    pub fn replace(&self, text: &[u8], new: &[Flag], edits: &mut Vec<Edit>) {
+    pub fn replace(&self, text: &[u8], new: &[Flag], edits: &mut Vec<Respelling>) {
         let old = self.flag(text);
         if new.is_empty() {
             return edits.push((self.with_separator(text, edits), Vec::new()));
@@ -144,7 +144,7 @@ impl Site {
     }
 
     /// The flag with the blank or comma before it. The first that is left of a list goes with the comma after it.
-    fn with_separator(&self, text: &[u8], edits: &[Edit]) -> Range<usize> {
+    fn with_separator(&self, text: &[u8], edits: &[Respelling]) -> Range<usize> {
         let Range { start, end } = self.whole;
         let taken = edits.iter().filter(|edit| edit.1.is_empty() && edit.0.end <= start).map(|edit| edit.0.end).max();
         let before = text[taken.unwrap_or(0)..start].trim_ascii_end();

@@ -11,14 +11,16 @@ use patternc_ir::fault::Fault;
 use patternc_ir::{List, Loc, Word};
 use patternc_text::lexer::lossy;
 
-use super::checks::{Language, Prefixes};
-use super::file::Evidence;
-use super::session::Store;
-use super::tokens::{Kind, Splice, bare_token, unquoted};
-use super::{Migration, RELEASE_FLAG, Session, TODAY, Why};
-use flags::{Edit, Flag, Sites, closing};
+use crate::checks::{Language, Prefixes};
+use crate::earlier::Evidence;
+use crate::migration::{Migration, RELEASE_FLAG, TODAY};
+use crate::session::{Session, Store};
+use crate::tokens::{Splice, TokenKind, bare_token, unquoted};
+use crate::why::Why;
+use flags::{Flag, Respelling, Sites, closing};
+use script::{Command, CommandLine, inside_quotes};
+
 pub use script::Script;
-use script::{Command, Line, inside_quotes};
 
 /// How often the rules may replace one flag and those that they put in its place.
 const MAX_REPLACEMENTS: usize = 64;
@@ -30,16 +32,16 @@ const MAX_FLAGS: usize = 1000;
 const MODULE: &[u8] = b"builtin.module";
 
 #[derive(Default)]
-pub struct Plan {
+pub struct CommandEdits {
     /// For each line of the script.
-    edits: Vec<Vec<Edit>>,
+    edits: Vec<Vec<Respelling>>,
     renames: Vec<symbols::Rename>,
     pub warnings: Vec<Fault>,
     pub prefixes: Prefixes,
 }
 
-pub fn plan(rules: &Migration, source: &[u8], script: &Script, evidence: &Evidence) -> Plan {
-    let mut plan = Plan::default();
+pub fn plan(rules: &Migration, source: &[u8], script: &Script, evidence: &Evidence) -> CommandEdits {
+    let mut plan = CommandEdits::default();
     if script.lines.is_empty() {
         return plan;
     }
@@ -72,7 +74,7 @@ pub fn plan(rules: &Migration, source: &[u8], script: &Script, evidence: &Eviden
     plan
 }
 
-impl Plan {
+impl CommandEdits {
     pub fn changes_anything(&self) -> bool {
         !self.renames.is_empty() || self.edits.iter().any(|edits| !edits.is_empty())
     }
@@ -98,7 +100,7 @@ struct Planner<'a> {
 }
 
 impl Planner<'_> {
-    fn line(&mut self, line: &Line) -> Result<Vec<Edit>, Why> {
+    fn line(&mut self, line: &CommandLine) -> Result<Vec<Respelling>, Why> {
         let (text, mut edits) = (&line.text[..], Vec::new());
         let sites: Vec<Sites> = line.commands.iter().map(|command| Sites::of(text, command)).collect();
         if sites.iter().map(|it| it.flags.len()).sum::<usize>() > MAX_FLAGS {
@@ -139,7 +141,7 @@ impl Planner<'_> {
     }
 
     /// Renames the anchors, and opens the module's around a pipeline that lacks it. Says whether it has it.
-    fn anchors(&mut self, text: &[u8], tool: &[u8], sites: &Sites, edits: &mut Vec<Edit>) -> Result<bool, Why> {
+    fn anchors(&mut self, text: &[u8], tool: &[u8], sites: &Sites, edits: &mut Vec<Respelling>) -> Result<bool, Why> {
         let Some(pipeline) = sites.pipeline.clone().filter(|it| !sites.is_short && !text[it.clone()].starts_with(b"%"))
         else {
             return Ok(true);
@@ -199,6 +201,21 @@ impl Planner<'_> {
         Ok(if is_changed { all.join(&b' ') } else { flag.options.clone() })
     }
 
+    fn renamed_symbols(&mut self, source: &[u8], script: &Script) -> Vec<symbols::Rename> {
+        let tokens = std::iter::successors(bare_token(source, 0), |last| bare_token(source, last.end));
+        let symbols = tokens.filter(|it| it.kind == TokenKind::Symbol).map(|it| unquoted(&source[it.range()]));
+        let symbols: BTreeSet<&[u8]> = symbols.collect();
+        let lines = self.list(script.lines.iter().map(|line| &line.text[..]));
+        let mut renames = Vec::new();
+        for &old in &symbols {
+            let question = [self.string(old), lines, self.latest as Word];
+            let answer = self.session.answer(self.session.rules.questions.symbol, &question);
+            let new = answer.ok().flatten().and_then(|mut answer| answer.texts.pop());
+            renames.extend(new.filter(|new| !symbols.contains(&new[..])).map(|new| (old.to_vec(), new)));
+        }
+        renames
+    }
+
     /// The last release that has all that the file names.
     fn latest_release(&mut self, script: &Script, evidence: &Evidence) -> i64 {
         let mut names: Vec<&[u8]> = evidence.changed.iter().map(Vec::as_slice).collect();
@@ -215,7 +232,7 @@ impl Planner<'_> {
     }
 
     /// Notes the prefixes of a line's FileCheck commands, each with the language of what is piped into it.
-    fn add_prefixes(&mut self, script: &Script, line: &Line, prefixes: &mut Prefixes) {
+    fn add_prefixes(&mut self, script: &Script, line: &CommandLine, prefixes: &mut Prefixes) {
         for (position, command) in line.commands.iter().enumerate() {
             let text = &line.text[..];
             let word = |range: &Range<usize>| &text[inside_quotes(text, range.clone())];
@@ -238,11 +255,11 @@ impl Planner<'_> {
     }
 
     /// What a command reads. `depth` is how many more definitions may be looked into.
-    fn input_language(&mut self, script: &Script, line: &Line, position: usize, depth: usize) -> Language {
+    fn input_language(&mut self, script: &Script, line: &CommandLine, position: usize, depth: usize) -> Language {
         let piped = (1..=position).rev().take_while(|&at| line.commands.get(at).is_none_or(|it| it.is_piped));
         for Command { tool, arguments, .. } in piped.map(|at| &line.commands[at - 1]) {
             let tool = &line.text[tool.clone()];
-            let defines = |other: &&Line| other.defines.clone().is_some_and(|name| other.text[name] == *tool);
+            let defines = |other: &&CommandLine| other.defines.clone().is_some_and(|name| other.text[name] == *tool);
             if let Some(definition) = script.lines.iter().find(defines).filter(|_| depth > 0) {
                 return self.input_language(script, definition, definition.commands.len(), depth.min(8) - 1);
             }
@@ -281,6 +298,8 @@ impl Planner<'_> {
 /// The names of a text's ops, and a few words that look like them.
 fn dotted_names(text: &[u8]) -> BTreeSet<&[u8]> {
     let tokens = std::iter::successors(bare_token(text, 0), |last| bare_token(text, last.end));
-    let words = tokens.filter(|it| matches!(it.kind, Kind::Word | Kind::String)).map(|it| unquoted(&text[it.range()]));
+    let words = tokens
+        .filter(|it| matches!(it.kind, TokenKind::Word | TokenKind::String))
+        .map(|it| unquoted(&text[it.range()]));
     words.filter(|word| word.len() < 100 && word.contains(&b'.')).collect()
 }

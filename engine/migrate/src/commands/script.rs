@@ -14,12 +14,12 @@ const LAUNCHERS: [&[u8]; 4] = [b"not", b"--crash", b"env", b"time"];
 
 #[derive(Default)]
 pub struct Script {
-    pub lines: Vec<Line>,
+    pub lines: Vec<CommandLine>,
 }
 
 /// A line as the shell gets it.
 #[derive(Default)]
-pub struct Line {
+pub struct CommandLine {
     pub text: Vec<u8>,
     /// Where each stretch of the text starts: in it, and in the file.
     stretches: Vec<(usize, usize)>,
@@ -50,7 +50,10 @@ impl Script {
             let Some((at, length)) = found else { continue };
             let rest = text[at + length..].trim_ascii_end();
             if !std::mem::replace(&mut is_continued, rest.ends_with(b"\\")) {
-                script.lines.push(Line { defines: (length > KEYWORDS[0].len()).then_some(0..0), ..Line::default() });
+                script.lines.push(CommandLine {
+                    defines: (length > KEYWORDS[0].len()).then_some(0..0),
+                    ..CommandLine::default()
+                });
             }
             let Some(line) = script.lines.last_mut() else { continue };
             // A list may go on in the next line.
@@ -58,7 +61,7 @@ impl Script {
             line.stretches.push((line.text.len(), comment.start + at + length + blanks));
             line.text.extend_from_slice(&rest[blanks..rest.len() - usize::from(is_continued)]);
         }
-        script.lines.iter_mut().for_each(Line::cut);
+        script.lines.iter_mut().for_each(CommandLine::cut);
         script
     }
 
@@ -67,7 +70,7 @@ impl Script {
     }
 }
 
-impl Line {
+impl CommandLine {
     /// Where in the file a byte of the text is.
     pub fn place(&self, position: usize) -> usize {
         let (start, in_file) = self.stretches[self.stretches.partition_point(|it| it.0 <= position).saturating_sub(1)];

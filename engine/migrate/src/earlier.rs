@@ -1,10 +1,11 @@
-//! What the earlier FileCheck lines of a prefix show about the place of the next.
+//! What is known when a FileCheck line is reached: from the file's code, and from the earlier lines of its prefix.
 
 use patternc_schema::Traits;
 use rustc_hash::FxHashMap;
 
-use crate::outline::Outline;
-use crate::tokens::{Kind, tokens, unquoted};
+use crate::edits::NameSet;
+use crate::outline::TextOutline;
+use crate::tokens::{TokenKind, tokens, unquoted};
 
 #[derive(Default)]
 pub struct Earlier<'a> {
@@ -19,9 +20,9 @@ pub struct Earlier<'a> {
 }
 
 impl<'a> Earlier<'a> {
-    pub fn note_symbol(&mut self, line: &Outline<'a>) {
+    pub fn note_symbol(&mut self, line: &TextOutline<'a>) {
         if line.statements.first().is_some_and(|first| first.traits.has(Traits::SYMBOL))
-            && let Some(name) = tokens(line.text, 0).find(|token| token.kind == Kind::Symbol)
+            && let Some(name) = tokens(line.text, 0).find(|token| token.kind == TokenKind::Symbol)
         {
             self.symbols.insert(unquoted(&line.text[name.range()]), line.text);
         }
@@ -38,4 +39,13 @@ impl<'a> Earlier<'a> {
         }
         self.previous_op = self.last_op;
     }
+}
+
+/// What the code of all the parts shows about the file.
+#[derive(Default)]
+pub struct Evidence {
+    /// Whether the user has named a release, or some code has changed.
+    pub is_old: bool,
+    /// The ops, types and attributes that have changed, as they were written.
+    pub changed: NameSet,
 }
