@@ -1,11 +1,12 @@
 //! How the lines of a file have changed.
 
-use std::time::{Duration, Instant};
+use std::collections::HashSet;
 
-use similar::{DiffOp, DiffTag};
+use similar::algorithms::{Capture, DiffHook, Replace};
+use similar::{Algorithm, DiffOp, DiffTag};
 
-/// After this long a diff is still right, but may not be the shortest.
-const DIFF_TIME: Duration = Duration::from_secs(5);
+/// A search takes quadratic time, so it sees only so many lines of each side at once.
+const WINDOW: usize = 512;
 
 pub struct Diff<'a> {
     old: Vec<&'a [u8]>,
@@ -16,9 +17,21 @@ pub struct Diff<'a> {
 impl<'a> Diff<'a> {
     pub fn new(old: &'a [u8], new: &'a [u8]) -> Self {
         let [old, new] = [old, new].map(|text| text.split_inclusive(|&byte| byte == b'\n').collect::<Vec<_>>());
-        let deadline = Some(Instant::now() + DIFF_TIME);
-        let steps = similar::capture_diff_slices_deadline(similar::Algorithm::Patience, &old, &new, deadline);
-        Self { old, new, steps }
+        let (mut steps, mut next) = (Replace::new(Capture::new()), (0, 0));
+        for (i, j) in unchanged_lines(&old, &new).into_iter().chain([(old.len(), new.len())]) {
+            if i > next.0 {
+                let Ok(()) = steps.delete(next.0, i - next.0, next.1);
+            }
+            if j > next.1 {
+                let Ok(()) = steps.insert(i, next.1, j - next.1);
+            }
+            if i < old.len() {
+                let Ok(()) = steps.equal(i, j, 1);
+            }
+            next = (i + 1, j + 1);
+        }
+        let Ok(()) = steps.finish();
+        Self { old, new, steps: steps.into_inner().into_ops() }
     }
 
     /// Of the bytes, so that `patch` can apply it whatever the encoding.
@@ -55,6 +68,30 @@ impl<'a> Diff<'a> {
     }
 }
 
+/// Where each line that stays is on both sides.
+fn unchanged_lines(old: &[&[u8]], new: &[&[u8]]) -> Vec<(usize, usize)> {
+    // Most changed lines are on one side only. Without them the sides keep in step, however many come or go at once.
+    let [(old_numbers, old), (new_numbers, new)] = [(old, new), (new, old)].map(|(own, other)| {
+        let other: HashSet<&[u8]> = other.iter().copied().collect();
+        own.iter().copied().enumerate().filter(|(_, line)| other.contains(line)).collect::<(Vec<_>, Vec<_>)>()
+    });
+    let (mut pairs, mut next) = (Vec::new(), (0, 0));
+    while next.0 < old.len() && next.1 < new.len() {
+        let (start, end) = (next, (old.len().min(next.0 + WINDOW), new.len().min(next.1 + WINDOW)));
+        let steps = similar::capture_diff(Algorithm::Myers, &old, start.0..end.0, &new, start.1..end.1);
+        next = end;
+        // The second half may pair up otherwise once more is seen.
+        for (i, j) in steps.iter().filter(|it| it.tag() == DiffTag::Equal).flat_map(|it| it.old_range().zip(it.new_range())) {
+            pairs.push((old_numbers[i], new_numbers[j]));
+            next = (i + 1, j + 1);
+            if (i - start.0).max(j - start.1) >= WINDOW / 2 {
+                break;
+            }
+        }
+    }
+    pairs
+}
+
 /// As Git writes it: `patch` ends a name at a blank unless a tab follows, and reads C's escapes in quotes.
 fn header_name(name: &str) -> String {
     let is_special = |c: char| c.is_ascii_control() || c == '"' || c == '\\';
@@ -65,5 +102,20 @@ fn header_name(name: &str) -> String {
         }
         _ if name.contains(' ') => format!("{name}\t"),
         _ => name.to_owned(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_changed_lines_of_a_long_file_are_listed() {
+        let text = |changed: &str| -> String {
+            (1..=5 * WINDOW).map(|n| format!("{}{}\n", if n % 3 == 0 { changed } else { "" }, n % 100)).collect()
+        };
+        let (old, new) = (text("old"), "added\n".repeat(2 * WINDOW) + &text("new"));
+        let expected: Vec<usize> = [1].into_iter().chain((3..=5 * WINDOW).step_by(3)).collect();
+        assert_eq!(Diff::new(old.as_bytes(), new.as_bytes()).changed_lines(), expected);
     }
 }
