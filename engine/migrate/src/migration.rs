@@ -1,6 +1,6 @@
 //! The rules, made ready for use.
 
-use std::sync::Arc;
+use std::sync::{Arc, RwLock};
 
 use patternc_ir::registry::LibraryId;
 use patternc_ir::symbols::Symbols;
@@ -44,6 +44,16 @@ pub struct Migration {
     pub(crate) questions: Questions,
     /// The one that the files are said to be of.
     pub(crate) release: Option<i64>,
+    /// What the rules have said of an op's name, its parent's and the next byte. That is the same in every file.
+    pub(crate) name_positions: RwLock<FxHashMap<Vec<u8>, usize>>,
+    pub(crate) names: boxcar::Vec<NewName>,
+}
+
+/// The rules' answer to an `OpName`.
+pub struct NewName {
+    pub name: Vec<u8>,
+    pub warning: Vec<u8>,
+    pub words: Vec<Vec<u8>>,
 }
 
 /// The types of `migration.pdl` and `test-files.pdl`, which carry questions to the type rules and answers back.
@@ -128,6 +138,8 @@ impl Migration {
             dialects: dialects.chain(terms).map(str::as_bytes).collect(),
             questions,
             release,
+            name_positions: RwLock::default(),
+            names: boxcar::Vec::new(),
             no_symbols: Symbols::default(),
             rulebook: Arc::new(rulebook),
             stage,

@@ -5,6 +5,7 @@ use patternc_ir::{List, OpKind, Str};
 use patternc_schema::Traits;
 
 use crate::ids::StatementId;
+use crate::migration::NewName;
 use crate::outline::{StatementKind, TextOutline};
 use crate::session::{Named, Session};
 use crate::tokens::{Splice, TokenKind, bare_token, token, unquoted};
@@ -81,19 +82,33 @@ impl<'a> Session<'a> {
         if let Some(&known) = self.op_names.get(&(written, parent, follower)) {
             return Ok(known);
         }
-        let (context, rules) = (self.context, self.rules);
-        let renamed = self.with_new_dialects(written)?;
-        let [name, parent_word, follower_word] =
-            [renamed, parent.unwrap_or_default(), &[follower]].map(|text| context.string(text).word());
-        let new = self.ask(rules.questions.op_name, &[name, parent_word, follower_word, 0, List::EMPTY.word()])?;
-        let text = |word| Str::from_word(word).some().map_or(&b""[..], |text| context.text(text));
-        let (name, warning) = (text(new[0]), text(new[3]));
-        let old = rules.old_ops.get(written).or_else(|| rules.old_ops.get(name)).map_or(&[][..], Vec::as_slice);
-        let today = self.today_kind(name);
-        let named = Named { name, today, old, warning, words: context.words(List::from_word(new[4])) };
+        let NewName { name, warning, words } = self.new_name(written, parent.unwrap_or_default(), follower)?;
+        let old_ops = &self.rules.old_ops;
+        let old = old_ops.get(written).or_else(|| old_ops.get(&name[..])).map_or(&[][..], Vec::as_slice);
+        let named = Named { name, today: self.today_kind(name), old, warning, words };
         if Switch::MigrateNames.is_on() {
             self.op_names.insert((written, parent, follower), named);
         }
         Ok(named)
+    }
+
+    /// Asks the rules, unless that has been done for any file.
+    fn new_name(&mut self, written: &'a [u8], parent: &[u8], follower: u8) -> Result<&'a NewName, Why> {
+        let (context, rules) = (self.context, self.rules);
+        let key = [&written.len().to_le_bytes(), written, parent, &[follower]].concat();
+        let known = rules.name_positions.read().ok().and_then(|positions| positions.get(&key).copied());
+        if let Some(position) = known {
+            return Ok(&rules.names[position]);
+        }
+        let renamed = self.with_new_dialects(written)?;
+        let [name, parent, follower] = [renamed, parent, &[follower]].map(|text| context.string(text).word());
+        let new = self.ask(rules.questions.op_name, &[name, parent, follower, 0, List::EMPTY.word()])?;
+        let text = |word| Str::from_word(word).some().map_or(Vec::new(), |text| context.text(text).to_vec());
+        let words = context.words(List::from_word(new[4])).iter().map(|&word| text(word)).collect();
+        let position = rules.names.push(NewName { name: text(new[0]), warning: text(new[3]), words });
+        if let Some(mut positions) = rules.name_positions.write().ok().filter(|_| Switch::MigrateNames.is_on()) {
+            positions.insert(key, position);
+        }
+        Ok(&rules.names[position])
     }
 }

@@ -1,6 +1,6 @@
 //! The state of one thread's work on one file.
 
-use patternc_ir::{Context, OpKind, Word};
+use patternc_ir::{Context, OpKind};
 use patternc_rewrite::machine::Machine;
 use patternc_text::Reader;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -125,7 +125,7 @@ pub struct Named<'a> {
     /// What the rules have to say wherever it is used. It is empty for most.
     pub warning: &'a [u8],
     /// Pairs of strings: a word of its syntax, and what that is today.
-    pub words: &'a [Word],
+    pub words: &'a [Vec<u8>],
 }
 
 #[derive(Clone, Copy)]

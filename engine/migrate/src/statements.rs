@@ -1,7 +1,7 @@
 //! What becomes of one statement: a rule rewrites its op, or else its parts are migrated where they stand.
 
 use patternc_ir::fault::Fault;
-use patternc_ir::{Loc, Str};
+use patternc_ir::Loc;
 use patternc_text::lexer::lossy;
 
 use crate::edits::{NewAlias, TextEdit, TextEdits};
@@ -149,9 +149,8 @@ impl<'a> Session<'a> {
                     self.dictionary(next.range(), subject, (outline, index))
                 }
                 TokenKind::Word | TokenKind::String => {
-                    let spelled = |word| self.context.text(Str::from_word(word));
-                    let Some(pair) = words.chunks_exact(2).find(|pair| spelled(pair[0]) == written) else { continue };
-                    Ok(Respelled { text: spelled(pair[1]), is_lossy: false })
+                    let Some(pair) = words.chunks_exact(2).find(|pair| pair[0] == written) else { continue };
+                    Ok(Respelled { text: &pair[1], is_lossy: false })
                 }
                 _ => continue,
             };

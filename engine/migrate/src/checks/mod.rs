@@ -5,6 +5,8 @@ mod mask;
 mod mlir;
 mod stale;
 
+use std::cell::LazyCell;
+
 use memchr::memmem;
 use patternc_ir::Loc;
 use patternc_ir::fault::Fault;
@@ -59,7 +61,7 @@ pub fn migrate(
     let Ok(outline) = outline else { return (None, Vec::new()) };
     let outline = &outline;
     let gathered = gather(rules, text, &reports.gathered);
-    let changes = gathered.as_deref().or(new).map(|new| CodeChanges::new(old, new));
+    let changes = gathered.as_deref().or(new).map(|new| LazyCell::new(move || CodeChanges::new(old, new)));
     let is_renumbered =
         reports.has_lost_values || memmem::find_iter(text, ADDED).count() > memmem::find_iter(old, ADDED).count();
 
