@@ -1,7 +1,7 @@
 //! What becomes of one statement: a rule rewrites its op, or else its parts are migrated where they stand.
 
-use patternc_ir::fault::Fault;
 use patternc_ir::Loc;
+use patternc_ir::fault::Fault;
 use patternc_text::lexer::lossy;
 
 use crate::edits::{NewAlias, TextEdit, TextEdits};

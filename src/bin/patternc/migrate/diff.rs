@@ -81,7 +81,9 @@ fn unchanged_lines(old: &[&[u8]], new: &[&[u8]]) -> Vec<(usize, usize)> {
         let steps = similar::capture_diff(Algorithm::Myers, &old, start.0..end.0, &new, start.1..end.1);
         next = end;
         // The second half may pair up otherwise once more is seen.
-        for (i, j) in steps.iter().filter(|it| it.tag() == DiffTag::Equal).flat_map(|it| it.old_range().zip(it.new_range())) {
+        for (i, j) in
+            steps.iter().filter(|it| it.tag() == DiffTag::Equal).flat_map(|it| it.old_range().zip(it.new_range()))
+        {
             pairs.push((old_numbers[i], new_numbers[j]));
             next = (i + 1, j + 1);
             if (i - start.0).max(j - start.1) >= WINDOW / 2 {
