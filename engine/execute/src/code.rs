@@ -267,6 +267,19 @@ pub struct WideFormula {
     pub result_widths: Vec<u32>,
 }
 
+/// How far the floats of two correct runs of a program may differ.
+#[derive(Clone, Copy, Default)]
+pub struct Precision {
+    /// If some results may be approximate, the width of the narrowest such type.
+    pub inexact_width: Option<u32>,
+    /// Whether sums and products may be taken in another order.
+    pub reassociates: bool,
+    /// Whether a constant is so large or so small that another rounding could change a result altogether.
+    pub has_extremes: bool,
+    /// Whether a constant is infinite or NaN.
+    pub has_specials: bool,
+}
+
 /// A compiled module.
 #[derive(Default)]
 pub struct Program {
@@ -278,8 +291,7 @@ pub struct Program {
     pub(crate) initializers: Vec<u32>,
     /// ...and then the one that calls the entry.
     pub(crate) start: u32,
-    /// If some float results may be approximate, the width of the narrowest such type.
-    pub inexact_width: Option<u32>,
+    pub precision: Precision,
     /// Whether it has values, such as tensors, that take memory which a lowering must allocate.
     pub has_large_values: bool,
 }

@@ -20,10 +20,10 @@ mod runtime;
 use std::io::Write;
 
 use patternc_ir::fault::Fault;
-use patternc_ir::{Module, OpKind};
+use patternc_ir::{Loc, Module, OpKind};
 use patternc_rewrite::library::Rulebook;
 
-pub use code::Program;
+pub use code::{Precision, Program};
 pub use methods::{Methods, build_with};
 
 /// What the libraries of a rulebook say about behaviour.
@@ -48,6 +48,8 @@ pub struct Run {
     pub steps: u64,
     /// How many blocks of the heap were never freed.
     pub leaks: usize,
+    /// In [`Style::Exact`], the source and the size of each block that was taken from the heap.
+    pub heap_blocks: Vec<(Loc, u64)>,
 }
 
 pub enum End {
@@ -125,7 +127,7 @@ impl Program {
 struct Trap {
     end: Ending,
     message: String,
-    related: Vec<(patternc_ir::Loc, &'static str)>,
+    related: Vec<(Loc, &'static str)>,
 }
 
 enum Ending {

@@ -7,7 +7,7 @@ use std::collections::VecDeque;
 
 use patternc_ir::Loc;
 
-use crate::code::{Access, Cell, Global, UNSET};
+use crate::code::{Access, Cell, Global, POISON, UNSET};
 use crate::integers::mask;
 use crate::layout::MAX_SIZE;
 use crate::{Cause, Trap, Trapped};
@@ -15,6 +15,8 @@ use crate::{Cause, Trap, Trapped};
 /// An allocation starts at this offset plus its alignment, so it is no more aligned than was asked for.
 const START: u32 = 1 << 30;
 pub const MAX_ALIGNMENT: u8 = 28;
+/// The logarithm of what `malloc` aligns to, and so all blocks of the heap.
+pub const HEAP_ALIGNMENT: u8 = 4;
 /// The addresses of functions have this bit.
 pub const FUNCTIONS: u64 = 1 << 63;
 const SLOT_BITS: u32 = 24;
@@ -226,7 +228,7 @@ impl Memory {
         let (it, count) = (&self.slots[slot], usize::from(access.bytes));
         let (bits, states) = (number(&it.bytes[offset..][..count]), number(&it.states[offset..][..count]));
         let flaws = states ^ (ALL_SET & mask(8 * u32::from(access.bytes)));
-        let state = if flaws == 0 { 0 } else { flaws.to_le_bytes().iter().fold(0, |all, state| all | state) };
+        let state = if flaws == 0 { 0 } else { joint_state(&flaws.to_le_bytes()[..count]) };
         Ok(Cell { bits: bits >> access.shift & mask(access.width.into()), state })
     }
 
@@ -295,6 +297,13 @@ impl Memory {
 }
 
 const ALL_SET: u128 = u128::from_le_bytes([UNSET; 16]);
+
+/// One byte of poison spoils a scalar. One that was never set does not, as programs load padding along with their data.
+#[cold]
+fn joint_state(states: &[u8]) -> u8 {
+    let is_unset = states.iter().all(|state| state & UNSET != 0);
+    states.iter().fold(0, |all, state| all | state & POISON) | if is_unset { UNSET } else { 0 }
+}
 
 #[inline(always)]
 fn slot_of(address: u64) -> usize {

@@ -45,7 +45,8 @@ pub fn run(program: &Program, limits: Limits, style: Style, output: &mut dyn Wri
     let host = Host::new(limits, style, output);
     let mut processor = Processor { program, host, registers: Vec::new(), frames: Vec::new(), passed: Vec::new() };
     let end = processor.run_all().map_or_else(|trap| processor.end_of(*trap), |()| End::Exited(0));
-    Run { end, steps: processor.host.steps, leaks: processor.host.memory.leaks() }
+    let Host { steps, memory, heap_blocks, .. } = processor.host;
+    Run { end, steps, leaks: memory.leaks(), heap_blocks }
 }
 
 impl Frame<'_> {
@@ -368,6 +369,9 @@ impl Host<'_> {
 
     pub fn allocate(&mut self, place: Place, size: u64, alignment: u8, at: Loc) -> Trapped<Cell> {
         let address = self.memory.allocate(place, size, alignment, at)?;
+        if place == Place::Heap && self.style == Style::Exact {
+            self.heap_blocks.push((at, size));
+        }
         self.spend(10 + size / Self::BYTES_A_STEP).map(|()| Cell::of(address.into()))
     }
 

@@ -1,10 +1,10 @@
 //! Makes an op from its declaration alone, and values of the types that only a user's ops can make and read.
 
 use patternc_ir::registry::LibraryId;
-use patternc_ir::{List, NewOp, Op, OpKind, Term, Type, Value, Word};
+use patternc_ir::{Context, Definition, List, NewOp, Op, OpKind, Term, TermKind, Type, Value, Word};
 use patternc_rewrite::machine::{Items, Machine};
 use patternc_schema::program::Role;
-use patternc_schema::{Arity, AttributeDef, AttributeKind, OpDef, ParameterKind, Part, TypeSpec, ValueDef};
+use patternc_schema::{Arity, AttributeDef, AttributeKind, OpDef, ParameterKind, Part, TypeSpec, UNSET_INT, ValueDef};
 
 use crate::generate::{Made, Maker, Method};
 
@@ -12,6 +12,8 @@ use crate::generate::{Made, Maker, Method};
 const TRIES: usize = 24;
 /// How deep a user's ops are nested to make or to read a value.
 const MAX_DEPTH: usize = 3;
+/// Fewer ops than this work on a new value of a user's type before it is used.
+const MAX_WRITES: usize = 8;
 
 /// The types of each group of an op that is being drawn, and its attributes as rules see them.
 struct Draft {
@@ -58,10 +60,11 @@ impl Maker<'_, '_> {
         }
         self.chosen.extend(given.iter().flatten().map(|&value| self.machine.ir.body.type_of(value)).chain(wanted));
         let known = self.chosen.len();
-        for _ in 0..TRIES {
+        for attempt in 0..TRIES {
             self.chosen.truncate(known);
             let op = match self
                 .draft(kind, def, given, wanted, place)
+                .map(|draft| if attempt % 2 == 0 { draft.with_subscripts(self.machine.context, def) } else { draft })
                 .and_then(|draft| self.build(kind, def, &draft, given, place))
             {
                 Ok(op) => op,
@@ -172,7 +175,11 @@ impl Maker<'_, '_> {
             AttributeKind::Bool => Some(self.random.u64(..2)),
             AttributeKind::Int(_) => self.random.choice([0, 0, 1, 1, 2, 3, 4, 8]),
             AttributeKind::Ints(_) => {
-                let numbers: Vec<Word> = (0..self.random.usize(..4)).map(|_| self.random.u64(..3)).collect();
+                let mut numbers: Vec<Word> = (0..self.random.u64(..4)).collect();
+                match self.random.bool() {
+                    true => self.random.shuffle(&mut numbers),
+                    false => numbers.fill_with(|| self.random.u64(..4)),
+                }
                 Some(context.list(&numbers).word())
             }
             AttributeKind::String | AttributeKind::SymbolName | AttributeKind::SymbolRef => {
@@ -253,10 +260,23 @@ impl Maker<'_, '_> {
     }
 
     fn fill_operands(&mut self, op: Op) -> Made<()> {
+        let (context, body) = (self.machine.context, &self.machine.ir.body);
+        let is_container = |value| {
+            let plain = [TermKind::INDEX, TermKind::INTEGER, TermKind::FLOAT, TermKind::VECTOR];
+            !plain.contains(&context.kind(body.type_of(value)))
+        };
+        // A number is most likely a position in a container that the op takes, or the size of one that it makes.
+        let (takes, makes) = (body.operands(op).iter().copied().any(is_container), body.results(op).any(is_container));
         for i in 0..self.machine.ir.body.operands(op).len() {
             let old = self.machine.ir.body.operands(op)[i];
-            if self.machine.ir.body.definition(old) == patternc_ir::Definition::Result(Op::NONE) {
-                self.machine.ir.body.operands_mut(op)[i] = self.value_of(self.machine.ir.body.type_of(old), op)?;
+            if self.machine.ir.body.definition(old) == Definition::Result(Op::NONE) {
+                let ty = self.machine.ir.body.type_of(old);
+                let small = match takes || makes {
+                    true => Value::from_word(self.ask(Method::SmallNumber, op, &[ty.word(), Word::from(!takes)])?),
+                    false => Value::NONE,
+                };
+                let new = if small.is_some() { small } else { self.value_of(ty, op)? };
+                self.machine.ir.body.operands_mut(op)[i] = new;
             }
         }
         Ok(())
@@ -267,11 +287,12 @@ impl Maker<'_, '_> {
         if let Some(value) = Value::from_word(self.ask(Method::Value, place, &[ty.word()])?).some() {
             return Ok(value);
         }
-        let made = self.with_own_op(true, |maker, kind, _| maker.declared_op(kind, &[], Some(ty), place).ok());
+        let all = self.bench.own_ops.clone();
+        let made = self.with_one_of(all, true, |maker, kind, _| maker.declared_op(kind, &[], Some(ty), place).ok());
         let made = made.and_then(|op| self.machine.ir.body.results(op).next());
         let value =
             made.ok_or_else(|| format!("no op that has a behaviour makes a `{}`", self.machine.context.show(ty)))?;
-        for _ in 0..self.random.usize(..4) {
+        for _ in 0..self.random.usize(..(MAX_WRITES >> self.depth).max(1)) {
             self.use_value(value, false, place);
         }
         self.opaque.push(value);
@@ -281,7 +302,8 @@ impl Maker<'_, '_> {
     /// Has the program print a value, or else what the user's ops make of it.
     pub fn show(&mut self, value: Value, place: Op) -> Made<()> {
         if self.ask(Method::Show, place, &[value.word()])? == 0 && self.depth < MAX_DEPTH {
-            for has_results in [true, false, true, true] {
+            let turns = [true, true, false, true, true, true, true, false];
+            for has_results in turns.into_iter().take(turns.len() >> self.depth) {
                 let op = self.use_value(value, has_results, place).unwrap_or_default();
                 self.depth += 1;
                 let shown = self.machine.ir.body.results(op).try_for_each(|result| self.show(result, place));
@@ -293,7 +315,7 @@ impl Maker<'_, '_> {
     }
 
     fn use_value(&mut self, value: Value, has_results: bool, place: Op) -> Option<Op> {
-        self.with_own_op(has_results, |maker, kind, def| {
+        self.with_one_of(self.own_users.clone(), has_results, |maker, kind, def| {
             let is_free = |group: &ValueDef| matches!(group.ty, TypeSpec::Any | TypeSpec::Satisfies { .. });
             (0..def.operands.len()).filter(|&group| is_free(&def.operands[group])).find_map(|group| {
                 let given: Vec<Option<Value>> = (0..=group).map(|other| (other == group).then_some(value)).collect();
@@ -302,13 +324,16 @@ impl Maker<'_, '_> {
         })
     }
 
-    /// Tries the user's ops that have results, or those that have none, in some order.
-    fn with_own_op(
+    /// Tries those of some ops that have results, or those that have none, in some order.
+    fn with_one_of(
         &mut self,
+        mut kinds: Vec<OpKind>,
         has_results: bool,
         make: impl Fn(&mut Self, OpKind, &'static OpDef) -> Option<Op>,
     ) -> Option<Op> {
-        let mut kinds = if self.depth < MAX_DEPTH { self.bench.own_ops.clone() } else { Vec::new() };
+        if self.depth >= MAX_DEPTH {
+            return None;
+        }
         self.random.shuffle(&mut kinds);
         self.depth += 1;
         let made = kinds.into_iter().find_map(|kind| {
@@ -320,6 +345,26 @@ impl Maker<'_, '_> {
 }
 
 impl Draft {
+    /// Makes the first list of `index` operands as long as the rank of a memref or a tensor among the operands, or else
+    /// as the unknown sizes of the result. Few declarations say that it must be so.
+    fn with_subscripts(mut self, context: &Context, def: &OpDef) -> Self {
+        let shape = |&ty: &Type| match (context.kind(ty), context.words(ty)) {
+            (TermKind::MEMREF | TermKind::TENSOR, &[shape, ..]) => Some(context.words(List::from_word(shape))),
+            _ => None,
+        };
+        let index: Type = context.term(TermKind::INDEX, &[]).into();
+        let unknown = |shape: &[Word]| shape.iter().filter(|&&size| size == UNSET_INT as Word).count();
+        let rank = self.operands.iter().flatten().filter(|ty| ty.is_some()).find_map(shape).map(<[Word]>::len);
+        let count = rank.or(self.results.iter().flatten().filter(|ty| ty.is_some()).find_map(shape).map(unknown));
+        let list = self.operands.iter_mut().zip(def.operands).find(|(types, group)| {
+            group.arity == Arity::Variadic && types.iter().all(|&ty| ty == index)
+        });
+        if let (Some((types, _)), Some(count)) = (list, count) {
+            *types = vec![index; count];
+        }
+        self
+    }
+
     /// A part as a declaration's formula takes it.
     fn part(&self, machine: &mut Machine, def: &OpDef, part: Part) -> Word {
         let types = match part {

@@ -13,8 +13,6 @@ use rustc_hash::FxHashMap;
 
 use crate::{Bench, Subject};
 
-pub const NO_PROGRAM: &str = "no program could be made";
-
 /// The methods of `ProgramMaker`, in their order.
 #[derive(Clone, Copy)]
 pub enum Method {
@@ -29,6 +27,8 @@ pub enum Method {
     Constant,
     Show,
     Call,
+    SmallNumber,
+    OptionsLeftAlone,
 }
 
 /// What `ProgramMaker` says about all programs.
@@ -42,6 +42,7 @@ pub struct Plan {
     pub patience: usize,
     pub passes_before: Vec<String>,
     pub passes_after: Vec<String>,
+    pub options_left_alone: Vec<String>,
 }
 
 #[derive(Clone, Copy)]
@@ -49,6 +50,17 @@ pub enum Source<'a> {
     Op(OpKind, &'a [Test]),
     /// An example, and the position of a function among its ops.
     Function(&'a str, usize),
+}
+
+/// All that decides which program is made.
+#[derive(Clone, Copy)]
+pub struct Recipe<'a> {
+    pub source: Source<'a>,
+    pub seed: u64,
+    /// How large its shapes may be, from 0 up.
+    pub size: usize,
+    /// How often the op is in it. Where that is made from its declaration, the copies differ only in their operands.
+    pub copies: usize,
 }
 
 pub type Made<T> = Result<T, String>;
@@ -64,6 +76,9 @@ pub struct Maker<'a, 'c> {
     pub chosen: Vec<Type>,
     /// The values of a user's types, which are looked at in the end.
     pub opaque: Vec<Value>,
+    /// The user's ops that work on those in this program. Leaving some out shows which ones a difference needs.
+    pub own_users: Vec<OpKind>,
+    /// How many of the user's ops are being made or read through one another.
     pub depth: usize,
     tests: &'a [Test],
     values: FxHashMap<Path, Value>,
@@ -82,10 +97,10 @@ impl Plan {
         let string = |word| String::from_utf8_lossy(context.text(Term::from_word(word))).into_owned();
         let counts = ask(Method::Counts);
         let [programs, attempts, patience] = [0, 1, 2].map(|i| counts.get(i).map_or(0, |&count| count as usize));
-        let [frame, passes_before, passes_after]: [Vec<String>; 3] =
-            [Method::Frame, Method::PassesBefore, Method::PassesAfter]
+        let [frame, passes_before, passes_after, options_left_alone]: [Vec<String>; 4] =
+            [Method::Frame, Method::PassesBefore, Method::PassesAfter, Method::OptionsLeftAlone]
                 .map(|it| ask(it).into_iter().map(string).collect());
-        Self { frame: frame.join("\n"), programs, attempts, patience, passes_before, passes_after }
+        Self { frame: frame.join("\n"), programs, attempts, patience, passes_before, passes_after, options_left_alone }
     }
 }
 
@@ -125,8 +140,8 @@ impl<'a> Bench<'a> {
         kinds
     }
 
-    /// The functions of the examples that may hold such an op, each with how often it may still come to nothing.
-    pub fn example_functions(&self, roots: &[OpKind]) -> Vec<(Source<'a>, i32)> {
+    /// The functions of the examples that may hold such an op.
+    pub fn example_functions(&self, roots: &[OpKind]) -> Vec<Source<'a>> {
         let mut found = Vec::new();
         for &example in self.trial.examples {
             let Ok(mut module) = self.read(example) else { continue };
@@ -139,16 +154,16 @@ impl<'a> Bench<'a> {
                     || inner.iter().any(|&op| body.kind(op) == roots[0])
                     || body.kind(body.parent(op)) == roots[0]
                 {
-                    found.push((Source::Function(example, position), 4));
+                    found.push(Source::Function(example, position));
                 }
             }
         }
         found
     }
 
-    /// The text of a program, which may not be valid. `size` grows from 0.
-    pub fn generate(&self, source: Source, seed: u64, size: usize) -> Made<String> {
-        let (before, tests) = match source {
+    /// The text of a valid program.
+    pub fn generate(&self, recipe: Recipe) -> Made<String> {
+        let (before, tests) = match recipe.source {
             Source::Op(_, tests) => ("", tests),
             Source::Function(example, _) => (example, &[][..]),
         };
@@ -159,12 +174,12 @@ impl<'a> Bench<'a> {
         let mut machine = Machine::new(&module.context, self.trial.rulebook);
         let work = |machine: &mut Machine| {
             let (types, chosen, opaque, values) = Default::default();
-            let random = Rng::with_seed(seed);
-            let mut maker =
-                Maker { bench: self, machine, random, dice: 0, types, chosen, opaque, depth: 0, tests, values };
-            maker.program(source, size)
+            let mut random = Rng::with_seed(recipe.seed);
+            let own_users = self.own_ops.iter().copied().filter(|_| random.usize(..3) > 0).collect();
+            Maker { bench: self, machine, random, dice: 0, types, chosen, opaque, own_users, depth: 0, tests, values }
+                .program(recipe)
         };
-        machine.work_on(&mut module.root, &symbols, None, work).0.map_err(|why| format!("{NO_PROGRAM}: {why}"))?;
+        machine.work_on(&mut module.root, &symbols, None, work).0?;
         drop(machine);
         text::drop_unused_aliases(&mut module);
         let mut printed = Vec::new();
@@ -172,12 +187,12 @@ impl<'a> Bench<'a> {
             .map_err(|it| it.to_string())?;
         let printed = String::from_utf8_lossy(&printed).into_owned();
         let valid = patternc_rewrite::verify::verify(self.trial.rulebook, &mut module);
-        valid.map(|()| printed).map_err(|fault| format!("{NO_PROGRAM}: {}", fault.message))
+        valid.map(|()| printed).map_err(|fault| fault.message)
     }
 }
 
 impl Maker<'_, '_> {
-    fn program(&mut self, source: Source, size: usize) -> Made<()> {
+    fn program(&mut self, Recipe { source, size, copies, .. }: Recipe) -> Made<()> {
         let (context, body) = (self.machine.context, &self.machine.ir.body);
         let ops = top_ops(body);
         let (&main, others) = ops.split_last().ok_or("the frame is empty")?;
@@ -188,10 +203,14 @@ impl Maker<'_, '_> {
         match source {
             Source::Op(kind, _) => {
                 self.gather_types(anchor)?;
-                let op = self.op_at(kind, &Vec::new(), anchor)?;
-                let shown: Vec<Value> =
-                    self.machine.ir.body.results(op).chain(std::mem::take(&mut self.opaque)).collect();
-                shown.into_iter().try_for_each(|value| self.show(value, anchor))?;
+                let random = self.random.clone();
+                for _ in 0..copies {
+                    (self.random, self.chosen, self.values) = (random.clone(), Vec::new(), FxHashMap::default());
+                    let op = self.op_at(kind, &Vec::new(), anchor)?;
+                    let shown: Vec<Value> =
+                        self.machine.ir.body.results(op).chain(std::mem::take(&mut self.opaque)).collect();
+                    shown.into_iter().try_for_each(|value| self.show(value, anchor))?;
+                }
             }
             Source::Function(example, position) => {
                 let function = *others.get(position).ok_or("it is inside a module")?;

@@ -1,7 +1,8 @@
 //! Tests rules by running programs before and after them. `docs/proving.md` gives the method.
 //!
-//! `generate` makes a small closed program around an op that a rule matches, `judge` runs it on both sides, and `blame`
-//! shrinks one that differs and finds the rule at fault. What takes knowledge of a dialect is in `patterns/samples`.
+//! For each rule, `search` has `generate` make small closed programs around ops that it matches, and `judge` run them
+//! before and after a `lowering`. `blame` has `shrink` cut down one that differs, and finds the rule at fault. What takes
+//! knowledge of a dialect is in `patterns/samples`.
 //!
 //! This crate has no stable interface: depend on `patternc` instead.
 
@@ -9,7 +10,10 @@ mod blame;
 mod declared;
 mod generate;
 mod judge;
+mod listing;
 mod lowering;
+mod search;
+mod shrink;
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -21,12 +25,7 @@ use patternc_rewrite::library::Rulebook;
 use patternc_schema::plan::Test;
 use rayon::prelude::*;
 
-use generate::{Plan, Source};
-use judge::Outcome;
-use lowering::Lowering;
-
-/// Of the programs on which a rule differs, so many are kept for finding the culprit.
-const MAX_FAILURES: usize = 12;
+use generate::Plan;
 
 /// A rule to test. It is in the rulebook's last library.
 pub struct Subject {
@@ -45,8 +44,9 @@ pub enum Verdict {
     Tested { programs: usize, others: usize },
     /// Why there is no program to judge it by.
     Untested(String),
-    /// The counterexample is a program, after comments that say how to run it and what it gives.
-    Unsound { fault: String, counterexample: String },
+    /// The counterexample is a program, after comments that say how to run it and what it gives. `others` are the
+    /// subjects without which it runs alike too.
+    Unsound { fault: String, counterexample: String, others: Vec<&'static str> },
 }
 
 /// The rules of one file, and what they are tested with.
@@ -60,6 +60,7 @@ pub struct Trial<'a> {
     pub examples: &'a [&'a str],
 }
 
+/// A trial, with what all its programs share.
 struct Bench<'a> {
     trial: &'a Trial<'a>,
     meanings: Meanings<'a>,
@@ -73,23 +74,6 @@ struct Bench<'a> {
 /// Positions among the subjects.
 type Fired = BTreeSet<usize>;
 
-/// What came of the programs that were made for one rule.
-#[derive(Default)]
-struct Record {
-    lowerings: Vec<Lowering>,
-    attempts: usize,
-    passed: Vec<Fired>,
-    failures: Vec<Failure>,
-    /// What last kept a program from being judged.
-    obstacle: Option<String>,
-}
-
-struct Failure {
-    text: String,
-    lowering: usize,
-    fired: Fired,
-}
-
 impl Trial<'_> {
     /// A verdict for each subject. They are the same on any machine and at any number of threads.
     pub fn run(&self) -> Vec<Verdict> {
@@ -100,61 +84,6 @@ impl Trial<'_> {
         let (plan, samples) = (Plan::new(self.rulebook, &harness), Methods::of(self.rulebook, "Sampled"));
         let bench = Bench { trial: self, meanings, harness, samples, plan, own_ops };
         let subjects = (0..self.subjects.len()).into_par_iter().with_max_len(1);
-        blame::verdicts(&bench, &subjects.map(|subject| bench.record(subject)).collect::<Vec<Record>>())
-    }
-}
-
-impl Bench<'_> {
-    fn record(&self, index: usize) -> Record {
-        let subject = &self.trial.subjects[index];
-        let roots = self.roots(subject);
-        let mut record = match Lowering::all(self, subject, &roots) {
-            Ok(lowerings) => Record { lowerings, ..Record::default() },
-            Err(why) => return Record { obstacle: Some(why), ..Record::default() },
-        };
-        let mut examples = self.example_functions(&roots);
-        let (mut seed, mut from_examples) = (0, 0);
-        loop {
-            let judged = record.passed.len() + record.failures.len();
-            let patience = if judged == 0 { self.plan.patience } else { self.plan.attempts };
-            if judged >= self.plan.programs
-                || record.failures.len() >= MAX_FAILURES
-                || seed >= patience + examples.len()
-            {
-                return record;
-            }
-            seed += 1;
-            // The rule's own examples take every third turn, and all once nothing else seems to make it fire.
-            let is_example_turn =
-                seed % 3 == 0 || roots.is_empty() || seed > patience || (seed > 60 && judged <= from_examples);
-            let example = (is_example_turn && !examples.is_empty()).then(|| seed / 3 % examples.len());
-            let source = match example {
-                Some(position) => examples[position].0,
-                None if roots.is_empty() => return record,
-                None => Source::Op(roots[seed % roots.len()], &subject.tests),
-            };
-            // The first programs are the smallest. Half of all have no option.
-            let made = self.generate(source, seed as u64, judged.max(seed / 8));
-            let lowering = if seed / 2 % 2 == 0 { 0 } else { seed / 4 % record.lowerings.len() };
-            let outcome = made.as_ref().map(|text| self.judge(text, &record.lowerings[lowering], Some(index)));
-            record.attempts += usize::from(made.is_ok());
-            let is_judged = matches!(outcome, Ok(Outcome::Same(_) | Outcome::Differs(_)));
-            match outcome {
-                Ok(Outcome::Same(fired)) => record.passed.push(fired),
-                Ok(Outcome::Differs(it)) => {
-                    record.failures.push(Failure { text: made.unwrap_or_default(), lowering, fired: it.fired })
-                }
-                Ok(Outcome::Unjudged(why)) => record.obstacle = Some(why),
-                Ok(Outcome::NotFired) => {}
-                Err(why) if example.is_none() && record.attempts == 0 => record.obstacle = Some(why.clone()),
-                Err(_) => {}
-            }
-            record.obstacle.take_if(|why| record.attempts > 0 && why.starts_with(generate::NO_PROGRAM));
-            if let Some(position) = example {
-                from_examples += usize::from(is_judged);
-                examples[position].1 += if is_judged { 4 } else { -1 };
-                examples.retain(|entry| entry.1 > 0);
-            }
-        }
+        blame::verdicts(&bench, &subjects.map(|subject| bench.record(subject)).collect::<Vec<_>>())
     }
 }

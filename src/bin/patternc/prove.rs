@@ -9,6 +9,7 @@ use patternc_dsl::prove::{Rule, Verdict, find_z3, rules};
 use rayon::prelude::*;
 
 use crate::failure::Failure;
+use crate::trial::Finding;
 
 /// Adds an error for each unsound rule, and prints every verdict and the counts on standard error.
 pub fn run(files: &[PathBuf], folders: &[PathBuf], checked: &mut [Compiled], may_test: bool) -> Result<(), Failure> {
@@ -33,11 +34,12 @@ pub fn run(files: &[PathBuf], folders: &[PathBuf], checked: &mut [Compiled], may
             (may_test && !open.is_empty()).then(|| crate::trial::run(path, folders, &checked[file].sources, &rules));
         open.into_iter().zip(tested.flatten().unwrap_or_default()).collect()
     };
-    let tested: Vec<Vec<(usize, Verdict)>> = files.par_iter().enumerate().with_max_len(1).map(test).collect();
-    tested.into_iter().flatten().for_each(|(i, verdict)| verdicts[i] = verdict);
+    let tested: Vec<Vec<(usize, Finding)>> = files.par_iter().enumerate().with_max_len(1).map(test).collect();
+    let mut accomplices = vec![Vec::new(); own.len()];
+    tested.into_iter().flatten().for_each(|(i, finding)| (verdicts[i], accomplices[i]) = finding);
 
     let (mut report, mut counts, mut errors) = (String::new(), [0; 4], Vec::new());
-    for ((file, rule), verdict) in own.iter().zip(&verdicts) {
+    for (((file, rule), verdict), others) in own.iter().zip(&verdicts).zip(accomplices) {
         let (kind, detail) = match verdict {
             Verdict::Proved(detail) => (0, detail),
             Verdict::Tested(detail) => (1, detail),
@@ -47,7 +49,10 @@ pub fn run(files: &[PathBuf], folders: &[PathBuf], checked: &mut [Compiled], may
         counts[kind] += 1;
         let place = checked[*file].sources.location(rule.span);
         report += &format!("{:>12} {} ({place}): {detail}\n", KINDS[kind], rule.name);
-        errors.extend(rule.diagnostic(verdict).map(|error| (*file, error)));
+        if let Some(mut error) = rule.diagnostic(verdict) {
+            error.rules.extend(others.into_iter().map(str::to_owned));
+            errors.push((*file, error));
+        }
     }
     let counts: Vec<String> = counts.iter().zip(KINDS).map(|(count, kind)| format!("{count} {kind}")).collect();
     report += &format!("{}: {}\n", counted(own.len(), "rule"), counts.join(", "));

@@ -14,9 +14,12 @@ use patternc_trial::{Subject, Trial};
 
 use crate::input::TEST_SUFFIX;
 
+/// A verdict, and the other rules that its counterexample needs.
+pub type Finding = (Verdict, Vec<&'static str>);
+
 /// A verdict for each of some rules of one file, or `None` if they cannot be run. `sources` are those of the rules.
 /// Each rule comes with how many of the same name and place are before it in its pass.
-pub fn run(path: &Path, folders: &[PathBuf], sources: &Sources, rules: &[(&Rule, usize)]) -> Option<Vec<Verdict>> {
+pub fn run(path: &Path, folders: &[PathBuf], sources: &Sources, rules: &[(&Rule, usize)]) -> Option<Vec<Finding>> {
     let Compiled { program, sources: own_sources, .. } = compile(path, folders)?.without_externs();
     let program = program?;
     let subject = |&(rule, nth): &(&Rule, usize)| {
@@ -50,14 +53,16 @@ fn compile(path: &Path, folders: &[PathBuf]) -> Option<Compiled> {
     Some(patternc_baked::interface().compile(vec![resolver.open(path).ok()?], resolver))
 }
 
-fn worded(verdict: patternc_trial::Verdict) -> Verdict {
+fn worded(verdict: patternc_trial::Verdict) -> Finding {
     match verdict {
         patternc_trial::Verdict::Tested { programs, others } => {
             let rest =
                 if others == 0 { String::new() } else { format!("; {others} more went wrong through another rule") };
-            Verdict::Tested(format!("it fired on {}{rest}", counted(programs, "generated program")))
+            (Verdict::Tested(format!("it fired on {}{rest}", counted(programs, "generated program"))), Vec::new())
         }
-        patternc_trial::Verdict::Untested(why) => Verdict::OutOfScope(why),
-        patternc_trial::Verdict::Unsound { fault, counterexample } => Verdict::Unsound { fault, counterexample },
+        patternc_trial::Verdict::Untested(why) => (Verdict::OutOfScope(why), Vec::new()),
+        patternc_trial::Verdict::Unsound { fault, counterexample, others } => {
+            (Verdict::Unsound { fault, counterexample }, others)
+        }
     }
 }

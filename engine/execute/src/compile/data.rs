@@ -5,8 +5,10 @@ use patternc_rewrite::machine::number_in;
 use patternc_text::{Dense, dense_elements, dense_splat};
 
 use super::{Compiled, Compiler, Pending};
-use crate::code::{Global, Reg};
+use crate::code::{Global, Precision, Reg};
+use crate::floats;
 use crate::integers::mask;
+use crate::layout::Scalar;
 use crate::memory::{MAX_ALIGNMENT, global_address, over_limit};
 
 impl Compiler<'_, '_> {
@@ -16,6 +18,7 @@ impl Compiler<'_, '_> {
         let scalars = self.scalars(self.result_type(op))?;
         let bits = listed(self.machine.context, self.machine.constant_attribute(result), scalars.len() as u64)?;
         let each = scalars.iter().zip(bits.iter().cycle());
+        each.clone().for_each(|(&scalar, &bits)| self.program.precision.note(scalar, bits));
         let lanes: Vec<Reg> = each.map(|(scalar, bits)| self.out.number(bits & mask(scalar.width))).collect();
         self.define(op, lanes)
     }
@@ -24,7 +27,8 @@ impl Compiler<'_, '_> {
     pub(super) fn data(&mut self, op: Op) -> Compiled<u64> {
         let ty = self.stated_type(op);
         let (layout, alignment) = (self.layout(ty)?, self.alignment(op)?.min(MAX_ALIGNMENT));
-        if self.program.globals.iter().map(|global| global.size).sum::<u64>() + layout.size > self.limits.memory {
+        self.global_bytes += layout.size;
+        if self.global_bytes > self.limits.memory {
             return Err(over_limit(self.limits.memory));
         }
         let mut bytes = None;
@@ -32,7 +36,9 @@ impl Compiler<'_, '_> {
             let all = listed(self.machine.context, Attr::from_word(value), layout.lanes)?;
             let (bytes, mut all) = (bytes.insert(vec![0u8; layout.size as usize]), all.iter().cycle());
             layout.each_lane(0, &mut |bit, scalar| {
-                let bits = (all.next().unwrap_or(&0) & mask(scalar.width)) << (bit % 8);
+                let bits = all.next().unwrap_or(&0) & mask(scalar.width);
+                self.program.precision.note(scalar, bits);
+                let bits = bits << (bit % 8);
                 bytes[bit as usize / 8..].iter_mut().zip(bits.to_le_bytes()).for_each(|(byte, part)| *byte |= part);
             });
         }
@@ -45,6 +51,16 @@ impl Compiler<'_, '_> {
             self.pending.push(Pending { function, body, fills: Some((address, ty)) });
         }
         Ok(address)
+    }
+}
+
+impl Precision {
+    fn note(&mut self, scalar: Scalar, bits: u128) {
+        if let Some(format) = scalar.float.filter(|format| format.width <= 64) {
+            let size = floats::value(format, bits).abs();
+            self.has_specials |= !size.is_finite();
+            self.has_extremes |= size.is_finite() && size != 0.0 && !(1e-4..=1e4).contains(&size);
+        }
     }
 }
 

@@ -39,6 +39,8 @@ struct Compiler<'a, 'c> {
     layouts: Layouts<'a>,
     limits: Limits,
     program: Program,
+    /// What the globals so far take.
+    global_bytes: u64,
     /// The symbols of the outermost module, and the address of each that has been needed.
     symbols: FxHashMap<Str, Op>,
     addresses: FxHashMap<Str, u64>,
@@ -80,6 +82,7 @@ pub fn program(
             layouts: Layouts { type_rules: &meanings.type_rules, index_width, known: FxHashMap::default() },
             limits,
             program: Program::default(),
+            global_bytes: 0,
             symbols: FxHashMap::default(),
             addresses: FxHashMap::default(),
             pending: Vec::new(),

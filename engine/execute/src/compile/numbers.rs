@@ -186,7 +186,9 @@ impl Compiler<'_, '_> {
     pub(super) fn inexact(&mut self, op: Op) -> Compiled {
         let scalars = self.scalars(Type::from_word(self.attribute(op, "type").unwrap_or(0)))?;
         let widths = scalars.iter().filter(|scalar| scalar.float.is_some()).map(|scalar| scalar.width);
-        self.program.inexact_width = widths.chain(self.program.inexact_width).min();
+        let (reassociates, precision) = (self.flag(op, "in_any_order"), &mut self.program.precision);
+        precision.inexact_width = widths.chain(precision.inexact_width).min();
+        precision.reassociates |= reassociates;
         Ok(())
     }
 }

@@ -5,7 +5,7 @@ use patternc_ir::{Op, Type};
 use super::{Compiled, Compiler};
 use crate::code::{Access, Cell, Instruction, MAX_WIDTH, Reg, UNSET};
 use crate::integers;
-use crate::memory::Place;
+use crate::memory::{HEAP_ALIGNMENT, Place};
 
 impl Compiler<'_, '_> {
     pub(super) fn stated_type(&self, op: Op) -> Type {
@@ -38,6 +38,7 @@ impl Compiler<'_, '_> {
         };
         self.program.has_large_values |= place == Place::Value;
         let (bytes, alignment) = (self.offset(self.group(op, 0)[0])?, self.alignment(op)?);
+        let alignment = if place == Place::Heap { alignment.max(HEAP_ALIGNMENT) } else { alignment };
         let address = self.out.compute(|to| Instruction::Allocate { place, alignment, to, bytes });
         self.define(op, [address])
     }

@@ -12,11 +12,9 @@ use patternc_ir::{FloatFormat, Loc};
 
 use crate::code::{Cell, POISON};
 use crate::floats::{self, Function, format_named};
-use crate::memory::{Memory, Place};
+use crate::memory::{HEAP_ALIGNMENT, Memory, Place};
 use crate::{Cause, Ending, Limits, Style, Trap, Trapped, integers};
 
-/// The logarithm of what `malloc` aligns to.
-const MALLOC_ALIGNMENT: u8 = 4;
 /// What a call counts as, since printing a number takes as long.
 const STEPS: u64 = 30;
 
@@ -26,7 +24,9 @@ pub struct Host<'o> {
     pub output: &'o mut dyn Write,
     pub steps: u64,
     pub max_steps: u64,
-    style: Style,
+    pub style: Style,
+    /// For [`crate::Run::heap_blocks`].
+    pub heap_blocks: Vec<(Loc, u64)>,
     began: Instant,
 }
 
@@ -122,6 +122,7 @@ impl<'o> Host<'o> {
             steps: 0,
             max_steps: limits.steps,
             style,
+            heap_blocks: Vec::new(),
             began: Instant::now(),
         }
     }
@@ -184,16 +185,16 @@ fn call_named(host: &mut Host, name: &str, arguments: &[Cell], at: Loc) -> Trapp
     let (first, second) = (Cell::of(a.into()), Cell::of(b.into()));
     let number = |number: u64| Cell::of(number.into());
     Ok(Some(match name {
-        "malloc" => host.allocate(Place::Heap, a, MALLOC_ALIGNMENT, at)?,
+        "malloc" => host.allocate(Place::Heap, a, HEAP_ALIGNMENT, at)?,
         "aligned_alloc" if !a.is_power_of_two() => return Err(Trap::undefined(format!("an alignment of {a} bytes"))),
         "aligned_alloc" => host.allocate(Place::Heap, b, a.trailing_zeros() as u8, at)?,
         "calloc" => {
-            let block = host.allocate(Place::Heap, a.saturating_mul(b).min(i64::MAX as u64), MALLOC_ALIGNMENT, at)?;
+            let block = host.allocate(Place::Heap, a.saturating_mul(b).min(i64::MAX as u64), HEAP_ALIGNMENT, at)?;
             host.fill(block, Cell::of(0), a * b).map(|()| block)?
         }
         "realloc" => {
             let kept = if a == 0 { 0 } else { host.memory.heap_block(first)?.min(b) };
-            let block = host.allocate(Place::Heap, b, MALLOC_ALIGNMENT, at)?;
+            let block = host.allocate(Place::Heap, b, HEAP_ALIGNMENT, at)?;
             host.copy(block, first, kept, false)?;
             host.memory.free(first, at).map(|()| block)?
         }
