@@ -1,26 +1,37 @@
-//! Plants one-token mistakes in built-in lowerings, one at a time, and counts those that `check --prove` finds.
+//! Plants one-token mistakes in the built-in lowerings, one at a time, and counts those that `check --prove` finds.
 //!
-//! `cargo bench --bench mistakes -- 3` plants only every third. A mistake that is not found is listed: some change
-//! nothing that a program can see.
+//! `cargo bench --bench mistakes -- 200` plants 200, drawn from all that are possible. Those that are not found are
+//! listed, since some change nothing that a program can see.
 
 use std::fs;
-use std::path::Path;
-use std::process::Command;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output};
 
-const FILES: [&str; 6] = [
-    "core/scf-to-cf.pdl",
-    "core/cf-to-llvm.pdl",
-    "memref/memref-access.pdl",
-    "memref/memref-allocation.pdl",
-    "memref/memref-casts.pdl",
-    "memref/memref-reshaping.pdl",
-];
+const DEFAULT_COUNT: usize = 50;
 
-/// Each token, and what a slip makes of it. All of these still type-check, as a rule.
-const SLIPS: [(&str, &str); 15] = [
+/// The folders of `patterns/lowerings` whose ops have a behaviour.
+const FOLDERS: [&str; 9] = ["affine", "complex", "core", "expand", "linalg", "memref", "tensor", "vector", "xla"];
+
+/// Each token, and what a slip makes of it. As a rule the file still compiles.
+const SLIPS: [(&str, &str); 32] = [
     ("\"slt\"", "\"sle\""),
     ("\"ult\"", "\"ule\""),
+    ("\"sgt\"", "\"sge\""),
+    ("\"sge\"", "\"sgt\""),
     ("\"eq\"", "\"ne\""),
+    ("\"olt\"", "\"ogt\""),
+    ("\"oeq\"", "\"one\""),
+    ("(arith.addi ", "(arith.subi "),
+    ("(arith.subi ", "(arith.addi "),
+    ("(arith.muli ", "(arith.addi "),
+    ("(arith.andi ", "(arith.ori "),
+    ("(arith.addf ", "(arith.subf "),
+    ("(arith.subf ", "(arith.addf "),
+    ("(arith.mulf ", "(arith.divf "),
+    ("(llvm.and ", "(llvm.or "),
+    ("(llvm.fadd ", "(llvm.fsub "),
+    ("(llvm.fsub ", "(llvm.fadd "),
+    ("(llvm.fmul ", "(llvm.fdiv "),
     (".aligned", ".allocated"),
     (".allocated", ".aligned"),
     (".sizes", ".strides"),
@@ -30,39 +41,69 @@ const SLIPS: [(&str, &str); 15] = [
     ("sizes_of(", "strides_of("),
     ("strides_of(", "sizes_of("),
     ("index_value(0)", "index_value(1)"),
-    ("$op.true_destination", "$op.false_destination"),
+    ("index_value(1)", "index_value(0)"),
+    (".true_destination", ".false_destination"),
     (" * ", " + "),
     (" + ", " - "),
+    (" - ", " + "),
 ];
 
+struct Mistake {
+    file: PathBuf,
+    /// The file's text, with the mistake.
+    text: String,
+    description: String,
+}
+
 fn main() {
-    let stride = std::env::args().find_map(|word| word.parse().ok()).unwrap_or(1);
-    let (folder, mut seen, mut planted, mut found) = (tempfile::tempdir().expect("there is room"), 0, 0, 0);
-    for file in FILES {
-        let path = Path::new("patterns/lowerings").join(file);
-        let (text, copy) = (fs::read_to_string(&path).expect("it is there"), folder.path().join("planted.pdl"));
-        for (right, wrong) in SLIPS {
-            for (at, _) in text.match_indices(right) {
-                let line = text[..at].rsplit('\n').next().unwrap_or_default();
-                seen += usize::from(!line.contains("//"));
-                if line.contains("//") || seen % stride != 0 {
-                    continue;
-                }
-                fs::write(&copy, [&text[..at], wrong, &text[at + right.len()..]].concat()).expect("there is room");
-                let check = |flags: &[&str]| {
-                    Command::new(env!("CARGO_BIN_EXE_patternc")).arg("check").args(flags).arg(&copy).output()
-                };
-                // What does not even compile is no test of running.
-                if !check(&[]).expect("it runs").status.success() {
-                    continue;
-                }
-                planted += 1;
-                match check(&["--prove"]).expect("it runs").status.success() {
-                    true => println!("not found: {file}:{}: `{wrong}` for `{right}`", text[..at].lines().count()),
-                    false => found += 1,
-                }
-            }
+    let count = std::env::args().find_map(|word| word.parse().ok()).unwrap_or(DEFAULT_COUNT);
+    let mut mistakes: Vec<Mistake> = files_with_rules().iter().flat_map(|file| mistakes_in(file)).collect();
+    println!("{} mistakes are possible", mistakes.len());
+    fastrand::Rng::with_seed(0).shuffle(&mut mistakes);
+    let (mut planted, mut found) = (0, 0);
+    // What plain `check` finds is no test of `--prove`.
+    for mistake in mistakes.iter().filter(|mistake| check(mistake, &[]).status.success()).take(count) {
+        planted += 1;
+        match String::from_utf8_lossy(&check(mistake, &["--prove"]).stderr).contains("error[unsound]") {
+            true => found += 1,
+            false => println!("not found: {}", mistake.description),
         }
     }
     println!("{found} of {planted} mistakes were found");
+}
+
+/// A file of functions alone has no rule to blame.
+fn files_with_rules() -> Vec<PathBuf> {
+    let listed = |folder| fs::read_dir(Path::new("patterns/lowerings").join(folder)).expect("it is there");
+    let mut files: Vec<PathBuf> = FOLDERS.into_iter().flat_map(listed).flatten().map(|entry| entry.path()).collect();
+    let has_rules = |text: String| text.contains("Pat<") || text.contains("Rule<(");
+    files.retain(|file| !file.to_string_lossy().ends_with(".test.pdl") && fs::read_to_string(file).is_ok_and(has_rules));
+    files.sort();
+    files
+}
+
+fn mistakes_in(file: &Path) -> Vec<Mistake> {
+    let (text, mut mistakes) = (fs::read_to_string(file).expect("it is there"), Vec::new());
+    for (right, wrong) in SLIPS {
+        for (at, _) in text.match_indices(right) {
+            let (before, after) = (&text[..at], &text[at + right.len()..]);
+            if !before.rsplit('\n').next().is_some_and(|line| line.contains("//")) {
+                let line = before.matches('\n').count() + 1;
+                let description = format!("{}:{line}: `{}` for `{}`", file.display(), wrong.trim(), right.trim());
+                mistakes.push(Mistake { file: file.to_owned(), text: [before, wrong, after].concat(), description });
+            }
+        }
+    }
+    mistakes
+}
+
+/// Checks a copy of the file, with the inputs of its examples beside it. Their expected outputs play no part.
+fn check(mistake: &Mistake, flags: &[&str]) -> Output {
+    let folder = tempfile::tempdir().expect("there is room");
+    let copy = folder.path().join(mistake.file.file_name().expect("it is a file"));
+    fs::write(&copy, &mistake.text).expect("there is room");
+    if let Ok(examples) = fs::read(mistake.file.with_extension("test.pdl")) {
+        fs::write(copy.with_extension("test.pdl"), examples).expect("there is room");
+    }
+    Command::new(env!("CARGO_BIN_EXE_patternc")).arg("check").args(flags).arg(&copy).output().expect("it runs")
 }

@@ -23,6 +23,7 @@ mod reference;
 mod refinement;
 mod robust;
 mod running;
+mod slips;
 mod stand_in;
 #[path = "../support/mod.rs"]
 mod support;

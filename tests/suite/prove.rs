@@ -66,11 +66,23 @@ fn z3_refutes_the_unsound_rules_and_owns_up_to_its_limits() {
 
 #[test]
 #[cfg(feature = "z3")]
-fn z3_finds_no_built_in_rule_unsound() {
-    let report = prove(&["--no-programs", "patterns/canonical", "patterns/lowerings/core"], true);
-    assert_eq!(report.status, Some(0), "{}", report.errors);
+fn nine_in_ten_built_in_rules_are_proved_or_tested_and_none_is_unsound() {
+    let folders = std::fs::read_dir("patterns/lowerings").unwrap().map(|entry| entry.unwrap().path());
+    let mut paths: Vec<String> = folders.filter(|path| path.is_dir()).map(|path| path.display().to_string()).collect();
+    paths.retain(|path| !["gpu", "spirv", "fir"].iter().any(|name| path.ends_with(name)));
+    paths.push("patterns/canonical".to_owned());
+    let report = prove(&Vec::from_iter(paths.iter().map(String::as_str)), true);
+    assert_eq!(report.status, Some(0), "{}\n{:#?}", report.errors, report.faults);
+    let of_kind = |kind| {
+        let lines = report.errors.lines().filter(|line| line.trim_start().starts_with(kind));
+        Vec::from_iter(lines.filter(|line| !line.ends_with("it only says why an op is refused")))
+    };
+    let (proved, tested, open) = (of_kind("proved "), of_kind("tested "), of_kind("out of scope "));
+    assert!(proved.len() + tested.len() >= 9 * open.len(), "{}", open.join("\n"));
     // A rule on integers alone must be proved, not only searched.
-    assert!(report.errors.contains(" 0 tested"), "{}", report.errors);
+    for line in tested {
+        assert!(line.contains("generated program"), "{line}");
+    }
     for rule in ["arith.addi", "arith.extsi", "FloorDivide", "MultiplyWideSigned", "index.divs", "LeadingZeros"] {
         assert!(report.errors.contains(&format!("proved {rule} (")), "{rule}: {}", report.errors);
     }
