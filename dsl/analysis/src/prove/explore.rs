@@ -72,6 +72,8 @@ pub struct Explorer<'a> {
     pub passing: FxHashMap<(Option<FunctionId>, usize), Rc<[Word]>>,
     /// The options that decide what `index` becomes.
     pub index_options: Vec<usize>,
+    /// The names of the module's attributes that do so too. It is `None` until they are known.
+    pub index_attributes: Option<Vec<Word>>,
     pub trail: Trail,
     pub run: Run,
     /// The expressions evaluated, over all runs.
@@ -93,6 +95,8 @@ pub struct Run {
     /// The variables that they have given a value.
     pub bindings: Vec<(Id, Id)>,
     pub options: Vec<(usize, Word)>,
+    /// The names of the module's attributes that were read.
+    pub module_attributes: Vec<Word>,
     pub index_width: Option<u32>,
     /// How many widths were chosen freely.
     pub free_widths: usize,
@@ -120,6 +124,7 @@ impl<'a> Explorer<'a> {
             widths,
             passing,
             index_options,
+            index_attributes: None,
             trail,
             run,
             steps,
@@ -129,6 +134,7 @@ impl<'a> Explorer<'a> {
         explorer.run.last_step = MAX_STEPS;
         _ = explorer.index_type().and_then(|index| explorer.convert(index));
         explorer.index_options = explorer.run.options.iter().map(|option| option.0).collect();
+        explorer.index_attributes = Some(std::mem::take(&mut explorer.run.module_attributes));
         explorer
     }
 

@@ -29,6 +29,7 @@ impl Explorer<'_> {
             | Native::Less
             | Native::Greater
             | Native::Option
+            | Native::ModuleAttributes
             | Native::ListSize
             | Native::Item
             | Native::Range
@@ -126,7 +127,6 @@ impl Explorer<'_> {
             | Native::Location
             | Native::EnclosingFunction
             | Native::EnclosingModule
-            | Native::ModuleAttributes
             | Native::AliasText
             | Native::ConvertBlock
             | Native::FreshSymbol
@@ -215,6 +215,7 @@ impl Explorer<'_> {
                 self.decide(is_less)?.into()
             }
             (Native::Option, &[Word::Int(index)]) => self.option(index as usize)?,
+            (Native::ModuleAttributes, &[name]) => self.module_attributes(name)?,
 
             (Native::ListSize, &[list]) => Word::Int(self.heap.items(list).len() as i64),
             (Native::Item | Native::Parameter, &[list, index]) => {
@@ -405,6 +406,16 @@ impl Explorer<'_> {
         };
         self.run.options.push((index, value));
         Ok(value)
+    }
+
+    /// One that sets the width of `index` is taken to be absent, since the options already make that each width.
+    fn module_attributes(&mut self, name: Word) -> Outcome {
+        if self.index_attributes.as_ref().is_some_and(|names| !names.contains(&name)) {
+            return not_followed(Native::ModuleAttributes, None);
+        }
+        self.run.effects += 1;
+        self.run.module_attributes.push(name);
+        Ok(self.heap.list(&[]))
     }
 
     fn term(&mut self, kind: u32, parameters: &[Word]) -> Outcome {
