@@ -47,6 +47,10 @@ impl Listing {
         !self.0[line].trim_start().starts_with(['}', '^'])
     }
 
+    pub fn mentions(&self, line: usize, op_name: &str) -> bool {
+        self.0[line].split([' ', '"', '(']).any(|word| word == op_name)
+    }
+
     /// The line of the op of a function's body that holds a place in the text.
     pub fn statement_at(&self, place: Loc) -> Option<usize> {
         let ends = self.0.iter().scan(0, |end, line| {

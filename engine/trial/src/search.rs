@@ -110,10 +110,12 @@ impl Search<'_> {
         let mut text = bench.generate(recipe).map_err(|why| record.unmade = Some(why)).ok()?;
         let mut lowering = self.lowerings.get(setting, true).map_err(|why| record.unmade = Some(why)).ok()?;
         record.attempts += 1;
-        // A bounds check of the user's would end most programs early. Some are left to show that it works.
-        let runs_to_end = !bench.own_ops.is_empty() && !recipe.seed.is_multiple_of(4);
+        // A bounds check of the user's would end most programs early. In some, that of the rule's own op is left to do so.
+        let may_abort = if recipe.seed % 5 < 2 { &self.roots[..] } else { &[] };
         let mut is_repaired = false;
-        if runs_to_end && let Some(repaired) = bench.repaired(&text, lowering.index_width, true) {
+        if !bench.own_ops.is_empty()
+            && let Some(repaired) = bench.repaired(&text, lowering.index_width, may_abort)
+        {
             (text, is_repaired) = (repaired, true);
         }
         loop {
@@ -125,7 +127,7 @@ impl Search<'_> {
                 Outcome::NotFired | Outcome::Incomplete => return None,
                 Outcome::Undefined(why) if !is_repaired => {
                     record.unjudged = Some(why);
-                    (text, is_repaired) = (bench.repaired(&text, lowering.index_width, false)?, true);
+                    (text, is_repaired) = (bench.repaired(&text, lowering.index_width, may_abort)?, true);
                 }
                 Outcome::Unlowered(why) if lowering.goes_to_llvm => {
                     record.unjudged = Some(why);

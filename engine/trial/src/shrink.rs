@@ -1,6 +1,7 @@
 //! Takes ops out of a program: those that make it undefined, or all that a difference does not need.
 
 use patternc_execute::Cause;
+use patternc_ir::OpKind;
 
 use crate::Bench;
 use crate::judge::{Difference, Outcome};
@@ -12,20 +13,26 @@ const MAX_REPAIRS: usize = 10;
 const MAX_TRIES: usize = 300;
 
 impl Bench<'_> {
-    /// The program without the ops at which it is undefined. To let it run to its end, those that abort go too, and
-    /// those that free what is used later.
-    pub fn repaired(&self, text: &str, index_width: u32, runs_to_end: bool) -> Option<String> {
+    /// The program without the ops at which it is undefined. A user's own ops are put together at random, so where there
+    /// are such, an op that frees what is used later goes too, and one that aborts unless it `may_abort`.
+    pub fn repaired(&self, text: &str, index_width: u32, may_abort: &[OpKind]) -> Option<String> {
+        let has_own_ops = !self.own_ops.is_empty();
+        let names = may_abort.iter().filter_map(|&kind| Some(self.trial.rulebook.registry.op(kind)?.def.name));
         let mut listing = Listing::new(text);
         for _ in 0..MAX_REPAIRS {
             let text = listing.text();
-            let fault = match self.observe_text(&text, index_width).ok()?.stop {
+            let (cause, fault) = match self.observe_text(&text, index_width).ok()?.stop {
                 Some((Cause::Refused, _)) => return None,
-                Some((cause, fault)) if cause != Cause::Aborted || runs_to_end => fault,
-                _ => return Some(text),
+                Some(stop) => stop,
+                None => return Some(text),
             };
             let labelled = |start| fault.related.iter().rfind(|it| it.1.starts_with(start)).map(|it| it.0);
-            let place = labelled("freed").filter(|_| runs_to_end).or(labelled("in this call")).unwrap_or(fault.at);
-            listing = listing.without(listing.statement_at(place)?);
+            let place = labelled("freed").filter(|_| has_own_ops).or(labelled("in this call")).unwrap_or(fault.at);
+            let line = listing.statement_at(place)?;
+            if cause == Cause::Aborted && (!has_own_ops || names.clone().any(|name| listing.mentions(line, name))) {
+                return Some(text);
+            }
+            listing = listing.without(line);
         }
         None
     }
