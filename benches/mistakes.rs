@@ -77,7 +77,8 @@ fn files_with_rules() -> Vec<PathBuf> {
     let listed = |folder| fs::read_dir(Path::new("patterns/lowerings").join(folder)).expect("it is there");
     let mut files: Vec<PathBuf> = FOLDERS.into_iter().flat_map(listed).flatten().map(|entry| entry.path()).collect();
     let has_rules = |text: String| text.contains("Pat<") || text.contains("Rule<(");
-    files.retain(|file| !file.to_string_lossy().ends_with(".test.pdl") && fs::read_to_string(file).is_ok_and(has_rules));
+    files
+        .retain(|file| !file.to_string_lossy().ends_with(".test.pdl") && fs::read_to_string(file).is_ok_and(has_rules));
     files.sort();
     files
 }
@@ -97,13 +98,15 @@ fn mistakes_in(file: &Path) -> Vec<Mistake> {
     mistakes
 }
 
-/// Checks a copy of the file, with the inputs of its examples beside it. Their expected outputs play no part.
+/// Checks a copy of the file's folder. The inputs of its examples are used, and their expected outputs are not.
 fn check(mistake: &Mistake, flags: &[&str]) -> Output {
     let folder = tempfile::tempdir().expect("there is room");
+    for entry in fs::read_dir(mistake.file.parent().expect("it has a folder")).expect("it is there").flatten() {
+        // An exact copy would count as the built-in file, and bring back the rule without the mistake.
+        let text = fs::read_to_string(entry.path()).expect("it is there") + "\n";
+        fs::write(folder.path().join(entry.file_name()), text).expect("there is room");
+    }
     let copy = folder.path().join(mistake.file.file_name().expect("it is a file"));
     fs::write(&copy, &mistake.text).expect("there is room");
-    if let Ok(examples) = fs::read(mistake.file.with_extension("test.pdl")) {
-        fs::write(copy.with_extension("test.pdl"), examples).expect("there is room");
-    }
     Command::new(env!("CARGO_BIN_EXE_patternc")).arg("check").args(flags).arg(&copy).output().expect("it runs")
 }

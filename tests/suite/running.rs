@@ -53,6 +53,13 @@ fn a_fault_stops_the_program_with_its_place_and_its_calls() {
 }
 
 #[test]
+fn a_result_that_is_no_number_is_refused() {
+    let input = "func.func @main() -> tensor<2xi32> { %t = tensor.empty() : tensor<2xi32>\nreturn %t : tensor<2xi32> }";
+    let (status, _, errors) = patternc(&["run"], input);
+    assert!(status == Some(1) && errors.contains("it returns a `tensor<2xi32>`"), "{errors}");
+}
+
+#[test]
 fn steps_and_memory_are_bounded() {
     let endless = "func.func @main() { cf.br ^again\n^again: cf.br ^again }";
     let recursive = "func.func @main() { call @main() : () -> ()\nreturn }";
@@ -79,6 +86,16 @@ fn a_wrong_lowering_is_blamed_and_its_counterexample_replays() {
         commands.map(|command| patternc(&Vec::from_iter(command.replace('\'', "").split(' ')), program)).collect();
     assert_eq!((runs.len(), runs[0].0), (2, Some(0)), "{program}");
     assert_ne!(runs[0], runs[1], "{program}");
+}
+
+#[test]
+fn a_rule_gets_no_credit_for_the_built_in_one_that_it_was_copied_from() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("memref-casts.pdl");
+    let text = include_str!("../../patterns/lowerings/memref/memref-casts.pdl");
+    std::fs::write(&path, &text[..text.find("def ForgetRank").unwrap()]).unwrap();
+    let (_, _, verdicts) = patternc(&["check", "--prove", path.to_str().unwrap()], "");
+    assert!(verdicts.contains("out of scope RankedCast (") && verdicts.contains("it never fired"), "{verdicts}");
 }
 
 #[test]

@@ -356,9 +356,11 @@ impl Draft {
         let unknown = |shape: &[Word]| shape.iter().filter(|&&size| size == UNSET_INT as Word).count();
         let rank = self.operands.iter().flatten().filter(|ty| ty.is_some()).find_map(shape).map(<[Word]>::len);
         let count = rank.or(self.results.iter().flatten().filter(|ty| ty.is_some()).find_map(shape).map(unknown));
-        let list = self.operands.iter_mut().zip(def.operands).find(|(types, group)| {
-            group.arity == Arity::Variadic && types.iter().all(|&ty| ty == index)
-        });
+        let list = self
+            .operands
+            .iter_mut()
+            .zip(def.operands)
+            .find(|(types, group)| group.arity == Arity::Variadic && types.iter().all(|&ty| ty == index));
         if let (Some((types, _)), Some(count)) = (list, count) {
             *types = vec![index; count];
         }

@@ -61,9 +61,9 @@ impl Difference {
 }
 
 impl Subject {
-    /// One file has several names, so a place is known by the last part of its path.
+    /// The place tells it from a built-in rule that it was copied from.
     fn is_named(&self, name: &str, location: &str) -> bool {
-        name == self.name && location.rsplit(['/', '\\']).next() == self.location.rsplit(['/', '\\']).next()
+        name == self.name && location == self.location
     }
 
     /// Where it fired. Without a trace, all that is known is whether it did.
@@ -162,7 +162,8 @@ impl Bench<'_> {
 /// Nothing says what a cast between a type and its lowering does.
 fn has_cast(module: &mut Module) -> bool {
     module.join_units();
-    let (body, cast, mut ops) = (&module.root, module.context.op_kind(b"builtin.unrealized_conversion_cast"), Vec::new());
+    let (body, cast, mut ops) =
+        (&module.root, module.context.op_kind(b"builtin.unrealized_conversion_cast"), Vec::new());
     body.collect_nested(body.first_op(Body::TOP), &mut ops);
     ops.into_iter().any(|op| body.kind(op) == cast)
 }

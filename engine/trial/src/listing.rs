@@ -16,9 +16,8 @@ fn indent(line: &str) -> usize {
 
 /// Where a line names values, whether it defines or uses them.
 fn names(line: &str) -> impl Iterator<Item = Range<usize>> {
-    line.match_indices('%').map(|(start, _)| {
-        start..start + 1 + line[start + 1..].bytes().take_while(u8::is_ascii_alphanumeric).count()
-    })
+    line.match_indices('%')
+        .map(|(start, _)| start..start + 1 + line[start + 1..].bytes().take_while(u8::is_ascii_alphanumeric).count())
 }
 
 impl Listing {
@@ -64,7 +63,8 @@ impl Listing {
     /// The line after the op that begins on this one.
     fn end_of(&self, start: usize) -> usize {
         let own = indent(&self.0[start]);
-        let is_part = |&line: &usize| indent(&self.0[line]) > own || (indent(&self.0[line]) == own && !self.begins_op(line));
+        let is_part =
+            |&line: &usize| indent(&self.0[line]) > own || (indent(&self.0[line]) == own && !self.begins_op(line));
         start + 1 + (start + 1..self.len()).take_while(is_part).count()
     }
 
@@ -99,7 +99,9 @@ impl Listing {
 
     /// Values that might do for the result of an op on one line: that of an equal op before it, and its last operand.
     pub fn stand_ins(&self, line: usize) -> Vec<&str> {
-        let Some((_, rest)) = self.definition(line).filter(|_| self.end_of(line) == line + 1) else { return Vec::new() };
+        let Some((_, rest)) = self.definition(line).filter(|_| self.end_of(line) == line + 1) else {
+            return Vec::new();
+        };
         let earlier = (0..line).rev().take_while(|&other| indent(&self.0[other]) >= BODY_INDENT);
         let twin = earlier.filter_map(|other| self.definition(other)).filter(|other| other.1 == rest).last();
         twin.map(|twin| twin.0).into_iter().chain(names(rest).last().map(|name| &rest[name])).collect()

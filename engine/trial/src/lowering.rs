@@ -121,7 +121,10 @@ fn other_values(option: &OptionDef) -> Vec<String> {
         ParameterKind::Bool => vec!["true".to_owned(), "false".to_owned()],
         ParameterKind::Int => {
             let numbers = [option.least, option.default.parse().unwrap_or(0i64).saturating_mul(2)].into_iter();
-            numbers.filter(|number| (option.least.max(0)..=option.most).contains(number)).map(|it| it.to_string()).collect()
+            numbers
+                .filter(|number| (option.least.max(0)..=option.most).contains(number))
+                .map(|it| it.to_string())
+                .collect()
         }
         _ => option.values.iter().map(|&value| value.to_owned()).collect(),
     };

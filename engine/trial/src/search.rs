@@ -80,7 +80,8 @@ impl Search<'_> {
             None => Source::Op(self.roots[turn % self.roots.len()], &self.bench.trial.subjects[self.subject].tests),
         };
         let judged = self.fruitful.len();
-        let (recipe, setting) = (Recipe { source, seed: turn as u64, size: judged.max(turn / 4), copies: 1 }, self.setting(turn));
+        let (recipe, setting) =
+            (Recipe { source, seed: turn as u64, size: judged.max(turn / 4), copies: 1 }, self.setting(turn));
         let lines = self.try_program(recipe, setting);
         match example {
             Some(position) => {

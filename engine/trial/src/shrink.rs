@@ -40,10 +40,11 @@ impl Bench<'_> {
     /// Leaves out or bypasses one op after another, for as long as there is a difference.
     pub fn shrunk(&self, text: &str, lowering: &Lowering) -> Option<(Listing, Difference)> {
         let mut tries = 0..MAX_TRIES;
-        let mut differing = |listing: Listing| match tries.next().map(|_| self.judge(&listing.text(), lowering, None))? {
-            Outcome::Differs(difference) => Some((listing, difference)),
-            _ => None,
-        };
+        let mut differing =
+            |listing: Listing| match tries.next().map(|_| self.judge(&listing.text(), lowering, None))? {
+                Outcome::Differs(difference) => Some((listing, difference)),
+                _ => None,
+            };
         let (mut least, mut size) = (differing(Listing::new(text))?, usize::MAX);
         while least.0.len() < std::mem::replace(&mut size, least.0.len()) {
             // From the front, each op that goes takes many users with it.

@@ -139,7 +139,12 @@ impl<'c> Compiler<'_, 'c> {
         let returned = exits.into_iter().find(is_return).map_or(Vec::new(), |op| self.body().operands(op).to_vec());
         let mut scalars = Vec::new();
         for value in returned {
-            scalars.extend(self.scalars(self.body().type_of(value))?);
+            let (context, ty) = (self.machine.context, self.body().type_of(value));
+            let in_memory = [TermKind::TENSOR, TermKind::UNRANKED_TENSOR, TermKind::MEMREF, TermKind::UNRANKED_MEMREF];
+            if in_memory.contains(&context.kind(ty)) {
+                return Err(format!("it returns a `{}`, and only numbers can be printed as results", context.show(ty)));
+            }
+            scalars.extend(self.scalars(ty)?);
         }
         self.out.at = at;
         let results = self.out.fresh_lanes(scalars.len());
