@@ -11,7 +11,7 @@ use std::error::Error;
 use std::io::Write;
 use std::process::{Command, Stdio};
 
-use extremes::{CURRENT, Extreme, OLD, TRANSFORMED};
+use extremes::{CURRENT, Extreme, HIGH_LEVEL, OLD, TRANSFORMED};
 use wait4::Wait4;
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
@@ -27,6 +27,13 @@ const JOBS: [(&str, &str); 6] = [
     ("saturate", "opt --split-input-file --saturate"),
     ("migrate", "migrate"),
 ];
+
+const FROM_TENSORS: [(&str, &str); 1] = [(
+    "from tensors",
+    "opt --convert-elementwise-to-linalg --one-shot-bufferize=bufferize-function-boundaries --convert-linalg-to-loops \
+     --convert-vector-to-scf --expand-strided-metadata --lower-affine --convert-scf-to-cf --convert-complex-to-standard \
+     --convert-vector-to-llvm --convert-to-llvm --reconcile-unrealized-casts",
+)];
 
 const GIANT: Extreme = Extreme {
     name: "kernels in one function",
@@ -72,7 +79,9 @@ fn main() -> Result<()> {
 fn all() -> impl Iterator<Item = (&'static Extreme, &'static [(&'static str, &'static str)])> {
     let current = [&GIANT].into_iter().chain(CURRENT).map(|extreme| (extreme, &JOBS[..]));
     let transformed = TRANSFORMED.iter().map(|extreme| (extreme, &JOBS[..1]));
-    current.chain(transformed).chain(OLD.iter().map(|extreme| (extreme, &JOBS[JOBS.len() - 1..])))
+    let high_level = HIGH_LEVEL.iter().map(|extreme| (extreme, &FROM_TENSORS[..]));
+    let old = OLD.iter().map(|extreme| (extreme, &JOBS[JOBS.len() - 1..]));
+    current.chain(transformed).chain(high_level).chain(old)
 }
 
 /// Processor seconds and megabytes.

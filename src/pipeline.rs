@@ -371,3 +371,28 @@ fn timed<T>(
     observation.times.push((name.to_owned(), start.elapsed()));
     result
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The output would be the same if it were not, so no other test can tell.
+    #[test]
+    fn a_large_module_of_calls_is_lowered_one_unit_at_a_time() {
+        let function = |i: usize| {
+            let (ty, callee) = ("memref<?xf32>", i / 2);
+            format!(
+                "func.func @f{i}(%n: index, %old: {ty}) {{\n  %m = memref.alloc(%n) : {ty}\n  \
+                 func.call @f{callee}(%n, %m) : (index, {ty}) -> ()\n  return\n}}\n"
+            )
+        };
+        let input: String = (0..55_000).map(function).collect();
+        let mut pipeline = Pipeline::new();
+        let plan = pipeline.pass("convert-to-llvm").pass("reconcile-unrealized-casts").plan().unwrap();
+        let options = PrintOptions { generic: false, debug_info: false, source_name: "" };
+        let (text, spool) = ((input.as_bytes(), 0..input.len()), tempfile::tempfile().unwrap());
+        let stages = plan.plain_stages().unwrap();
+        assert!(stream(&plan.rulebook, text, &stages, options, Box::new(spool.try_clone().unwrap())).is_some());
+        assert!(spool.metadata().unwrap().len() > input.len() as u64);
+    }
+}

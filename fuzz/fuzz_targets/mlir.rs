@@ -1,13 +1,16 @@
 //! Whatever is read prints as text that reads back as the same IR, and can be lowered or refused.
-//! No cache changes any of that.
+//! No cache changes any of that, nor does taking it one unit at a time.
 
 #![no_main]
 
+use std::io::Cursor;
 use std::sync::{Arc, LazyLock};
 
 use patternc_engine::driver::{self, PassChoice, Stage};
 use patternc_engine::library::Rulebook;
 use patternc_engine::registry::LibraryId;
+use patternc_engine::stream::stream;
+use patternc_engine::text::{PrintOptions, Source};
 use patternc_engine::verify::{verify, verify_text};
 use patternc_fuzz::{both_ways, built_in, print, read, run};
 
@@ -47,5 +50,18 @@ fn printed_and_lowered(source: &[u8]) -> Result<(String, Option<String>), u32> {
     }
     let is_lowered = stages.iter().all(|stage| driver::run(rulebook, &mut module, stage).is_ok())
         && verify(rulebook, &mut module).is_ok();
-    Ok((shown(&custom), is_lowered.then(|| shown(&print(&module, false)))))
+    let lowered = is_lowered.then(|| shown(&print(&module, false)));
+    if let Some(text) = streamed(source) {
+        assert_eq!(Some(shown(&text)), lowered);
+    }
+    Ok((shown(&custom), lowered))
+}
+
+fn streamed(source: &[u8]) -> Option<Vec<u8>> {
+    let (rulebook, stages) = &*SETTING;
+    let (options, mut out) = (PrintOptions { generic: false, debug_info: false, source_name: "" }, Vec::new());
+    let (stages, spool) = (stages.iter().collect::<Vec<_>>(), Box::new(Cursor::new(Vec::new())));
+    let module = stream(rulebook, (source, 0..source.len()), &stages, options, spool)?;
+    module.print(options, &Source::new(source), &mut out).unwrap();
+    Some(out)
 }

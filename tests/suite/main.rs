@@ -25,6 +25,7 @@ mod robust;
 mod running;
 mod slips;
 mod stand_in;
+mod streaming;
 #[path = "../support/mod.rs"]
 mod support;
 mod tensors;

@@ -138,6 +138,46 @@ fn loaded(slot: usize, i: usize) -> String {
     format!("%v{i} = memref.load %m{slot}[] : memref<i32>\n{}", used(&format!("v{i}")))
 }
 
+/// For the passes from tensors down to LLVM. Each value `%v1`, `%v2`, ... is made from the one before.
+pub const HIGH_LEVEL: &[Extreme] = &[
+    extreme("chain of tensor ops", 20_000, |n| {
+        chain("tensor<4xf32>", n, |old| format!("arith.addf %{old}, %x : tensor<4xf32>"))
+    }),
+    extreme("chain of insertions", 50_000, |n| {
+        chain("tensor<4xf32>", n, |old| format!("tensor.insert %f into %{old}[%i] : tensor<4xf32>"))
+    }),
+    extreme("chain of slices", 20_000, |n| {
+        let types = "tensor<?xf32> to tensor<?xf32>";
+        chain("tensor<?xf32>", n, |old| format!("tensor.extract_slice %{old}[%i] [%i] [1] : {types}"))
+    }),
+    extreme("chain of loops on a tensor", 20_000, |n| {
+        let body = "%w = tensor.insert %f into %t[%k] : tensor<4xf32>\nscf.yield %w : tensor<4xf32>";
+        let head = |old| format!("scf.for %k = %i to %i step %i iter_args(%t = %{old}) -> tensor<4xf32>");
+        chain("tensor<4xf32>", n, |old| format!("{} {{\n{body}\n}}", head(old)))
+    }),
+    extreme("chain of calls on a tensor", 20_000, |n| {
+        let ty = "tensor<4xf32>";
+        let call = |i| format!("%r = call @f{}(%t) : ({ty}) -> {ty}\nreturn %r : {ty}", i + 1);
+        each(n, |i| format!("func.func @f{i}(%t: {ty}) -> {ty} {{\n{}\n}}\n", call(i)))
+            + &format!("func.func @f{n}(%t: {ty}) -> {ty} {{ return %t : {ty} }}\n")
+    }),
+    extreme("chain of affine maps", 100_000, |n| {
+        chain("index", n, |old| format!("affine.apply affine_map<(d) -> (d floordiv 3 + 1)>(%{old})"))
+    }),
+    extreme("chain of affine loops", 50_000, |n| {
+        let body = "%w = arith.addf %s, %f : f32\naffine.yield %w : f32";
+        chain("f32", n, |old| format!("affine.for %k = 0 to %i iter_args(%s = %{old}) -> f32 {{\n{body}\n}}"))
+    }),
+    extreme("chain of vector ops", 20_000, |n| {
+        chain("vector<2x2xf32>", n, |old| {
+            format!("vector.transpose %{old}, [1, 0] : vector<2x2xf32> to vector<2x2xf32>")
+        })
+    }),
+    extreme("chain of complex ops", 50_000, |n| {
+        chain("complex<f32>", n, |old| format!("complex.mul %{old}, %x : complex<f32>"))
+    }),
+];
+
 /// With typed pointers.
 pub const OLD: &[Extreme] = &[
     extreme("uses of one pointer", 1_000_000, |n| old(each(n, |i| format!("%v{i} = llvm.load %x : {POINTER}\n")))),
@@ -180,6 +220,11 @@ fn used(name: &str) -> String {
 
 fn function(body: String) -> String {
     format!("func.func @f(%x: i32, %i: index, %c: i1) {{\n{body}return\n}}\n")
+}
+
+fn chain(ty: &str, n: usize, op: impl Fn(String) -> String) -> String {
+    let body = each(n, |i| format!("%v{} = {}\n", i + 1, op(link(i))));
+    format!("func.func @f(%x: {ty}, %i: index, %f: f32) -> {ty} {{\n{body}return %{} : {ty}\n}}\n", link(n))
 }
 
 fn old(body: String) -> String {

@@ -290,6 +290,22 @@ macro_rules! declare {
 for_all_natives!(declare);
 
 impl Native {
+    /// Whether a rule that has only such natives learns nothing of the IR but its op's kind, types and attributes, and changes
+    /// nothing but that op. The few that see constants or symbols tell the engine so themselves.
+    pub fn is_local(self) -> bool {
+        use Native::*;
+        let of_own_op =
+            [IsOp, OpName, HasTrait, CaseNumber, Attributes, NamedAttribute, IsDeclared, Regions, Successors];
+        let of_pointers = [SameId, Pointee, Reinterpret];
+        let calls = [Implements, HasMethod, CallMethod];
+        let converts = [ConvertValue, MustConvert, ExpectedType, ExpectedTypes];
+        let replaces = [BuildNamed, Rebuild, ReplaceRoot, ReplaceRootBy];
+        let telling =
+            [Constant, ConstantNumber, IsConstant, Lookup, ModuleTop, ModuleStart, ModuleEnd, MoveTo, NewRegion];
+        let lists = [&of_own_op[..], &of_pointers, &calls, &converts, &replaces, &telling];
+        self.effect() <= Effect::Setting || lists.iter().any(|list| list.contains(&self))
+    }
+
     pub fn named(name: &str) -> Option<Self> {
         Self::ALL.iter().copied().find(|native| native.name() == name)
     }

@@ -157,6 +157,11 @@ impl Body {
         self.region_pool.reserve(ops / 8);
     }
 
+    /// How many more ops fit before their table grows.
+    pub fn room(&self) -> usize {
+        self.ops.capacity() - self.ops.len()
+    }
+
     /// Like `clone_from`, and keeps this body's buffers.
     pub fn copy_from(&mut self, other: &Self) {
         macro_rules! copy {
@@ -320,6 +325,13 @@ impl Body {
     pub fn results(&self, op: Op) -> impl ExactSizeIterator<Item = Value> + DoubleEndedIterator + Clone + use<> {
         let span = self.ops[op.index()].results;
         (span.start..span.start + span.len).map(Value)
+    }
+
+    /// The word of the op's first declared attribute, or zero.
+    #[inline(always)]
+    pub fn first_slot(&self, op: Op) -> Word {
+        let start = self.ops[op.index()].slots as usize;
+        if self.slot_pool[start] & 1 == 1 { self.slot_pool[start + 1] } else { 0 }
     }
 
     #[inline(always)]

@@ -51,9 +51,13 @@ pub struct OpInfo {
     pub def: &'static OpDef,
     /// The library whose functions the declaration refers to.
     pub library: LibraryId,
-    /// These three repeat what is most asked of `def`, which is large.
+    /// These repeat what is most asked of `def`, which is large.
     pub traits: Traits,
     pub has_meaning: bool,
+    pub has_segments: bool,
+    pub may_be_volatile: bool,
+    /// Its first declared attribute is stored as it is written.
+    pub starts_with_attribute: bool,
     /// How many operand groups from the first are one value each.
     pub single_operands: u8,
     /// A bit for each declared attribute that holds a type or an attribute.
@@ -76,6 +80,12 @@ impl OpInfo {
             library,
             traits: def.traits,
             has_meaning: def.meaning.is_some(),
+            has_segments: def.has_segments(),
+            may_be_volatile: def.volatile.is_some(),
+            starts_with_attribute: def
+                .attributes
+                .first()
+                .is_some_and(|it| matches!(it.kind, AttributeKind::Attr { .. })),
             single_operands,
             term_slots: slots(|it| it.kind.holds_term()),
             number_slots: slots(|it| matches!(it.kind, AttributeKind::Int(_) | AttributeKind::Enum(_))),

@@ -7,6 +7,7 @@ use patternc_ir::registry::LibraryId;
 use patternc_ir::{Attr, Block, List, OpKind, Str, Type, Word};
 use patternc_schema::ImplementationDef;
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 #[derive(Default)]
 pub struct Caches {
@@ -31,6 +32,8 @@ pub struct Caches {
     pub types_met: Vec<Type>,
     pub built_signatures: Cache<Signature, Inferred>,
     pub built_shapes: Cache<OpShape, Inferred>,
+    pub recipes: Vec<Recipe>,
+    pub recipe_entries: Cache<Signature, RecipeEntry>,
 }
 
 pub type Implementation = (LibraryId, &'static ImplementationDef);
@@ -42,6 +45,36 @@ pub struct Inferred {
     pub words: [Word; 3],
     pub result: Type,
     pub pointee: Type,
+    pub attributes: Attr,
+}
+
+/// What an op was converted to. Values are numbered: first that op's operands, and then the results of the steps.
+pub struct Recipe {
+    pub steps: Vec<Step>,
+    /// The values that replace its results.
+    pub results: SmallVec<[u8; 8]>,
+    /// How many it took.
+    pub rewrites: usize,
+    /// It holds only during this visit to a unit.
+    pub visit: Option<u64>,
+}
+
+#[derive(Clone, Copy, Default)]
+pub enum RecipeEntry {
+    Number(usize),
+    /// The key must also say which operands are which constants.
+    #[default]
+    ByConstants,
+}
+
+/// One op to build.
+pub struct Step {
+    pub kind: OpKind,
+    pub operands: SmallVec<[u8; 8]>,
+    pub segments: Box<[u32]>,
+    pub result: Option<Type>,
+    pub mask: u64,
+    pub words: Box<[Word]>,
     pub attributes: Attr,
 }
 
@@ -65,5 +98,11 @@ impl Caches {
         self.calls.clear();
         self.built_signatures.clear();
         self.built_shapes.clear();
+        self.forget_recipes();
+    }
+
+    pub fn forget_recipes(&mut self) {
+        self.recipes.clear();
+        self.recipe_entries.clear();
     }
 }

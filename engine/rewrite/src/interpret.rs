@@ -16,6 +16,7 @@ use crate::machine::family::{Family, InFamily, find_function, find_plan};
 use crate::machine::library::{self, Interpret, Library};
 use crate::machine::{FromWord, IntoWord, Items, Machine, Outcome, Stop};
 use crate::natives;
+use crate::rewriter::Reach;
 
 pub struct Interpreter {
     source: Source,
@@ -293,7 +294,14 @@ impl Interpreter {
                     result.map_err(|Stop| site.as_deref().map_or(Stop, |site| machine.failed_in(site)))
                 })
             }
-            Expr::Native(native, ref arguments) => bind(native, self.compile_all(arguments)),
+            Expr::Native(native, ref arguments) if native.is_local() => bind(native, self.compile_all(arguments)),
+            Expr::Native(native, ref arguments) => {
+                let call = bind(native, self.compile_all(arguments));
+                closure(move |machine, frame| {
+                    machine.ir.reads.reach(Reach::ELSEWHERE);
+                    call.run(machine, frame)
+                })
+            }
             Expr::Extern(..) => missing("only compiled rules can call a Rust function".to_owned()),
             Expr::Build(op, ref parts, _) => {
                 let roles: Vec<Role> = parts.iter().map(|part| part.0).collect();

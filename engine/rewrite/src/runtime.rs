@@ -11,6 +11,7 @@ use crate::machine::FromWord;
 pub use crate::machine::family::Family;
 pub use crate::machine::{IntoWord, Items, Machine, Outcome, Plain, Returned, Stop};
 pub use crate::natives::*;
+use crate::rewriter::Reach;
 
 #[inline]
 pub fn from_word<T: FromWord>(word: Word) -> T {
@@ -56,12 +57,19 @@ pub fn see(op: Op, group: usize, depth: u8, machine: &Machine) -> Seen {
         seen.op = machine.sole_definer(seen.value);
         seen.index = machine.op_index(seen.op);
     }
-    if depth > 1 {
-        for (place, answer) in seen.answers.iter_mut().zip(machine.constant_answers(seen.value)) {
-            (*place, seen.count) = (answer, seen.count + 1);
-        }
+    if depth > 1
+        && let [Some(signed), unsigned] = machine.constant_numbers(seen.value)
+    {
+        seen.answers = [patternc_schema::plan::ANY_CONSTANT, signed, unsigned.unwrap_or(0), 0];
+        seen.count = 2 + usize::from(unsigned.is_some());
     }
     seen
+}
+
+/// Comes before each native that is not local, and each Rust function.
+#[inline(always)]
+pub fn look_elsewhere(machine: &Machine) {
+    machine.ir.reads.reach(Reach::ELSEWHERE);
 }
 
 /// There are thousands of these, which inlined took longer to build than the rules.

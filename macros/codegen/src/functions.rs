@@ -69,7 +69,9 @@ impl Functions<'_> {
         let natives = natives.into_iter().map(|native| {
             let (name, count) = (native.name(), native.parameters().len());
             let (adapter, name, words) = (format_ident!("native_{name}"), format_ident!("{name}"), words(count));
+            let notice = (!native.is_local()).then(|| quote!(rt::look_elsewhere(machine);));
             quote!(pub fn #adapter(#(#words: Word,)* machine: &mut Machine) -> Outcome {
+                #notice
                 Ok(rt::#name(machine, #(from_word(#words)),*)?.into_word())
             })
         });
@@ -77,6 +79,7 @@ impl Functions<'_> {
             let (name, words) = (format_ident!("extern_{id}"), words(external.parameters.len()));
             let (types, result) = (external.parameters.iter().map(rust_type), rust_type(&external.result));
             quote!(pub fn #name(#(#words: Word,)* machine: &mut Machine) -> Outcome {
+                rt::look_elsewhere(machine);
                 rt::Returned::<#result>::give(#path(#(<#types as rt::Plain>::get(machine, #words)),*), machine)
             })
         });

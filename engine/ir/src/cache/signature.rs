@@ -31,8 +31,16 @@ impl Signature {
     /// An op's kind, types and declared attributes, and how many of each part it has.
     #[inline]
     pub fn of(body: &Body, op: Op) -> Self {
-        let (operands, results, slots, mut signature) =
-            (body.operands(op), body.results(op), body.slots(op), Self::default());
+        let mut signature = Self::default();
+        signature.set(body, op);
+        signature
+    }
+
+    /// [`Signature::of`], in place.
+    #[inline(always)]
+    pub fn set(&mut self, body: &Body, op: Op) {
+        let (operands, results, slots, signature) = (body.operands(op), body.results(op), body.slots(op), self);
+        signature.clear();
         signature.push(u64::from(body.kind(op).0) | (operands.len() as u64) << 32);
         let mut rest = operands;
         while let [a, b, more @ ..] = rest {
@@ -47,7 +55,6 @@ impl Signature {
             signature.push((body.regions(op).len() as u64) << 32 | body.successors(op).len() as u64);
             body.segments(op).iter().for_each(|&size| signature.push(size.into()));
         }
-        signature
     }
 
     /// For an op whose answer depends on more than its signature.

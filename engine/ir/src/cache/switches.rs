@@ -37,6 +37,8 @@ switches! {
     Constants "constants",
     /// What the type rules gave.
     Conversions "conversions",
+    /// What a conversion made of an op.
+    Recipes "recipes",
     /// What an op gave on constants.
     Folds "folds",
     /// How an op implements an interface.
@@ -51,10 +53,6 @@ switches! {
     MigrateNames "migrate-names",
     /// What `migrate` made of the text of types and attributes.
     MigrateTexts "migrate-texts",
-    /// What `migrate` made of a dictionary.
-    MigrateDictionaries "migrate-dictionaries",
-    /// How today's printer writes an old text.
-    MigrateCanonical "migrate-canonical",
     /// Whether an op of the e-graph can give poison.
     Behaviours "behaviours",
 }

@@ -9,6 +9,7 @@ use smallvec::SmallVec;
 
 use super::lineage::{Lineage, Origin};
 use super::observe::Observer;
+use super::replay::Replay;
 use super::stage::{Stage, StagePass};
 use super::{all_ops, apply_first, casts, op_name};
 use crate::machine::Machine;
@@ -29,6 +30,7 @@ struct Conversion<'s> {
     stack: Vec<Task>,
     candidates: Vec<u32>,
     lineage: Lineage,
+    replay: Replay,
     /// The illegal ops that no rule took. A rule for another op may still remove one.
     refused: Vec<(Op, Fault)>,
 }
@@ -40,6 +42,7 @@ pub(super) fn run(machine: &mut Machine, stage: &Stage, observer: Option<&mut Ob
         stack: Vec::new(),
         candidates: Vec::new(),
         lineage: Lineage::default(),
+        replay: Replay::default(),
         refused: Vec::new(),
     };
     for op in all_ops(machine) {
@@ -52,6 +55,7 @@ pub(super) fn run(machine: &mut Machine, stage: &Stage, observer: Option<&mut Ob
             if let Err(fault) = conversion.convert(machine, &task) {
                 return vec![*fault];
             }
+            conversion.replay.after_task(machine, conversion.stack.len());
         }
     }
     // What is directly inside a refused op, such as its terminator, is no news.
@@ -80,10 +84,13 @@ impl Conversion<'_> {
         if machine.ir.body.block_of(op).is_none() {
             return Ok(());
         }
-        if self.lineage.depth(origin) > MAX_REWRITE_DEPTH {
+        let Some(room) = MAX_REWRITE_DEPTH.checked_sub(self.lineage.depth(origin)) else {
             return Err(self.lineage.loop_fault(machine, op, origin).into());
-        }
+        };
         machine.enter_table_of(op);
+        if self.observer.is_none() && self.replay.converts(machine, op, first, room, self.stack.len()) {
+            return Ok(());
+        }
         let status = self.stage.op(machine.context, machine.ir.body.kind(op));
         let mut remaining = (status.has_rules | status.illegal) >> first << first;
         while remaining != 0 {
@@ -95,6 +102,7 @@ impl Conversion<'_> {
                 apply_first(machine, self.observer.as_deref_mut(), pass, &self.stage.tuning, op, &mut self.candidates)?
             {
                 let origin = self.lineage.add(origin, rule);
+                self.replay.count(1);
                 // An op with regions is built after the ops inside it, but must be converted before them.
                 let (body, mut holders) = (&machine.ir.body, SmallVec::<[Op; 2]>::new());
                 for &built in machine.ir.edits.built.iter().rev() {
@@ -117,6 +125,7 @@ impl Conversion<'_> {
             {
                 let fault = self.refusal(machine, op, pass);
                 self.refused.push((op, fault));
+                self.replay.give_up();
                 break;
             }
         }

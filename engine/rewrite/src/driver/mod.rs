@@ -9,6 +9,7 @@ mod lineage;
 mod merge;
 mod names;
 mod observe;
+mod replay;
 mod selection;
 mod stage;
 pub mod tidy;
@@ -28,7 +29,7 @@ pub use why_not::Verdict;
 
 use patternc_ir::fault::Fault;
 use patternc_ir::symbols::Symbols;
-use patternc_ir::{Module, Op};
+use patternc_ir::{Body, Module, Op};
 
 use crate::bodies::on_each_body;
 use crate::machine::library::Rulebook;
@@ -70,7 +71,8 @@ pub(crate) fn run_rest(
     let work = |machine: &mut Machine| {
         observe::during(machine, brief.as_ref(), |machine, observer| rewrite_body(machine, stage, observer))
     };
-    let worker = |context| worker::Worker::new(Machine::new(context, rulebook));
+    let size = module.units.iter().chain([&module.root]).map(Body::op_count).sum();
+    let worker = |context| worker::Worker::new(Machine::new(context, rulebook), size);
     let results = on_each_body(module, worker, |worker, body, unit| match unit.and_then(|unit| done.get(unit)) {
         Some(Some(_)) => Default::default(),
         _ => worker.rewrite(body, &symbols, unit, stage, work),

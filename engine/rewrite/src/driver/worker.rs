@@ -10,17 +10,22 @@ use crate::rewriter::Additions;
 
 /// A larger body is one huge function, which must not be in memory twice.
 const MAX_COPIED_OPS: usize = 20_000;
+/// A model grows fifty times on its way down. Room that is never touched costs nothing, and growing copies every table.
+const EXPECTED_GROWTH: usize = 128;
+const MAX_GUESSED_OPS: usize = 1 << 18;
 
 /// One a thread, so that what it has worked out about types serves all its units.
 pub(super) struct Worker<'c> {
     machine: Machine<'c>,
     /// The arena in which a unit is rewritten. It is reused, so that only this one ever grows.
     workspace: Body,
+    /// How many ops all bodies have.
+    module_size: usize,
 }
 
 impl<'c> Worker<'c> {
-    pub fn new(machine: Machine<'c>) -> Self {
-        Self { machine, workspace: Body::default() }
+    pub fn new(machine: Machine<'c>, module_size: usize) -> Self {
+        Self { machine, workspace: Body::default(), module_size }
     }
 
     /// Runs a stage's `work` on a body, unless it has nothing to do there.
@@ -38,12 +43,13 @@ impl<'c> Worker<'c> {
         self.machine.setting = &stage.setting;
         let old_members = members(body, unit);
         // Rules make an arena several times larger. Grown in place, each would leave its smaller buffers behind.
-        let is_copied = stage.builds() && unit.is_some() && body.op_count() < MAX_COPIED_OPS;
+        let size = body.op_count();
+        let is_large = size >= MAX_COPIED_OPS || size > self.module_size / 3;
+        let is_copied = stage.builds() && unit.is_some() && !is_large;
         if is_copied {
             self.workspace.copy_from(body);
-        } else if stage.kind == PassKind::Conversion && body.op_count() >= MAX_COPIED_OPS {
-            // Room that is never touched costs nothing, and growing would copy every table twice.
-            body.reserve(3 * body.op_count());
+        } else if is_large && matches!(stage.kind, PassKind::Conversion | PassKind::Walk) && body.room() < 3 * size {
+            body.reserve((EXPECTED_GROWTH * size).min(MAX_GUESSED_OPS).max(3 * size));
         }
         let arena = if is_copied { &mut self.workspace } else { &mut *body };
         let (result, mut additions) = self.machine.work_on(arena, symbols, unit, work);

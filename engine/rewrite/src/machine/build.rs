@@ -3,9 +3,10 @@
 use std::ops::Range;
 
 use patternc_ir::cache::{Key, OpShape, Signature, Switch};
+use patternc_ir::registry::OpInfo;
 use patternc_ir::{Attr, Block, NewOp, Op, OpKind, Region, Slots, Type, Value, Word, set_bits};
 use patternc_schema::program::Role;
-use patternc_schema::{Arity, AttributeKind, EnumDef, MAX_ATTRIBUTES, OpDef, Traits};
+use patternc_schema::{Arity, AttributeKind, EnumDef, MAX_ATTRIBUTES, OpDef};
 use smallvec::SmallVec;
 
 use super::{FromWord, Items, Machine, Outcome, Stop};
@@ -106,9 +107,9 @@ impl Machine<'_> {
     /// Builds an op at the place of building. The high half of the word is what its result points to.
     pub fn build(&mut self, kind: Word, arguments: &[(Role, Word)]) -> Outcome {
         let kind = <OpKind as FromWord>::from_word(kind);
-        let def = self.context.op_def(kind).ok_or(Stop)?;
-        let mut small = Small::default();
-        match self.build_known(kind, def, arguments, &mut small) {
+        let info = self.registry.op(kind).ok_or(Stop)?;
+        let (def, mut small) = (info.def, Small::default());
+        match self.build_known(kind, info, arguments, &mut small) {
             Some(built) => self.spend_kept(small.bytes).map(|()| built),
             None => self.build_any(kind, def, arguments, small.is_whole.then_some(&small.shape)),
         }
@@ -140,24 +141,18 @@ impl Machine<'_> {
     fn build_known(
         &mut self,
         kind: OpKind,
-        def: &OpDef,
+        info: &OpInfo,
         arguments: &[(Role, Word)],
         small: &mut Small,
     ) -> Option<Word> {
-        self.read_small(kind, def, arguments, small)?;
+        self.read_small(kind, info.def, arguments, small)?;
         let Inferred { mask, ref words, result, pointee, attributes } = *self.caches.built_shapes.get(&small.shape)?;
         let (block, before) = self.ir.place().ok()?;
         let new = NewOp {
             kind,
             loc: self.ir.new_loc(),
             operands: &small.operands[..small.count],
-            segments: if small.groups > 1 && def.has_segments()
-                || small.groups == 1 && def.traits.has(Traits::SEGMENT_SIZES)
-            {
-                &small.segments[..small.groups]
-            } else {
-                &[]
-            },
+            segments: if small.groups > 0 && info.has_segments { &small.segments[..small.groups] } else { &[] },
             result_types: if result.is_some() { &[result] } else { &[] },
             slots: Slots::leading(mask, words),
             attributes,

@@ -47,6 +47,15 @@ impl Machine<'_> {
         (self.ir.body.type_of(latest) == ty).then_some(latest)
     }
 
+    /// What an op that needs no further conversion would get for this operand, unless that is a placeholder.
+    #[inline]
+    pub(crate) fn adapted(&mut self, value: Value) -> Option<Value> {
+        if self.setting.type_rules.is_some() {
+            return self.converted_as_is(value);
+        }
+        Some(self.ir.latest(value)).filter(|&latest| self.ir.body.type_of(latest) == self.ir.body.type_of(value))
+    }
+
     /// The value that stands for this one, with the same type.
     #[inline]
     pub fn current(&mut self, value: Value) -> Value {

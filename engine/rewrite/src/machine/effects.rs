@@ -1,5 +1,6 @@
 //! What running an op does beside giving its results.
 
+use patternc_ir::registry::OpInfo;
 use patternc_ir::{Op, TermKind};
 use patternc_schema::Traits;
 
@@ -18,8 +19,20 @@ pub enum OpEffect {
 }
 
 impl Machine<'_> {
-    #[inline]
+    #[inline(always)]
     pub fn effect(&mut self, op: Op) -> OpEffect {
+        let others = [Traits::ON_BUFFERS, Traits::WRITES, Traits::SYMBOL, Traits::ALLOCATES, Traits::READS];
+        let is_pure = |info: &OpInfo| {
+            info.traits.has(Traits::PURE) && !others.iter().any(|&it| info.traits.has(it)) && !info.may_be_volatile
+        };
+        if self.registry.op(self.ir.body.kind(op)).is_some_and(is_pure) {
+            OpEffect::Nothing
+        } else {
+            self.any_effect(op)
+        }
+    }
+
+    fn any_effect(&mut self, op: Op) -> OpEffect {
         let Some(info) = self.registry.op(self.ir.body.kind(op)) else { return OpEffect::Unknown };
         let traits = info.traits;
         let effect = if traits.has(Traits::ON_BUFFERS) && !self.has_buffer(op) {

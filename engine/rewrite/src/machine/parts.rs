@@ -9,10 +9,11 @@ use patternc_text::fits;
 use smallvec::SmallVec;
 
 use super::{Items, Machine, Outcome, Stop, held, plain_number};
+use crate::rewriter::Reach;
 
 impl Machine<'_> {
     /// The value of a single operand group. The decision trees walk these.
-    #[inline]
+    #[inline(always)]
     pub fn operand(&self, op: Op, group: usize) -> Value {
         match self.registry.op(self.ir.body.kind(op)) {
             Some(info) if group < info.single_operands.into() => {
@@ -27,10 +28,11 @@ impl Machine<'_> {
         def.and_then(|def| self.ir.body.operand_group(op, def, group).first().copied()).unwrap_or_default()
     }
 
-    /// All that a rule learns of where a value comes from, it learns here.
+    /// All that a rule learns of where a value comes from, it learns here or in [`Machine::constant_attribute`].
     #[inline]
     pub fn defining_op(&self, value: Value) -> Op {
         self.ir.reads.definitions.set(true);
+        self.ir.reads.reach(Reach::ELSEWHERE);
         self.ir.body.defining_op(value)
     }
 
@@ -50,7 +52,7 @@ impl Machine<'_> {
     }
 
     /// The numbers that an integer or splat constant is: with its sign, and without if that is another.
-    #[inline]
+    #[inline(always)]
     pub fn constant_numbers(&self, value: Value) -> [Option<i64>; 2] {
         match self.constant_attribute(value).some() {
             Some(attribute) => self.numbers_in(attribute, self.ir.body.type_of(value)),
@@ -60,13 +62,14 @@ impl Machine<'_> {
 
     #[inline(never)]
     fn numbers_in(&self, attribute: Attr, ty: Type) -> [Option<i64>; 2] {
-        let parameters = |attribute: Attr| self.context.parameters::<3>(attribute, TermKind::INTEGER_ATTR);
-        let scalar =
-            parameters(attribute).or_else(|| parameters(patternc_text::dense_splat(self.context, attribute.some()?)?));
-        let (Some([number, _, 0]), Some((width @ 1.., _))) = (scalar, self.context.integer_width(self.scalar_of(ty)))
-        else {
-            return [None; 2];
+        let context = self.context;
+        let parameters = |attribute: Attr| context.parameters::<3>(attribute, TermKind::INTEGER_ATTR);
+        let scalar = parameters(attribute).or_else(|| parameters(patternc_text::dense_splat(context, attribute)?));
+        let width = match context.parameters(ty, TermKind::INTEGER) {
+            Some([width, _]) => Some(width),
+            None => context.integer_width(self.scalar_of(ty)).map(|(width, _)| width),
         };
+        let (Some([number, _, 0]), Some(width @ 1..)) = (scalar, width) else { return [None; 2] };
         if width >= 64 {
             return [Some(number as i64), None];
         }
@@ -75,13 +78,19 @@ impl Machine<'_> {
         [Some(signed), (signed != unsigned).then_some(unsigned)]
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn constant_attribute(&self, value: Value) -> Attr {
-        let op = self.defining_op(value);
-        let is_constant = self.registry.op(self.ir.body.kind(op)).is_some_and(|info| info.traits.has(Traits::CONSTANT));
-        if is_constant { self.first_attribute(op) } else { Attr::NONE }
+        self.ir.reads.definitions.set(true);
+        self.ir.reads.reach(Reach::CONSTANTS);
+        let op = self.ir.body.defining_op(value);
+        match self.registry.op(self.ir.body.kind(op)).filter(|info| info.traits.has(Traits::CONSTANT)) {
+            Some(info) if info.starts_with_attribute => Attr::from_word(self.ir.body.first_slot(op)),
+            Some(_) => self.first_attribute(op),
+            None => Attr::NONE,
+        }
     }
 
+    #[inline(never)]
     fn first_attribute(&self, op: Op) -> Attr {
         match (self.context.op_def(self.ir.body.kind(op)), self.ir.body.slots(op).get(0)) {
             (Some(def), Some(word)) => match &def.attributes[0].kind {

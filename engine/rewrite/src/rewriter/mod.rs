@@ -38,9 +38,33 @@ pub struct Reads {
     pub(crate) place: bool,
     /// Which op defines a value.
     pub definitions: Cell<bool>,
+    pub(crate) reached: Cell<Reach>,
+}
+
+/// What rules have seen or changed, beyond an op's own parts and the ops that take its place.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Reach(u8);
+
+impl Reach {
+    pub const NOTHING: Self = Self(0);
+    /// Which constant a value is.
+    pub const CONSTANTS: Self = Self(1);
+    /// A symbol has been looked up or added.
+    pub const SYMBOLS: Self = Self(2);
+    pub const ELSEWHERE: Self = Self(4);
+
+    #[inline]
+    pub fn has(self, other: Self) -> bool {
+        self.0 & other.0 != 0
+    }
 }
 
 impl Reads {
+    #[inline(always)]
+    pub(crate) fn reach(&self, more: Reach) {
+        self.reached.set(Reach(self.reached.get().0 | more.0));
+    }
+
     #[inline]
     pub(crate) fn look_around(&mut self) {
         (self.surroundings, self.place) = (true, true);

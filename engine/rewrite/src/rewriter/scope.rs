@@ -6,7 +6,7 @@ use patternc_schema::Traits;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::{FreshName, Point, Rewriter};
+use super::{FreshName, Point, Reach, Rewriter};
 
 #[derive(Default)]
 pub struct Scope<'c> {
@@ -15,6 +15,8 @@ pub struct Scope<'c> {
     unit_block: Block,
     /// Symbols are looked up as they are now, since the whole module is in this body.
     is_whole_module: bool,
+    /// How many bodies have been entered.
+    visits: u64,
     /// The copies in this body of the symbols' headers, both ways.
     copies: FxHashMap<Op, Op>,
     originals: FxHashMap<Op, Op>,
@@ -117,6 +119,7 @@ impl<'c> Rewriter<'c> {
     pub fn enter(&mut self, body: &mut Body, symbols: &'c Symbols, unit: Option<usize>, is_whole_module: bool) {
         std::mem::swap(&mut self.body, body);
         (self.scope.symbols, self.scope.is_whole_module) = (Some(symbols), is_whole_module);
+        self.scope.visits += 1;
         self.scope.unit_block = unit.map_or(Block::NONE, |unit| symbols.unit_blocks[unit]);
     }
 
@@ -181,7 +184,15 @@ impl<'c> Rewriter<'c> {
         kinds
     }
 
+    /// A number for this visit to a unit, if the op sees only frozen tables, as most do. All such ops see the same.
+    pub(crate) fn visit_at(&mut self, op: Op) -> Option<u64> {
+        self.edits.root = op;
+        let is_frozen = self.scope.is_in_unit() && matches!(self.tables().next(), Some(SymbolTable::Frozen(_)));
+        (is_frozen && !self.scope.is_whole_module).then_some(self.scope.visits)
+    }
+
     pub fn lookup(&mut self, name: Str) -> Op {
+        self.reads.reach(Reach::SYMBOLS);
         let Some(symbols) = self.scope.symbols else { return Op::NONE };
         if self.scope.is_whole_module {
             return self.lookup_live(name);
@@ -283,6 +294,7 @@ impl<'c> Rewriter<'c> {
     }
 
     pub fn module_point(&mut self, place: TablePlace) -> Point {
+        self.reads.reach(Reach::SYMBOLS);
         let table = match self.tables().next() {
             Some(SymbolTable::Frozen(table)) => table,
             Some(SymbolTable::Local(block)) => {

@@ -27,8 +27,8 @@ use crate::machine::library::Rulebook;
 use crate::rewriter::Additions;
 use crate::verify::{Valid, passes_alone, verify, verify_body, verify_root};
 
-/// A smaller module takes little memory, and is done sooner without its symbols being read twice.
-const MIN_BYTES: usize = 1 << 20;
+/// A smaller module takes little memory, and is done a tenth sooner whole: its symbols are read and its text is written once.
+const MIN_BYTES: usize = 8 << 20;
 /// A larger unit is one huge function. It is kept, since it is then held only once, and printed on all threads.
 const MAX_UNIT_BYTES: usize = 1 << 19;
 
@@ -141,7 +141,8 @@ fn catch_up(
         asked.retain(|question| question.1.is_some());
         asked.extend(asks_of_tables.then_some((Block::NONE, Str::NONE)));
         let holds = |&(table, name): &_| guess.agrees_with(&truth, table, name);
-        let were_right = !is_stale || (guess.nests_like(&truth) && asked.iter().all(holds));
+        let has_guessed = finished.iter().any(Option::is_some);
+        let were_right = !is_stale || !has_guessed || (guess.nests_like(&truth) && asked.iter().all(holds));
         were_right.then(|| module.symbols = Some(truth))
     };
     for (position, stage) in stages.iter().enumerate() {

@@ -81,7 +81,7 @@ impl Printer<'_> {
     }
 
     /// The name that has this place, or would have it, among the spellings.
-    #[inline]
+    #[inline(always)]
     fn name_at(&mut self, place: u32) {
         match (place & 1, place / 2) {
             (0, number @ 1..100_000_000) => {
@@ -92,10 +92,13 @@ impl Printer<'_> {
                 self.out.extend_from_slice(&text.to_le_bytes());
                 self.out.truncate(end);
             }
-            (is_argument, number) => {
-                Name::new(if is_argument == 1 { b"%arg" } else { b"%" }, number).write(&mut self.out)
-            }
+            (is_argument, number) => self.rarer_name(if is_argument == 1 { b"%arg" } else { b"%" }, number),
         }
+    }
+
+    #[inline(never)]
+    fn rarer_name(&mut self, prefix: &[u8], number: u32) {
+        Name::new(prefix, number).write(&mut self.out);
     }
 
     #[inline(never)]

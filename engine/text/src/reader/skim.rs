@@ -132,7 +132,7 @@ pub fn braces_end(source: &[u8], mut position: usize) -> Option<usize> {
 /// The next brace, quote or slash. They are a few lines apart, too near for `memchr` to pay for its calls.
 #[inline(always)]
 fn next_stop(source: &[u8], mut position: usize) -> Option<usize> {
-    while let Some(&bytes) = source.get(position..)?.first_chunk() {
+    for &bytes in source.get(position..)?.as_chunks().0 {
         let is = |byte| u8x16::new(bytes).cmp_eq(u8x16::splat(byte));
         match (is(b'{') | is(b'}') | is(b'"') | is(b'/')).move_mask() {
             0 => position += bytes.len(),

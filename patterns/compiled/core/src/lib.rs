@@ -2,4 +2,4 @@
 
 #![cfg(not(live_rules))]
 
-patternc_family::family!(code: ["lowerings/core/", "transforms/reconcile"], matchers: []);
+patternc_family::family!(code: ["lowerings/core/", "transforms/reconcile"], matchers: ["lowerings/std-to-llvm"]);
