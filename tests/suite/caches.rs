@@ -59,3 +59,32 @@ fn migrating() {
         assert_alike(&["migrate", "-"], &read(path));
     }
 }
+
+/// Ops of one signature that the rules must tell apart, by something other than that signature.
+#[test]
+fn converting_like_an_earlier_op() {
+    const RULES: &str = r#"include "to-llvm.pdl"
+let pass = ArithToLLVM, benefit = 5 in {
+  def Twice    : Pat<(arith.addi $x, $x), (llvm.shl $x, (const 1))>;
+  def OfDouble : Pat<(arith.subi (arith.muli $x, _), $y), (llvm.xor $x, $y)>;
+  def BySeven  : Rule<(arith.ori $x, $y)> { require $y is (const 7), "no seven"; return (llvm.urem $x, $y); }
+  def Early    : Rule<(arith.andi:$op $x, $y)> { require $op.previous == ?, "not first"; return (llvm.srem $x, $y); }
+}"#;
+    let function = |i: usize| {
+        let operand = ["%x", "%y", "%seven", "%product"][i % 4];
+        format!(
+            "func.func @f{i}(%x: i32, %y: i32) {{\n%first = arith.andi %x, %y : i32\n%second = arith.andi %x, %y : i32\n\
+             %seven = arith.constant 7 : i32\n%product = arith.muli %x, %y : i32\n%sum = arith.addi %x, {operand} : i32\n\
+             %less = arith.subi {operand}, %sum : i32\n%or = arith.ori %less, {operand} : i32\n\
+             %m = memref.alloc() : memref<4xf32>\n%n = memref.alloc() : memref<4xf32>\nreturn\n}}\n"
+        )
+    };
+    let functions: String = (0..400).map(function).collect();
+    let (input, folder) = (format!("{functions}module @inner {{\n{functions}}}"), tempfile::tempdir().unwrap());
+    let rules = folder.path().join("rules.pdl");
+    std::fs::write(&rules, RULES).unwrap();
+    let output = assert_alike(&[&["opt", "--rules", rules.to_str().unwrap()], &LOWER[..]].concat(), &input);
+    let counts =
+        ["llvm.shl", "llvm.xor", "llvm.urem", "llvm.srem", "llvm.func @malloc"].map(|op| output.matches(op).count());
+    assert_eq!(counts, [200, 200, 200, 800, 2]);
+}
