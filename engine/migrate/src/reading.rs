@@ -40,8 +40,10 @@ impl<'a> Session<'a> {
     pub fn own_text(&mut self, outline: &TextOutline<'a>, index: StatementId) -> Result<&'a [u8], Why> {
         let statement = &outline.statements[index];
         let (start, text) = (statement.name.start, &outline.text[statement.name.start..statement.end]);
-        if !text.contains(&b'{') {
-            return self.with_new_dialects(text);
+        let Some(open) = memchr::memchr(b'{', text) else { return self.with_new_dialects(text) };
+        // Most functions have no other brace than their body's.
+        if outline.region_end(start + open) == Some(statement.end) {
+            return self.with_new_dialects(self.keep([&text[..open], NO_REGION].concat()));
         }
         let (mut splice, mut position) = (Splice::new(text), 0);
         let mut previous = &text[..0];
@@ -68,9 +70,6 @@ impl<'a> Session<'a> {
         let (holder, block) = (body.new_region(), body.new_block());
         body.append_block(holder, block);
         body.new_op(&NewOp { kind: self.context.op_kind(b"builtin.module"), regions: &[holder], ..NewOp::default() });
-        if !text.contains(&b'@') {
-            return block;
-        }
         let mut wanted: Vec<_> = paths(text).into_iter().map(|path| (path, (outline, region), false)).collect();
         let mut seen = Vec::new();
         while let Some((path, (outline, region), is_indirect)) = wanted.pop() {

@@ -38,17 +38,16 @@ pub fn scan<'a>(
     known: KnownOps<'a, '_>,
     shapes: Option<&mut Shapes>,
 ) -> Result<TextOutline<'a>, Box<Fault>> {
-    let regions = vec![RegionSpan { owner: None, range: start..text.len() }];
-    let mut outline = TextOutline { text, regions, ..TextOutline::default() };
+    let mut scanner = Scanner::new(text, start, extent, known);
     if extent == Extent::Whole && shapes.is_some() {
         // The limit is for a text that is long because of one constant.
         let ops = ((text.len() - start) / BYTES_AN_OP).min(1 << 12);
-        outline.statements.reserve(ops);
-        outline.names.reserve(2 * ops);
-        outline.definitions.reserve(ops);
+        scanner.outline.statements.reserve(ops);
+        scanner.outline.names.reserve(2 * ops);
+        scanner.outline.definitions.reserve(ops);
     }
-    let previous = Token { kind: TokenKind::Punctuation(b'{'), start, end: start };
-    Scanner { outline, extent, known, frame: Level::default(), outer: Vec::new(), previous }.run(shapes)
+    scanner.run(shapes)?;
+    Ok(scanner.outline)
 }
 
 struct Scanner<'a, 'f> {
@@ -65,13 +64,20 @@ struct Scanner<'a, 'f> {
 struct Level {
     region: RegionId,
     statement: Option<StatementId>,
-    brackets: Vec<usize>,
+    brackets: SmallVec<[usize; 4]>,
     /// The values that the statement has named so far.
-    values: Vec<Range<usize>>,
+    values: SmallVec<[Range<usize>; 4]>,
 }
 
-impl<'a> Scanner<'a, '_> {
-    fn run(mut self, mut shapes: Option<&mut Shapes>) -> Result<TextOutline<'a>, Box<Fault>> {
+impl<'a, 'f> Scanner<'a, 'f> {
+    fn new(text: &'a [u8], start: usize, extent: Extent, known: KnownOps<'a, 'f>) -> Self {
+        let regions = vec![RegionSpan { owner: None, range: start..text.len() }];
+        let outline = TextOutline { text, regions, ..TextOutline::default() };
+        let previous = Token { kind: TokenKind::Punctuation(b'{'), start, end: start };
+        Self { outline, extent, known, frame: Level::default(), outer: Vec::new(), previous }
+    }
+
+    fn run(&mut self, mut shapes: Option<&mut Shapes>) -> Result<(), Box<Fault>> {
         let text = self.outline.text;
         loop {
             let start = next_line(text, self.previous.end);
@@ -97,7 +103,7 @@ impl<'a> Scanner<'a, '_> {
         let region = self.outer.last().map(|_| self.outline.regions[self.frame.region].range.start);
         match self.frame.brackets.last().copied().or(region) {
             Some(open) if self.extent != Extent::Fragment => Err(unclosed(text, open)),
-            _ => Ok(self.outline),
+            _ => Ok(()),
         }
     }
 
@@ -128,7 +134,7 @@ impl<'a> Scanner<'a, '_> {
             self.define(region, wide(results), Definer::Result(index, 0));
         }
         let first = self.outline.names.len() as u32;
-        self.outline.names.extend(used.iter().cloned());
+        used.iter().for_each(|name| self.outline.names.push(name.clone()));
         let (role, traits, names) = (shape.role, shape.traits, first..first + used.len() as u32);
         let statement =
             Statement { role, traits, has_regions: false, start, name, end, region, shape: Some(shape.id), names };
@@ -413,20 +419,18 @@ fn shape_of<'a>(
     names: &[Range<u32>],
     known: KnownOps<'a, '_>,
 ) -> Option<LineShape> {
-    let outline = scan(text, start, Extent::Whole, known, None).ok()?;
+    let mut scanner = Scanner::new(text, start, Extent::Whole, known);
+    scanner.run(None).ok()?;
+    let Scanner { outline, previous: last, .. } = scanner;
     let [Statement { role, traits, has_regions: false, start: first, ref name, .. }] = outline.statements[..] else {
         return None;
     };
-    let (mut expected, mut last) = (names.iter(), None);
-    for next in tokens(text, start) {
-        if matches!(next.kind, TokenKind::Value | TokenKind::Block)
-            && *expected.next()? != (next.start as u32..next.end as u32)
-        {
-            return None;
-        }
-        last = Some(next);
-    }
-    let (last, written) = (last.filter(|_| expected.len() == 0 && first == start)?, &text[name.clone()]);
+    // A sigil may also be in a string or between angle brackets.
+    let before_last = &text[start..names.last().map_or(start, |name| name.start as usize)];
+    let found = tokens(text, start).filter(|it| matches!(it.kind, TokenKind::Value | TokenKind::Block));
+    let are_tokens = memchr::memchr2(b'"', b'<', before_last).is_none()
+        || found.map(|it| it.start as u32..it.end as u32).eq(names.iter().cloned());
+    let written = Some(&text[name.clone()]).filter(|_| are_tokens && first == start)?;
     let results = &names[..names.partition_point(|it| (it.start as usize) < name.start)];
     let before_name = match (role, results) {
         (StatementKind::Op, [results]) => results.end as usize,

@@ -147,6 +147,11 @@ pub fn comments(text: &[u8]) -> impl Iterator<Item = Range<usize>> {
     })
 }
 
+/// Whether a text has a word in capitals. Code has few, and one byte is found several times sooner than a word.
+pub fn has_capitals(text: &[u8], word: &[u8]) -> bool {
+    memchr::memchr(word[0], text).is_some_and(|first| memchr::memmem::find(&text[first..], word).is_some())
+}
+
 /// The outline of a large file leaves most of it out.
 const MAX_RESERVED: usize = 1 << 18;
 
@@ -214,11 +219,9 @@ pub fn number(text: &[u8]) -> usize {
 
 /// The symbol references in a text, each as its names.
 pub fn paths(text: &[u8]) -> Vec<Vec<&[u8]>> {
-    if !text.contains(&b'@') {
-        return Vec::new();
-    }
+    let Some(last) = memchr::memrchr(b'@', text) else { return Vec::new() };
     let mut paths: Vec<Vec<&[u8]>> = Vec::new();
-    for symbol in tokens(text, 0).filter(|token| token.kind == TokenKind::Symbol) {
+    for symbol in tokens(text, 0).take_while(|it| it.start <= last).filter(|it| it.kind == TokenKind::Symbol) {
         let name = unquoted(&text[symbol.range()]);
         match paths.last_mut().filter(|_| text[..symbol.start].ends_with(b"::")) {
             Some(path) => path.push(name),

@@ -2,7 +2,6 @@
 
 use patternc_ir::cache::Switch;
 use patternc_schema::Traits;
-use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use crate::edits::{Slot, TextEdit, TextEdits};
@@ -15,7 +14,7 @@ use crate::tokens::{Splice, split_number};
 impl<'a> Session<'a> {
     pub fn decide(&mut self, outline: &TextOutline<'a>) -> TextEdits<'a> {
         let mut edits = TextEdits { fixed: outline.ambiguous().collect(), ..TextEdits::default() };
-        edits.list.reserve(outline.statements.len());
+        edits.list.reserve(outline.statements.len() * 3 / 2);
         let (added_outside, mut part) = (self.added_values, None);
         for (index, statement) in outline.numbered() {
             if statement.region == RegionId::TOP && outline.outer.is_some() {
@@ -105,9 +104,7 @@ impl<'a> Session<'a> {
         first: usize,
     ) -> Option<Plan<'a>> {
         let statement = &outline.statements[index];
-        let names = outline.names_of(statement).iter().enumerate().rev();
-        let positions: FxHashMap<&[u8], usize> = names.map(|(position, it)| (outline.name(it), position)).collect();
-        let position = |name: &[u8]| positions.get(name).copied();
+        let position = |name: &[u8]| outline.names_of(statement).iter().position(|it| outline.name(it) == name);
         let mut splice = Splice::starting_at(&outline.text[..statement.end], statement.name.start);
         for (range, edit) in &edits.list[first..] {
             match *edit {

@@ -25,6 +25,7 @@ pub fn write<'a>(
             TextEdit::Text(new) => splice.replace(range, new),
             TextEdit::Mark(which) => mark(which, splice.cut(range).len()),
             TextEdit::Use(index) => renames.apply(index, range, &mut splice),
+            TextEdit::Line(_, None) if edits.removed.is_empty() => {}
             TextEdit::Line(index, None) => {
                 for name in outline.names_of(&outline.statements[index]) {
                     renames.apply(index, name.start as usize..name.end as usize, &mut splice);
@@ -105,15 +106,16 @@ impl<'e, 'a> Renames<'e, 'a> {
     }
 
     /// What a statement must use in the place of a name, if its value is gone.
-    #[inline]
+    #[inline(always)]
     fn find(&self, statement: StatementId, name: &[u8]) -> Option<&'a [u8]> {
-        if !self.may_be_gone[digest(name)] {
-            return None;
-        }
+        if self.may_be_gone[digest(name)] { self.replacement(statement, name) } else { None }
+    }
+
+    fn replacement(&self, statement: StatementId, name: &[u8]) -> Option<&'a [u8]> {
         self.replacements.get(&self.result(statement, name)?).copied()
     }
 
-    #[inline]
+    #[inline(always)]
     fn apply(&self, statement: StatementId, name: Range<usize>, splice: &mut Splice) {
         if let Some(new) = self.find(statement, &splice.text[name.clone()]) {
             splice.replace(name, new);

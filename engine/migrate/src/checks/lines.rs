@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use crate::tokens::comments;
+use crate::tokens::{comments, has_capitals};
 
 const SUFFIXES: [&[u8]; 6] = [b"-NEXT", b"-SAME", b"-NOT", b"-DAG", b"-LABEL", b"-EMPTY"];
 
@@ -37,7 +37,7 @@ impl Prefixes {
     }
 
     pub fn may_be_in(&self, text: &[u8]) -> bool {
-        !self.0.is_empty() || memchr::memmem::find(text, b"CHECK").is_some()
+        !self.0.is_empty() || has_capitals(text, b"CHECK")
     }
 
     pub fn lines<'a>(&self, text: &'a [u8]) -> Vec<CheckLine<'a>> {

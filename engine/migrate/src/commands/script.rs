@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use memchr::memmem;
 
-use crate::tokens::{Splice, comments};
+use crate::tokens::{Splice, comments, has_capitals};
 
 /// `REDEFINE:` ends as the second does.
 const KEYWORDS: [&[u8]; 2] = [b"RUN:", b"DEFINE:"];
@@ -41,7 +41,7 @@ pub struct Command {
 impl Script {
     pub fn read(source: &[u8]) -> Self {
         let (mut script, mut is_continued) = (Self::default(), false);
-        if memmem::find(source, KEYWORDS[0]).is_none() {
+        if !has_capitals(source, KEYWORDS[0]) {
             return script;
         }
         for comment in comments(source) {
