@@ -1,169 +1,173 @@
-//! Runs rules on an e-graph. A match is built as a few ops in a scratch arena, the rule rewrites those as it would any
-//! IR, and what it built is read back. So a rule is the same code here as in the greedy driver.
+//! Adds to an e-graph what rules make of their matches.
+//!
+//! Most rules ask for no constant, and only regroup their operands. Such a rule is run once for each shape of a match,
+//! on operands of which it knows nothing, and its recipe then serves for any.
 
-use egg::Id;
+use egg::{Id, Language};
+use patternc_ir::Body;
 use patternc_ir::fault::Fault;
-use patternc_ir::{Attr, Body, Op, Value};
-use patternc_rewrite::driver::{Observer, failed_rule};
-use patternc_rewrite::machine::{Attempt, Machine};
-use smallvec::SmallVec;
+use patternc_rewrite::driver::Observer;
+use patternc_rewrite::machine::Machine;
+use rustc_hash::FxHashMap;
 
-use super::Work;
-use super::graph::{Graph, MAX_OPERANDS, Node};
-use super::operators::{Behaviours, Form};
-use super::search::{Choice, Matches, Place};
-use super::view::View;
+use crate::graph::{Graph, Node, Record};
+use crate::ids::ClassId;
+use crate::recipe::{Ingredient, Recipe, Rehearsal};
+use crate::search::{Choice, Match, Matches};
+use crate::tree::MAX_OPERANDS;
+use crate::view::View;
 
-/// Returns false if the limit on nodes kept some matches from being applied.
-pub fn apply(
-    machine: &mut Machine,
-    work: &mut Work,
-    graph: &mut Graph,
-    view: &View,
-    matches: &Matches,
-) -> Result<bool, Box<Fault>> {
-    let (setup, values) = (graph.setup, vec![Value::NONE; view.classes.len()]);
-    let mut scratch = Scratch {
-        graph,
-        view,
-        observer: work.observer.as_deref_mut(),
-        behaviours: &mut work.behaviours,
-        values,
-        ids: Vec::new(),
-    };
-    machine.in_scratch(&mut work.scratch, |machine| {
-        for (are_identities, limit) in [(false, setup.max_nodes), (true, setup.max_nodes / 4 * 3)] {
-            for (candidate, choices) in matches.iter(are_identities) {
-                if scratch.graph.size() >= limit {
-                    return Ok(false);
+/// It lasts as long as the operators of a body do.
+#[derive(Default)]
+pub struct Applier {
+    /// Where rules are run.
+    arena: Body,
+    /// By the shape of a match: its candidate, its operators, and which of their operands are the same.
+    recipes: FxHashMap<Box<[u32]>, Option<Recipe>>,
+    shape: Vec<u32>,
+    operands: Operands,
+}
+
+/// Those of the match at hand, by their positions, and the nodes of its recipe that have been added.
+#[derive(Default)]
+struct Operands {
+    classes: Vec<ClassId>,
+    ids: Vec<Id>,
+    added: Vec<Option<Id>>,
+}
+
+impl Applier {
+    /// Returns false if a limit on nodes kept some matches from being applied. The second limit is that of identities.
+    pub fn apply(
+        &mut self,
+        machine: &mut Machine,
+        mut observer: Option<&mut Observer>,
+        (graph, view): (&mut Graph, &View),
+        matches: &Matches,
+        limits: [usize; 2],
+    ) -> Result<bool, Box<Fault>> {
+        let mut arena = std::mem::take(&mut self.arena);
+        let is_complete = machine.in_scratch(&mut arena, |machine| {
+            for (are_identities, limit) in [false, true].into_iter().zip(limits) {
+                for (found, choices) in matches.iter(are_identities) {
+                    let size = graph.records.len();
+                    if size >= limit {
+                        return Ok(false);
+                    }
+                    let Some(new) = self.rewritten(machine, graph, view, found, choices)? else { continue };
+                    set_distances(&mut graph.records[size..], found);
+                    let old = self.operands.root(graph, view, choices);
+                    if graph.egraph.find(old) != graph.egraph.find(new) {
+                        let rule = graph.setup.rule(machine, found.candidate);
+                        graph.equate(old, new, rule.rule);
+                        observer.iter_mut().for_each(|observer| observer.count(rule));
+                    }
                 }
-                scratch.apply(machine, candidate, choices)?;
             }
-        }
-        Ok(true)
-    })
-}
-
-struct Scratch<'a, 's> {
-    graph: &'a mut Graph<'s>,
-    view: &'a View,
-    observer: Option<&'a mut Observer>,
-    behaviours: &'a mut Behaviours,
-    /// By class: a constant, or else a value that nothing defines.
-    values: Vec<Value>,
-    /// By value: what it is in the graph.
-    ids: Vec<Option<Id>>,
-}
-
-impl Scratch<'_, '_> {
-    fn apply(&mut self, machine: &mut Machine, candidate: u32, choices: &[Choice]) -> Result<(), Box<Fault>> {
-        let root = self.build(machine, choices, 0);
-        let old = self.ids[root.index()];
-        let Some(new) = self.rewritten(machine, candidate, machine.ir.body.defining_op(root))? else { return Ok(()) };
-        let (Some(old), Some(new)) = (old, self.read(machine, new)?) else { return Ok(()) };
-        if self.graph.egraph.find(old) != self.graph.egraph.find(new) {
-            let rule = self.graph.setup.rule(machine, candidate);
-            self.graph.equate(old, new, rule.rule);
-            self.observer.iter_mut().for_each(|observer| observer.count(rule));
-        }
-        Ok(())
+            Ok(true)
+        });
+        self.arena = arena;
+        is_complete
     }
 
-    /// What a rule puts in the op's place, if it does no more than that.
-    fn rewritten(&mut self, machine: &mut Machine, candidate: u32, op: Op) -> Result<Option<Value>, Box<Fault>> {
-        let (setup, result) = (self.graph.setup, machine.ir.body.results(op).next().unwrap_or_default());
-        let rule = setup.rule(machine, candidate);
-        machine.ir.reads.surroundings = false;
-        match machine.attempt(setup.library, rule, op) {
-            Attempt::Failed if machine.is_runaway() => {
-                return Err(failed_rule(machine, op, rule, machine.reason()).into());
-            }
-            Attempt::Failed | Attempt::Declined => return Ok(None),
-            Attempt::Applied => {}
-        }
-        let (edits, context) = (&machine.ir.edits, machine.context);
-        let is_pure = |&built: &Op| context.traits(machine.ir.body.kind(built)).has(patternc_schema::Traits::PURE);
-        let is_plain = edits.erased == [op]
-            && edits.replaced == [result]
-            && !machine.ir.reads.surroundings
-            && edits.built.iter().all(is_pure);
-        Ok(is_plain.then(|| machine.ir.latest(result)))
-    }
-
-    /// Builds a chosen node, and those below it.
-    fn build(&mut self, machine: &mut Machine, choices: &[Choice], chosen: usize) -> Value {
-        let node = &self.view.nodes[choices[chosen].node as usize];
-        let mut operands = [Value::NONE; MAX_OPERANDS];
-        for ((operand, &class), value) in (0..).zip(node.operands()).zip(&mut operands) {
-            let place = Place { chosen: chosen as u8, operand };
-            *value = match (chosen + 1..choices.len()).find(|&below| choices[below].place == place) {
-                Some(below) => self.build(machine, choices, below),
-                None => self.value_of(machine, class),
-            };
-        }
-        let operands = &operands[..node.operands().len()];
-        // An explanation needs the very term that was matched.
-        let id = match self.graph.egraph.are_explanations_enabled() {
-            true => self
-                .graph
-                .egraph
-                .add_uncanonical(Node::new(node.operator, operands.iter().filter_map(|value| self.ids[value.index()]))),
-            false => self.view.classes[node.class as usize].id,
+    /// Adds what the rule of a match puts in its place.
+    fn rewritten(
+        &mut self,
+        machine: &mut Machine,
+        graph: &mut Graph,
+        view: &View,
+        found: &Match,
+        choices: &[Choice],
+    ) -> Result<Option<Id>, Box<Fault>> {
+        let Self { recipes, shape, operands, .. } = self;
+        operands.read(graph, view, choices);
+        let mut rehearse = |Graph { setup, operators, .. }: &mut Graph, shows_constants| {
+            Rehearsal { machine, setup, operators, view, choices, shows_constants }.recipe(found.candidate)
         };
-        self.create(machine, node.operator, operands, id)
-    }
-
-    fn value_of(&mut self, machine: &mut Machine, class: u32) -> Value {
-        if self.values[class as usize].is_none() {
-            let known = &self.view.classes[class as usize];
-            self.values[class as usize] = match known.constant {
-                Some(operator) => self.create(machine, operator, &[], known.id),
-                None => self.note(machine.ir.body.new_placeholder(known.ty), known.id),
+        if !found.needs_constants() {
+            shape.clear();
+            shape.push(found.candidate);
+            shape.extend(choices.iter().map(|choice| view.nodes[choice.node].operator.0));
+            let first = |class| operands.classes.iter().take_while(|&other| other != class).count() as u32;
+            shape.extend(operands.classes.iter().map(first));
+            let general = match recipes.get(&shape[..]) {
+                Some(known) => known,
+                None => recipes.entry(shape[..].into()).or_insert(rehearse(graph, false)?),
             };
+            if let Some(recipe) = general.as_ref().filter(|recipe| !operands.would_fold(view, recipe)) {
+                return Ok(Some(operands.follow(graph, recipe)));
+            }
         }
-        self.values[class as usize]
+        Ok(rehearse(graph, true)?.map(|recipe| operands.follow(graph, &recipe)))
+    }
+}
+
+/// `added` is what the rewrite of one match has added. Constants are at no distance.
+fn set_distances(added: &mut [Record], found: &Match) {
+    let is_op = |record: &&mut Record| !record.node.is_leaf();
+    let distance = found.distance_after(added.iter_mut().filter(is_op).count());
+    added.iter_mut().filter(is_op).for_each(|record| record.distance = distance);
+}
+
+impl Operands {
+    fn read(&mut self, graph: &mut Graph, view: &View, choices: &[Choice]) {
+        self.classes.clear();
+        self.ids.clear();
+        for choice in choices {
+            let operands = view.nodes[choice.node].operands;
+            self.classes.extend(operands);
+            self.ids.extend(operands.map(|class| graph.records[view.classes[class].record].id));
+        }
+        if graph.egraph.are_explanations_enabled() {
+            for (chosen, choice) in choices.iter().enumerate().skip(1).rev() {
+                self.ids[choice.position() as usize] = self.term(graph, view, choices, chosen);
+            }
+        }
     }
 
-    fn create(&mut self, machine: &mut Machine, operator: u32, operands: &[Value], id: Id) -> Value {
-        let op = self.graph.operator(operator).form.create(&mut machine.ir.body, operands, Op::NONE);
-        machine.ir.body.append_op(Body::TOP, op);
-        self.note(machine.ir.body.results(op).next().unwrap_or_default(), id)
+    fn root(&self, graph: &mut Graph, view: &View, choices: &[Choice]) -> Id {
+        match graph.egraph.are_explanations_enabled() {
+            true => self.term(graph, view, choices, 0),
+            false => graph.records[view.classes[view.nodes[choices[0].node].class].record].id,
+        }
     }
 
-    fn note(&mut self, value: Value, id: Id) -> Value {
-        self.ids.resize(self.ids.len().max(value.index() + 1), None);
-        self.ids[value.index()] = Some(id);
-        value
+    /// An explanation needs the very term that was matched, and not just its class.
+    fn term(&self, graph: &mut Graph, view: &View, choices: &[Choice], chosen: usize) -> Id {
+        let node = &view.nodes[choices[chosen].node];
+        let operands = self.ids[chosen * MAX_OPERANDS..].iter().take(node.operands().len());
+        graph.egraph.add_uncanonical(Node::new(node.operator, operands.copied()))
     }
 
-    /// Adds what a rule built to the graph. `None` if some op of it is not total.
-    fn read(&mut self, machine: &mut Machine, value: Value) -> Result<Option<Id>, Box<Fault>> {
-        let value = machine.ir.latest(value);
-        if let Some(&Some(id)) = self.ids.get(value.index()) {
-            return Ok(Some(id));
+    /// Whether the recipe would add an op whose operands are all constants.
+    fn would_fold(&self, view: &View, recipe: &Recipe) -> bool {
+        let is_constant = |operand: &Ingredient| match *operand {
+            Ingredient::Matched(position) => view.classes[self.classes[position as usize]].constant.is_some(),
+            Ingredient::Step(step) => recipe.steps[step as usize].operands.is_empty(),
+        };
+        recipe.steps.iter().any(|step| !step.operands.is_empty() && step.operands.iter().all(is_constant))
+    }
+
+    fn follow(&mut self, graph: &mut Graph, recipe: &Recipe) -> Id {
+        self.added.clear();
+        self.added.resize(recipe.steps.len(), None);
+        self.add(graph, recipe, recipe.result)
+    }
+
+    /// Only what the result needs is added, and not the operands of what was folded.
+    #[inline]
+    fn add(&mut self, graph: &mut Graph, recipe: &Recipe, wanted: Ingredient) -> Id {
+        match wanted {
+            Ingredient::Matched(position) => self.ids[position as usize],
+            Ingredient::Step(step) => self.add_step(graph, recipe, step as usize),
         }
-        let op = machine.ir.body.defining_op(value);
-        let Some(form) = Form::of(machine, op) else { return Ok(None) };
-        let mut operands = SmallVec::<[Id; MAX_OPERANDS]>::new();
-        for i in 0..machine.ir.body.operands(op).len() {
-            let Some(operand) = self.read(machine, machine.ir.body.operands(op)[i])? else { return Ok(None) };
-            operands.push(operand);
-        }
-        machine.ir.update_operands(&[op]);
-        if let Some(fold) = self.graph.setup.fold.filter(|_| machine.may_fold(op)) {
-            return self.rewritten(machine, fold, op)?.map_or(Ok(None), |constant| self.read(machine, constant));
-        }
-        let operator = self.graph.operator_of(machine, self.behaviours, form, op);
-        let constant =
-            |i| machine.ir.body.operands(op).get(i).map_or(Attr::NONE, |&operand| machine.constant_attribute(operand));
-        let (known, setup) = (self.graph.operator(operator), self.graph.setup);
-        if !known.behaviour.is_total
-            && !self.behaviours.of(machine.context, setup, &known.form, std::array::from_fn(constant)).is_total
-        {
-            return Ok(None);
-        }
-        let id = self.graph.add(Node::new(operator, operands));
-        self.note(value, id);
-        Ok(Some(id))
+    }
+
+    fn add_step(&mut self, graph: &mut Graph, recipe: &Recipe, step: usize) -> Id {
+        self.added[step].unwrap_or_else(|| {
+            let operands = recipe.steps[step].operands.iter().map(|&operand| self.add(graph, recipe, operand));
+            let node = Node::new(recipe.steps[step].operator, operands);
+            *self.added[step].insert(graph.add(node))
+        })
     }
 }

@@ -8,11 +8,12 @@ use patternc_rewrite::machine::Machine;
 use patternc_text::encode_attribute;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::draw::draw;
-use super::extract::{Pick, Selection};
-use super::graph::{Graph, Node};
-use super::piece::Piece;
-use super::view::View;
+use crate::draw::draw;
+use crate::extract::{Pick, Selection};
+use crate::graph::{Graph, Node};
+use crate::ids::{ClassId, OperatorId};
+use crate::piece::Piece;
+use crate::view::View;
 
 /// Below this depth, a term is shown by its name or as an ellipsis. Written out, a shared one would double each time.
 const SHOWN_DEPTH: usize = 5;
@@ -30,8 +31,8 @@ pub fn record(
     observer.record.improved_pieces += u64::from(selection.is_some());
     if observer.explains || observer.draws {
         let names: Vec<String> = piece.values.iter().map(|entry| observer.value_name(machine, entry.value)).collect();
-        let labels = (0..graph.operator_count()).map(|operator| label(machine, graph, piece, &names, operator));
-        let labels: Vec<String> = labels.collect();
+        let operators = graph.records.iter().map(|record| record.node.operator);
+        let labels = operators.map(|operator| (operator, label(machine, graph, piece, &names, operator))).collect();
         if observer.draws {
             let at = machine.ir.body.loc(piece.ops[0].op);
             observer.record.drawings.push((at, draw(graph, view, piece, selection, &labels, &names)));
@@ -59,8 +60,8 @@ pub fn record(
 }
 
 /// An operator as a rule would write it.
-fn label(machine: &Machine, graph: &Graph, piece: &Piece, names: &[String], operator: u32) -> String {
-    let (known, context) = (graph.operator(operator), machine.context);
+fn label(machine: &Machine, graph: &Graph, piece: &Piece, names: &[String], operator: OperatorId) -> String {
+    let (known, context) = (&graph.operators[operator], machine.context);
     let Some(def) = context.op_def(known.form.kind) else {
         return piece
             .values
@@ -89,13 +90,13 @@ fn label(machine: &Machine, graph: &Graph, piece: &Piece, names: &[String], oper
 }
 
 /// The selected term of each class that is needed.
-fn new_terms(graph: &mut Graph, view: &View, piece: &Piece, selection: &Selection) -> FxHashMap<u32, Id> {
+fn new_terms(graph: &mut Graph, view: &View, piece: &Piece, selection: &Selection) -> FxHashMap<ClassId, Id> {
     let mut ids = FxHashMap::default();
     for &class in &selection.order {
-        let id = match selection.picks[class as usize] {
-            Pick::Value(position) => piece.values[position as usize].id,
+        let id = match selection.picks[class] {
+            Pick::Value(position) => piece.values[position].id,
             Pick::Node(node) => {
-                let node = &view.nodes[node as usize];
+                let node = &view.nodes[node];
                 graph
                     .egraph
                     .add_uncanonical(Node::new(node.operator, node.operands().iter().map(|operand| ids[operand])))
@@ -108,8 +109,7 @@ fn new_terms(graph: &mut Graph, view: &View, piece: &Piece, selection: &Selectio
 }
 
 struct Printer<'a> {
-    /// By operator.
-    labels: &'a [String],
+    labels: &'a FxHashMap<OperatorId, String>,
     names: FxHashMap<Node, &'a String>,
 }
 
@@ -135,7 +135,7 @@ impl Printer<'_> {
 
     /// The term as it is once its operands have been rewritten.
     fn term(&self, term: &TreeTerm<Node>, depth: usize) -> String {
-        let label = &self.labels[term.node.operator as usize];
+        let label = &self.labels[&term.node.operator];
         if term.node.is_leaf() {
             return label.clone();
         } else if depth == 0 {

@@ -1,7 +1,8 @@
 //! Equality saturation, on egg.
 //!
 //! A block is cut into pieces. `piece` reads one into a `graph`, `search` finds the rules that fit a `view` of it, and
-//! `apply` runs them. `extract` then picks a node for each class, and `write` puts those into the IR if they cost less.
+//! `apply` follows the `recipe` of each. `extract` then picks a node for each class, and `write` puts those into the IR
+//! if they cost less.
 //!
 //! Rules are only proved to refine: `(x + y) - y` may become `x`, but not the reverse, for `y` may be poison. An e-graph
 //! has no direction, so its classes claim less: that their values are equal if poison is read as some ordinary value.
@@ -15,29 +16,39 @@ mod draw;
 mod explain;
 mod extract;
 mod graph;
+mod ids;
 mod operators;
 mod piece;
 mod poison;
+mod recipe;
 mod search;
+mod setup;
+mod tree;
 mod view;
 mod write;
 
+use patternc_ir::Op;
 use patternc_ir::fault::Fault;
-use patternc_ir::registry::LibraryId;
-use patternc_ir::{Body, Op, OpKind};
 use patternc_rewrite::driver::{Driver, Observer, StagePass, tidy};
-use patternc_rewrite::library::Rulebook;
+use patternc_rewrite::machine::library::Rulebook;
 use patternc_rewrite::machine::{Machine, Setting};
-use patternc_schema::{CandidateDef, OptionDef, PassKind, SaturationDef};
-use rustc_hash::{FxHashMap, FxHashSet};
+use patternc_schema::{OptionDef, PassKind};
 
+use apply::Applier;
 use graph::Graph;
-use piece::Piece;
+use piece::{Piece, Reader};
+use search::Matches;
+use setup::Setup;
 use view::View;
 
-/// In one iteration, for each node that the graph may have: the nodes that a search may look at, and its matches.
-const STEPS_PER_NODE: usize = 200;
-const MATCHES_PER_NODE: usize = 4;
+/// The share of the limit on nodes that each iteration adds to the room for identities. Where they want more, the forms
+/// multiply faster than a search can follow, and it ends. A graph that grows slowly is followed further.
+const GROWTH_PERCENT: usize = 13;
+/// After an iteration that adds fewer nodes, the next reaches two steps further, and not one.
+const FEW_NODES: usize = 8;
+/// When identities have had to stop, the rules that simplify go on for one iteration. A piece of up to so many ops is
+/// cheap to search, and there they go on to the end.
+const SHORT_PIECE: usize = 12;
 
 /// The driver for a pass, if that is a saturation.
 pub fn driver(rulebook: &Rulebook, pass: StagePass, setting: &Setting) -> Result<Option<Box<dyn Driver>>, String> {
@@ -52,56 +63,9 @@ pub fn driver(rulebook: &Rulebook, pass: StagePass, setting: &Setting) -> Result
     Ok(Some(Box::new(Setup::new(rulebook, pass.library, def, nodes?, iterations?))))
 }
 
-/// The rules, costs and limits of one pass.
-struct Setup {
-    library: LibraryId,
-    tree: search::Tree,
-    /// The pass's own candidates, from this one on, make the graph grow. The others simplify.
-    first_identity: u32,
-    fold: Option<u32>,
-    /// The ops that identities name. These take part even if they have no meaning.
-    named: FxHashSet<OpKind>,
-    costs: FxHashMap<OpKind, u32>,
-    max_nodes: usize,
-    max_iterations: usize,
-}
-
-impl Setup {
-    fn new(rulebook: &Rulebook, library: LibraryId, def: SaturationDef, max_nodes: u32, max_iterations: u32) -> Self {
-        let linked = &rulebook.libraries[library.index()];
-        let schema = linked.library.schema;
-        let candidates: Vec<(u32, Vec<patternc_schema::plan::Test>)> = patternc_schema::packed::decode(def.tests);
-        let identities = candidates.iter().filter(|candidate| candidate.0 >= def.first_own);
-        let tests = identities.flat_map(|candidate| &candidate.1);
-        let ops = tests.filter(|test| matches!(test.question, patternc_schema::plan::Question::Op(_)));
-        let named = ops.map(|test| linked.op_kinds[test.answer as usize]).collect();
-        let costs = rulebook.libraries.iter().flat_map(|linked| {
-            linked.library.schema.costs.iter().map(|cost| (linked.op_kinds[cost.op as usize], cost.cost))
-        });
-        let fold = def.passes.iter().find_map(|&pass| match schema.passes[pass as usize].kind {
-            PassKind::Canonicalization(fold) => fold,
-            _ => None,
-        });
-        Self {
-            library,
-            tree: search::Tree::new(&patternc_schema::plan::plan(candidates), def.first_own),
-            first_identity: def.first_own,
-            fold,
-            named,
-            costs: costs.collect(),
-            max_nodes: max_nodes as usize,
-            max_iterations: max_iterations as usize,
-        }
-    }
-
-    fn rule(&self, machine: &Machine, candidate: u32) -> &'static CandidateDef {
-        machine.candidate(self.library, candidate)
-    }
-}
-
 /// Why the search of a piece ended.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Stop {
+enum Ending {
     Saturated,
     Nodes,
     Matches,
@@ -111,16 +75,16 @@ enum Stop {
 impl Driver for Setup {
     fn run(&self, machine: &mut Machine, observer: Option<&mut Observer>) -> Result<(), Box<Fault>> {
         let ops: Vec<Op> = tidy::steps(machine).into_iter().filter_map(tidy::Waypoint::runnable_op).collect();
-        let mut work = Work::new(machine, observer);
-        let mut rest = &ops[..];
+        let explains = observer.as_ref().is_some_and(|observer| observer.explains);
+        let (view, matches, applier) = Default::default();
+        let mut work = Work { observer, graph: Graph::new(self), view, matches, applier };
+        let (mut reader, mut rest, mut has_changed) = (Reader::new(machine), &ops[..], false);
         while !rest.is_empty() {
-            let mut graph = Graph::new(self, work.observer.as_ref().is_some_and(|observer| observer.explains));
-            let piece = Piece::read(machine, &mut work, &mut graph, &mut rest);
-            if !piece.ops.is_empty() {
-                simplify(machine, &mut work, graph, &piece)?;
-            }
+            work.graph.reset(explains);
+            let piece = reader.read(machine, &mut work.graph, &mut rest);
+            has_changed |= !piece.ops.is_empty() && work.simplify(machine, &piece)?;
         }
-        if work.has_changed {
+        if has_changed {
             tidy::gather_constants(machine);
             tidy::deduplicate(machine);
         }
@@ -128,80 +92,76 @@ impl Driver for Setup {
     }
 }
 
-/// What lasts from one piece of a body to the next.
-struct Work<'o> {
-    observer: Option<&'o mut Observer>,
-    /// By value, as they were at the start. Pieces are done in order, so those of a piece yet to be done still hold.
-    use_counts: Vec<u32>,
-    /// By op: whether it comes before the piece at hand.
-    is_passed: Vec<bool>,
-    behaviours: operators::Behaviours,
-    scratch: Body,
-    has_changed: bool,
+/// What is reused from one piece of a body to the next.
+struct Work<'a> {
+    observer: Option<&'a mut Observer>,
+    graph: Graph<'a>,
+    view: View,
+    matches: Matches,
+    applier: Applier,
 }
 
-impl<'o> Work<'o> {
-    fn new(machine: &Machine, observer: Option<&'o mut Observer>) -> Self {
-        let (body, mut use_counts) = (&machine.ir.body, vec![0; machine.ir.body.value_count()]);
-        let ops = patternc_rewrite::driver::all_ops(machine);
-        ops.iter().flat_map(|&op| body.operands(op)).for_each(|value| use_counts[value.index()] += 1);
-        Self {
-            observer,
-            use_counts,
-            is_passed: vec![false; body.op_count()],
-            behaviours: operators::Behaviours::default(),
-            scratch: Body::default(),
-            has_changed: false,
+impl Work<'_> {
+    /// Returns whether the piece was replaced.
+    fn simplify(&mut self, machine: &mut Machine, piece: &Piece) -> Result<bool, Box<Fault>> {
+        let at = machine.ir.body.loc(piece.ops[0].op);
+        let ending = self.saturate(machine, piece).map_err(|mut fault| {
+            fault.at = at;
+            fault
+        })?;
+        let Self { observer, graph, view, .. } = self;
+        // If each value is still a class of its own, with one node, there is nothing to choose from.
+        let has_choices = graph.has_merged || graph.records.len() < piece.values.len();
+        if !has_choices && observer.is_none() {
+            return Ok(false);
         }
+        let bounds = poison::Bounds::new(graph, view, piece);
+        let selection = has_choices.then(|| extract::cheaper(graph, view, piece, &bounds)).flatten();
+        if let Some(observer) = observer {
+            let reason = match ending {
+                Ending::Saturated => "saturated",
+                Ending::Nodes => "reached the limit on nodes",
+                Ending::Matches => "reached the limit on matches",
+                Ending::Iterations => "reached the limit on iterations",
+            };
+            explain::record(machine, observer, graph, view, piece, selection.as_ref(), reason);
+        }
+        selection.iter().for_each(|selection| write::write(machine, graph, view, piece, &bounds, selection));
+        Ok(selection.is_some())
     }
-}
 
-fn simplify(machine: &mut Machine, work: &mut Work, mut graph: Graph, piece: &Piece) -> Result<(), Box<Fault>> {
-    let at = machine.ir.body.loc(piece.ops[0].op);
-    let (view, stop) = saturate(machine, work, &mut graph).map_err(|mut fault| {
-        fault.at = at;
-        fault
-    })?;
-    let bounds = poison::Bounds::new(&graph, &view, piece);
-    let selection = extract::cheaper(&graph, &view, piece, &bounds);
-    if let Some(observer) = &mut work.observer {
-        let reason = match stop {
-            Stop::Saturated => "saturated",
-            Stop::Nodes => "reached the limit on nodes",
-            Stop::Matches => "reached the limit on matches",
-            Stop::Iterations => "reached the limit on iterations",
-        };
-        explain::record(machine, observer, &mut graph, &view, piece, selection.as_ref(), reason);
+    /// Leaves the view up to date.
+    fn saturate(&mut self, machine: &mut Machine, piece: &Piece) -> Result<Ending, Box<Fault>> {
+        let Self { observer, graph, view, matches, applier } = self;
+        let (&Setup { max_nodes, max_iterations, .. }, start) = (graph.setup, graph.records.len());
+        let growth = (max_nodes.saturating_mul(GROWTH_PERCENT) / 100).max(FEW_NODES);
+        let (mut limit, mut before, mut far, mut room) = (None, [0; 2], 2u32, 0);
+        view.update(machine.context, graph)?;
+        for _ in 0..max_iterations {
+            let grows = limit.is_none();
+            room = if grows { max_nodes.min(room + growth) } else { room };
+            // The rules that simplify have more room and reach than identities, so as to finish what those began.
+            let limits = [(start + room + room / 2).min(max_nodes), (start + room).min(max_nodes / 4 * 3)];
+            let (reach, size) = ([far.saturating_add(1), if grows { far } else { 0 }], graph.records.len());
+            if size >= limits[0] {
+                return Ok(limit.unwrap_or(Ending::Nodes));
+            }
+            if !matches.find(graph, view, before, reach) {
+                limit = limit.or(Some(Ending::Matches));
+            }
+            if !applier.apply(machine, observer.as_deref_mut(), (graph, view), matches, limits)? {
+                limit = limit.or(Some(Ending::Nodes));
+            }
+            let has_merged = graph.merge_pending();
+            view.update(machine.context, graph)?;
+            (before, far) = (reach, far.saturating_add(if graph.records.len() - size < FEW_NODES { 2 } else { 1 }));
+            match matches.beyond {
+                _ if !grows && piece.ops.len() > SHORT_PIECE => break,
+                _ if has_merged => {}
+                Some(beyond) if limit.is_none() => far = far.max(beyond + 1),
+                _ => return Ok(limit.unwrap_or(Ending::Saturated)),
+            }
+        }
+        Ok(limit.unwrap_or(Ending::Iterations))
     }
-    if let Some(selection) = selection {
-        write::write(machine, &graph, &view, piece, &bounds, &selection);
-        work.has_changed = true;
-    }
-    Ok(())
-}
-
-/// Identities stop at three quarters of the nodes, which leaves the other rules room to simplify what they made.
-fn saturate(machine: &mut Machine, work: &mut Work, graph: &mut Graph) -> Result<(View, Stop), Box<Fault>> {
-    let (setup, mut limit) = (graph.setup, None);
-    let (mut seen, mut matches) = (view::Seen::default(), search::Matches::default());
-    for iteration in 0.. {
-        let view = View::new(machine, work, graph, &mut seen)?;
-        if iteration == setup.max_iterations {
-            return Ok((view, limit.unwrap_or(Stop::Iterations)));
-        }
-        if graph.size() >= setup.max_nodes {
-            return Ok((view, limit.unwrap_or(Stop::Nodes)));
-        }
-        let [steps, most] = [STEPS_PER_NODE, MATCHES_PER_NODE].map(|each| setup.max_nodes.saturating_mul(each));
-        if !matches.find(graph, &view, limit.is_none(), steps, most) {
-            limit = limit.or(Some(Stop::Matches));
-        }
-        if !apply::apply(machine, work, graph, &view, &matches)? {
-            limit = limit.or(Some(Stop::Nodes));
-        }
-        if !graph.merge_pending() {
-            return Ok((view, limit.unwrap_or(Stop::Saturated)));
-        }
-    }
-    unreachable!("the loop ends at the limit on iterations")
 }

@@ -6,33 +6,33 @@
 
 use std::ops::{BitAnd, BitOr};
 
-use egg::Language;
-use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
-use super::graph::{Graph, MAX_OPERANDS};
-use super::piece::{Piece, Role};
-use super::view::View;
-
-const WORDS: usize = 7;
-pub const MAX_SOURCES: usize = 64 * WORDS;
+use crate::graph::Graph;
+use crate::ids::{ClassId, NodeId};
+use crate::piece::{MAX_SOURCES, Piece, Role};
+use crate::tree::MAX_OPERANDS;
+use crate::view::View;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub struct Sources([u64; WORDS]);
+pub struct Sources(u128);
+
+const _: () = assert!(MAX_SOURCES == u128::BITS as usize);
 
 pub struct Bounds {
     /// By the piece's value.
     pub values: Vec<Bound>,
     /// By class: the sources that make all of its old ops poison.
     pub allowed: Vec<Sources>,
-    /// The nodes of old ops that are sources themselves. Their operands are held to their own classes' bounds.
-    barriers: FxHashMap<u32, Sources>,
+    /// By node: the source that it is, if it is an old op that is one. Its operands are held to their classes' bounds.
+    barriers: Vec<Sources>,
 }
 
 #[derive(Clone, Copy, Default)]
 pub struct Bound {
-    pub class: u32,
+    pub class: ClassId,
     /// Its node in the view, unless that was left out.
-    pub node: Option<u32>,
+    pub node: Option<NodeId>,
     /// It is poison if one of these is. For a value from outside the piece, the converse holds too.
     pub sources: Sources,
     /// The source that is its flags.
@@ -40,16 +40,16 @@ pub struct Bound {
 }
 
 impl Sources {
-    pub const ALL: Self = Self([u64::MAX; WORDS]);
+    pub const ALL: Self = Self(u128::MAX);
 
     /// Empty for one past [`MAX_SOURCES`].
     pub fn only(source: usize) -> Self {
-        Self(std::array::from_fn(|i| u64::from(i == source / 64) << (source % 64)))
+        Self(if source < MAX_SOURCES { 1 << source } else { 0 })
     }
 
     #[inline]
     pub fn is_within(self, other: Self) -> bool {
-        self.0.iter().zip(other.0).fold(0, |outside, (ours, theirs)| outside | ours & !theirs) == 0
+        self.0 & !other.0 == 0
     }
 }
 
@@ -58,7 +58,7 @@ impl BitOr for Sources {
 
     #[inline]
     fn bitor(self, other: Self) -> Self {
-        Self(std::array::from_fn(|i| self.0[i] | other.0[i]))
+        Self(self.0 | other.0)
     }
 }
 
@@ -67,30 +67,30 @@ impl BitAnd for Sources {
 
     #[inline]
     fn bitand(self, other: Self) -> Self {
-        Self(std::array::from_fn(|i| self.0[i] & other.0[i]))
+        Self(self.0 & other.0)
     }
 }
 
 impl Bounds {
     pub fn new(graph: &Graph, view: &View, piece: &Piece) -> Self {
         let mut bounds = Self {
-            values: Vec::new(),
+            values: Vec::with_capacity(piece.values.len()),
             allowed: vec![Sources::ALL; view.classes.len()],
-            barriers: FxHashMap::default(),
+            barriers: vec![Sources::default(); view.nodes.len()],
         };
         let mut count = 0;
         let mut new_source = || {
+            assert!(count < MAX_SOURCES, "a piece ends before it has more");
             count += 1;
             Sources::only(count - 1)
         };
         for entry in &piece.values {
-            let operands: Vec<Bound> =
-                entry.node.children().iter().map(|&position| bounds.values[usize::from(position)]).collect();
-            let (class, operator) = (view.class_of(graph, entry.id), entry.node.operator);
-            let classes: [u32; MAX_OPERANDS] =
-                std::array::from_fn(|i| operands.get(i).map_or(0, |operand| operand.class));
-            let node = view.find(graph, class, operator, classes);
-            let behaviour = node.map_or(graph.operator(operator).behaviour, |node| view.nodes[node as usize].behaviour);
+            let operands: SmallVec<[Bound; MAX_OPERANDS]> =
+                entry.operands.iter().map(|&operand| bounds.values[operand]).collect();
+            let class = view.class_of(graph, entry.id);
+            let classes = std::array::from_fn(|i| operands.get(i).map(|operand| operand.class).unwrap_or_default());
+            let node = view.find(graph, class, entry.operator, classes);
+            let behaviour = node.map_or(graph.operators[entry.operator].behaviour, |node| view.nodes[node].behaviour);
             let (mut sources, mut joint) = (Sources::default(), Sources::ALL);
             for (i, operand) in operands.iter().enumerate() {
                 if behaviour.strict >> i & 1 == 1 {
@@ -108,7 +108,8 @@ impl Bounds {
                 let own = match node.filter(|_| entry.role == Role::Member) {
                     Some(node) => {
                         operands.iter().for_each(|operand| bounds.restrict(operand.class, operand.sources));
-                        *bounds.barriers.entry(node).or_insert_with(&mut new_source)
+                        bounds.barriers[node] = bounds.barrier(node).unwrap_or_else(&mut new_source);
+                        bounds.barriers[node]
                     }
                     None => new_source(),
                 };
@@ -123,16 +124,13 @@ impl Bounds {
         bounds
     }
 
-    fn restrict(&mut self, class: u32, sources: Sources) {
-        self.allowed[class as usize] = self.allowed[class as usize] & sources;
+    fn restrict(&mut self, class: ClassId, sources: Sources) {
+        self.allowed[class] = self.allowed[class] & sources;
     }
 
     /// The source that a node is, if it is one.
     #[inline]
-    pub fn barrier(&self, view: &View, node: u32) -> Option<Sources> {
-        let node_data = &view.nodes[node as usize];
-        let is_plain = node_data.behaviour.is_total
-            && node_data.behaviour.strict.count_ones() as usize == node_data.operands().len();
-        if is_plain { None } else { self.barriers.get(&node).copied() }
+    pub fn barrier(&self, node: NodeId) -> Option<Sources> {
+        Some(self.barriers[node]).filter(|&source| source != Sources::default())
     }
 }

@@ -1,133 +1,114 @@
 //! Walks a pass's decision tree over an e-graph, where each question about an op has an answer for each node of a class.
+//!
+//! Identities can make nodes without end, and most lead nowhere, so the matches that are near the piece as it was
+//! written come first. The piece's own nodes are at *distance* 0. A match is as far as its farthest node, and one more
+//! for each shared value that it looks into, as that must still be computed for its other users. What a rewrite adds is
+//! one further than the farthest node, and one more for each op by which it makes the program longer:
+//!
+//! ```text
+//! (a + b) + c  =>  a + (b + c)        1, or 2 if something else uses a + b
+//! a * (b + c)  =>  a * b + a * c      2, or 3 if something else uses b + c
+//! ```
 
 use std::ops::Range;
 
-use patternc_schema::plan::{self, ANY_CONSTANT, Path};
+use patternc_schema::plan::ANY_CONSTANT;
 
-use super::graph::{Graph, MAX_OPERANDS};
-use super::view::{View, kind_bit};
+use crate::graph::Graph;
+use crate::ids::{ClassId, NodeId, numbered};
+use crate::tree::{Branch, MAX_CHOSEN, MAX_OPERANDS, Place, Tree};
+use crate::view::View;
 
-/// A decision tree whose paths have become places.
-#[derive(Default)]
-pub struct Tree {
-    accept: Vec<u32>,
-    switches: Vec<Switch>,
-    /// Whether some rule below simplifies, and is no identity.
-    simplifies: bool,
-}
-
-struct Switch {
-    question: Question,
-    /// For a question about an op: its answers, as [`kind_bit`] gives them.
-    kinds: u64,
-    /// Sorted by answer.
-    arms: Vec<(i64, Tree)>,
-}
-
-#[derive(Clone, Copy)]
-enum Question {
-    Root,
-    Op(Place),
-    Constant(Place),
-    Same(Place, Place),
-}
-
-/// An operand of one of the nodes that have been chosen so far.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub struct Place {
-    pub chosen: u8,
-    pub operand: u8,
-}
+/// In one iteration, for each node that the graph may have: the nodes that a search may look at, and its matches.
+const STEPS_PER_NODE: usize = 200;
+const MATCHES_PER_NODE: usize = 4;
 
 /// A node that was chosen for a place. The first is the root, and has none.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Choice {
     pub place: Place,
-    pub node: u32,
+    pub node: NodeId,
 }
+
+pub struct Match {
+    pub candidate: u32,
+    found: Summary,
+    choices: Range<usize>,
+}
+
+/// The distances that a search stays below: for the rules that simplify, and for identities.
+pub type Reach = [u32; 2];
 
 #[derive(Default)]
 pub struct Matches {
-    /// Each a candidate and its choices: first of the rules that simplify, then of the identities.
-    found: [Vec<(u32, Range<usize>)>; 2],
+    /// First of the rules that simplify, then of the identities. The nearest come first.
+    found: [Vec<Match>; 2],
     choices: Vec<Choice>,
+    /// If there may be more, out of reach: a distance that none of them is below.
+    pub beyond: Option<u32>,
 }
 
-impl Tree {
-    pub fn new(plan: &plan::Node, first_identity: u32) -> Self {
-        Self::below(plan, first_identity, &mut Vec::new())
-    }
-
-    /// `chosen` has the paths of the ops that have been asked about on the way here.
-    fn below(plan: &plan::Node, first_identity: u32, chosen: &mut Vec<Path>) -> Self {
-        let switches = plan.switches.iter().filter_map(|switch| {
-            let place = |path: &Path| {
-                let (&operand, above) = path.split_last()?;
-                Some(Place { chosen: chosen.iter().position(|known| known == above)?.try_into().ok()?, operand })
-            };
-            let (question, path) = match &switch.question {
-                plan::Question::Op(path) if path.is_empty() => (Question::Root, Some(path)),
-                plan::Question::Op(path) => (Question::Op(place(path)?), Some(path)),
-                plan::Question::Constant(path) => (Question::Constant(place(path)?), None),
-                plan::Question::Same(first, second) => (Question::Same(place(first)?, place(second)?), None),
-            };
-            let depth = chosen.len();
-            chosen.extend(path.cloned());
-            let arms =
-                switch.arms.iter().map(|(answer, next)| (*answer, Self::below(next, first_identity, chosen))).collect();
-            chosen.truncate(depth);
-            let kinds = switch.arms.iter().fold(0, |kinds, arm| kinds | kind_bit(arm.0 as u32));
-            Some(Switch { question, kinds, arms })
-        });
-        let switches: Vec<Switch> = switches.collect();
-        let simplifies = plan.accept.iter().any(|&candidate| candidate < first_identity)
-            || switches.iter().flat_map(|switch| &switch.arms).any(|arm| arm.1.simplifies);
-        Self { accept: plan.accept.clone(), switches, simplifies }
-    }
-}
-
-impl Switch {
+impl Choice {
+    /// Where it is among the operands of a match, in which each chosen node has room for the most that there can be.
     #[inline]
-    fn arm(&self, answer: i64) -> Option<&Tree> {
-        self.arms.binary_search_by_key(&answer, |arm| arm.0).ok().map(|arm| &self.arms[arm].1)
+    pub fn position(self) -> u32 {
+        u32::from(self.place.chosen) * MAX_OPERANDS as u32 + u32::from(self.place.operand)
+    }
+}
+
+impl Match {
+    /// Whether its rule asks for some operand to be a constant.
+    pub fn needs_constants(&self) -> bool {
+        self.found.has_constant
+    }
+
+    /// The distance of the ops that its rewrite adds, if there are so many.
+    pub fn distance_after(&self, added: usize) -> u32 {
+        let freed = usize::from(self.found.last - self.found.shared) + 1;
+        self.found.farthest.saturating_add(1 + added.saturating_sub(freed) as u32)
     }
 }
 
 impl Matches {
-    /// Finds the matches that have a fresh node. Returns false if it ran out of steps or of room.
-    pub fn find(&mut self, graph: &Graph, view: &View, wants_identities: bool, steps: usize, most: usize) -> bool {
+    /// Finds the matches within `reach`, but for those that were within `before` and have no fresh node. Returns false
+    /// if it ran out of steps or of room.
+    pub fn find(&mut self, graph: &Graph, view: &View, before: Reach, reach: Reach) -> bool {
         self.found.iter_mut().for_each(Vec::clear);
         self.choices.clear();
-        let (setup, trail) = (graph.setup, Vec::new());
+        let setup = graph.setup;
+        let [steps, most] = [STEPS_PER_NODE, MATCHES_PER_NODE].map(|each| setup.max_nodes.saturating_mul(each));
         let mut search = Search {
             matches: self,
             view,
             first_identity: setup.first_identity,
-            wants_identities,
+            before,
+            reach,
             steps,
             most,
-            trail,
-            operands: Vec::new(),
+            trail: [Chosen::default(); MAX_CHOSEN],
+            beyond: u32::MAX,
         };
-        for (position, node) in (0..).zip(&view.nodes) {
-            search.trail.push(Choice { place: Place::default(), node: position });
-            search.operands.push(node.operands);
-            let is_known = |&operand: &u32| view.classes[operand as usize].constant.is_some();
-            if node.is_fresh && node.operands().iter().all(is_known) && graph.operator(node.operator).has_meaning {
-                setup.fold.into_iter().for_each(|fold| search.accept(fold, 0));
-            } else {
-                search.walk(&setup.tree, node.is_fresh);
+        for (id, node) in numbered(&view.nodes) {
+            search.trail[0] = Chosen { choice: Choice { place: Place::default(), node: id }, operands: node.operands };
+            let so_far =
+                Summary { farthest: node.distance, last: 0, shared: 0, is_fresh: node.is_fresh, has_constant: false };
+            let is_known = |&operand: &ClassId| view.classes[operand].constant.is_some();
+            if node.is_fresh && node.operands().iter().all(is_known) && graph.operators[node.operator].has_meaning {
+                setup.fold.into_iter().for_each(|fold| search.keep(fold, 0, Summary { has_constant: true, ..so_far }));
+            } else if let Some(tree) =
+                setup.forest.tree(node.index).filter(|tree| search.reaches(!tree.simplifies, so_far))
+            {
+                search.walk(tree, so_far);
             }
-            search.trail.clear();
-            search.operands.clear();
         }
-        search.steps > 0 && self.found.iter().all(|found| found.len() < most)
+        let (has_steps, beyond) = (search.steps > 0, search.beyond);
+        self.beyond = (beyond < u32::MAX).then_some(beyond);
+        self.found.iter_mut().for_each(|found| found.sort_by_key(|it| it.found.distance()));
+        has_steps && self.found.iter().all(|found| found.len() < most)
     }
 
-    pub fn iter(&self, are_identities: bool) -> impl Iterator<Item = (u32, &[Choice])> {
-        self.found[usize::from(are_identities)]
-            .iter()
-            .map(|(candidate, range)| (*candidate, &self.choices[range.clone()]))
+    pub fn iter(&self, are_identities: bool) -> impl Iterator<Item = (&Match, &[Choice])> {
+        self.found[usize::from(are_identities)].iter().map(|it| (it, &self.choices[it.choices.clone()]))
     }
 }
 
@@ -135,84 +116,126 @@ struct Search<'a> {
     matches: &'a mut Matches,
     view: &'a View,
     first_identity: u32,
-    wants_identities: bool,
+    before: Reach,
+    reach: Reach,
     steps: usize,
     most: usize,
-    trail: Vec<Choice>,
-    /// The operands of each node of the trail.
-    operands: Vec<[u32; MAX_OPERANDS]>,
+    trail: [Chosen; MAX_CHOSEN],
+    beyond: u32,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Chosen {
+    choice: Choice,
+    operands: [ClassId; MAX_OPERANDS],
+}
+
+/// What holds of the nodes that have been chosen.
+#[derive(Clone, Copy)]
+struct Summary {
+    farthest: u32,
+    /// The place of the last in the trail.
+    last: u8,
+    /// How many of them, the root aside, are in shared classes.
+    shared: u8,
+    is_fresh: bool,
+    has_constant: bool,
+}
+
+impl Summary {
+    #[inline]
+    fn distance(self) -> u32 {
+        self.farthest.saturating_add(self.shared.into())
+    }
 }
 
 impl Search<'_> {
-    fn walk(&mut self, tree: &Tree, is_fresh: bool) {
-        if !(tree.simplifies || self.wants_identities) {
-            return;
+    fn walk(&mut self, tree: &Tree, so_far: Summary) {
+        self.ask(tree, so_far);
+    }
+
+    /// Most questions lead nowhere, so they are asked without a call.
+    #[inline(always)]
+    fn ask(&mut self, tree: &Tree, so_far: Summary) {
+        if !tree.accept.is_empty() {
+            self.accept(&tree.accept, so_far);
         }
-        for &candidate in tree.accept.iter().filter(|_| is_fresh) {
-            self.accept(candidate, usize::from(candidate >= self.first_identity));
+        for (first, second, next) in &tree.sames {
+            if self.class(*first) == self.class(*second) {
+                self.walk(next, so_far);
+            }
         }
-        let view = self.view;
-        for switch in &tree.switches {
-            match switch.question {
-                Question::Root => self.follow(switch, view.nodes[self.trail[0].node as usize].index.into(), is_fresh),
-                Question::Same(first, second) if self.class(first) == self.class(second) => {
-                    self.follow(switch, 1, is_fresh)
-                }
-                // No rule asks for two values to differ.
-                Question::Same(..) => {}
-                Question::Constant(place) => {
-                    if let [Some(signed), unsigned] = view.classes[self.class(place) as usize].numbers {
-                        [ANY_CONSTANT, signed]
-                            .into_iter()
-                            .chain(unsigned)
-                            .for_each(|answer| self.follow(switch, answer, is_fresh));
-                    }
-                }
-                Question::Op(place) => {
-                    let class = self.class(place);
-                    if view.classes[class as usize].kinds & switch.kinds != 0 {
-                        self.choose(switch, place, class, is_fresh);
-                    }
-                }
+        for branch in &tree.constants {
+            if let [Some(signed), unsigned] = self.view.classes[self.class(branch.place)].numbers {
+                self.follow(branch, signed, unsigned, Summary { has_constant: true, ..so_far });
+            }
+        }
+        for branch in &tree.ops {
+            let class = self.class(branch.place);
+            if self.view.classes[class].kinds & branch.kinds != 0 {
+                self.choose(branch, class, so_far);
             }
         }
     }
 
-    fn choose(&mut self, switch: &Switch, place: Place, class: u32, is_fresh: bool) {
-        // A class's nodes are sorted by kind.
-        let (view, mut last) = (self.view, (u32::MAX, None));
-        for (position, node) in view.nodes_of(class) {
-            if node.index != last.0 {
-                last = (node.index, switch.arm(node.index.into()));
+    #[inline(never)]
+    fn follow(&mut self, branch: &Branch, signed: i64, unsigned: Option<i64>, so_far: Summary) {
+        for answer in [ANY_CONSTANT, signed].into_iter().chain(unsigned) {
+            branch.arm(answer).into_iter().for_each(|next| self.walk(next, so_far));
+        }
+    }
+
+    #[inline(never)]
+    fn choose(&mut self, branch: &Branch, class: ClassId, above: Summary) {
+        let (view, place, last) = (self.view, branch.place, above.last + 1);
+        let shared = above.shared + u8::from(view.classes[class].is_shared);
+        let mut arm = (u32::MAX, None);
+        for (id, node) in view.nodes_of(class) {
+            if node.index != arm.0 {
+                arm = (node.index, branch.arm(node.index.into()));
             }
-            if let (Some(next), 1..) = (last.1, self.steps) {
-                self.steps -= 1;
-                self.trail.push(Choice { place, node: position });
-                self.operands.push(node.operands);
-                self.walk(next, is_fresh || node.is_fresh);
-                self.trail.pop();
-                self.operands.pop();
+            let (Some(next), 1..) = (arm.1, self.steps) else { continue };
+            self.steps -= 1;
+            let (farthest, is_fresh) = (above.farthest.max(node.distance), above.is_fresh || node.is_fresh);
+            let so_far = Summary { farthest, last, shared, is_fresh, ..above };
+            if self.reaches(!next.simplifies, so_far) {
+                self.trail[usize::from(last)] = Chosen { choice: Choice { place, node: id }, operands: node.operands };
+                self.ask(next, so_far);
             }
         }
     }
 
     #[inline]
-    fn follow(&mut self, switch: &Switch, answer: i64, is_fresh: bool) {
-        if let Some(next) = switch.arm(answer) {
-            self.walk(next, is_fresh);
+    fn reaches(&mut self, is_identity: bool, so_far: Summary) -> bool {
+        let is_near = so_far.distance() < self.reach[usize::from(is_identity)];
+        if !is_near {
+            self.beyond = self.beyond.min(so_far.distance());
         }
+        is_near
     }
 
     #[inline]
-    fn class(&self, place: Place) -> u32 {
-        self.operands[usize::from(place.chosen)][usize::from(place.operand)]
+    fn class(&self, place: Place) -> ClassId {
+        self.trail[usize::from(place.chosen)].operands[usize::from(place.operand)]
     }
 
-    fn accept(&mut self, candidate: u32, list: usize) {
-        let Matches { found, choices } = self.matches;
-        if found[list].len() < self.most && (list == 0 || self.wants_identities) {
-            found[list].push((candidate, choices.len()..choices.len() + self.trail.len()));
-            choices.extend_from_slice(&self.trail);
+    #[inline(never)]
+    fn accept(&mut self, candidates: &[u32], so_far: Summary) {
+        for &candidate in candidates {
+            let is_identity = candidate >= self.first_identity;
+            let is_new = so_far.is_fresh || so_far.distance() >= self.before[usize::from(is_identity)];
+            if self.reaches(is_identity, so_far) && is_new {
+                self.keep(candidate, usize::from(is_identity), so_far);
+            }
+        }
+    }
+
+    fn keep(&mut self, candidate: u32, list: usize, so_far: Summary) {
+        let Matches { found, choices, .. } = self.matches;
+        if found[list].len() < self.most {
+            let start = choices.len();
+            choices.extend(self.trail[..=so_far.last.into()].iter().map(|chosen| chosen.choice));
+            found[list].push(Match { candidate, found: so_far, choices: start..choices.len() });
         }
     }
 }

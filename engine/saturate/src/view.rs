@@ -4,170 +4,213 @@ use std::ops::Range;
 
 use egg::{Id, Language};
 use patternc_ir::fault::Fault;
-use patternc_ir::{Attr, Loc, Type};
-use patternc_rewrite::machine::Machine;
+use patternc_ir::{Attr, Context, Loc};
 use patternc_schema::meaning::Behaviour;
-use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
 
-use super::Work;
-use super::graph::{self, Graph, MAX_OPERANDS, Node};
+use crate::graph::Graph;
+use crate::ids::{ClassId, NodeId, OperatorId, RecordId, numbered};
+use crate::operators::Operators;
+use crate::tree::{MAX_OPERANDS, kind_bit};
 
-type EClass = egg::EClass<Node, graph::Class>;
+/// What the decision tree calls a node that no rule may see.
+const HIDDEN: u32 = u32::MAX;
 
-/// Classes go by their position here, oldest first.
+#[derive(Default)]
 pub struct View {
     pub classes: Vec<Class>,
+    /// Those of one class are together, and sorted by kind.
     pub nodes: Vec<ViewNode>,
     /// By egg's canonical id.
-    positions: Vec<u32>,
+    positions: Vec<Option<ClassId>>,
+    /// By record: its class, and the next record of that class.
+    links: Vec<(ClassId, Option<RecordId>)>,
 }
 
 pub struct Class {
-    pub id: Id,
-    pub ty: Type,
+    /// Its constant, or else its oldest node.
+    pub record: RecordId,
+    last: RecordId,
     pub nodes: Range<u32>,
-    /// An operator. If there is one, it is the class's only node here.
-    pub constant: Option<u32>,
+    /// If there is one, it is the class's only node here.
+    pub constant: Option<OperatorId>,
     pub numbers: [Option<i64>; 2],
     /// The [`kind_bit`]s of its nodes.
     pub kinds: u64,
+    pub is_shared: bool,
 }
 
 #[derive(Clone, Copy)]
 pub struct ViewNode {
-    pub operator: u32,
+    pub operator: OperatorId,
     /// What the decision tree calls it. No rule sees a node that is not total.
     pub index: u32,
-    pub class: u32,
+    pub class: ClassId,
+    record: RecordId,
+    pub distance: u32,
     pub behaviour: Behaviour,
-    /// It was not so in any earlier view, so it may be in matches that have not been tried.
+    /// It was not so in the last view, so it may be in matches that have not been tried.
     pub is_fresh: bool,
     count: u8,
     /// Zero past the last.
-    pub operands: [u32; MAX_OPERANDS],
+    pub operands: [ClassId; MAX_OPERANDS],
+    /// The operands, in one order if they commute.
+    sorted: [ClassId; MAX_OPERANDS],
 }
-
-/// The nodes of earlier views, by their operators and the marks of their operands: their class's mark, and the node.
-#[derive(Default)]
-pub struct Seen(FxHashMap<(u32, [u32; MAX_OPERANDS]), (u32, Node)>);
 
 impl ViewNode {
     #[inline]
-    pub fn operands(&self) -> &[u32] {
+    pub fn operands(&self) -> &[ClassId] {
         &self.operands[..self.count.into()]
     }
 }
 
 impl View {
-    /// Fails if the rules have made two constants equal.
-    pub fn new(machine: &Machine, work: &mut Work, graph: &mut Graph, seen: &mut Seen) -> Result<Self, Box<Fault>> {
-        graph.egraph.rebuild();
-        require_consistency(graph)?;
-        let mut classes: Vec<&EClass> = graph.egraph.classes().collect();
-        classes.sort_unstable_by_key(|class| class.data.age);
-        let mut positions = vec![0; graph.egraph.nodes().len()];
-        (0..).zip(&classes).for_each(|(position, class)| positions[usize::from(class.id)] = position);
-        let mut view = Self { classes: Vec::with_capacity(classes.len()), nodes: Vec::new(), positions };
-        for position in 0..classes.len() as u32 {
-            view.add_class(machine, work, graph, &classes, position);
-        }
-        for (a, b) in view.mark_fresh_nodes(graph, &classes, seen) {
-            if graph.egraph.lookup(a) != graph.egraph.lookup(b) {
-                let (a, b) = (graph.egraph.add_uncanonical(a), graph.egraph.add_uncanonical(b));
-                graph.equate(a, b, "commutativity");
+    /// Looks at the graph anew. Fails if the rules have made two constants equal.
+    pub fn update(&mut self, context: &Context, graph: &mut Graph) -> Result<(), Box<Fault>> {
+        self.find_classes(graph)?;
+        self.nodes.clear();
+        for class in (0..self.classes.len()).map(ClassId::from) {
+            let (start, mut next) = (self.nodes.len(), Some(self.classes[class].record));
+            while let Some(record) = next {
+                if !graph.records[record].is_retired {
+                    self.add_node(context, graph, class, record);
+                }
+                next = self.links[record].1.filter(|_| self.classes[class].constant.is_none());
             }
+            self.drop_repeats(graph, start);
+            let kinds = self.nodes[start..].iter().fold(0, |kinds, node| kinds | kind_bit(node.index));
+            (self.classes[class].nodes, self.classes[class].kinds) = (start as u32..self.nodes.len() as u32, kinds);
         }
-        Ok(view)
+        Ok(())
     }
 
-    /// Adds the class at this position with its nodes, each once whatever the order of operands that commute.
-    fn add_class(&mut self, machine: &Machine, work: &mut Work, graph: &Graph, classes: &[&EClass], position: u32) {
-        let constant_of = |class: &EClass| graph.operator(class.data.constant?.0).constant;
-        let class = classes[position as usize];
-        let (constant, mut nodes) = (class.data.constant.map(|constant| constant.0), SmallVec::<[ViewNode; 8]>::new());
-        for node in class.nodes.iter().filter(|node| constant.is_none_or(|constant| node.operator == constant)) {
-            let (operator, mut operands) = (graph.operator(node.operator), [0; MAX_OPERANDS]);
-            operands.iter_mut().zip(node.children()).for_each(|(to, &id)| *to = self.positions[usize::from(id)]);
+    fn find_classes(&mut self, graph: &Graph) -> Result<(), Box<Fault>> {
+        self.classes.clear();
+        self.links.clear();
+        self.positions.clear();
+        self.positions.resize(graph.egraph.nodes().len(), None);
+        for (id, record) in numbered(&graph.records) {
+            let position = *self.positions[usize::from(graph.egraph.find(record.id))].get_or_insert_with(|| {
+                let (nodes, constant, numbers, kinds, is_shared) = Default::default();
+                self.classes.push(Class { record: id, last: id, nodes, constant, numbers, kinds, is_shared });
+                (self.classes.len() - 1).into()
+            });
+            let class = &mut self.classes[position];
+            self.links.push((position, None));
+            if class.last != id {
+                self.links[std::mem::replace(&mut class.last, id)].1 = Some(id);
+            }
+            class.is_shared |= record.is_shared;
+            let Some((_, numbers)) = graph.operators[record.node.operator].constant else { continue };
+            if class.constant.is_none() {
+                (class.record, class.constant, class.numbers) = (id, Some(record.node.operator), numbers);
+            } else if let Some((a, b)) = class.numbers[0].zip(numbers[0]).filter(|(a, b)| a != b) {
+                let message = format!("from the ops that start here, the rules conclude that {a} equals {b}");
+                let help = "one of them is unsound: `patternc check --prove` shows which";
+                return Err(Fault::new(Loc(0), message).help(help));
+            }
+        }
+        Ok(())
+    }
+
+    fn add_node(&mut self, context: &Context, graph: &mut Graph, class: ClassId, record: RecordId) {
+        let (node, id) = (graph.records[record].node, graph.records[record].id);
+        // A class's mark changes when it joins an older one, or becomes a constant.
+        let mark = |class: ClassId| self.classes[class].record.0 + 1;
+        let (mut operands, mut marks) = ([ClassId::default(); MAX_OPERANDS], [mark(class); MAX_OPERANDS + 1]);
+        for (i, &child) in node.children().iter().enumerate() {
+            operands[i] = self.class_of(graph, child);
+            marks[i] = mark(operands[i]);
             // Such as `x + 0` in the class of `x`. It is of no use, and would match without end.
-            if operands[..node.len()].contains(&position) {
-                continue;
+            if operands[i] == class {
+                graph.records[record].is_retired = true;
+                return;
             }
-            let mut behaviour = operator.behaviour;
-            if !behaviour.is_total && operator.has_meaning {
-                let attribute = |i: usize| Some(constant_of(classes[*operands[..node.len()].get(i)? as usize])?.0);
-                let constants = std::array::from_fn(|i| attribute(i).unwrap_or(Attr::NONE));
-                behaviour = work.behaviours.of(machine.context, graph.setup, &operator.form, constants);
-            }
-            let index = if behaviour.is_total { operator.index } else { u32::MAX };
-            let (operator, count) = (node.operator, node.len() as u8);
-            nodes.push(ViewNode { operator, index, class: position, behaviour, is_fresh: false, count, operands });
         }
-        let key = |node: &ViewNode| (node.index, node.operator, in_order(graph, node.operator, node.operands));
-        nodes.sort_unstable_by_key(|node| (key(node), node.operands));
-        nodes.dedup_by_key(|node| key(node));
-        self.classes.push(Class {
-            id: class.data.constant.map_or(class.id, |constant| constant.1),
-            ty: class.data.ty,
-            nodes: self.nodes.len() as u32..(self.nodes.len() + nodes.len()) as u32,
-            constant,
-            numbers: constant_of(class).map_or([None; 2], |constant| constant.1),
-            kinds: nodes.iter().fold(0, |kinds, node| kinds | kind_bit(node.index)),
+        let is_fresh = std::mem::replace(&mut graph.records[record].marks, marks) != marks;
+        let operator = &graph.operators[node.operator];
+        let (index, commutes) = (operator.index, operator.commutes);
+        if is_fresh && !operator.behaviour.is_total && operator.has_meaning {
+            let attribute = |i: usize| {
+                let constant = self.classes[*operands[..node.len()].get(i)?].constant?;
+                Some(graph.operators[constant].constant?.0)
+            };
+            let constants = std::array::from_fn(|i| attribute(i).unwrap_or(Attr::NONE));
+            graph.records[record].behaviour = graph.operators.behaviour(context, graph.setup, node.operator, constants);
+        }
+        // Merges may have made it the mirror image of another node, which egg takes for a different one.
+        if is_fresh && commutes && graph.egraph.lookup(node.swapped()).is_some_and(|it| it != graph.egraph.find(id)) {
+            let mirror = graph.egraph.add_uncanonical(node.swapped());
+            graph.equate(id, mirror, "commutativity");
+        }
+        let (distance, behaviour) = (graph.records[record].distance, graph.records[record].behaviour);
+        self.nodes.push(ViewNode {
+            operator: node.operator,
+            index: if behaviour.is_total { index } else { HIDDEN },
+            class,
+            record,
+            distance,
+            behaviour,
+            is_fresh,
+            count: node.len() as u8,
+            operands,
+            sorted: sorted(&graph.operators, node.operator, operands),
         });
-        self.nodes.extend_from_slice(&nodes);
     }
 
-    /// Gives the pairs of an earlier node and a fresh one that may differ only in the order of their operands.
-    fn mark_fresh_nodes(&mut self, graph: &Graph, classes: &[&EClass], seen: &mut Seen) -> Vec<(Node, Node)> {
-        // A mark changes when a class joins an older one, or becomes a constant.
-        let marks: Vec<u32> =
-            classes.iter().map(|class| 2 * class.data.age + u32::from(class.data.constant.is_some())).collect();
-        let mut commuted = Vec::new();
-        for node in &mut self.nodes {
-            let own = Node::new(node.operator, node.operands().iter().map(|&operand| classes[operand as usize].id));
-            let operands = in_order(graph, node.operator, node.operands.map(|operand| marks[operand as usize]));
-            let before = seen.0.insert((node.operator, operands), (marks[node.class as usize], own));
-            node.is_fresh = before.is_none_or(|before| before.0 != marks[node.class as usize]);
-            commuted.extend(before.filter(|_| node.is_fresh).map(|before| (before.1, own)));
+    /// Sorts the nodes from `start` on, and keeps the oldest of those that have become one.
+    fn drop_repeats(&mut self, graph: &mut Graph, start: usize) {
+        if self.nodes.len() - start < 2 {
+            return;
         }
-        commuted
+        let key = |node: &ViewNode| (node.index, node.sorted);
+        self.nodes[start..].sort_by_key(key);
+        let mut end = start;
+        for position in start..self.nodes.len() {
+            let node = self.nodes[position];
+            let mut alike = self.nodes[start..end].iter().rev().take_while(|kept| key(kept) == key(&node));
+            if alike.any(|kept| kept.operator == node.operator) {
+                graph.records[node.record].is_retired = true;
+            } else {
+                self.nodes[end] = node;
+                end += 1;
+            }
+        }
+        self.nodes.truncate(end);
     }
 
     /// The class of a node that was in the graph by then.
-    pub fn class_of(&self, graph: &Graph, id: Id) -> u32 {
-        self.positions[usize::from(graph.egraph.find(id))]
+    #[inline]
+    pub fn class_of(&self, graph: &Graph, id: Id) -> ClassId {
+        self.positions[usize::from(graph.egraph.find(id))].expect("each class has a record")
     }
 
     #[inline]
-    pub fn nodes_of(&self, class: u32) -> impl Iterator<Item = (u32, &ViewNode)> {
-        let range = self.classes[class as usize].nodes.clone();
-        range.clone().zip(&self.nodes[range.start as usize..range.end as usize])
+    pub fn nodes_of(&self, class: ClassId) -> impl Iterator<Item = (NodeId, &ViewNode)> {
+        let range = self.classes[class].nodes.clone();
+        range.clone().map(NodeId).zip(&self.nodes[range.start as usize..range.end as usize])
     }
 
     /// The node of a class that has this operator and these operands.
-    pub fn find(&self, graph: &Graph, class: u32, operator: u32, operands: [u32; MAX_OPERANDS]) -> Option<u32> {
-        let wanted = in_order(graph, operator, operands);
-        let is_it = |node: &ViewNode| node.operator == operator && in_order(graph, operator, node.operands) == wanted;
-        self.nodes_of(class).find(|entry| is_it(entry.1)).map(|entry| entry.0)
+    pub fn find(
+        &self,
+        graph: &Graph,
+        class: ClassId,
+        operator: OperatorId,
+        operands: [ClassId; MAX_OPERANDS],
+    ) -> Option<NodeId> {
+        let wanted = sorted(&graph.operators, operator, operands);
+        self.nodes_of(class).find(|(_, node)| node.operator == operator && node.sorted == wanted).map(|entry| entry.0)
     }
 }
 
-fn require_consistency(graph: &Graph) -> Result<(), Box<Fault>> {
-    let Some((a, b)) = graph.egraph.analysis.contradiction else { return Ok(()) };
-    let [a, b] = [a, b].map(|operator| graph.operator(operator).constant.and_then(|it| it.1[0]).unwrap_or(0));
-    let fault = Fault::new(Loc(0), format!("from the ops that start here, the rules conclude that {a} equals {b}"));
-    Err(fault.help("one of them is unsound: `patternc check --prove` shows which"))
-}
-
-/// Lets a search pass over a class that has no node of the kinds that it wants.
 #[inline]
-pub fn kind_bit(index: u32) -> u64 {
-    1 << (index % 64)
-}
-
-#[inline]
-fn in_order(graph: &Graph, operator: u32, mut operands: [u32; MAX_OPERANDS]) -> [u32; MAX_OPERANDS] {
-    if operands[0] > operands[1] && graph.operator(operator).commutes {
+fn sorted(
+    operators: &Operators,
+    operator: OperatorId,
+    mut operands: [ClassId; MAX_OPERANDS],
+) -> [ClassId; MAX_OPERANDS] {
+    if operands[0] > operands[1] && operators[operator].commutes {
         operands.swap(0, 1);
     }
     operands

@@ -95,3 +95,35 @@ func.func @nested(%a: i32, %b: i32, %c: i32, %d: i32, %when: i1) {
   }
   return
 }
+
+// Neither sum can be regrouped alone at a gain. Both together share %a + %b.
+// CHECK: @shares_in_pairs
+// CHECK-NEXT: arith.addi
+// CHECK-NEXT: arith.addi
+// CHECK-NEXT: arith.addi
+// CHECK-NEXT: return
+func.func @shares_in_pairs(%a: i32, %b: i32, %c: i32, %d: i32) -> (i32, i32) {
+  %ac = arith.addi %a, %c : i32
+  %abc = arith.addi %ac, %b : i32
+  %ad = arith.addi %a, %d : i32
+  %abd = arith.addi %ad, %b : i32
+  return %abc, %abd : i32, i32
+}
+
+// An address with the strides 4 * %s and %s takes one product.
+// CHECK: @strides
+// CHECK-NEXT: arith.constant 2
+// CHECK-NEXT: arith.shli %arg1
+// CHECK-NEXT: arith.addi
+// CHECK-NEXT: arith.muli
+// CHECK-NEXT: arith.addi
+// CHECK-NEXT: return
+func.func @strides(%base: i64, %i: i64, %j: i64, %s: i64) -> i64 {
+  %two = arith.constant 2 : i64
+  %outer = arith.shli %s, %two : i64
+  %row = arith.muli %i, %outer : i64
+  %start = arith.addi %base, %row : i64
+  %column = arith.muli %j, %s : i64
+  %address = arith.addi %start, %column : i64
+  return %address : i64
+}
