@@ -60,6 +60,7 @@ const RESIDUAL: Job = Job {
 
 pub const JOBS: &[Job] = &[
     LOWERING,
+    Job { name: "lower 8,000 kernels", input: || generate(Shape::Kernels, 8000, SEED), rounds: 3, ..LOWERING },
     Job { name: "lower one huge function", input: || generate(Shape::Giant, 1000, SEED), ..LOWERING },
     SMALL,
     RESIDUAL,

@@ -12,6 +12,7 @@ mod jobs;
 #[path = "../../tests/workloads/models.rs"]
 mod models;
 mod op_counts;
+mod plugin;
 mod rule_counts;
 mod tool;
 #[path = "../../tests/workloads/typed.rs"]
@@ -48,7 +49,9 @@ fn compare(arguments: &[&str]) -> Result<()> {
     }
     let filters: Vec<_> = arguments.iter().filter(|argument| !argument.starts_with('-')).collect();
     let is_wanted = |name: &str| filters.is_empty() || filters.iter().any(|filter| name.contains(*filter));
-    let names = || jobs::JOBS.iter().map(|job| job.name).chain([op_counts::NAME, rule_counts::NAME, editor::NAME]);
+    let names = || {
+        jobs::JOBS.iter().map(|job| job.name).chain([op_counts::NAME, rule_counts::NAME, editor::NAME, plugin::NAME])
+    };
     if !names().any(is_wanted) {
         return Err(format!("no job matches {filters:?}; the jobs are {:?}", names().collect::<Vec<_>>()).into());
     }
@@ -67,6 +70,9 @@ fn compare(arguments: &[&str]) -> Result<()> {
     }
     if is_wanted(editor::NAME) {
         editor::measure()?;
+    }
+    if is_wanted(plugin::NAME) {
+        plugin::compare()?;
     }
     Ok(())
 }
