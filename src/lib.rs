@@ -56,7 +56,8 @@ pub use rules::{Pass, Rules};
 /// For the code that the macros emit, and for the command line. No part of the stable interface.
 #[doc(hidden)]
 pub mod __private {
-    use patternc_engine::library::{Call, Library, Select};
+    use patternc_engine::family::{Call, Select};
+    use patternc_engine::library::Library;
     pub use patternc_engine::runtime::*;
 
     pub const fn compiled(schema: patternc_dsl::schema::Schema, call: Call, select: Select) -> crate::Rules {

@@ -8,7 +8,7 @@ fn main() -> std::io::Result<()> {
         println!("cargo::rerun-if-changed={}", patternc_patterns::folder().join(folder).display());
     }
     let files = patternc_patterns::files();
-    let baked = patternc_check::interface::bake(files, patternc_patterns::ROOT).unwrap_or_else(|errors| {
+    let baked = patternc_check::bake(files, patternc_patterns::ROOT).unwrap_or_else(|errors| {
         eprintln!("{errors}");
         std::process::exit(1)
     });

@@ -39,6 +39,18 @@ const MIGRATE: Layers = &[
     &["lib"],
 ];
 
+const CHECK: Layers = &[
+    &["candidate", "file_system", "record", "storage", "types", "visibility"],
+    &["definition", "mentions", "repeats", "resolver"],
+    &["interface", "notes"],
+    &["load"],
+    &["expand", "slice"],
+    &["checker"],
+    &["stages"],
+    &["bake", "index"],
+    &["lib"],
+];
+
 fn first_word(text: &str) -> &str {
     text.split(|it: char| !it.is_alphabetic() && it != '_').next().unwrap()
 }
@@ -56,9 +68,11 @@ fn assert_may_use(layers: Layers, own: &str, used: &str) {
 
 #[test]
 fn each_module_uses_only_those_below_it() {
-    for (folder, layers) in [("engine/rewrite/src", REWRITE), ("engine/migrate/src", MIGRATE)] {
+    for (folder, layers) in [("engine/rewrite/src", REWRITE), ("engine/migrate/src", MIGRATE), ("dsl/check/src", CHECK)]
+    {
         for (own, text) in modules(folder) {
-            for path in text.split("crate::").skip(1) {
+            // A link in a comment is no use.
+            for path in text.replace("[`crate::", "").split("crate::").skip(1) {
                 let group = path.strip_prefix('{').map(|rest| rest.split('}').next().unwrap().split(", ").collect());
                 let used: Vec<&str> = group.unwrap_or_else(|| vec![path]);
                 used.into_iter().for_each(|used| assert_may_use(layers, &own, first_word(used)));
@@ -81,5 +95,32 @@ fn a_session_calls_only_the_methods_of_modules_below() {
             let callers = sessions.iter().filter(|other| other.1.contains(&call));
             callers.for_each(|(own, _)| assert_may_use(MIGRATE, own, definer));
         }
+    }
+}
+
+#[test]
+fn no_two_types_of_a_crate_share_a_name() {
+    let front_end = ["analysis", "check", "editor", "import", "schema", "syntax"].map(|name| format!("dsl/{name}/src"));
+    let engine = ["ir", "rewrite", "saturate", "text"].map(|name| format!("engine/{name}/src"));
+    for folder in front_end.iter().chain(&engine) {
+        let mut homes = std::collections::BTreeMap::new();
+        for path in files(folder) {
+            for line in read(&path).lines() {
+                // An indented `type` belongs to a trait.
+                let kinds = if line.starts_with(' ') { &["struct", "enum"][..] } else { &["struct", "enum", "type"] };
+                let mut words = line.split_whitespace().skip_while(|word| word.starts_with("pub"));
+                if words.next().is_some_and(|word| kinds.contains(&word))
+                    && let Some(name) = words.next().map(first_word).filter(|name| !name.is_empty())
+                {
+                    assert_eq!(
+                        homes.insert(name.to_owned(), path.clone()),
+                        None,
+                        "{} has `{name}` too",
+                        path.display()
+                    );
+                }
+            }
+        }
+        assert!(!homes.is_empty());
     }
 }

@@ -7,12 +7,10 @@ pub(crate) mod methods;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use patternc_schema::packed::Text;
 use rustc_hash::FxHashMap;
-use serde::{Deserialize, Serialize};
 
-use crate::interface::Link;
 use crate::load::Files;
+use crate::record::{BASES, Link, Record};
 use patternc_schema::diagnostic::{Code, Diagnostic, counted};
 use patternc_schema::source::Span;
 use patternc_syntax::ast::*;
@@ -28,88 +26,6 @@ const MAX_ARGUMENT_PARTS: usize = 5_000;
 /// What a definition or the turn of a loop counts as, beside its text.
 const ITEM_PARTS: usize = 10;
 const BYTES_A_PART: usize = 256;
-
-/// The classes that the language provides, and the fields that each has.
-pub(crate) const BASES: &[(&str, &[&str])] = &[
-    ("Dialect", &["summary", "constant", "constant_type"]),
-    (
-        "Op",
-        &[
-            "summary",
-            "operands",
-            "results",
-            "attributes",
-            "regions",
-            "successors",
-            "format",
-            "stripped",
-            "parents",
-            "default_dialect",
-            "meaning",
-            "volatile",
-        ],
-    ),
-    ("Type", &["summary", "parameters", "format"]),
-    ("Attr", &["summary", "parameters", "format"]),
-    ("Format", &["summary", "variables"]),
-    ("Enum", &["summary", "storage"]),
-    ("Flags", &["summary", "storage"]),
-    ("Constraint", &["summary"]),
-    ("Fn", &[]),
-    ("Meaning", &[]),
-    ("Native", &[]),
-    ("Extern", &[]),
-    ("Layout", &["packing", "access"]),
-    ("Record", &["summary"]),
-    ("Interface", &["summary"]),
-    ("Implementation", &[]),
-    ("Addition", &["summary", "format", "stripped", "default_dialect", "meaning", "volatile"]),
-    ("Example", &["pass", "options"]),
-    ("Unchanged", &["pass", "options"]),
-    ("Refused", &["pass", "options"]),
-    ("Prints", &["pass", "options"]),
-    ("Pat", &["benefit", "pass", "drops"]),
-    ("Rule", &["benefit", "pass", "drops"]),
-    ("TypeRule", &["benefit", "types"]),
-    ("TypeConverter", &["base", "only_by_name"]),
-    ("Pass", &["summary", "options", "rules", "ordered", "whole_module"]),
-    ("Walk", &["summary", "options", "rules", "ordered", "whole_module"]),
-    ("Conversion", &["summary", "options", "rules", "ordered", "illegal", "within", "types", "whole_module"]),
-    ("Pipeline", &["summary", "options", "passes", "within", "types"]),
-    ("Canonicalization", &["summary", "options", "rules", "ordered", "fold"]),
-    ("Deduplication", &["summary"]),
-    ("Saturation", &["summary", "options", "rules", "passes", "nodes", "iterations"]),
-    ("Cost", &[]),
-    ("Option", &["summary", "values", "least", "most"]),
-];
-
-/// A definition with its classes folded in.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(bound(deserialize = "'de: 'static"))]
-pub struct Record {
-    pub name: Option<Ident>,
-    pub parameters: Vec<Parameter>,
-    /// One of the classes that the language provides, or "defvar".
-    pub base: Text,
-    pub arguments: Vec<Expr>,
-    pub fields: Vec<Setting>,
-    pub body: Vec<Statement>,
-    /// The methods that an interface declares, or that an op or an implementation defines.
-    pub methods: Vec<Record>,
-    /// The name, or the class of a record that has none.
-    pub span: Span,
-    pub link: Link,
-}
-
-impl Record {
-    pub fn field(&self, name: &str) -> Option<&Expr> {
-        self.fields.iter().rfind(|field| &*field.name.text == name).map(|field| &field.value)
-    }
-
-    pub fn name(&self) -> &str {
-        self.name.as_ref().map_or("", |name| &name.text)
-    }
-}
 
 /// `None` if the text is past a limit.
 pub(crate) fn expand(files: &Files, diagnostics: &mut Vec<Diagnostic>) -> Option<Vec<Record>> {
@@ -138,7 +54,7 @@ pub(crate) fn expand(files: &Files, diagnostics: &mut Vec<Diagnostic>) -> Option
         }
     }
     for (_, items) in &files.items {
-        expander.items(items, Scope::default());
+        expander.items(items, TemplateScope::default());
     }
     expander.add_structural_conversions();
     additions::merge(&mut expander.records, files, expander.diagnostics);
@@ -166,18 +82,18 @@ struct Expander<'a> {
 }
 
 #[derive(Clone)]
-struct Binding {
+struct TemplateBinding {
     name: Arc<str>,
     value: Rc<Expr>,
     parts: usize,
 }
 
-type Bindings = Vec<Binding>;
+type Bindings = Vec<TemplateBinding>;
 
 #[derive(Clone, Default)]
-struct Scope {
+struct TemplateScope {
     bindings: Bindings,
-    settings: Rc<Vec<Setting>>,
+    settings: Rc<Vec<FieldSetting>>,
     /// The name of the enclosing `defm`, which goes before the names that it defines.
     prefix: String,
     /// The outermost `defm`. Its file is the one that defines the records.
@@ -216,12 +132,12 @@ impl<'a> Expander<'a> {
         self.records.push(record);
     }
 
-    fn binding(&mut self, name: &Arc<str>, mut value: Expr) -> Binding {
+    fn binding(&mut self, name: &Arc<str>, mut value: Expr) -> TemplateBinding {
         let parts = all_parts(&mut value);
         if parts > MAX_ARGUMENT_PARTS {
             self.refuse_size(value.span, "this argument has", MAX_ARGUMENT_PARTS);
         }
-        Binding { name: name.clone(), value: Rc::new(value), parts }
+        TemplateBinding { name: name.clone(), value: Rc::new(value), parts }
     }
 
     fn substituted(&mut self, expr: &Expr, bindings: &Bindings) -> Expr {
@@ -263,7 +179,7 @@ impl<'a> Expander<'a> {
         true
     }
 
-    fn items(&mut self, items: &[Item], mut scope: Scope) {
+    fn items(&mut self, items: &[Item], mut scope: TemplateScope) {
         for item in items {
             match item {
                 _ if self.is_too_large => return,
@@ -282,7 +198,7 @@ impl<'a> Expander<'a> {
                 }
                 Item::Let(settings, items) => {
                     let mut inner = scope.clone();
-                    for Setting { name, value } in settings {
+                    for FieldSetting { name, value } in settings {
                         let known = BASES.iter().flat_map(|base| base.1);
                         if !known.clone().any(|field| **field == *name.text) {
                             self.error(
@@ -298,7 +214,7 @@ impl<'a> Expander<'a> {
                         }
                         let settings = Rc::make_mut(&mut inner.settings);
                         settings.retain(|setting| setting.name.text != name.text);
-                        settings.push(Setting { name: name.clone(), value });
+                        settings.push(FieldSetting { name: name.clone(), value });
                     }
                     match items {
                         Some(items) => self.items(items, inner),
@@ -309,7 +225,7 @@ impl<'a> Expander<'a> {
         }
     }
 
-    fn record(&self, name: Option<&Ident>, span: Span, scope: &Scope) -> Record {
+    fn record(&self, name: Option<&Ident>, span: Span, scope: &TemplateScope) -> Record {
         let span = scope.site.unwrap_or(name.map_or(span, |name| name.span));
         let name = name.map(|name| Ident {
             text: format!("{}{}", scope.prefix, pasted(&name.text, &scope.bindings)).into(),
@@ -328,7 +244,7 @@ impl<'a> Expander<'a> {
         }
     }
 
-    fn def(&mut self, def: &Def, scope: &Scope) {
+    fn def(&mut self, def: &Def, scope: &TemplateScope) {
         let head = def.parents[0].applied().map_or(def.span, |(name, _)| name.span);
         let (mut record, start) = (self.record(def.name.as_ref(), head, scope), self.parts);
         record.parameters = def.parameters.clone();
@@ -349,7 +265,7 @@ impl<'a> Expander<'a> {
             return;
         };
         methods::take_methods(&mut record, fields, &self.files.sources, self.diagnostics);
-        for Setting { name, .. } in &record.fields {
+        for FieldSetting { name, .. } in &record.fields {
             if !fields.contains(&&*name.text) {
                 self.error(Code::UnknownField, name.span, format!("`{base}` has no field `{}`", name.text))
                     .suggest(&name.text, fields);
@@ -359,7 +275,7 @@ impl<'a> Expander<'a> {
     }
 
     /// Adds a definition's or class's parents, then the enclosing `let`s, then its own body.
-    fn inherit(&mut self, record: &mut Record, def: &Def, bindings: &Bindings, settings: &[Setting]) {
+    fn inherit(&mut self, record: &mut Record, def: &Def, bindings: &Bindings, settings: &[FieldSetting]) {
         for parent in &def.parents {
             let parent = self.substituted(parent, bindings);
             self.parent(record, &parent);
@@ -403,7 +319,7 @@ impl<'a> Expander<'a> {
         }
     }
 
-    fn defm(&mut self, name: Option<&Ident>, parent: &Expr, scope: &Scope) {
+    fn defm(&mut self, name: Option<&Ident>, parent: &Expr, scope: &TemplateScope) {
         let parent = self.substituted(parent, &scope.bindings);
         let Some((class, arguments)) = parent.applied() else {
             self.error(Code::Syntax, parent.span, "expected a multiclass, with its arguments in `<...>`");
@@ -415,7 +331,14 @@ impl<'a> Expander<'a> {
         }
     }
 
-    fn instantiate(&mut self, item: &Item, class: &Ident, arguments: &[Argument], name: Option<&Ident>, scope: &Scope) {
+    fn instantiate(
+        &mut self,
+        item: &Item,
+        class: &Ident,
+        arguments: &[Argument],
+        name: Option<&Ident>,
+        scope: &TemplateScope,
+    ) {
         let Item::Multiclass(_, parameters, items) = item else { return self.unknown_template(class, "multiclass") };
         let Some(bindings) = self.bind(class, parameters, arguments) else { return };
         if &*class.text == conversions::STRUCTURAL {
@@ -424,11 +347,11 @@ impl<'a> Expander<'a> {
         let prefix = scope.prefix.clone() + &name.map_or(String::new(), |name| pasted(&name.text, &scope.bindings));
         let site = scope.site.or(Some(name.map_or(class.span, |name| name.span)));
         self.nested(class.span, |expander| {
-            expander.items(items, Scope { bindings, settings: scope.settings.clone(), prefix, site })
+            expander.items(items, TemplateScope { bindings, settings: scope.settings.clone(), prefix, site })
         });
     }
 
-    fn foreach(&mut self, head: &LoopHead, items: &[Item], scope: &Scope) {
+    fn foreach(&mut self, head: &LoopHead, items: &[Item], scope: &TemplateScope) {
         let mut list = self.substituted(&head.list, &scope.bindings);
         if let Some(Item::Defvar(_, value)) = list.applied().and_then(|(name, _)| self.template(&name)) {
             list = value.clone();
@@ -606,7 +529,7 @@ fn all_parts(expr: &mut Expr) -> usize {
     parts
 }
 
-fn bound<'b>(name: &str, bindings: &'b Bindings) -> Option<&'b Binding> {
+fn bound<'b>(name: &str, bindings: &'b Bindings) -> Option<&'b TemplateBinding> {
     bindings.iter().rfind(|binding| &*binding.name == name)
 }
 

@@ -2,84 +2,24 @@
 
 use std::cell::RefCell;
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::rc::Rc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
-use serde::{Deserialize, Serialize};
+use rustc_hash::FxHashMap;
 
 use patternc_schema::diagnostic::{Code, Diagnostic};
 use patternc_schema::source::{SourceFile, Sources, Span};
 use patternc_syntax::{self as syntax, ast};
 
-use crate::file_system::{Disk, FileSystem};
-use crate::index::Notes;
+use crate::definition::describe;
 use crate::interface::Interface;
+use crate::notes::{NameUse, Notes};
+use crate::record::Record;
+use crate::resolver::{Resolver, file_name};
+use crate::visibility::Visibility;
 
 const PRELUDE: &str = "prelude.pdl";
 const MAX_INCLUDE_DEPTH: usize = 100;
-
-/// Finds included files: beside the including file, then in `folders`, then among the built-in ones.
-#[derive(Clone, Copy)]
-pub struct Resolver<'a> {
-    pub files: &'a dyn FileSystem,
-    pub folders: &'a [PathBuf],
-    /// Each built-in file's path, such as `dialects/arith.pdl`, and its text.
-    pub builtin: &'a [(&'a str, &'a str)],
-}
-
-impl<'a> Resolver<'a> {
-    /// One that reads the disk.
-    pub const fn new(folders: &'a [PathBuf], builtin: &'a [(&'a str, &'a str)]) -> Self {
-        Self { files: &Disk, folders, builtin }
-    }
-
-    /// A file that the user named. Where there is none at `path`, that may be the name of a built-in one.
-    pub fn open(&self, path: &Path) -> Result<SourceFile, String> {
-        let builtin =
-            path.to_str().filter(|_| self.files.identity(path).is_none()).and_then(|name| self.builtin_file(name));
-        builtin.map_or_else(|| self.files.read(path), |file| Ok(SourceFile { is_builtin: false, ..file }))
-    }
-
-    /// A file for the macros. Where there is none at `path`, `name` may be that of a built-in one, which stays built in.
-    pub fn open_for_macro(&self, path: &Path, name: &str) -> Result<SourceFile, String> {
-        self.builtin_file(name)
-            .filter(|_| self.files.identity(path).is_none())
-            .map_or_else(|| self.files.read(path), Ok)
-    }
-
-    pub fn open_builtin(&self, name: &str) -> Result<SourceFile, String> {
-        self.builtin_file(name).ok_or_else(|| format!("there is no built-in file `{name}`"))
-    }
-
-    /// A built-in file, by its name with or without its folder.
-    pub fn builtin_file(&self, name: &str) -> Option<SourceFile> {
-        // In format version 1, every lowering was directly in this folder.
-        let name = name.strip_prefix("lowerings/").filter(|name| !name.contains('/')).unwrap_or(name);
-        let (path, text) = self.builtin.iter().find(|(path, _)| *path == name || file_name(path) == name)?;
-        Some(SourceFile { name: (*path).to_owned(), path: None, text: (*text).to_owned().into(), is_builtin: true })
-    }
-
-    /// The file that an `include` in `from` names, if there is one.
-    pub fn find(&self, name: &str, from: &SourceFile) -> Result<Option<SourceFile>, String> {
-        // What a built-in file means must not depend on the user's folders.
-        if !from.is_builtin {
-            let itself = from.path.as_deref().and_then(|path| self.files.identity(path));
-            let beside = from.path.as_deref().and_then(Path::parent);
-            for folder in beside.into_iter().chain(self.folders.iter().map(PathBuf::as_path)) {
-                let path = folder.join(name);
-                if self.files.identity(&path).is_some_and(|found| Some(found) != itself) {
-                    return self.files.read(&path).map(Some);
-                }
-            }
-        }
-        Ok(self.builtin_file(name))
-    }
-}
-
-fn file_name(path: &str) -> &str {
-    path.rsplit('/').next().unwrap_or(path)
-}
 
 /// The parsed files.
 pub(crate) struct Files {
@@ -93,61 +33,28 @@ pub(crate) struct Files {
     pub notes: Option<Rc<RefCell<Notes>>>,
 }
 
-/// For each file, the files that it includes, directly or not.
-#[derive(Clone, Default, Serialize, Deserialize)]
-pub(crate) struct Visibility {
-    includes: Vec<Vec<bool>>,
-    /// The files of the prelude are the first ones.
-    prelude: u32,
-    is_builtin: Vec<bool>,
-    /// The names of the definitions that only their own files see.
-    private: FxHashSet<Span>,
-}
-
-impl Visibility {
-    pub fn sees(&self, file: u32, other: u32) -> bool {
-        file == other || other < self.prelude || self.includes(file, other)
-    }
-
-    /// Whether a file sees the definition whose name is there.
-    pub fn sees_name(&self, file: u32, name: Span) -> bool {
-        file == name.file || (self.sees(file, name.file) && !self.is_private(name))
-    }
-
-    pub fn is_private(&self, name: Span) -> bool {
-        self.private.contains(&name)
-    }
-
-    fn note_private(&mut self, items: &[ast::Item]) {
-        for item in items {
-            match item {
-                ast::Item::Private(name) => _ = self.private.insert(*name),
-                ast::Item::Foreach(_, items) | ast::Item::Let(_, Some(items)) => self.note_private(items),
-                _ => {}
-            }
+impl Files {
+    /// The entry for a name, if an index is being made and the name is written out at this place.
+    pub(crate) fn note(&self, at: Span, name: &str, change: impl FnOnce(&mut NameUse)) {
+        let Some(notes) = &self.notes else { return };
+        if !self.sources.file(at).is_builtin && self.sources.text(at).trim_start_matches('$') == name {
+            // `change` may look up other names, and so note them.
+            let mut entry = notes.borrow_mut().uses.remove(&at).unwrap_or_default();
+            change(&mut entry);
+            notes.borrow_mut().uses.insert(at, entry);
         }
     }
 
-    pub fn is_prelude(&self, file: u32) -> bool {
-        file < self.prelude
+    pub(crate) fn note_definition(&self, at: Span, name: &str, definition: Span) {
+        self.note(at, name, |entry| entry.definition = Some(definition));
     }
 
-    /// Whether a definition in `file` hides one of the same name in `other`. Any user's hides a built-in one, so
-    /// that a new built-in name changes nothing.
-    pub fn hides(&self, file: u32, other: u32) -> bool {
-        self.includes(file, other)
-            || (other < self.prelude && file >= self.prelude)
-            || (self.is_builtin[other as usize] && !self.is_builtin[file as usize])
-    }
-
-    /// The definitions that `file` sees and that no other hides.
-    pub fn nearest<'a, T>(&self, file: u32, all: &'a [(Span, T)]) -> impl Iterator<Item = &'a (Span, T)> {
-        let seen = move || all.iter().filter(move |entry| self.sees_name(file, entry.0));
-        seen().filter(move |entry| !seen().any(|other| self.hides(other.0.file, entry.0.file)))
-    }
-
-    fn includes(&self, file: u32, other: u32) -> bool {
-        self.includes[file as usize].get(other as usize) == Some(&true)
+    /// `records` are those of the files that have items.
+    pub(crate) fn note_definitions(&self, records: &[Record]) {
+        let Some(notes) = &self.notes else { return };
+        let constant = |name: &str| self.interface?.constant(name);
+        let items = self.items.iter().flat_map(|(_, items)| items);
+        notes.borrow_mut().definitions = describe(records, items, &self.sources, &constant);
     }
 }
 

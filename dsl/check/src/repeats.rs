@@ -4,7 +4,7 @@ use patternc_schema::diagnostic::{Code, Diagnostic};
 use patternc_schema::source::Span;
 use rustc_hash::FxHashMap;
 
-use crate::expand::Record;
+use crate::record::Record;
 
 /// Sorts the faults by their places, and drops those that repeat the one before.
 pub(crate) fn drop_at_one_place(faults: &mut Vec<Diagnostic>) {

@@ -1,7 +1,7 @@
 //! The static types of the rule language.
 
 use patternc_schema::natives::Kind;
-use patternc_schema::program::{Comparison, Plain};
+use patternc_schema::program::{Comparison, ExternType};
 use std::sync::Arc;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -38,10 +38,10 @@ pub enum Ty {
 
 /// What is known about an MLIR type or attribute: it is one of these cases, or with `None` anything.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Shape(pub Option<Arc<[Case]>>);
+pub struct Shape(pub Option<Arc<[ShapeCase]>>);
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Case {
+pub struct ShapeCase {
     /// An index into `Schema::terms`.
     pub term: u32,
     /// What is known about some of its parameters.
@@ -163,7 +163,7 @@ impl Shape {
     pub const ANY: Self = Self(None);
 
     pub fn of(term: u32, parameters: Vec<(usize, Known)>) -> Self {
-        Self(Some([Case { term, parameters }].into()))
+        Self(Some([ShapeCase { term, parameters }].into()))
     }
 
     pub fn union(&self, other: &Self) -> Self {
@@ -178,7 +178,7 @@ impl Shape {
     /// Covers at least what both do.
     pub fn narrowed(&self, other: &Self) -> Self {
         let (Some(a), Some(b)) = (&self.0, &other.0) else { return Self(self.0.clone().or(other.0.clone())) };
-        let both = |(a, b): (&Case, &Case)| if a.is_within(b) { a.clone() } else { b.clone() };
+        let both = |(a, b): (&ShapeCase, &ShapeCase)| if a.is_within(b) { a.clone() } else { b.clone() };
         Self(Some(
             a.iter().flat_map(|a| b.iter().map(move |b| (a, b))).filter(|(a, b)| a.overlaps(b)).map(both).collect(),
         ))
@@ -198,7 +198,7 @@ impl Shape {
     }
 }
 
-impl Case {
+impl ShapeCase {
     pub fn known(&self, parameter: usize) -> Option<&Known> {
         self.parameters.iter().find(|entry| entry.0 == parameter).map(|entry| &entry.1)
     }
@@ -222,13 +222,13 @@ impl Case {
 
 impl Ty {
     /// The type that a Rust function sees, if it may be given this one.
-    pub fn plain(&self) -> Option<Plain> {
+    pub fn plain(&self) -> Option<ExternType> {
         Some(match self {
-            Self::Void | Self::Error => Plain::Void,
-            Self::Int => Plain::Int,
-            Self::Bool => Plain::Bool,
-            Self::String => Plain::String,
-            Self::List(item) => Plain::List(Box::new(item.plain()?)),
+            Self::Void | Self::Error => ExternType::Void,
+            Self::Int => ExternType::Int,
+            Self::Bool => ExternType::Bool,
+            Self::String => ExternType::String,
+            Self::List(item) => ExternType::List(Box::new(item.plain()?)),
             _ => return None,
         })
     }

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use num_bigint::BigInt;
 
 use patternc_check::{Compiled, Resolver};
-use patternc_schema::meaning::{Application, Exact, Integer, Value, evaluate};
+use patternc_schema::meaning::{Application, Exact, Integer, Lane, evaluate};
 use patternc_schema::source::SourceFile;
 use patternc_schema::{AttributeKind, OpDef};
 
@@ -166,7 +166,7 @@ fn poison_in_gives_poison_out() {
     for op in built_in_ops().iter().filter(|op| !lenient.contains(&op.name)) {
         let meaning = op.meaning.unwrap();
         for (poisoned, number) in (0..op.operands.len()).flat_map(|i| [-1, 0, 1].map(|number| (i, number))) {
-            let operand = |i| Value { bits: Integer::new(number, 16), poison: Integer::new(i == poisoned, 1) };
+            let operand = |i| Lane { bits: Integer::new(number, 16), poison: Integer::new(i == poisoned, 1) };
             let operands = &Vec::from_iter((0..op.operands.len()).map(operand));
             let attributes = &vec![Integer::new(0, 64); op.attributes.len()];
             let mut outcomes = [[16, 16], [16, 1], [1, 1]].into_iter().filter_map(|widths| {
@@ -182,7 +182,7 @@ fn poison_in_gives_poison_out() {
 
 #[test]
 fn meanings_are_exact_at_any_width() {
-    let wide = |number: BigInt| Value { bits: Integer::new(number, 304), poison: Integer::new(0, 1) };
+    let wide = |number: BigInt| Lane { bits: Integer::new(number, 304), poison: Integer::new(0, 1) };
     let power = |exponent: u32| BigInt::from(1) << exponent;
     for (name, operands, results) in [
         ("arith.mului_extended", vec![power(300), power(10) + 1], vec![power(300), power(6)]),
@@ -245,11 +245,11 @@ fn run(name: &str, flag: &str, operands: &[i8], result_widths: &[u32]) -> Vec<Gi
         AttributeKind::Enum(def) => Integer::new(def.value_of(flag.as_bytes()).unwrap_or(0), 64),
         _ => Integer::new(attribute.name == flag, 64),
     });
-    let operands = operands.iter().map(|&bits| Value { bits: Integer::new(bits, 8), poison: Integer::new(0, 1) });
+    let operands = operands.iter().map(|&bits| Lane { bits: Integer::new(bits, 8), poison: Integer::new(0, 1) });
     let application =
         Application { operands: &Vec::from_iter(operands), attributes: &Vec::from_iter(attributes), result_widths };
     let outcome = evaluate(&mut Exact::default(), &op(name).meaning.unwrap(), &application).unwrap();
-    let gives = |result: &Value<Integer>| match result.poison.is_zero() {
+    let gives = |result: &Lane<Integer>| match result.poison.is_zero() {
         _ if !outcome.undefined.is_zero() => Undefined,
         true => Bits(result.bits.signed().try_into().unwrap()),
         false => Poison,
@@ -258,13 +258,13 @@ fn run(name: &str, flag: &str, operands: &[i8], result_widths: &[u32]) -> Vec<Gi
 }
 
 mod behaviour {
-    use patternc_schema::meaning::{Behaviour, Integer, Outline};
+    use patternc_schema::meaning::{Behaviour, Integer, KnownOp};
 
     use super::op;
 
     fn behaviour(name: &str, operands: &[(u32, Option<i64>)], attributes: &[u64]) -> Behaviour {
         let operands: Vec<_> = operands.iter().map(|&(width, n)| (width, n.map(|n| Integer::new(n, width)))).collect();
-        Outline { meaning: &op(name).meaning.unwrap(), operands: &operands, result_width: 8 }.behaviour(attributes)
+        KnownOp { meaning: &op(name).meaning.unwrap(), operands: &operands, result_width: 8 }.behaviour(attributes)
     }
 
     #[test]
@@ -289,11 +289,11 @@ mod behaviour {
         let operands = &[(8, None), (8, None)];
         assert!(!behaviour("arith.addi", &[(8, None), (8, None)], &[1]).is_total);
         assert!(
-            Outline { meaning: &op("arith.addi").meaning.unwrap(), operands, result_width: 8 }
+            KnownOp { meaning: &op("arith.addi").meaning.unwrap(), operands, result_width: 8 }
                 .has_same_value(&[1], &[0])
         );
         assert!(
-            !Outline { meaning: &op("arith.cmpi").meaning.unwrap(), operands, result_width: 1 }
+            !KnownOp { meaning: &op("arith.cmpi").meaning.unwrap(), operands, result_width: 1 }
                 .has_same_value(&[1], &[0])
         );
     }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use patternc_check::index::{Definition, Role, bases};
+use patternc_check::index::{Definition, MemberRole, bases};
 use patternc_syntax::tree::TokenKind;
 use serde_json::{Value, json};
 
@@ -15,7 +15,7 @@ use crate::{hover, repair};
 
 /// The protocol's kinds of items.
 #[derive(Clone, Copy)]
-enum Kind {
+enum CompletionKind {
     Function = 3,
     Constructor = 4,
     Field = 5,
@@ -28,24 +28,24 @@ enum Kind {
     Constant = 21,
 }
 
-struct Item {
+struct Completion {
     label: String,
-    kind: Kind,
+    kind: CompletionKind,
     detail: String,
     about: String,
 }
 
-impl Item {
-    fn plain(label: impl Into<String>, kind: Kind) -> Self {
+impl Completion {
+    fn plain(label: impl Into<String>, kind: CompletionKind) -> Self {
         Self { label: label.into(), kind, detail: String::new(), about: String::new() }
     }
 
     fn of(definition: &Definition) -> Self {
         let kind = match definition.base {
-            "Op" => Kind::Constructor,
-            "defvar" | "Option" => Kind::Constant,
-            _ if definition.is_function() => Kind::Function,
-            _ => Kind::Class,
+            "Op" => CompletionKind::Constructor,
+            "defvar" | "Option" => CompletionKind::Constant,
+            _ if definition.is_function() => CompletionKind::Function,
+            _ => CompletionKind::Class,
         };
         Self {
             label: definition.name.to_string(),
@@ -60,7 +60,7 @@ pub fn complete(workspace: &Workspace, file: &File, request: &Value) -> Result<V
     let (replaced, items) = items(workspace, file, file.offset(request));
     let (range, mut seen) = (file.lines.range(replaced), BTreeSet::new());
     let items = items.into_iter().filter(|item| seen.insert(item.label.clone())).enumerate().map(|(rank, item)| {
-        let Item { label, kind, detail, about } = item;
+        let Completion { label, kind, detail, about } = item;
         let edit = json!({ "range": range, "newText": label });
         let rank = format!("{rank:05}");
         json!({ "label": label, "kind": kind as u8, "detail": detail, "documentation": about, "sortText": rank, "textEdit": edit })
@@ -69,10 +69,13 @@ pub fn complete(workspace: &Workspace, file: &File, request: &Value) -> Result<V
 }
 
 /// The text to replace, and what may take its place, the likeliest first.
-fn items(workspace: &Workspace, file: &File, offset: usize) -> (Range<usize>, Vec<Item>) {
+fn items(workspace: &Workspace, file: &File, offset: usize) -> (Range<usize>, Vec<Completion>) {
     let tree = &file.tree;
     let Some(token) = offset.checked_sub(1).and_then(|last| tree.token_at(last)) else {
-        return (0..0, DEFINERS.into_iter().chain(["include"]).map(|it| Item::plain(it, Kind::Keyword)).collect());
+        return (
+            0..0,
+            DEFINERS.into_iter().chain(["include"]).map(|it| Completion::plain(it, CompletionKind::Keyword)).collect(),
+        );
     };
     let (bytes, spelling) = (tree.tokens[token].bytes.clone(), tree.spelling(token));
     let follows_name = token > 0 && tree.tokens[token - 1].kind == TokenKind::Name;
@@ -98,7 +101,7 @@ fn items(workspace: &Workspace, file: &File, offset: usize) -> (Range<usize>, Ve
 }
 
 /// The rule files beside this one, in the folders to search, and built in.
-fn includes(workspace: &Workspace, file: &File) -> Vec<Item> {
+fn includes(workspace: &Workspace, file: &File) -> Vec<Completion> {
     let own = file.source.path.as_deref();
     let folders = own.and_then(Path::parent).into_iter().chain(workspace.settings.folders.iter().map(PathBuf::as_path));
     let mut paths: Vec<PathBuf> = folders.flat_map(Path::read_dir).flatten().flatten().map(|it| it.path()).collect();
@@ -108,12 +111,12 @@ fn includes(workspace: &Workspace, file: &File) -> Vec<Item> {
     let names = paths.iter().filter_map(|path| path.file_name()?.to_str());
     names
         .filter(|it| it.ends_with(".pdl") && !it.ends_with(".test.pdl"))
-        .map(|it| Item::plain(it, Kind::File))
+        .map(|it| Completion::plain(it, CompletionKind::File))
         .collect()
 }
 
 /// The cases of the attribute whose value this is, or of the field that it is compared with.
-fn cases(file: &File, token: usize, quote: &str) -> Vec<Item> {
+fn cases(file: &File, token: usize, quote: &str) -> Vec<Completion> {
     let tree = &file.tree;
     let mut earlier = std::iter::successors(tree.code_before(token), |&later| tree.code_before(later));
     let field = earlier.find(|&it| !["=", "!", "is"].contains(&tree.spelling(it)));
@@ -126,44 +129,49 @@ fn cases(file: &File, token: usize, quote: &str) -> Vec<Item> {
     };
     let mut members: Vec<_> =
         owners.iter().flat_map(|it| &it.members).filter(|it| *it.name == *tree.spelling(name)).collect();
-    if let Some(crate::file::Meaning::Member(_, member)) = file.meaning(name) {
+    if let Some(crate::file::Referent::Member(_, member)) = file.meaning(name) {
         members = vec![member];
     }
     let kinds = members.iter().flat_map(|member| member.kind.split(['<', '>'])).flat_map(|kind| file.all_named(kind));
-    let cases = kinds.flat_map(|kind| kind.members.iter().filter(|it| it.role == Role::Case).map(move |it| (kind, it)));
-    let item = |(kind, case): (&Definition, &patternc_check::index::Member)| Item {
+    let cases =
+        kinds.flat_map(|kind| kind.members.iter().filter(|it| it.role == MemberRole::Case).map(move |it| (kind, it)));
+    let item = |(kind, case): (&Definition, &patternc_check::index::Member)| Completion {
         detail: kind.name.to_string(),
-        ..Item::plain(format!("{quote}{}{quote}", case.name), Kind::Case)
+        ..Completion::plain(format!("{quote}{}{quote}", case.name), CompletionKind::Case)
     };
     cases.map(item).collect()
 }
 
 /// Those that have been written earlier in the definition, nearest first.
-fn variables(file: &File, token: usize) -> Vec<Item> {
+fn variables(file: &File, token: usize) -> Vec<Completion> {
     let tree = &file.tree;
     let Some(last) = tree.code_before(token) else { return Vec::new() };
     let earlier = (tree[file.definition_around(last)].tokens.start..token).rev().chain(file.template_variables(last));
-    let written = earlier.filter(|&it| tree.tokens[it].kind == TokenKind::Variable).map(|it| Item {
+    let written = earlier.filter(|&it| tree.tokens[it].kind == TokenKind::Variable).map(|it| Completion {
         detail: file.index.uses.get(&file.span(it)).and_then(|entry| entry.ty.clone()).unwrap_or_default(),
-        ..Item::plain(tree.spelling(it), Kind::Variable)
+        ..Completion::plain(tree.spelling(it), CompletionKind::Variable)
     });
     let parts = file.defined_around(last).into_iter().flat_map(|definition| &definition.members);
-    let parts = parts.filter(|part| part.role != Role::Case);
+    let parts = parts.filter(|part| part.role != MemberRole::Case);
     written
-        .chain(parts.map(|it| Item { detail: it.kind.clone(), ..Item::plain(format!("${}", it.name), Kind::Variable) }))
+        .chain(parts.map(|it| Completion {
+            detail: it.kind.clone(),
+            ..Completion::plain(format!("${}", it.name), CompletionKind::Variable)
+        }))
         .collect()
 }
 
-fn fields(workspace: &Workspace, file: &File, dot: usize, word: Range<usize>) -> Vec<Item> {
-    let mut items: Vec<Item> = repair::fields(workspace, file, dot, word)
+fn fields(workspace: &Workspace, file: &File, dot: usize, word: Range<usize>) -> Vec<Completion> {
+    let mut items: Vec<Completion> = repair::fields(workspace, file, dot, word)
         .into_iter()
         .map(|name| {
             let function = file.named(&name).find(|definition| definition.is_function());
-            function.map_or_else(|| Item::plain(&name, Kind::Field), Item::of)
+            function.map_or_else(|| Completion::plain(&name, CompletionKind::Field), Completion::of)
         })
         .collect();
     items.sort_by(|a, b| {
-        (matches!(a.kind, Kind::Function), &a.label).cmp(&(matches!(b.kind, Kind::Function), &b.label))
+        (matches!(a.kind, CompletionKind::Function), &a.label)
+            .cmp(&(matches!(b.kind, CompletionKind::Function), &b.label))
     });
     items
 }
@@ -177,46 +185,49 @@ fn base_around<'a>(file: &File<'a>, token: usize) -> Option<&'a str> {
 }
 
 /// What may begin at a token, where `typed` has been written so far.
-fn names(file: &File, token: usize, typed: &str) -> Vec<Item> {
+fn names(file: &File, token: usize, typed: &str) -> Vec<Completion> {
     let (tree, before) = (&file.tree, file.before(token));
     let usable =
         || file.index.in_sight().filter(|it| !it.is_rule() && it.base != "Dialect" && !it.name.starts_with("operator"));
     if let Some((dialect, _)) = typed.rsplit_once('.') {
-        return usable().filter(|it| it.name.starts_with(&typed[..=dialect.len()])).map(Item::of).collect();
+        return usable().filter(|it| it.name.starts_with(&typed[..=dialect.len()])).map(Completion::of).collect();
     }
     if DEFINERS.contains(&before) {
         return Vec::new();
     }
     let brackets = context::brackets(tree, token);
-    let keywords = KEYWORDS.into_iter().map(|word| Item::plain(word, Kind::Keyword));
-    let base = |name: &str| Item {
+    let keywords = KEYWORDS.into_iter().map(|word| Completion::plain(word, CompletionKind::Keyword));
+    let base = |name: &str| Completion {
         about: hover::about_base(name).unwrap_or_default().to_owned(),
-        ..Item::plain(name, Kind::Class)
+        ..Completion::plain(name, CompletionKind::Class)
     };
     let mut items = Vec::new();
     match (before, brackets.last()) {
         ("let", _) => {
             let own = tree.code_before(token).and_then(|it| base_around(file, it));
             let fitting = bases().iter().filter(|base| own.is_none_or(|own| own == base.0));
-            return fitting.flat_map(|base| base.1).map(|field| Item::plain(*field, Kind::Property)).collect();
+            return fitting
+                .flat_map(|base| base.1)
+                .map(|field| Completion::plain(*field, CompletionKind::Property))
+                .collect();
         }
         (":", None) => {
-            let classes = usable().filter(|it| matches!(it.base, "class" | "multiclass")).map(Item::of);
+            let classes = usable().filter(|it| matches!(it.base, "class" | "multiclass")).map(Completion::of);
             return bases().iter().map(|it| base(it.0)).chain(classes).collect();
         }
         ("=", _) => items = cases(file, token, "\""),
         (_, Some(bracket)) if bracket.label.is_none() && !bracket.is_in_results => {
             let members = file.owners(bracket).into_iter().flat_map(|owner| &owner.members);
-            items.extend(members.filter(|member| member.role != Role::Result).map(|member| Item {
+            items.extend(members.filter(|member| member.role != MemberRole::Result).map(|member| Completion {
                 detail: format!("{}: {}", member.role.name(), member.kind),
-                ..Item::plain(format!("{} = ", member.name), Kind::Property)
+                ..Completion::plain(format!("{} = ", member.name), CompletionKind::Property)
             }));
         }
         _ => {}
     }
     // An op's name only stands after a parenthesis, or as a type.
     let is_op_likely = before == "(";
-    items.extend(usable().filter(|it| (it.base == "Op") == is_op_likely).map(Item::of));
-    items.extend(keywords.chain(usable().filter(|it| (it.base == "Op") != is_op_likely).map(Item::of)));
+    items.extend(usable().filter(|it| (it.base == "Op") == is_op_likely).map(Completion::of));
+    items.extend(keywords.chain(usable().filter(|it| (it.base == "Op") != is_op_likely).map(Completion::of)));
     items
 }

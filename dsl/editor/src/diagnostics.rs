@@ -9,7 +9,7 @@ use patternc_syntax::tree::{Kind, Tree};
 use serde_json::{Value, json};
 
 use crate::file::File;
-use crate::lines::Lines;
+use crate::lines::LineIndex;
 use crate::workspace::Workspace;
 
 /// An editor has no use for more, and each takes time to place.
@@ -18,13 +18,13 @@ const MAX_SHOWN: usize = 200;
 const UNNECESSARY: u8 = 1;
 
 pub fn all(workspace: &Workspace, index: &Index) -> Vec<Value> {
-    let lines = Lines::new(&index.sources.files[index.root as usize].text);
+    let lines = LineIndex::new(&index.sources.files[index.root as usize].text);
     index.diagnostics.iter().filter_map(|fault| shown(workspace, index, &lines, fault)).take(MAX_SHOWN).collect()
 }
 
 /// For a file that could not be checked at all.
 pub fn unread(cause: &str) -> Value {
-    json!({ "range": Lines::new("").range(0..0), "severity": 1, "source": "patternc", "code": Code::Unreadable.name(), "message": cause })
+    json!({ "range": LineIndex::new("").range(0..0), "severity": 1, "source": "patternc", "code": Code::Unreadable.name(), "message": cause })
 }
 
 fn bytes(span: Span) -> Range<usize> {
@@ -32,7 +32,7 @@ fn bytes(span: Span) -> Range<usize> {
 }
 
 /// An error in another file is shown at the `include` that leads there. Its warnings are for that file to show.
-fn shown(workspace: &Workspace, index: &Index, lines: &Lines, fault: &Diagnostic) -> Option<Value> {
+fn shown(workspace: &Workspace, index: &Index, lines: &LineIndex, fault: &Diagnostic) -> Option<Value> {
     let (mut message, mut related) = (fault.message.clone(), fault.related.clone());
     let own = std::iter::once(fault.span).chain(related.iter().map(|it| it.0)).find(|span| span.file == index.root);
     if own != Some(fault.span) {

@@ -8,7 +8,7 @@ use patternc_syntax::tree::{Kind, NodeId, TokenKind, Tree};
 use serde_json::Value;
 
 use crate::context::{self, Bracket};
-use crate::lines::Lines;
+use crate::lines::LineIndex;
 
 /// The words that give a name to what follows them.
 pub const DEFINERS: [&str; 5] = ["def", "defm", "defvar", "class", "multiclass"];
@@ -24,7 +24,7 @@ pub struct File<'a> {
     pub index: &'a Index,
     pub source: &'a SourceFile,
     pub tree: Tree<'a>,
-    pub lines: Lines<'a>,
+    pub lines: LineIndex<'a>,
     by_name: HashMap<&'a str, Vec<&'a Definition>>,
     /// Each member and its owner, by the member's place.
     members: HashMap<Span, (&'a Definition, &'a Member)>,
@@ -32,14 +32,14 @@ pub struct File<'a> {
 
 /// What a name stands for.
 #[derive(Clone, Copy)]
-pub enum Meaning<'a> {
+pub enum Referent<'a> {
     Definition(&'a Definition),
     Member(&'a Definition, &'a Member),
     /// With the place where it is bound.
     Variable(Span),
 }
 
-impl Meaning<'_> {
+impl Referent<'_> {
     pub fn span(self) -> Span {
         match self {
             Self::Definition(definition) => definition.span,
@@ -59,7 +59,7 @@ impl<'a> File<'a> {
                 members.entry(member.span).or_insert((definition, member));
             }
         }
-        Self { index, source, tree: Tree::parse(&source.text), lines: Lines::new(&source.text), by_name, members }
+        Self { index, source, tree: Tree::parse(&source.text), lines: LineIndex::new(&source.text), by_name, members }
     }
 
     pub fn span(&self, token: usize) -> Span {
@@ -93,28 +93,28 @@ impl<'a> File<'a> {
     }
 
     /// The checker says what a name means. Where it has not looked, as in a broken rule, the spelling must do.
-    pub fn meaning(&self, token: usize) -> Option<Meaning<'a>> {
+    pub fn meaning(&self, token: usize) -> Option<Referent<'a>> {
         let (span, name) = (self.span(token), self.tree.spelling(token));
         let checked = self.index.uses.get(&span).and_then(|entry| entry.definition);
-        let member = |span| self.members.get(&span).map(|&(owner, member)| Meaning::Member(owner, member));
+        let member = |span| self.members.get(&span).map(|&(owner, member)| Referent::Member(owner, member));
         match self.tree.tokens[token].kind {
             TokenKind::Variable => {
                 let bound = self.template_binder(token).or(checked).unwrap_or_else(|| self.likely_binder(token));
-                Some(member(bound).unwrap_or(Meaning::Variable(bound)))
+                Some(member(bound).unwrap_or(Referent::Variable(bound)))
             }
             TokenKind::Name if self.is_label(token) => {
                 let around = context::brackets(&self.tree, token).pop()?;
                 let owners = self.owners(&around);
                 owners.iter().find_map(|owner| {
-                    owner.members.iter().find(|it| *it.name == *name).map(|member| Meaning::Member(owner, member))
+                    owner.members.iter().find(|it| *it.name == *name).map(|member| Referent::Member(owner, member))
                 })
             }
             TokenKind::Name | TokenKind::Field => {
                 let defined = checked.unwrap_or(span);
                 let exact = self.all_named(name).find(|definition| definition.span == defined);
-                let known = exact.map(Meaning::Definition).or_else(|| member(defined));
+                let known = exact.map(Referent::Definition).or_else(|| member(defined));
                 let is_guessable = checked.is_none() && !self.is_setting(token) && !KEYWORDS.contains(&name);
-                known.or_else(|| self.likely_definition(token).filter(|_| is_guessable).map(Meaning::Definition))
+                known.or_else(|| self.likely_definition(token).filter(|_| is_guessable).map(Referent::Definition))
             }
             _ => None,
         }

@@ -2,12 +2,12 @@
 
 use std::fmt::Write;
 
-use patternc_check::index::{Definition, Member, Role, bases};
+use patternc_check::index::{Definition, Member, MemberRole, bases};
 use patternc_syntax::tree::TokenKind;
 use serde_json::{Value, json};
 
 use crate::context;
-use crate::file::{File, Meaning};
+use crate::file::{File, Referent};
 use crate::navigate::included;
 use crate::workspace::Workspace;
 
@@ -60,8 +60,8 @@ pub fn hover(workspace: &Workspace, file: &File, request: &Value) -> Result<Valu
     let ty = file.index.uses.get(&file.span(token)).and_then(|entry| entry.ty.as_deref());
     let typed = ty.map(|ty| code(&format!("{ty} {name}")));
     let text = match file.meaning(token) {
-        Some(Meaning::Definition(definition)) => Some(describe(definition)),
-        Some(Meaning::Member(owner, member)) => {
+        Some(Referent::Definition(definition)) => Some(describe(definition)),
+        Some(Referent::Member(owner, member)) => {
             let declared = code(&format!("{} {name}", member.kind));
             let role = member.role.name();
             let article = if role.starts_with(['a', 'o']) { "An" } else { "A" };
@@ -72,7 +72,7 @@ pub fn hover(workspace: &Workspace, file: &File, request: &Value) -> Result<Valu
             };
             Some(format!("{}\n\n{article} {role} of `{}`{kind}.", typed.unwrap_or(declared), owner.name))
         }
-        Some(Meaning::Variable(_)) => typed,
+        Some(Referent::Variable(_)) => typed,
         None if file.tree.tokens[token].kind == TokenKind::String => included(workspace, file, token).map(|included| {
             let header: Vec<&str> = included.text.lines().map_while(|line| line.strip_prefix("//")).collect();
             format!("`{}`\n\n{}", included.name, prose(&header.join("\n")))
@@ -113,11 +113,11 @@ fn prose(comment: &str) -> String {
 fn describe(definition: &Definition) -> String {
     let mut text = format!("{}\n\n{}\n", code(&definition.signature), prose(&definition.about));
     let (cases, members): (Vec<&Member>, Vec<&Member>) =
-        definition.members.iter().partition(|it| it.role == Role::Case);
+        definition.members.iter().partition(|it| it.role == MemberRole::Case);
     // A signature shows these already.
     let has_parameters_in_head = !matches!(definition.base, "Type" | "Attr");
     for Member { role, name, kind, .. } in
-        members.iter().filter(|it| it.role != Role::Parameter || !has_parameters_in_head)
+        members.iter().filter(|it| it.role != MemberRole::Parameter || !has_parameters_in_head)
     {
         _ = write!(text, "\n- {} `{name}`: `{kind}`", role.name());
     }
@@ -139,9 +139,9 @@ pub fn signature_help(_: &Workspace, file: &File, request: &Value) -> Result<Val
     let signatures: Vec<Value> = owners.iter().map(|owner| {
         // A layout takes its parameters in `<...>`, and its fields in `(...)`.
         let is_for_fields = matches!(owner.base, "Layout" | "Record") && tree.spelling(bracket.opener) == "(";
-        let members: Vec<&Member> = owner.members.iter().filter(|it| (it.role == Role::Field) == is_for_fields).collect();
+        let members: Vec<&Member> = owner.members.iter().filter(|it| (it.role == MemberRole::Field) == is_for_fields).collect();
         let active = match bracket.label {
-            _ if bracket.is_in_results => members.iter().position(|member| member.role == Role::Result),
+            _ if bracket.is_in_results => members.iter().position(|member| member.role == MemberRole::Result),
             Some(label) => members.iter().position(|member| *member.name == *tree.spelling(label)),
             None => Some(bracket.position),
         };
@@ -160,7 +160,7 @@ fn signature(owner: &Definition, members: &[&Member], opener: &str) -> (String, 
     let mut places = Vec::new();
     for (position, member) in members.iter().enumerate() {
         let is_first_result =
-            member.role == Role::Result && members[..position].iter().all(|it| it.role != Role::Result);
+            member.role == MemberRole::Result && members[..position].iter().all(|it| it.role != MemberRole::Result);
         text += match (position, is_first_result) {
             (0, true) => "-> ",
             (_, true) => " -> ",

@@ -5,12 +5,12 @@ use std::ops::Range;
 use patternc_schema::source::ends_line;
 use serde_json::{Value, json};
 
-pub struct Lines<'a> {
+pub struct LineIndex<'a> {
     text: &'a str,
     starts: Vec<usize>,
 }
 
-impl<'a> Lines<'a> {
+impl<'a> LineIndex<'a> {
     pub fn new(text: &'a str) -> Self {
         let ends = (0..text.len()).filter(|&byte| ends_line(text.as_bytes(), byte));
         Self { text, starts: std::iter::once(0).chain(ends.map(|end| end + 1)).collect() }

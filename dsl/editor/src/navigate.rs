@@ -5,13 +5,13 @@ use std::ops::Range;
 use std::path::PathBuf;
 
 use patternc_check::FileSystem;
-use patternc_check::index::{Index, Role};
+use patternc_check::index::{Index, MemberRole};
 use patternc_schema::source::{SourceFile, Span};
 use patternc_syntax::tree::TokenKind;
 use serde_json::{Map, Value, json};
 
-use crate::file::{File, KEYWORDS, Meaning};
-use crate::lines::Lines;
+use crate::file::{File, KEYWORDS, Referent};
+use crate::lines::LineIndex;
 use crate::workspace::{Document, Workspace};
 
 /// The file that a string names, if it follows `include`.
@@ -30,7 +30,7 @@ pub fn definition(workspace: &Workspace, file: &File, request: &Value) -> Result
 }
 
 /// The places of a name in one file, each without its `$`.
-struct Found {
+struct Occurrences {
     source: SourceFile,
     places: Vec<Range<usize>>,
     /// The place of the definition, if it is in this file.
@@ -38,13 +38,13 @@ struct Found {
     faults: usize,
 }
 
-fn search(workspace: &Workspace, file: &File, token: usize, meaning: Meaning) -> BTreeMap<PathBuf, Found> {
+fn search(workspace: &Workspace, file: &File, token: usize, meaning: Referent) -> BTreeMap<PathBuf, Occurrences> {
     let name = file.tree.spelling(token).trim_start_matches('$');
     let place = |index: &Index, span: Span| (workspace.path(index.sources.file(span)), span.start);
     let (target, own) = (place(file.index, meaning.span()), workspace.path(file.source));
     let look_in = |file: &File, path: &PathBuf| {
         let is_target =
-            |meaning: Meaning| meaning.span().start == target.1 && place(file.index, meaning.span()) == target;
+            |meaning: Referent| meaning.span().start == target.1 && place(file.index, meaning.span()) == target;
         let mut places = Vec::new();
         for (token, entry) in file.tree.tokens.iter().enumerate() {
             let spelling = file.tree.spelling(token);
@@ -53,17 +53,17 @@ fn search(workspace: &Workspace, file: &File, token: usize, meaning: Meaning) ->
             } else if entry.kind == TokenKind::String && spelling.contains(name) {
                 let owner = file.defined_around(token).filter(|it| !it.format.is_empty() || it.base == "Format");
                 let mut parts =
-                    owner.into_iter().flat_map(|it| it.members.iter().map(move |part| Meaning::Member(it, part)));
+                    owner.into_iter().flat_map(|it| it.members.iter().map(move |part| Referent::Member(it, part)));
                 places.extend(
                     parts.any(is_target).then(|| in_format(spelling, entry.bytes.start, name)).into_iter().flatten(),
                 );
             }
         }
         let defined_at = (*path == target.0).then_some(target.1 as usize);
-        Found { source: file.source.clone(), places, defined_at, faults: file.index.diagnostics.len() }
+        Occurrences { source: file.source.clone(), places, defined_at, faults: file.index.diagnostics.len() }
     };
     let mut found = BTreeMap::from([(own.clone(), look_in(file, &own))]);
-    let others = if matches!(meaning, Meaning::Variable(_)) { Vec::new() } else { workspace.rule_files() };
+    let others = if matches!(meaning, Referent::Variable(_)) { Vec::new() } else { workspace.rule_files() };
     let definer = file.index.sources.file(meaning.span()).path.is_some().then(|| target.0.clone());
     for path in others.into_iter().chain(definer) {
         let source = workspace.read(&path).ok().filter(|it| !found.contains_key(&path) && it.text.contains(name));
@@ -87,8 +87,8 @@ pub fn references(workspace: &Workspace, file: &File, request: &Value) -> Result
     let Some((token, meaning)) = token.and_then(|it| Some((it, file.meaning(it)?))) else { return Ok(Value::Null) };
     let wants_definition = request["context"]["includeDeclaration"].as_bool().unwrap_or(true);
     let mut locations = Vec::new();
-    for (path, Found { source, places, defined_at, .. }) in search(workspace, file, token, meaning) {
-        let lines = Lines::new(&source.text);
+    for (path, Occurrences { source, places, defined_at, .. }) in search(workspace, file, token, meaning) {
+        let lines = LineIndex::new(&source.text);
         for place in places {
             let start = place.start - usize::from(source.text[..place.start].ends_with('$'));
             if wants_definition || defined_at != Some(start) {
@@ -99,7 +99,7 @@ pub fn references(workspace: &Workspace, file: &File, request: &Value) -> Result
     Ok(locations.into())
 }
 
-fn renamable<'a>(workspace: &Workspace, file: &File<'a>, request: &Value) -> Result<(usize, Meaning<'a>), String> {
+fn renamable<'a>(workspace: &Workspace, file: &File<'a>, request: &Value) -> Result<(usize, Referent<'a>), String> {
     let token = file.word_at(file.offset(request));
     let (token, meaning) =
         token.and_then(|it| Some((it, file.meaning(it)?))).ok_or("there is no name to rename here")?;
@@ -125,7 +125,7 @@ pub fn rename(workspace: &Workspace, file: &File, request: &Value) -> Result<Val
     let is_word = |word: &str| {
         word.starts_with(|c: char| !c.is_ascii_digit()) && word.bytes().all(|c| c.is_ascii_alphanumeric() || c == b'_')
     };
-    let is_definition = matches!(meaning, Meaning::Definition(_));
+    let is_definition = matches!(meaning, Referent::Definition(_));
     if !(if is_definition { new.split('.').all(is_word) && !KEYWORDS.contains(&new) } else { is_word(new) }) {
         return Err(format!("`{new}` is not a name"));
     }
@@ -134,8 +134,8 @@ pub fn rename(workspace: &Workspace, file: &File, request: &Value) -> Result<Val
     }
     let found = search(workspace, file, token, meaning);
     let (mut changes, mut renamed) = (Map::new(), workspace.clone());
-    for (path, Found { source, places, .. }) in found.iter().filter(|entry| !entry.1.places.is_empty()) {
-        let (lines, mut text) = (Lines::new(&source.text), source.text.to_string());
+    for (path, Occurrences { source, places, .. }) in found.iter().filter(|entry| !entry.1.places.is_empty()) {
+        let (lines, mut text) = (LineIndex::new(&source.text), source.text.to_string());
         changes.insert(workspace.uri(path), places.iter().map(|place| lines.edit(place.clone(), new)).collect());
         places.iter().rev().for_each(|place| text.replace_range(place.clone(), new));
         renamed.documents.insert(path.clone(), Document { uri: String::new(), version: None, text });
@@ -152,7 +152,7 @@ pub fn rename(workspace: &Workspace, file: &File, request: &Value) -> Result<Val
 }
 
 /// Whether the new name would hide another, or make two variables one.
-fn is_taken(file: &File, token: usize, meaning: Meaning, new: &str) -> bool {
+fn is_taken(file: &File, token: usize, meaning: Referent, new: &str) -> bool {
     let is_variable_near = |token: usize| {
         let top = crate::context::definition_start(&file.tree, token);
         let end = file
@@ -163,13 +163,13 @@ fn is_taken(file: &File, token: usize, meaning: Meaning, new: &str) -> bool {
         (top..end.unwrap_or(top)).any(|other| file.tree.spelling(other).strip_prefix('$') == Some(new))
     };
     match meaning {
-        Meaning::Definition(old) => file.named(new).any(|it| it.is_rule() == old.is_rule()),
-        Meaning::Variable(_) => is_variable_near(token),
-        Meaning::Member(owner, member) => {
+        Referent::Definition(old) => file.named(new).any(|it| it.is_rule() == old.is_rule()),
+        Referent::Variable(_) => is_variable_near(token),
+        Referent::Member(owner, member) => {
             let declared =
                 file.tree.token_at(member.span.start as usize).filter(|_| member.span.file == file.index.root);
             owner.members.iter().any(|it| *it.name == *new)
-                || (member.role != Role::Field && declared.is_some_and(is_variable_near))
+                || (member.role != MemberRole::Field && declared.is_some_and(is_variable_near))
         }
     }
 }

@@ -1,10 +1,10 @@
 //! The answers about a whole file: its symbols, its colours and its formatting.
 
-use patternc_check::index::{Definition, Role, bases};
+use patternc_check::index::{Definition, MemberRole, bases};
 use patternc_syntax::tree::{Kind, TokenKind};
 use serde_json::{Value, json};
 
-use crate::file::{DEFINERS, File, KEYWORDS, Meaning};
+use crate::file::{DEFINERS, File, KEYWORDS, Referent};
 use crate::workspace::Workspace;
 
 #[derive(Clone, Copy)]
@@ -79,9 +79,11 @@ fn colour(file: &File, token: usize) -> Option<Colour> {
         (TokenKind::Comment, _) => Colour::Comment,
         (TokenKind::String, _) => Colour::String,
         (TokenKind::Number, _) => Colour::Number,
-        (TokenKind::Variable, Some(Meaning::Member(_, member))) if member.role == Role::Parameter => Colour::Parameter,
+        (TokenKind::Variable, Some(Referent::Member(_, member))) if member.role == MemberRole::Parameter => {
+            Colour::Parameter
+        }
         (TokenKind::Variable, _) => Colour::Variable,
-        (_, Some(Meaning::Definition(definition))) => kind_of(definition).0,
+        (_, Some(Referent::Definition(definition))) => kind_of(definition).0,
         (TokenKind::Field, _) | (_, Some(_)) => Colour::Property,
         _ if file.is_setting(token) => Colour::Property,
         _ if KEYWORDS.contains(&name) => Colour::Keyword,

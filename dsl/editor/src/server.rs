@@ -9,11 +9,11 @@ use patternc_check::index::Index;
 use serde_json::{Value, json};
 
 use crate::file::File;
-use crate::lines::Lines;
+use crate::lines::LineIndex;
 use crate::workspace::{Document, Settings, Workspace, path_of};
 use crate::{complete, diagnostics, hover, navigate, outline};
 
-type Outcome = Result<(), Box<dyn Error + Send + Sync>>;
+type Served = Result<(), Box<dyn Error + Send + Sync>>;
 type Handler = fn(&Workspace, &File, &Value) -> Result<Value, String>;
 
 const HANDLERS: [(&str, Handler); 11] = [
@@ -48,7 +48,7 @@ fn capabilities() -> Value {
 }
 
 /// Answers an editor until it says `shutdown` and `exit`. Going away without them is an error.
-pub fn serve(connection: &Connection, mut settings: Settings) -> Outcome {
+pub fn serve(connection: &Connection, mut settings: Settings) -> Served {
     let (id, start) = connection.initialize_start()?;
     let about = json!({ "name": "patternc", "version": env!("CARGO_PKG_VERSION") });
     connection.initialize_finish(id, json!({ "capabilities": capabilities(), "serverInfo": about }))?;
@@ -114,7 +114,7 @@ impl Server<'_> {
         Ok(result)
     }
 
-    fn take_note(&mut self, Notification { method, params }: &Notification) -> Outcome {
+    fn take_note(&mut self, Notification { method, params }: &Notification) -> Served {
         let about = &params["textDocument"];
         let (uri, version) = (about["uri"].as_str().unwrap_or_default(), about["version"].as_i64());
         let (path, documents) = (path_of(uri), &mut self.workspace.documents);
@@ -149,13 +149,13 @@ impl Server<'_> {
         self.unreported.extend(outdated.cloned());
     }
 
-    fn report(&mut self, path: &Path) -> Outcome {
+    fn report(&mut self, path: &Path) -> Served {
         let found = self.with_index(path, diagnostics::all).unwrap_or_else(|cause| vec![diagnostics::unread(&cause)]);
         let Some(Document { uri, version, .. }) = self.workspace.documents.get(path) else { return Ok(()) };
         self.publish(json!({ "uri": uri, "version": version, "diagnostics": found }))
     }
 
-    fn publish(&self, diagnostics: Value) -> Outcome {
+    fn publish(&self, diagnostics: Value) -> Served {
         let notification = Notification::new("textDocument/publishDiagnostics".to_owned(), diagnostics);
         Ok(self.connection.sender.send(notification.into())?)
     }
@@ -163,6 +163,6 @@ impl Server<'_> {
 
 /// A change without a range is the whole text.
 fn change(text: &mut String, change: &Value) {
-    let bytes = if change["range"].is_object() { Lines::new(text).bytes(&change["range"]) } else { 0..text.len() };
+    let bytes = if change["range"].is_object() { LineIndex::new(text).bytes(&change["range"]) } else { 0..text.len() };
     text.replace_range(bytes, change["text"].as_str().unwrap_or_default());
 }

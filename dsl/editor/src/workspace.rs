@@ -11,7 +11,7 @@ use patternc_schema::source::{SourceFile, Span};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 use serde_json::{Value, json};
 
-use crate::lines::Lines;
+use crate::lines::LineIndex;
 
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b'~');
 
@@ -115,7 +115,7 @@ impl Workspace {
             let copy = self.settings.copies.join(&file.name);
             write_copy(&copy, &file.text).map_err(|error| format!("cannot write `{}`: {error}", copy.display()))?;
         }
-        Ok(json!({ "uri": self.uri(&self.path(file)), "range": Lines::new(&file.text).range(bytes) }))
+        Ok(json!({ "uri": self.uri(&self.path(file)), "range": LineIndex::new(&file.text).range(bytes) }))
     }
 }
 

@@ -242,7 +242,7 @@ fn declaration(name: &str, cases: Def, storage: String) -> String {
         items.push(if is_implied { word } else { format!("({word}, {number})") });
         next = number.wrapping_add(1);
     }
-    let fields: Vec<_> = crate::terms::summary(cases).into_iter().chain([("storage", storage)]).collect();
+    let fields: Vec<_> = crate::draft::summary(cases).into_iter().chain([("storage", storage)]).collect();
     let base = if is_flags(cases) { "Flags" } else { "Enum" };
     format!("def {name} : {base}<[{}]>{}", text::list(&items), text::body(&fields))
 }

@@ -54,12 +54,12 @@ const PRELUDE: [(&str, &str); 6] = [
 #[derive(Clone, PartialEq)]
 pub struct Pattern {
     /// A type must fit one of them.
-    cases: Vec<Case>,
+    cases: Vec<PatternCase>,
     pub is_exact: bool,
 }
 
 #[derive(Clone, Default, PartialEq)]
-struct Case {
+struct PatternCase {
     /// A type, or a kind of types. Nothing stands for any.
     head: String,
     element: Option<Pattern>,
@@ -68,15 +68,15 @@ struct Case {
 
 impl Pattern {
     fn any(is_exact: bool) -> Self {
-        Self { cases: vec![Case::default()], is_exact }
+        Self { cases: vec![PatternCase::default()], is_exact }
     }
 
     fn of<S: ToString>(heads: &[S]) -> Self {
-        let cases = heads.iter().map(|head| Case { head: head.to_string(), ..Case::default() });
+        let cases = heads.iter().map(|head| PatternCase { head: head.to_string(), ..PatternCase::default() });
         Self { cases: cases.collect(), is_exact: true }
     }
 
-    fn refining(case: Case) -> Self {
+    fn refining(case: PatternCase) -> Self {
         Self { is_exact: case.element.as_ref().is_none_or(|element| element.is_exact), cases: vec![case] }
     }
 
@@ -130,7 +130,7 @@ impl Pattern {
     }
 }
 
-impl Case {
+impl PatternCase {
     /// `None` if no type can be both.
     fn and(&self, other: &Self) -> Option<Self> {
         let head = common(&self.head, &other.head).or_else(|| common(&other.head, &self.head))?;
@@ -204,14 +204,14 @@ impl<'a> Draft<'a> {
             ("PredCombinerSubstLeaves" | "PredCombinerConcat", [child])
                 if of_element(predicate.text("replacement")) || of_element(predicate.text("suffix")) =>
             {
-                Pattern::refining(Case { element: Some(child.clone()), ..Case::default() })
+                Pattern::refining(PatternCase { element: Some(child.clone()), ..PatternCase::default() })
             }
             _ => Pattern::any(false),
         }
     }
 
     fn test(&mut self, code: &str) -> Option<Pattern> {
-        let shaped = |shape: String| Pattern::refining(Case { shape: Some(shape), ..Case::default() });
+        let shaped = |shape: String| Pattern::refining(PatternCase { shape: Some(shape), ..PatternCase::default() });
         if let Some((classes, "")) = applied(code, "isa") {
             return classes.split(',').map(|class| self.class(class)).reduce(|a, b| Some(a?.or(b?)))?;
         }
@@ -284,7 +284,7 @@ impl<'a> Draft<'a> {
         let named = constraint.filter(|constraint| !constraint.is_anonymous());
         let hint = named.map_or(hint, |constraint| constraint.name());
         let mut cases = Vec::new();
-        for Case { head, element, shape } in &pattern.cases {
+        for PatternCase { head, element, shape } in &pattern.cases {
             let element = element.as_ref().map(|it| self.written(it, None, &format!("{hint}_element")));
             let parameters =
                 shape.iter().map(|it| format!("shape = {it}")).chain(element.map(|it| format!("element = {it}")));

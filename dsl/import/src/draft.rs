@@ -1,11 +1,13 @@
 //! The file that is being made: its definitions, their names, and what each leaves out.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
 
 use patternc_check::index::Definition;
+use patternc_check::interface::Interface;
 
-use crate::ods::Ods;
-use crate::{Options, text};
+use crate::ods::{Def, Ods};
+use crate::text;
 
 /// The built-in file with the formats for upstream's `custom<>` directives.
 pub const LIBRARY: &str = "ods.pdl";
@@ -70,10 +72,22 @@ pub type Setbacks = BTreeMap<(Section, String), Vec<String>>;
 
 /// A type or an attribute that rules can name.
 #[derive(Clone)]
-pub struct Term {
+pub struct ImportedTerm {
     pub name: String,
     /// Its parameters, if it is declared here. Otherwise it is kept as text, or is built in.
     pub parameters: Option<Vec<String>>,
+}
+
+pub struct Options<'a> {
+    pub interface: &'static Interface,
+    /// The name of the file that was read, without its folder.
+    pub source: &'a str,
+    pub dialect: Option<&'a str>,
+    /// Rule files with formats for `custom<>` directives, each as the result must include it.
+    pub formats: &'a [String],
+    /// Where the result will be, and the folders in which it will find what it includes.
+    pub path: &'a Path,
+    pub folders: &'a [PathBuf],
 }
 
 pub struct Draft<'a> {
@@ -83,7 +97,7 @@ pub struct Draft<'a> {
     pub formats: &'a BTreeMap<String, bool>,
     pub pieces: Vec<Piece>,
     /// By the names of their records.
-    pub terms: BTreeMap<&'a str, Term>,
+    pub terms: BTreeMap<&'a str, ImportedTerm>,
     pub enums: BTreeMap<&'a str, String>,
     /// The name of each constraint that has been written, by its pattern.
     pub constraints: BTreeMap<String, String>,
@@ -153,7 +167,7 @@ impl<'a> Draft<'a> {
         let includes: String = includes.map(|name| format!("include {}\n", text::quoted(name))).collect();
         text += &format!("\n{includes}{}", if includes.is_empty() { "" } else { "\n" });
         let dialect = self.ods.instances("Dialect").find(|dialect| dialect.text("name") == self.dialect);
-        let summary = dialect.and_then(|dialect| crate::terms::summary(dialect));
+        let summary = dialect.and_then(|dialect| summary(dialect));
         text += &tidied(format!("def {} : Dialect{}", self.dialect, text::body(&Vec::from_iter(summary))));
 
         let (mut places, mut last) = (BTreeMap::from([(0, (Section::Head, String::new()))]), (Section::Head, false));
@@ -181,4 +195,9 @@ impl<'a> Draft<'a> {
 /// What does not parse is left for the checker to find.
 fn tidied(text: String) -> String {
     patternc_syntax::tidy(&text).unwrap_or(text)
+}
+
+pub fn summary(record: Def) -> Option<(&'static str, String)> {
+    Some(("summary", text::quoted(&text::one_line(record.text("summary")))))
+        .filter(|_| !record.text("summary").is_empty())
 }

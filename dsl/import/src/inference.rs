@@ -3,19 +3,20 @@
 use crate::draft::{Draft, LIBRARY};
 use crate::format::Element;
 use crate::ods::Def;
-use crate::ops::{Op, Part, Sort};
+use crate::parts::{OdsOp, OdsPart, PartSort};
 
 impl<'a> Draft<'a> {
-    pub fn infer_types(&mut self, op: &mut Op<'a>, format: &[Element]) {
+    pub fn infer_types(&mut self, op: &mut OdsOp<'a>, format: &[Element]) {
         let requirement = op.has("SameOperandsAndResultType").then(|| self.compatibility(op, format)).flatten();
-        let names =
-            |sorts: &[Sort]| op.parts.iter().filter(|it| sorts.contains(&it.sort)).map(|it| it.name.clone()).collect();
+        let names = |sorts: &[PartSort]| {
+            op.parts.iter().filter(|it| sorts.contains(&it.sort)).map(|it| it.name.clone()).collect()
+        };
         let matching = op.traits.iter().filter(|record| record.is("AllTypesMatch"));
         let mut groups: Vec<Vec<String>> =
             matching.map(|it| it.list("values").filter_map(|name| Some(name.text()?.to_owned())).collect()).collect();
         let has_one_type = op.has("SameOperandsAndResultType") && requirement.is_none();
-        groups.extend(has_one_type.then(|| names(&[Sort::Operand, Sort::Result])));
-        groups.extend(op.has("SameTypeOperands").then(|| names(&[Sort::Operand])));
+        groups.extend(has_one_type.then(|| names(&[PartSort::Operand, PartSort::Result])));
+        groups.extend(op.has("SameTypeOperands").then(|| names(&[PartSort::Operand])));
         // In `AllTypesMatch`, lists match item by item, and only the other traits give every item one type.
         let itemwise = op.traits.iter().filter(|record| record.is("AllTypesMatch")).count();
         for (position, group) in groups.iter().enumerate() {
@@ -31,9 +32,10 @@ impl<'a> Draft<'a> {
 
     /// `SameOperandsAndResultType` lets `tensor<?xf32>` meet `tensor<4xf32>`. So an op on tensors whose text gives all
     /// its types gets this check, in place of one type for all.
-    fn compatibility(&mut self, op: &Op<'a>, format: &[Element]) -> Option<String> {
-        let values: Vec<&Part> = op.parts.iter().filter(|it| matches!(it.sort, Sort::Operand | Sort::Result)).collect();
-        let is_free = |part: &&Part<'a>| {
+    fn compatibility(&mut self, op: &OdsOp<'a>, format: &[Element]) -> Option<String> {
+        let values: Vec<&OdsPart> =
+            op.parts.iter().filter(|it| matches!(it.sort, PartSort::Operand | PartSort::Result)).collect();
+        let is_free = |part: &&OdsPart<'a>| {
             part.as_list().is_some()
                 && (format.is_empty() || part.has_type_in(format))
                 && self.pattern(part.constraint).is_tensor_or_memref()
@@ -42,14 +44,14 @@ impl<'a> Draft<'a> {
             return None;
         }
         self.includes.insert(LIBRARY.to_owned());
-        let types = |part: &&Part| {
+        let types = |part: &&OdsPart| {
             if part.is_single() { format!("[${}.type]", part.name) } else { format!("${}.types", part.name) }
         };
         let types = values.iter().map(types).collect::<Vec<_>>().join(" # ").replace("] # [", ", ");
         Some(format!("require are_compatible({types}), \"needs one type for all its operands and results\";"))
     }
 
-    fn transform(&mut self, op: &mut Op<'a>, record: Def<'a>) -> Option<()> {
+    fn transform(&mut self, op: &mut OdsOp<'a>, record: Def<'a>) -> Option<()> {
         // Another comparison may let the types differ.
         let test = record.def("predicate")?.text("predExpr");
         if !test.contains("std::equal_to<>()(") && !test.contains("llvm::equal(") {
@@ -63,11 +65,11 @@ impl<'a> Draft<'a> {
 }
 
 /// Gives each of the group the type of one, which is an attribute or else the first operand, so that results follow.
-fn match_all(op: &mut Op, group: &[String], is_itemwise: bool) {
+fn match_all(op: &mut OdsOp, group: &[String], is_itemwise: bool) {
     let members = || group.iter().filter_map(|name| op.part(name));
     let roots = members().filter(|part| part.type_expression().is_some());
-    let root =
-        roots.min_by_key(|part| (part.source.is_none(), part.sort != Sort::Attribute, part.sort != Sort::Operand));
+    let root = roots
+        .min_by_key(|part| (part.source.is_none(), part.sort != PartSort::Attribute, part.sort != PartSort::Operand));
     let Some((root, formula)) = root.and_then(|root| Some((root.name.clone(), root.type_expression()?))) else {
         return op.unchecked.push(format!("that `${}` have one type", group.join("`, `$")));
     };
@@ -79,19 +81,19 @@ fn match_all(op: &mut Op, group: &[String], is_itemwise: bool) {
     }
 }
 
-impl Part<'_> {
+impl OdsPart<'_> {
     fn type_expression(&self) -> Option<String> {
         let is_typed =
             |kind: &str| ["Attr", "IntegerAttr", "FloatAttr"].contains(&kind.split('<').next().unwrap_or(kind));
         let has_one_type = match &self.attribute {
             Some(attribute) => !attribute.is_optional && is_typed(&attribute.kind),
-            None => self.is_single() && matches!(self.sort, Sort::Operand | Sort::Result),
+            None => self.is_single() && matches!(self.sort, PartSort::Operand | PartSort::Result),
         };
         has_one_type.then(|| format!("${}.type", self.name))
     }
 }
 
-impl Op<'_> {
+impl OdsOp<'_> {
     /// `None` if the part has a formula already, or this one would go round in a circle.
     fn derive(&mut self, target: &str, source: &str, formula: String) -> Option<()> {
         let mut chain = std::iter::successors(Some(source), |name| Some(&*self.part(name)?.source.as_ref()?.0));
@@ -99,7 +101,7 @@ impl Op<'_> {
         let part = self
             .parts
             .iter_mut()
-            .find(|part| part.name == target && matches!(part.sort, Sort::Operand | Sort::Result))?;
+            .find(|part| part.name == target && matches!(part.sort, PartSort::Operand | PartSort::Result))?;
         (part.source.is_none() && !is_circular).then(|| part.source = Some((source.to_owned(), formula)))
     }
 
@@ -107,7 +109,8 @@ impl Op<'_> {
     pub fn type_root<'n>(&'n self, name: &'n str) -> &'n str {
         let same = |name: &&'n str| {
             let (source, formula) = self.part(name).filter(|part| part.is_single())?.source.as_ref()?;
-            (*formula == format!("${source}.type") && self.part(source)?.sort != Sort::Attribute).then_some(&**source)
+            (*formula == format!("${source}.type") && self.part(source)?.sort != PartSort::Attribute)
+                .then_some(&**source)
         };
         std::iter::successors(Some(name), same).last().unwrap_or(name)
     }

@@ -13,6 +13,7 @@ mod inference;
 mod ods;
 mod op_format;
 mod ops;
+mod parts;
 mod patterns;
 mod terms;
 mod text;
@@ -22,26 +23,14 @@ mod type_code;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
+pub use draft::Options;
 use draft::{Draft, Section, Setbacks};
 use ods::Ods;
-use patternc_check::interface::Interface;
 use patternc_schema::diagnostic::{counted, nearest};
 use patternc_schema::source::SourceFile;
 
 /// Each round gives up something, and few need more than three.
 const MAX_ROUNDS: usize = 40;
-
-pub struct Options<'a> {
-    pub interface: &'static Interface,
-    /// The name of the file that was read, without its folder.
-    pub source: &'a str,
-    pub dialect: Option<&'a str>,
-    /// Rule files with formats for `custom<>` directives, each as the result must include it.
-    pub formats: &'a [String],
-    /// Where the result will be, and the folders in which it will find what it includes.
-    pub path: &'a Path,
-    pub folders: &'a [PathBuf],
-}
 
 pub struct Imported {
     pub text: String,

@@ -1,16 +1,16 @@
 //! The variables and directives of an op's format.
 
 use crate::format::Element;
-use crate::ops::{Op, Part, Sort};
+use crate::parts::{OdsOp, OdsPart, PartSort};
 
-pub struct Speller<'s> {
-    pub op: &'s Op<'s>,
+pub struct FormatSpeller<'s> {
+    pub op: &'s OdsOp<'s>,
     pub elements: &'s [Element],
     /// The values whose types are written without their names.
     pub stripped: Vec<&'s str>,
 }
 
-impl Speller<'_> {
+impl FormatSpeller<'_> {
     pub fn spell(&self, element: &Element, is_inner: bool, is_qualified: bool) -> Result<String, String> {
         let unusual = || format!("its format has {element}");
         let all = |sort| {
@@ -27,8 +27,8 @@ impl Speller<'_> {
         };
         Ok(match (name, arguments) {
             ("attr-dict" | "attr-dict-with-keyword" | "prop-dict" | "operands", []) => name.to_owned(),
-            ("regions", []) => all(Sort::Region)?,
-            ("successors", []) => all(Sort::Successor)?,
+            ("regions", []) => all(PartSort::Region)?,
+            ("successors", []) => all(PartSort::Successor)?,
             ("qualified", [inner]) => self.spell(inner, is_inner, true)?,
             ("type", [Element::Variable(name)]) if !is_qualified && self.stripped.contains(&&**name) => {
                 format!("stripped(type({}))", self.values(&arguments[0]).ok_or_else(unusual)?)
@@ -57,7 +57,7 @@ impl Speller<'_> {
         }
     }
 
-    fn variable(&self, part: &Part, is_inner: bool, is_qualified: bool) -> Option<String> {
+    fn variable(&self, part: &OdsPart, is_inner: bool, is_qualified: bool) -> Option<String> {
         let variable = format!("${}", part.name);
         Some(match &part.attribute {
             Some(attribute) if attribute.written[usize::from(is_qualified)].is_empty() => return None,
@@ -66,16 +66,16 @@ impl Speller<'_> {
                 let may_be_absent = attribute.is_optional && attribute.default.is_none() && !is_inner;
                 if may_be_absent { format!("({written})?") } else { written }
             }
-            None if part.sort == Sort::Region && self.op.terminator.is_some() => format!("implicit({variable})"),
+            None if part.sort == PartSort::Region && self.op.terminator.is_some() => format!("implicit({variable})"),
             None => variable,
         })
     }
 }
 
-impl Part<'_> {
+impl OdsPart<'_> {
     /// Whether the format writes its type.
     pub fn has_type_in(&self, format: &[Element]) -> bool {
-        let all = if self.sort == Sort::Operand { "operands" } else { "results" };
+        let all = if self.sort == PartSort::Operand { "operands" } else { "results" };
         let names = [Element::Variable(self.name.clone()), Element::Call(all.to_owned(), Vec::new())];
         let says_it = |element: &Element| match element {
             Element::Call(name, inner) => name.ends_with("type") && inner.iter().any(|it| names.contains(it)),

@@ -1,74 +1,14 @@
 //! Ops and their parts.
 
-use crate::attributes::Attribute;
 use crate::draft::{Draft, Gap, Section};
 use crate::format::{self, Element};
 use crate::ods::{Def, Init, is_mlirs};
-use crate::op_format::Speller;
+use crate::op_format::FormatSpeller;
+use crate::parts::{OdsOp, OdsPart, PartSort};
 use crate::{text, traits};
 
 /// After so many faults, an op is not declared. Before that it loses its format, and then its constraints.
 const MAX_SETBACKS: usize = 3;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Sort {
-    Operand,
-    Result,
-    Attribute,
-    Region,
-    Successor,
-    /// One that is no attribute. It is kept, but is not declared.
-    Property,
-}
-
-pub struct Part<'a> {
-    pub sort: Sort,
-    pub name: String,
-    /// "Optional", "Variadic" or nothing.
-    pub arity: &'static str,
-    /// That of one value.
-    pub constraint: Def<'a>,
-    pub effects: Vec<Def<'a>>,
-    pub attribute: Option<Attribute<'a>>,
-    /// The part that its type follows from, and how.
-    pub source: Option<(String, String)>,
-    /// For a successor, the operands that it is passed.
-    passes: Option<String>,
-}
-
-pub struct Op<'a> {
-    pub record: Def<'a>,
-    pub parts: Vec<Part<'a>>,
-    pub traits: Vec<Def<'a>>,
-    pub gaps: Vec<(Gap, String)>,
-    /// What its traits require, and its declaration cannot.
-    pub unchecked: Vec<String>,
-    /// The one that its regions may leave out.
-    pub terminator: Option<String>,
-    /// A statement for its verifier.
-    pub requirement: Option<String>,
-}
-
-impl Part<'_> {
-    pub fn is_single(&self) -> bool {
-        self.arity.is_empty()
-    }
-
-    /// Its values, as an expression.
-    pub fn as_list(&self) -> Option<String> {
-        match self.arity {
-            "" => Some(format!("[${}]", self.name)),
-            "Variadic" => Some(format!("${}", self.name)),
-            _ => None,
-        }
-    }
-}
-
-impl<'a> Op<'a> {
-    pub fn part(&self, name: &str) -> Option<&Part<'a>> {
-        self.parts.iter().find(|part| part.name == name)
-    }
-}
 
 impl<'a> Draft<'a> {
     pub fn add_ops(&mut self) {
@@ -91,18 +31,18 @@ impl<'a> Draft<'a> {
     }
 
     /// The operands, attributes and properties of any op, in ODS's order.
-    pub fn arguments(&mut self, record: Def<'a>) -> Result<Vec<Part<'a>>, String> {
-        self.parts(record.init("arguments"), Sort::Operand, "operand")
+    pub fn arguments(&mut self, record: Def<'a>) -> Result<Vec<OdsPart<'a>>, String> {
+        self.parts(record.init("arguments"), PartSort::Operand, "operand")
     }
 
-    fn parts(&mut self, list: Init<'a>, sort: Sort, noun: &str) -> Result<Vec<Part<'a>>, String> {
+    fn parts(&mut self, list: Init<'a>, sort: PartSort, noun: &str) -> Result<Vec<OdsPart<'a>>, String> {
         let (mut parts, count) = (Vec::new(), list.arguments().count());
         for (position, (written, name)) in list.arguments().enumerate() {
             let written = written.def().ok_or("one of its parts is not a constraint")?;
             let whole = written.def("constraint").filter(|_| written.is("OpVariable")).unwrap_or(written);
             let unnamed = if count == 1 { noun.to_owned() } else { format!("{noun}{position}") };
             let name = name.filter(|name| !name.is_empty()).map_or(unnamed, str::to_owned);
-            let sort = [("Attr", Sort::Attribute), ("Property", Sort::Property)]
+            let sort = [("Attr", PartSort::Attribute), ("Property", PartSort::Property)]
                 .iter()
                 .find(|it| whole.is(it.0))
                 .map_or(sort, |it| it.1);
@@ -115,9 +55,9 @@ impl<'a> Draft<'a> {
             };
             let inner = |def: &Def<'a>| def.def("baseType").filter(|_| def.is("Variadic") || def.is("Optional"));
             let constraint = std::iter::successors(Some(whole), inner).take(3).last().unwrap_or(whole);
-            let attribute = (sort == Sort::Attribute).then(|| self.attribute(whole));
+            let attribute = (sort == PartSort::Attribute).then(|| self.attribute(whole));
             let effects = written.defs("decorators").filter(|effect| effect.is("MemoryEffect")).collect();
-            parts.push(Part { sort, name, arity, constraint, effects, attribute, source: None, passes: None });
+            parts.push(OdsPart { sort, name, arity, constraint, effects, attribute, source: None, passes: None });
         }
         Ok(parts)
     }
@@ -131,14 +71,14 @@ impl<'a> Draft<'a> {
         }
         let mut parts = self.arguments(record)?;
         for (field, sort, noun) in [
-            ("results", Sort::Result, "result"),
-            ("regions", Sort::Region, "body"),
-            ("successors", Sort::Successor, "destination"),
+            ("results", PartSort::Result, "result"),
+            ("regions", PartSort::Region, "body"),
+            ("successors", PartSort::Successor, "destination"),
         ] {
             parts.extend(self.parts(record.init(field), sort, noun)?);
         }
         let (traits, gaps, unchecked) = (traits::flattened(record), Vec::new(), Vec::new());
-        let mut op = Op { record, parts, traits, gaps, unchecked, terminator: None, requirement: None };
+        let mut op = OdsOp { record, parts, traits, gaps, unchecked, terminator: None, requirement: None };
         if op.has("AttrSizedResultSegments") {
             return Err("a declaration cannot share results out by `resultSegmentSizes`".to_owned());
         }
@@ -154,7 +94,7 @@ impl<'a> Draft<'a> {
             Some(reason) => op.gaps.push((Gap::Constraint, format!("Its types and effects are left open: {reason}."))),
             None => self.infer_types(&mut op, &elements),
         }
-        let mut fields = Vec::from_iter(crate::terms::summary(record));
+        let mut fields = Vec::from_iter(crate::draft::summary(record));
         fields.extend(self.part_lists(&mut op, is_plain));
         let parents = op.trait_arguments("HasParent").unwrap_or_default();
         let parents: Option<Vec<String>> = parents.iter().map(|class| self.op_of_class(class)).collect();
@@ -179,17 +119,20 @@ impl<'a> Draft<'a> {
     }
 
     /// The fields `operands`, `results` and so on.
-    fn part_lists(&mut self, op: &mut Op<'a>, is_plain: bool) -> Vec<(&'static str, String)> {
-        let lists = [("operands", Sort::Operand), ("results", Sort::Result), ("attributes", Sort::Attribute)];
+    fn part_lists(&mut self, op: &mut OdsOp<'a>, is_plain: bool) -> Vec<(&'static str, String)> {
+        let lists =
+            [("operands", PartSort::Operand), ("results", PartSort::Result), ("attributes", PartSort::Attribute)];
         let (mut fields, mut inexact) = (Vec::new(), Vec::new());
-        for (field, sort) in lists.into_iter().chain([("regions", Sort::Region), ("successors", Sort::Successor)]) {
+        for (field, sort) in
+            lists.into_iter().chain([("regions", PartSort::Region), ("successors", PartSort::Successor)])
+        {
             let mut entries = Vec::new();
             for part in op.parts.iter().filter(|part| part.sort == sort) {
                 let (entry, is_exact) = self.entry(op, part, is_plain);
                 inexact.extend((!is_exact).then(|| format!("`${}`", part.name)));
                 entries.push(entry);
             }
-            let direction = if sort == Sort::Result { "outs" } else { "ins" };
+            let direction = if sort == PartSort::Result { "outs" } else { "ins" };
             fields.extend((!entries.is_empty()).then(|| (field, format!("({direction} {})", text::list(&entries)))));
         }
         if !inexact.is_empty() {
@@ -199,8 +142,8 @@ impl<'a> Draft<'a> {
     }
 
     /// A part's declaration, and whether that asks as much of it as ODS does.
-    fn entry(&mut self, op: &Op<'a>, part: &Part<'a>, is_plain: bool) -> (String, bool) {
-        let Part { name, constraint, .. } = part;
+    fn entry(&mut self, op: &OdsOp<'a>, part: &OdsPart<'a>, is_plain: bool) -> (String, bool) {
+        let OdsPart { name, constraint, .. } = part;
         let (mut arity, mut is_exact) = (part.arity, true);
         // A constraint that can build its type allows no other. Its pattern says as much, unless the type has parameters.
         let builder = Some(constraint.text("builderCall")).filter(|code| code.contains("::get("));
@@ -208,10 +151,10 @@ impl<'a> Draft<'a> {
         let kind = match (&part.attribute, part.sort, &part.source) {
             (Some(attribute), ..) if is_plain => return (format!("Optional<Attr>:${name}"), attribute.is_exact),
             (Some(attribute), ..) => return (attribute.declaration(name), attribute.is_exact),
-            (_, Sort::Successor, _) => {
+            (_, PartSort::Successor, _) => {
                 part.passes.as_ref().map_or("Block".to_owned(), |values| format!("Block<${values}>"))
             }
-            (_, Sort::Region, _) => {
+            (_, PartSort::Region, _) => {
                 let is_filled = constraint.is("SizedRegion") || constraint.is("MinSizedRegion");
                 arity = if arity.is_empty() && !is_filled { "Optional" } else { arity };
                 op.terminator.as_ref().map_or("Region".to_owned(), |op| format!("Region<terminator = {op}>"))
@@ -234,7 +177,12 @@ impl<'a> Draft<'a> {
         (if arity.is_empty() { format!("{kind}:${name}") } else { format!("{arity}<{kind}>:${name}") }, is_exact)
     }
 
-    fn op_format(&mut self, op: &Op<'a>, elements: &[Element], has_implied_terminator: bool) -> Result<String, String> {
+    fn op_format(
+        &mut self,
+        op: &OdsOp<'a>,
+        elements: &[Element],
+        has_implied_terminator: bool,
+    ) -> Result<String, String> {
         format::parse(op.record.text("assemblyFormat"))?;
         if has_implied_terminator && op.terminator.is_none() {
             return Err("the terminator that it leaves out is not declared".to_owned());
@@ -245,18 +193,20 @@ impl<'a> Draft<'a> {
             .any(|it| it.0.def().is_some_and(|it| it.is("VariadicOfVariadic")))
         {
             return Err("it has a list of lists".to_owned());
-        } else if let Some(part) = op.parts.iter().find(|part| part.sort == Sort::Property) {
+        } else if let Some(part) = op.parts.iter().find(|part| part.sort == PartSort::Property) {
             return Err(format!("its property `{}` is C++", part.name));
         }
         // ODS strips the name from the type of a single value that can only be one that it declares.
         let mut stripped = Vec::new();
-        for part in op.parts.iter().filter(|it| it.is_single() && matches!(it.sort, Sort::Operand | Sort::Result)) {
+        for part in
+            op.parts.iter().filter(|it| it.is_single() && matches!(it.sort, PartSort::Operand | PartSort::Result))
+        {
             let class = [part.constraint.text("cppType"), part.constraint.text("cppClassName")];
             let mut own = class.iter().filter(|class| !is_mlirs(class));
             let term = own.find_map(|class| self.term_of_class("TypeDef", class)).and_then(|it| self.term(it));
             stripped.extend(term.and_then(|it| it.parameters).is_some_and(|it| !it.is_empty()).then_some(&*part.name));
         }
-        let speller = Speller { op, elements, stripped };
+        let speller = FormatSpeller { op, elements, stripped };
         Ok(text::format(&self.translated(elements, &mut |is_inner, element| speller.spell(element, is_inner, false))?))
     }
 }
@@ -271,11 +221,11 @@ fn is_choice(pattern: &str) -> bool {
 }
 
 /// Which operands a successor is passed is C++. But a format that writes them in brackets after it says the same.
-fn pair_successors(op: &mut Op, elements: &mut Vec<Element>) -> Result<(), String> {
+fn pair_successors(op: &mut OdsOp, elements: &mut Vec<Element>) -> Result<(), String> {
     if !op.has("BranchOpInterface") {
         return Ok(());
     }
-    for successor in op.parts.iter_mut().filter(|part| part.sort == Sort::Successor) {
+    for successor in op.parts.iter_mut().filter(|part| part.sort == PartSort::Successor) {
         let at = elements.iter().position(|element| *element == Element::Variable(successor.name.clone()));
         let values = at.and_then(|at| match elements.get(at + 1)? {
             Element::Optional(then, _) => {

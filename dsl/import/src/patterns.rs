@@ -4,17 +4,17 @@ use std::collections::BTreeMap;
 
 use crate::draft::{Draft, Gap, Section};
 use crate::ods::{Def, Init, MAX_DEPTH};
-use crate::ops::{Part, Sort};
+use crate::parts::{OdsPart, PartSort};
 use crate::text;
 
 /// Stands on each side of a name until it is known whether the name is used.
 const MARK: char = '\0';
 
-type Said = Result<String, String>;
+type Translated = Result<String, String>;
 
 /// One pattern as it is translated.
 #[derive(Default)]
-struct Rule<'a> {
+struct Translation<'a> {
     /// How to read each bound name as a value or an attribute.
     bound: BTreeMap<&'a str, String>,
     /// The names that may be bound but not read, and why.
@@ -23,7 +23,7 @@ struct Rule<'a> {
     counts: BTreeMap<&'a str, usize>,
 }
 
-impl<'a> Rule<'a> {
+impl<'a> Translation<'a> {
     /// Binds a name after the pattern that it names, unless nothing turns out to use it.
     fn bind(&mut self, name: Option<&'a str>, read: impl FnOnce(&str) -> String) -> String {
         let Some(name) = name.filter(|name| *name != "_") else { return String::new() };
@@ -32,7 +32,7 @@ impl<'a> Rule<'a> {
         format!("{MARK}{name}{MARK}")
     }
 
-    fn read(&mut self, name: Option<&'a str>) -> Said {
+    fn read(&mut self, name: Option<&'a str>) -> Translated {
         let name = name.ok_or("it has an argument without a name")?;
         if let Some(reason) = self.unreadable.get(name) {
             return Err(reason.clone());
@@ -105,11 +105,11 @@ impl<'a> Draft<'a> {
         }
     }
 
-    fn rule(&mut self, pattern: Def<'a>) -> Said {
+    fn rule(&mut self, pattern: Def<'a>) -> Translated {
         if pattern.list("supplementalPatterns").next().is_some() {
             return Err("it has supplemental patterns".to_owned());
         }
-        let (rule, source) = (&mut Rule::default(), pattern.init("sourcePattern"));
+        let (rule, source) = (&mut Translation::default(), pattern.init("sourcePattern"));
         let matched = self.source(source, rule, MAX_DEPTH)?;
         let conditions = pattern.list("constraints").map(|constraint| self.condition(constraint, rule));
         let conditions = conditions.collect::<Result<Vec<_>, _>>()?.join(" && ");
@@ -126,7 +126,7 @@ impl<'a> Draft<'a> {
     }
 
     /// An op's name and its arguments. A built-in op's file is then included.
-    fn known_op(&mut self, op: Def<'a>) -> Result<(String, Vec<Part<'a>>), String> {
+    fn known_op(&mut self, op: Def<'a>) -> Result<(String, Vec<OdsPart<'a>>), String> {
         if !op.is("Op") {
             return Err(describe(op));
         }
@@ -143,7 +143,7 @@ impl<'a> Draft<'a> {
         if is_known { Ok((name, parts?)) } else { Err(format!("`{name}` is not declared")) }
     }
 
-    fn source(&mut self, dag: Init<'a>, rule: &mut Rule<'a>, depth: usize) -> Said {
+    fn source(&mut self, dag: Init<'a>, rule: &mut Translation<'a>, depth: usize) -> Translated {
         let op = dag.operator().filter(|_| depth > 0).ok_or("its source is not an op")?;
         let (name, parts) = self.known_op(op)?;
         whole_op(dag)?;
@@ -166,7 +166,7 @@ impl<'a> Draft<'a> {
                     format!("[{items}]") + &rule.bind(argument.binder(), |name| format!("${name}"))
                 }
                 (None, Some(constraint), _) if constraint.name() == part.constraint.name() => "_".to_owned(),
-                (None, ..) if part.sort == Sort::Operand && part.is_single() => {
+                (None, ..) if part.sort == PartSort::Operand && part.is_single() => {
                     self.operand(argument, None, rule, depth)?
                 }
                 (Some(_), Some(constraint), _) if constraint.name() == part.constraint.name() => "_".to_owned(),
@@ -183,17 +183,23 @@ impl<'a> Draft<'a> {
                 rule.unreadable.insert(name, reason);
             }
             match part.sort {
-                Sort::Operand => operands.push(pattern),
+                PartSort::Operand => operands.push(pattern),
                 _ if pattern == "_" => {}
                 _ => attributes.push(format!("{} = {pattern}", part.name)),
             }
         }
-        let has_all = operands.len() == parts.iter().filter(|part| part.sort == Sort::Operand).count();
+        let has_all = operands.len() == parts.iter().filter(|part| part.sort == PartSort::Operand).count();
         let arguments = operands.into_iter().chain(attributes).chain((!has_all).then(|| "...".to_owned()));
         Ok(format!("({name}{binder} {})", arguments.collect::<Vec<_>>().join(", ")).replace(" )", ")"))
     }
 
-    fn operand(&mut self, argument: Init<'a>, name: Option<&'a str>, rule: &mut Rule<'a>, depth: usize) -> Said {
+    fn operand(
+        &mut self,
+        argument: Init<'a>,
+        name: Option<&'a str>,
+        rule: &mut Translation<'a>,
+        depth: usize,
+    ) -> Translated {
         let pattern = match argument.def() {
             _ if argument.is_unset() => "_".to_owned(),
             Some(constraint) => format!("({})", self.exact_type(constraint)?),
@@ -205,7 +211,7 @@ impl<'a> Draft<'a> {
     }
 
     /// A rule must not apply to more than the pattern does, so here the constraint has to be known exactly.
-    fn exact_type(&mut self, constraint: Def<'a>) -> Said {
+    fn exact_type(&mut self, constraint: Def<'a>) -> Translated {
         let pattern = self.pattern(constraint);
         match constraint.is("TypeConstraint") && pattern.is_exact {
             true if pattern.is_any() => Ok("_".to_owned()),
@@ -214,7 +220,7 @@ impl<'a> Draft<'a> {
         }
     }
 
-    fn condition(&mut self, dag: Init<'a>, rule: &mut Rule<'a>) -> Said {
+    fn condition(&mut self, dag: Init<'a>, rule: &mut Translation<'a>) -> Translated {
         let constraint = dag.operator().ok_or("one of its constraints is not a dag")?;
         let names: Vec<Option<&str>> =
             dag.binder().map(Some).into_iter().chain(dag.arguments().map(|it| it.1)).collect();
@@ -230,7 +236,7 @@ impl<'a> Draft<'a> {
         }
     }
 
-    fn result(&mut self, dag: Init<'a>, name: Option<&'a str>, rule: &mut Rule<'a>, depth: usize) -> Said {
+    fn result(&mut self, dag: Init<'a>, name: Option<&'a str>, rule: &mut Translation<'a>, depth: usize) -> Translated {
         if dag.is_unset() {
             return rule.read(name);
         }
@@ -259,7 +265,7 @@ impl<'a> Draft<'a> {
                     types = format!(" -> {}", like.collect::<Result<Vec<_>, String>>()?.join(", "));
                 }
                 _ => match (parts.next().ok_or("it gives an op too many arguments")?, argument.def()) {
-                    (part, _) if part.sort == Sort::Operand => {
+                    (part, _) if part.sort == PartSort::Operand => {
                         operands.push(self.result(argument, name, rule, depth - 1)?)
                     }
                     (part, Some(value)) => attributes.push(format!("{} = {}", part.name, constant(part, value)?)),
@@ -282,7 +288,7 @@ fn whole_op(dag: Init) -> Result<(), String> {
 }
 
 /// What DRR binds for an absent attribute, where a rule would see something else.
-fn unstored_default(part: &Part) -> Result<Option<String>, String> {
+fn unstored_default(part: &OdsPart) -> Result<Option<String>, String> {
     let code = part.constraint.text("defaultValue");
     let Some(attribute) = part.attribute.as_ref().filter(|it| it.default.is_none() && !code.is_empty()) else {
         return Ok(None);
@@ -297,7 +303,7 @@ fn unstored_default(part: &Part) -> Result<Option<String>, String> {
 }
 
 /// The value of a `ConstantAttr` or of an enum's case.
-fn constant(part: &Part, record: Def) -> Said {
+fn constant(part: &OdsPart, record: Def) -> Translated {
     let code = if record.is("ConstantAttr") { record.text("value") } else { record.text("symbol") };
     // An attribute with a default that MLIR does not store may be absent and still have that value.
     let attribute =

@@ -1,6 +1,6 @@
 //! Types and attributes. One that cannot be declared loses nothing: patternc keeps its text.
 
-use crate::draft::{Draft, Gap, Section, Term};
+use crate::draft::{Draft, Gap, ImportedTerm, Section, summary};
 use crate::format::{self, Element};
 use crate::ods::{Def, Init, is_mlirs, normalized, unqualified};
 use crate::text;
@@ -41,16 +41,11 @@ const BUILTIN_ATTRIBUTES: [&str; 13] = [
 /// Those of a definition, each with its value.
 type Fields = Vec<(&'static str, String)>;
 
-struct Parameter {
+struct TermParameter {
     name: String,
     declaration: String,
     /// How a format says it, without and with `qualified`.
     written: [String; 2],
-}
-
-pub fn summary(record: Def) -> Option<(&'static str, String)> {
-    Some(("summary", text::quoted(&text::one_line(record.text("summary")))))
-        .filter(|_| !record.text("summary").is_empty())
 }
 
 impl<'a> Draft<'a> {
@@ -67,13 +62,13 @@ impl<'a> Draft<'a> {
     }
 
     /// What a type or an attribute is called in rules, if it is of this dialect or is built in.
-    pub fn term(&mut self, term: Def<'a>) -> Option<Term> {
+    pub fn term(&mut self, term: Def<'a>) -> Option<ImportedTerm> {
         if term.dialect() == self.dialect {
             return self.terms.get(term.name()).cloned();
         }
         let ending = format!(" : {}<{}>", base(term), text::quoted(&term.mlir_name()));
         let builtin = self.builtin(|definition| definition.signature.ends_with(&ending))?;
-        Some(Term { name: builtin.name.to_string(), parameters: None })
+        Some(ImportedTerm { name: builtin.name.to_string(), parameters: None })
     }
 
     fn add_term(&mut self, term: Def<'a>) {
@@ -102,7 +97,7 @@ impl<'a> Draft<'a> {
             }
             Err(reason) => (format!("def {name} : Constraint<Opaque{base}<name = {quoted}>>;\n"), kept(&reason), None),
         };
-        self.terms.insert(term.name(), Term { name, parameters });
+        self.terms.insert(term.name(), ImportedTerm { name, parameters });
         self.add(section, term.name(), definition, gaps);
     }
 
@@ -127,7 +122,7 @@ impl<'a> Draft<'a> {
         Ok((fields, parameters.into_iter().map(|parameter| parameter.name).collect()))
     }
 
-    fn parameter(&mut self, written: Init<'a>, name: &str) -> Result<Parameter, String> {
+    fn parameter(&mut self, written: Init<'a>, name: &str) -> Result<TermParameter, String> {
         let record = written.def();
         let field = |field| record.map_or("", |record| record.text(field));
         let spelled = written.text().unwrap_or(field("cppType"));
@@ -166,7 +161,7 @@ impl<'a> Draft<'a> {
             ("Type" | "Attr", _) if is_empty => format!("Optional<{kind}>:${name}"),
             _ => return Err(format!("the default of its parameter `{name}` is C++")),
         };
-        Ok(Parameter { name: name.to_owned(), declaration, written: forms })
+        Ok(TermParameter { name: name.to_owned(), declaration, written: forms })
     }
 }
 
@@ -174,7 +169,7 @@ fn base(term: Def) -> &'static str {
     if term.is("TypeDef") { "Type" } else { "Attr" }
 }
 
-fn term_element(element: &Element, parameters: &[Parameter]) -> Result<String, String> {
+fn term_element(element: &Element, parameters: &[TermParameter]) -> Result<String, String> {
     let said = |element: &Element, form: usize| match element {
         Element::Variable(name) => parameters.iter().find(|it| it.name == *name).map(|it| it.written[form].clone()),
         Element::Call(name, _) if name == "params" => {

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use crate::draft::{Draft, Gap};
 use crate::ods::{Def, MAX_DEPTH, normalized, unqualified};
-use crate::ops::{Op, Part, Sort};
+use crate::parts::{OdsOp, OdsPart, PartSort};
 
 /// MLIR's traits and ours.
 const SAME: [(&str, &str); 8] = [
@@ -49,7 +49,7 @@ pub fn flattened(record: Def) -> Vec<Def> {
     all
 }
 
-impl<'a> Op<'a> {
+impl<'a> OdsOp<'a> {
     /// The C++ arguments of a trait, if the op has it. Most have none.
     pub fn trait_arguments(&self, wanted: &str) -> Option<Vec<String>> {
         self.traits.iter().find_map(|record| {
@@ -70,25 +70,26 @@ impl<'a> Op<'a> {
         let count = |sort| self.parts.iter().filter(|part| part.sort == sort).count();
         let holds = |ours: &str| match ours {
             "Commutative" => {
-                count(Sort::Operand) == 2 && self.parts.iter().all(|it| it.sort != Sort::Operand || it.is_single())
+                count(PartSort::Operand) == 2
+                    && self.parts.iter().all(|it| it.sort != PartSort::Operand || it.is_single())
             }
-            "Constant" => (count(Sort::Operand), count(Sort::Attribute)) == (0, 1),
+            "Constant" => (count(PartSort::Operand), count(PartSort::Attribute)) == (0, 1),
             _ => true,
         };
         let mut traits: Vec<&str> = SAME.iter().filter(|it| self.has(it.0) && holds(it.1)).map(|it| it.1).collect();
         let name = self.part("sym_name").and_then(|part| part.attribute.as_ref());
         traits.extend((self.has("SymbolOpInterface") && name.is_some_and(|it| !it.is_optional)).then_some("Symbol"));
-        let open = self.parts.iter().filter(|part| part.sort == Sort::Operand && !part.is_single()).count();
+        let open = self.parts.iter().filter(|part| part.sort == PartSort::Operand && !part.is_single()).count();
         traits.extend((self.has("AttrSizedOperandSegments") && open < 2).then_some("SegmentSizes"));
         let properties = self.record.def("opDialect").and_then(|it| it.init("usePropertiesForAttributes").number());
-        traits.extend((properties == Some(0) && count(Sort::Attribute) > 0).then_some("NoProperties"));
+        traits.extend((properties == Some(0) && count(PartSort::Attribute) > 0).then_some("NoProperties"));
         traits.into_iter().map(str::to_owned).collect()
     }
 }
 
 impl<'a> Draft<'a> {
     /// The traits for an op's effects, and the methods that say which values they are on.
-    pub fn effects(&mut self, op: &mut Op<'a>) -> (Vec<String>, Vec<(&'static str, String)>) {
+    pub fn effects(&mut self, op: &mut OdsOp<'a>) -> (Vec<String>, Vec<(&'static str, String)>) {
         let lists: Vec<Def> = op.traits.iter().copied().filter(|it| it.is("MemoryEffects")).collect();
         let general: Vec<Def> = lists.iter().flat_map(|list| list.defs("effects")).collect();
         let on_parts: Vec<(&str, Def)> =
@@ -109,13 +110,14 @@ impl<'a> Draft<'a> {
             return (["Pure"].into_iter().chain(may_trap).map(str::to_owned).collect(), Vec::new());
         }
         // An unused op that allocates is removed, which MLIR does only if what it allocates is its own result.
-        let is_result = |name: &str| op.part(name).is_some_and(|part| part.sort == Sort::Result);
+        let is_result = |name: &str| op.part(name).is_some_and(|part| part.sort == PartSort::Result);
         let allocates_elsewhere = general.iter().any(|effect| is(effect, "Allocate"))
             || on_parts.iter().any(|(name, effect)| is(effect, "Allocate") && !is_result(name));
         let named = EFFECTS.iter().filter(|effect| has(effect.0) && !has("Free") && !allocates_elsewhere);
         let mut traits: Vec<String> = named.map(|effect| effect.1.to_owned()).collect();
-        let value =
-            |name: &str| op.part(name).filter(|part| matches!(part.sort, Sort::Operand | Sort::Result))?.as_list();
+        let value = |name: &str| {
+            op.part(name).filter(|part| matches!(part.sort, PartSort::Operand | PartSort::Result))?.as_list()
+        };
         if !general.is_empty() || !on_parts.iter().all(|it| value(it.0).is_some()) {
             return (traits, Vec::new());
         }
@@ -147,7 +149,7 @@ impl<'a> Draft<'a> {
 }
 
 /// Notes what the op checks or answers in C++.
-pub fn note_cpp(op: &mut Op) {
+pub fn note_cpp(op: &mut OdsOp) {
     let interfaces: Vec<&str> = INTERFACES.iter().filter(|it| op.has(it.0)).map(|it| it.1).collect();
     if !interfaces.is_empty() {
         op.gaps.push((
@@ -155,8 +157,8 @@ pub fn note_cpp(op: &mut Op) {
             format!("It is `{}` in C++. An `Implementation` can say so here.", interfaces.join("`, `")),
         ));
     }
-    let is_one_block = |region: &Part| region.constraint.is("SizedRegion") || op.has("SingleBlock");
-    let may_have_more = op.parts.iter().any(|part| part.sort == Sort::Region && !is_one_block(part));
+    let is_one_block = |region: &OdsPart| region.constraint.is("SizedRegion") || op.has("SingleBlock");
+    let may_have_more = op.parts.iter().any(|part| part.sort == PartSort::Region && !is_one_block(part));
     if op.has("RegionKindInterface") && !op.has("HasOnlyGraphRegion") && op.terminator.is_none() && may_have_more {
         let comment = "Which of its regions are graphs is C++. All are taken to be, so each may have only one block.";
         op.gaps.push((Gap::Interface, comment.to_owned()));

@@ -12,7 +12,7 @@ const VECTOR_BUILDER: [(&str, &str); 3] =
     [("setDim", "with_dimension"), ("dropDim", "without_dimension"), ("setElementType", "with_scalar")];
 
 /// An expression, and the C++ class that it has last been cast to.
-struct Said<'c> {
+struct CastExpression<'c> {
     text: String,
     class: &'c str,
 }
@@ -28,8 +28,8 @@ fn outside(code: &str) -> impl Iterator<Item = (usize, u8)> {
     depths.filter(|place| place.2 == 0).map(|(at, byte, _)| (at, byte))
 }
 
-fn vector(text: &str) -> Said<'static> {
-    Said { text: text.to_owned(), class: "VectorType" }
+fn vector(text: &str) -> CastExpression<'static> {
+    CastExpression { text: text.to_owned(), class: "VectorType" }
 }
 
 fn arguments(list: &str) -> Vec<&str> {
@@ -49,9 +49,9 @@ impl Draft<'_> {
         Some(self.said(&normalized(code), subject, MAX_DEPTH)?.text)
     }
 
-    fn said<'c>(&mut self, code: &'c str, subject: &str, depth: usize) -> Option<Said<'c>> {
+    fn said<'c>(&mut self, code: &'c str, subject: &str, depth: usize) -> Option<CastExpression<'c>> {
         let depth = depth.checked_sub(1)?;
-        let plain = |text: String| Some(Said { text, class: "" });
+        let plain = |text: String| Some(CastExpression { text, class: "" });
         if code == "$_self" || code.parse::<u32>().is_ok() {
             return plain(if code == "$_self" { subject } else { code }.to_owned());
         }
@@ -68,14 +68,14 @@ impl Draft<'_> {
         let listed = arguments(inside)
             .into_iter()
             .filter(|it| !head.ends_with("cloneWith") || !["{}", "std::nullopt"].contains(it));
-        let given: Vec<Said> = listed.map(|it| self.said(it, subject, depth)).collect::<Option<_>>()?;
+        let given: Vec<CastExpression> = listed.map(|it| self.said(it, subject, depth)).collect::<Option<_>>()?;
         let texts: Vec<&str> = given.iter().map(|it| &*it.text).collect();
         let cast = |name: &'c str| name.strip_prefix("cast<")?.strip_suffix('>');
         match (opener, method, &texts[..]) {
             (b'{', None, _) if head.is_empty() => plain(format!("[{}]", texts.join(", "))),
             (b'[', _, [index]) => plain(format!("{}[{index}]", self.said(head, subject, depth)?.text)),
             (b'(', None, [inner]) if head.is_empty() || cast(head).is_some() => {
-                Some(Said { text: (*inner).to_owned(), class: cast(head).unwrap_or(given[0].class) })
+                Some(CastExpression { text: (*inner).to_owned(), class: cast(head).unwrap_or(given[0].class) })
             }
             (b'(', None, [inner]) if ["VectorType", "VectorType::Builder"].contains(&head) => Some(vector(inner)),
             (b'(', None, _) => plain(self.function(head.trim_start_matches(':'), &texts)?),
@@ -89,7 +89,7 @@ impl Draft<'_> {
                     return Some(vector(&format!("{function}({}, {})", receiver.text, texts.join(", "))));
                 }
                 cast(name)
-                    .map(|class| Said { class, text: receiver.text.clone() })
+                    .map(|class| CastExpression { class, text: receiver.text.clone() })
                     .or_else(|| plain(self.method(&receiver, name, &texts)?))
             }
             _ => None,
@@ -129,7 +129,12 @@ impl Draft<'_> {
         }
     }
 
-    fn method(&mut self, Said { text: ty, class }: &Said, name: &str, arguments: &[&str]) -> Option<String> {
+    fn method(
+        &mut self,
+        CastExpression { text: ty, class }: &CastExpression,
+        name: &str,
+        arguments: &[&str],
+    ) -> Option<String> {
         Some(match (name, arguments) {
             _ if !is_builtin_class(class) => {
                 let parameters =

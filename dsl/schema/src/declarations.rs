@@ -107,14 +107,14 @@ data! {
     /// An op's results as formulas over bit vectors, at any width. Formulas are named by their positions in `steps`.
     pub struct Meaning {
         #[serde(with = "leaked")]
-        pub steps: &'static [Step],
+        pub steps: &'static [MeaningStep],
         /// One for each result, or for each field if the only result is a struct.
         #[serde(with = "leaked")]
         pub results: &'static [u16],
     }
 
     /// Gives bits, or a plain number such as a width. A number takes the width of the bits that it meets.
-    pub enum Step {
+    pub enum MeaningStep {
         Number(i32),
         /// A truth value is one bit.
         Truth(bool),
@@ -125,7 +125,7 @@ data! {
         Case(u8, i32),
         Width(u16),
         ResultWidth(u8),
-        Count(Count, u16),
+        Count(BitCount, u16),
         Binary(Binary, u16, u16),
         /// To the width that the second gives: cut, or extended with the sign if the third is set, and else with zeros.
         Resize(u16, u16, bool),
@@ -138,7 +138,7 @@ data! {
         Any(u16),
     }
 
-    pub enum Count {
+    pub enum BitCount {
         Ones,
         LeadingZeros,
         TrailingZeros,

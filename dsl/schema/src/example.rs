@@ -6,7 +6,7 @@ use crate::source::Span;
 pub struct Example {
     pub name: String,
     pub span: Span,
-    pub input: Text,
+    pub input: ExampleText,
     pub expectation: Expectation,
     /// Each in the notation of `--pass-pipeline`. `None` runs what `--rules` would.
     pub passes: Option<Vec<String>>,
@@ -14,17 +14,17 @@ pub struct Example {
 
 #[derive(Clone, Debug)]
 pub enum Expectation {
-    Output(Text),
+    Output(ExampleText),
     Unchanged,
     /// A part of the message.
-    Refused(Text),
+    Refused(ExampleText),
     /// What the result prints when it is run.
-    Prints(Text),
+    Prints(ExampleText),
 }
 
 /// A string, and the expression that gave it.
 #[derive(Clone, Copy, Debug)]
-pub struct Text {
+pub struct ExampleText {
     pub text: &'static str,
     pub span: Span,
 }

@@ -36,11 +36,11 @@ pub struct Rule {
     /// The attributes of its root that it leaves behind on purpose.
     pub drops: Vec<&'static str>,
     /// The first is the pattern as it is written.
-    pub orders: Vec<Order>,
+    pub orders: Vec<OperandOrder>,
 }
 
 /// A rule with the operands of its commutative ops in one order.
-pub struct Order {
+pub struct OperandOrder {
     pub function: FunctionId,
     pub tests: Vec<Test>,
     /// How many of the function's first steps finish matching the pattern.

@@ -124,15 +124,15 @@ impl<T> Cells<T> {
 /// One of a library's large arrays. Those of the built-in library are decoded an item at a time, and kept.
 pub enum Table<T: 'static> {
     Plain(&'static [T]),
-    Lazy(&'static dyn Items<T>),
+    Lazy(&'static dyn LazyItems<T>),
 }
 
-pub trait Items<T>: Sync {
+pub trait LazyItems<T>: Sync {
     fn count(&self) -> usize;
     fn item(&self, index: usize) -> &T;
 }
 
-impl<T: Deserialize<'static> + Send + Sync> Items<T> for (Packed<T>, Cells<T>) {
+impl<T: Deserialize<'static> + Send + Sync> LazyItems<T> for (Packed<T>, Cells<T>) {
     fn count(&self) -> usize {
         self.0.len()
     }

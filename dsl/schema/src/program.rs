@@ -73,19 +73,19 @@ pub enum Memo {
 pub struct Extern {
     /// A Rust path.
     pub path: String,
-    pub parameters: Vec<Plain>,
-    pub result: Plain,
+    pub parameters: Vec<ExternType>,
+    pub result: ExternType,
     pub span: Span,
 }
 
 /// A type that can be handed to a Rust function, which sees nothing of the IR.
 #[derive(Clone, Debug)]
-pub enum Plain {
+pub enum ExternType {
     Void,
     Int,
     Bool,
     String,
-    List(Box<Plain>),
+    List(Box<ExternType>),
 }
 
 impl Function {

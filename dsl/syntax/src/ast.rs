@@ -25,7 +25,7 @@ pub enum Item {
     Defvar(Ident, Expr),
     Foreach(LoopHead, Vec<Item>),
     /// Without items, it holds for the rest of the file.
-    Let(Vec<Setting>, Option<Vec<Item>>),
+    Let(Vec<FieldSetting>, Option<Vec<Item>>),
     /// Says that the definition before this, whose name is there, is for its own file alone.
     Private(Span),
 }
@@ -51,7 +51,7 @@ pub struct Parameter {
 /// `let name = value`.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(bound(deserialize = "'de: 'static"))]
-pub struct Setting {
+pub struct FieldSetting {
     pub name: Ident,
     pub value: Expr,
 }
@@ -74,7 +74,7 @@ pub struct Statement {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(bound(deserialize = "'de: 'static"))]
 pub enum StatementKind {
-    Setting(Setting),
+    Setting(FieldSetting),
     Let {
         ty: Option<Expr>,
         binder: Expr,
@@ -253,7 +253,7 @@ impl Statement {
     /// [`Expr::walk`] on every expression in the statement, other than the names that it defines.
     pub fn walk(&mut self, visit: &mut dyn FnMut(&mut Expr) -> bool) {
         let (exprs, blocks): ([Option<&mut Expr>; 3], [Option<&mut Vec<Statement>>; 2]) = match &mut self.kind {
-            StatementKind::Setting(Setting { value: a, .. }) | StatementKind::Expr(a) => {
+            StatementKind::Setting(FieldSetting { value: a, .. }) | StatementKind::Expr(a) => {
                 ([Some(a), None, None], [None, None])
             }
             StatementKind::Let { ty, value, .. } => ([ty.as_mut(), Some(value), None], [None, None]),

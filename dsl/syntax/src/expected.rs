@@ -6,9 +6,10 @@ use std::sync::Mutex;
 use pest::Parser as _;
 use pest::error::InputLocation;
 
-use super::parse::{Grammar, Rule};
 use patternc_schema::diagnostic::{Code, Diagnostic};
 use patternc_schema::source::{Span, look_alike};
+
+use super::grammar::{Grammar, Rule};
 
 const DEFINITIONS: [&str; 7] = ["def", "defm", "defvar", "class", "multiclass", "include", "foreach"];
 const NOTHING_KNOWN: &str = "something else";
@@ -51,7 +52,7 @@ pub(super) fn explain(file: u32, text: &str) -> (Diagnostic, usize) {
 
 /// After a body that lacks its `}`, the next definition reads as a method. One that is not indented is meant as none.
 fn taken_for_method(parsed: &str) -> Option<(usize, BTreeSet<String>)> {
-    let (open, _) = super::parse::open_brackets(parsed);
+    let (open, _) = super::grammar::open_brackets(parsed);
     open.iter().filter(|bracket| bracket.1 == b'{').find_map(|&(brace, _)| {
         let start = brace + parsed[brace..].find("\ndef ")? + 1;
         let (offset, tokens) = furthest(&format!("{}@", &parsed[..start]));
@@ -112,7 +113,7 @@ fn advise(fault: &mut Diagnostic, before: &str, rest: &str, tokens: &BTreeSet<St
 
 /// The innermost bracket that is open at the end of the text, and what closes it.
 fn unclosed(text: &str) -> Option<(usize, &'static str)> {
-    let (open, _) = super::parse::open_brackets(text);
+    let (open, _) = super::grammar::open_brackets(text);
     let closers = [(b'(', ")"), (b'[', "]"), (b'{', "}"), (b'<', ">")];
     open.last().and_then(|&(offset, bracket)| Some((offset, closers.iter().find(|pair| pair.0 == bracket)?.1)))
 }

@@ -5,6 +5,7 @@
 pub mod ahead;
 pub mod ast;
 mod expected;
+mod grammar;
 mod parse;
 mod recover;
 mod tidy;

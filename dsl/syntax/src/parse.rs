@@ -3,21 +3,12 @@
 use std::iter::Peekable;
 
 use super::ast::*;
-use super::recover::{self, Piece};
+use super::grammar::{MAX_LEVELS, Pair, Rule, too_deep};
+use super::recover::{self, Segment};
 use patternc_schema::diagnostic::{Code, Diagnostic};
 use patternc_schema::source::Span;
 
-#[derive(pest_derive::Parser)]
-#[grammar = "grammar.pest"]
-pub struct Grammar;
-
-pub(super) type Pair<'a> = pest::iterators::Pair<'a, Rule>;
 type Pairs<'a> = Peekable<pest::iterators::Pairs<'a, Rule>>;
-
-/// Every later stage recurses over the tree, so its depth is bounded here.
-pub(super) const MAX_NESTING: usize = 100;
-/// Chains need no brackets, but nest all the same: each operator, `else`, arm and clause is one level.
-const MAX_LEVELS: usize = 2000;
 
 /// From the loosest to the tightest. `:` is the binding in `pattern:$name`.
 const PRECEDENCE: [&[&str]; 12] = [
@@ -41,42 +32,12 @@ pub fn parse(file: u32, text: &str, diagnostics: &mut Vec<Diagnostic>) -> Vec<It
     let mut builder = Builder { file, base: 0, diagnostics, levels: 0, is_too_deep: false };
     let mut items = Vec::new();
     for piece in pieces {
-        if let Piece::Item { base, pair } = piece {
+        if let Segment::Item { base, pair } = piece {
             builder.base = base;
             items.extend(builder.items([pair].into_iter()));
         }
     }
     items
-}
-
-/// The brackets that are open at the end, and the place of the first that opens too deep. Angle brackets count when
-/// they touch a name.
-pub(super) fn open_brackets(text: &str) -> (Vec<(usize, u8)>, Option<usize>) {
-    let (bytes, mut open, mut i) = (text.as_bytes(), Vec::new(), 0);
-    let skip_to = |from: usize, end: &str| text[from..].find(end).map_or(text.len(), |at| from + at + end.len() - 1);
-    while i < bytes.len() {
-        match (bytes[i], bytes.get(i + 1)) {
-            (b'/', Some(b'/')) => i = skip_to(i, "\n"),
-            (b'/', Some(b'*')) => i = skip_to(i, "*/"),
-            (b'[', Some(b'{')) => i = skip_to(i, "}]"),
-            (b'"', _) => {
-                i += 1;
-                while i < bytes.len() && !matches!(bytes[i], b'"' | b'\n') {
-                    i += if bytes[i] == b'\\' { 2 } else { 1 };
-                }
-            }
-            (b'(' | b'[' | b'{', _) => open.push((i, bytes[i])),
-            (b'<', _) if i > 0 && bytes[i - 1].is_ascii_alphanumeric() => open.push((i, b'<')),
-            (b'>', _) => drop(open.pop_if(|last| last.1 == b'<')),
-            (b')' | b']' | b'}', _) => while open.pop().is_some_and(|last| last.1 == b'<') {},
-            _ => {}
-        }
-        if open.len() > MAX_NESTING {
-            return (open, Some(i));
-        }
-        i += 1;
-    }
-    (open, None)
 }
 
 struct Builder<'d> {
@@ -86,11 +47,6 @@ struct Builder<'d> {
     diagnostics: &'d mut Vec<Diagnostic>,
     levels: usize,
     is_too_deep: bool,
-}
-
-pub(super) fn too_deep(span: Span) -> Diagnostic {
-    let message = format!("this has more than {MAX_LEVELS} operators, arms, clauses or branches inside one another");
-    Diagnostic::new(Code::Limit, span, message)
 }
 
 fn children(pair: Pair) -> Pairs {
@@ -209,9 +165,9 @@ impl Builder<'_> {
         parameters.map(parameter).collect()
     }
 
-    fn setting(&mut self, pair: Pair) -> Setting {
+    fn setting(&mut self, pair: Pair) -> FieldSetting {
         let parts = &mut children(pair);
-        Setting { name: self.ident(next(parts)), value: self.expr(next(parts)) }
+        FieldSetting { name: self.ident(next(parts)), value: self.expr(next(parts)) }
     }
 
     fn loop_head(&mut self, pair: Pair) -> LoopHead {

@@ -6,14 +6,14 @@ use pest::Parser as _;
 use pest::error::InputLocation;
 
 use super::expected::{self, starts_definition};
-use super::parse::{Grammar, MAX_NESTING, Pair, Rule, open_brackets, too_deep};
+use super::grammar::{Grammar, MAX_NESTING, Pair, Rule, open_brackets, too_deep};
 use patternc_schema::diagnostic::{Code, Diagnostic};
 use patternc_schema::source::Span;
 
 /// After so many syntax errors, the rest of the file is one broken piece.
 const MAX_ERRORS: usize = 30;
 
-pub(super) enum Piece<'a> {
+pub(super) enum Segment<'a> {
     /// The pair's positions count from `base`.
     Item {
         base: usize,
@@ -23,12 +23,12 @@ pub(super) enum Piece<'a> {
 }
 
 /// After an error, parsing goes on at the next line that begins with a definition.
-pub(super) fn pieces<'a>(file: u32, text: &'a str, diagnostics: &mut Vec<Diagnostic>) -> Vec<Piece<'a>> {
+pub(super) fn pieces<'a>(file: u32, text: &'a str, diagnostics: &mut Vec<Diagnostic>) -> Vec<Segment<'a>> {
     let at = |start: usize, length: usize| Span { file, start: start as u32, end: (start + length) as u32 };
     if let (_, Some(offset)) = open_brackets(text) {
         let message = format!("this is nested more than {MAX_NESTING} deep");
         diagnostics.push(Diagnostic::new(Code::Limit, at(offset, 1), message));
-        return vec![Piece::Broken(0..text.len())];
+        return vec![Segment::Broken(0..text.len())];
     }
     let (mut pieces, mut base) = (Vec::new(), 0);
     for round in 0..MAX_ERRORS {
@@ -39,12 +39,12 @@ pub(super) fn pieces<'a>(file: u32, text: &'a str, diagnostics: &mut Vec<Diagnos
             Err(error) => {
                 let (InputLocation::Pos(offset) | InputLocation::Span((offset, _))) = error.location;
                 diagnostics.push(too_deep(at(base + offset, 0)));
-                return vec![Piece::Broken(0..text.len())];
+                return vec![Segment::Broken(0..text.len())];
             }
         };
         let stop = pairs.pop().map_or(0, |stop| stop.as_span().start());
         if stop == rest.len() {
-            pieces.extend(pairs.into_iter().map(|pair| Piece::Item { base, pair }));
+            pieces.extend(pairs.into_iter().map(|pair| Segment::Item { base, pair }));
             return pieces;
         }
         // What follows a definition, and begins no other, is taken as a part of it.
@@ -52,7 +52,7 @@ pub(super) fn pieces<'a>(file: u32, text: &'a str, diagnostics: &mut Vec<Diagnos
             Some(last) => base + last.as_span().start(),
             None => base + stop,
         };
-        pieces.extend(pairs.into_iter().map(|pair| Piece::Item { base, pair }));
+        pieces.extend(pairs.into_iter().map(|pair| Segment::Item { base, pair }));
         let (mut fault, offset) = expected::explain(file, &text[start..]);
         base = next_definition(text, start + offset.max(1));
         for span in fault.related.iter_mut().map(|related| &mut related.0).chain([&mut fault.span]) {
@@ -64,10 +64,10 @@ pub(super) fn pieces<'a>(file: u32, text: &'a str, diagnostics: &mut Vec<Diagnos
         } else {
             stop_checking(diagnostics);
         }
-        pieces.push(Piece::Broken(start..base));
+        pieces.push(Segment::Broken(start..base));
     }
     stop_checking(diagnostics);
-    pieces.push(Piece::Broken(base..text.len()));
+    pieces.push(Segment::Broken(base..text.len()));
     pieces
 }
 

@@ -7,17 +7,17 @@ use std::ops::Range;
 
 use pest::Parser as _;
 
-use super::parse::Grammar;
+use super::grammar::Grammar;
 /// A rule of `grammar.pest`.
-pub use super::parse::Rule as Kind;
-use super::recover::{self, Piece};
+pub use super::grammar::Rule as Kind;
+use super::recover::{self, Segment};
 use patternc_schema::diagnostic::Diagnostic;
 
 pub struct Tree<'a> {
     pub text: &'a str,
     pub tokens: Vec<Token>,
     /// Each before those inside it. The first is the whole file.
-    nodes: Vec<Node>,
+    nodes: Vec<SyntaxNode>,
     pub errors: Vec<Diagnostic>,
 }
 
@@ -50,7 +50,7 @@ pub struct Token {
 pub struct NodeId(u32);
 
 #[derive(Clone, Debug)]
-pub struct Node {
+pub struct SyntaxNode {
     pub kind: Kind,
     /// Positions among the tokens. Except in the root, the first and the last are not trivia.
     pub tokens: Range<usize>,
@@ -66,9 +66,9 @@ impl Token {
 }
 
 impl std::ops::Index<NodeId> for Tree<'_> {
-    type Output = Node;
+    type Output = SyntaxNode;
 
-    fn index(&self, node: NodeId) -> &Node {
+    fn index(&self, node: NodeId) -> &SyntaxNode {
         &self.nodes[node.0 as usize]
     }
 }
@@ -79,11 +79,11 @@ impl<'a> Tree<'a> {
     /// The errors' places are in file 0.
     pub fn parse(text: &'a str) -> Self {
         let mut tree = Self { text, tokens: lex(text), nodes: Vec::new(), errors: Vec::new() };
-        tree.nodes.push(Node { kind: Kind::file, tokens: 0..tree.tokens.len(), parent: None, after: 0 });
+        tree.nodes.push(SyntaxNode { kind: Kind::file, tokens: 0..tree.tokens.len(), parent: None, after: 0 });
         for piece in recover::pieces(0, text, &mut tree.errors) {
             match piece {
-                Piece::Broken(bytes) => tree.add(Kind::tokens, bytes),
-                Piece::Item { base, pair } => {
+                Segment::Broken(bytes) => tree.add(Kind::tokens, bytes),
+                Segment::Item { base, pair } => {
                     for part in [pair.clone()].into_iter().chain(pair.into_inner().flatten()) {
                         tree.add(part.as_rule(), base + part.as_span().start()..base + part.as_span().end());
                     }
@@ -99,7 +99,7 @@ impl<'a> Tree<'a> {
         let end = self.tokens.partition_point(|token| token.bytes.start < bytes.end).max(start);
         let is_code = |&token: &usize| !self.tokens[token].is_trivia();
         if let Some((first, last)) = (start..end).find(is_code).zip((start..end).rfind(is_code)) {
-            self.nodes.push(Node { kind, tokens: first..last + 1, parent: None, after: 0 });
+            self.nodes.push(SyntaxNode { kind, tokens: first..last + 1, parent: None, after: 0 });
         }
     }
 

@@ -4,7 +4,7 @@
 //! apart or putting one together costs nothing at run time.
 
 use patternc_ir::{FloatFormat, Loc};
-use patternc_schema::{Binary, Count, Meaning};
+use patternc_schema::{Binary, BitCount, Meaning};
 
 use crate::floats::{Function as FloatFunction, Rounding};
 use crate::memory::Place;
@@ -72,7 +72,7 @@ pub enum Instruction {
         b: Reg,
     },
     Count {
-        count: Count,
+        count: BitCount,
         width: u8,
         to: Reg,
         from: Reg,

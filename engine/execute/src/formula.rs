@@ -3,8 +3,8 @@
 //! The meaning is evaluated on a domain of expression trees, in which what is known folds away. So `arith.addi` without
 //! flags is left as one addition. Every instruction passes on the poison of what it reads, and most ops need no more.
 
-use patternc_schema::meaning::{Application, Domain, Value, evaluate};
-use patternc_schema::{Binary, Count, Meaning};
+use patternc_schema::meaning::{Application, Domain, Lane, evaluate};
+use patternc_schema::{Binary, BitCount, Meaning};
 
 use crate::code::MAX_WIDTH;
 use crate::integers;
@@ -15,7 +15,7 @@ pub enum Node {
     Operand(usize),
     IsPoison(usize),
     Binary(Binary, usize, usize),
-    Count(Count, usize),
+    Count(BitCount, usize),
     Resize(usize, bool),
     Select(usize, usize, usize),
     TooWide,
@@ -25,7 +25,7 @@ pub struct Formula {
     /// Each with its width, and after those that it reads.
     pub nodes: Vec<(Node, u32)>,
     /// The nodes for the bits of each result, and for whether it is poison.
-    pub results: Vec<Value<usize>>,
+    pub results: Vec<Lane<usize>>,
     pub undefined: usize,
     /// If so, `poison` only says when the op makes poison of good operands.
     pub passes_poison_on: bool,
@@ -39,7 +39,7 @@ impl Formula {
         let attributes: Vec<usize> = attributes.iter().map(|&word| trees.constant(word as i64, 64)).collect();
         let run = |trees: &mut Trees, poison: &dyn Fn(usize) -> Node| {
             let operand =
-                |(i, &width)| Value { bits: trees.add(Node::Operand(i), width), poison: trees.add(poison(i), 1) };
+                |(i, &width)| Lane { bits: trees.add(Node::Operand(i), width), poison: trees.add(poison(i), 1) };
             let operands: Vec<_> = widths.iter().enumerate().map(operand).collect();
             evaluate(
                 trees,
@@ -148,7 +148,7 @@ impl Domain for Trees {
         self.binary(Binary::Reverse, bits, &group)
     }
 
-    fn count(&mut self, count: Count, &bits: &usize) -> usize {
+    fn count(&mut self, count: BitCount, &bits: &usize) -> usize {
         self.add(Node::Count(count, bits), self.width(&bits))
     }
 

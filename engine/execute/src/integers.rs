@@ -1,6 +1,6 @@
 //! The operations of integer meanings, on widths from 1 to 128.
 
-use patternc_schema::{Binary, Count};
+use patternc_schema::{Binary, BitCount};
 
 #[inline(always)]
 pub fn mask(width: u32) -> u128 {
@@ -53,11 +53,11 @@ fn rare(binary: Binary, width: u32, a: u128, b: u128) -> u128 {
     }
 }
 
-pub fn count(count: Count, width: u32, bits: u128) -> u128 {
+pub fn count(count: BitCount, width: u32, bits: u128) -> u128 {
     let number = match count {
-        Count::Ones => bits.count_ones(),
-        Count::LeadingZeros => bits.leading_zeros() - (128 - width),
-        Count::TrailingZeros => bits.trailing_zeros().min(width),
+        BitCount::Ones => bits.count_ones(),
+        BitCount::LeadingZeros => bits.leading_zeros() - (128 - width),
+        BitCount::TrailingZeros => bits.trailing_zeros().min(width),
     };
     u128::from(number) & mask(width)
 }
@@ -104,7 +104,7 @@ mod tests {
                     let exact = Exact::default().binary(one, &x, &y);
                     assert_eq!(Integer::new(binary(one, width, a, b), exact.width()), exact, "{one:?} {a} {b}");
                 }
-                for one in [Count::Ones, Count::LeadingZeros, Count::TrailingZeros] {
+                for one in [BitCount::Ones, BitCount::LeadingZeros, BitCount::TrailingZeros] {
                     assert_eq!(Integer::new(count(one, width, a), width), Exact::default().count(one, &x));
                 }
                 assert_eq!(Integer::new(binary(Reverse, width, a, 1), width), Exact::default().reverse(&x, 1));

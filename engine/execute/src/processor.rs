@@ -332,7 +332,7 @@ fn worded(message: &str, values: &[Reg], cells: &[Cell]) -> String {
 fn run_formula(formula: &WideFormula, operands: &[Reg], results: &[Reg], cells: &mut [Cell]) -> Trapped {
     let operands = operands.iter().zip(&formula.operand_widths).map(|(&register, &width)| {
         let Cell { bits, state } = cells[register as usize];
-        meaning::Value { bits: Integer::new(bits, width), poison: Integer::new(state != 0, 1) }
+        meaning::Lane { bits: Integer::new(bits, width), poison: Integer::new(state != 0, 1) }
     });
     let application = Application {
         operands: &operands.collect::<Vec<_>>(),

@@ -7,31 +7,31 @@ use rustc_hash::FxHashMap;
 use crate::{List, Str, Term};
 
 #[derive(Default)]
-pub struct Aliases(RwLock<Table>);
+pub struct Aliases(RwLock<AliasTable>);
 
 #[derive(Default)]
-struct Table {
+struct AliasTable {
     /// The names have their sigils.
     positions: FxHashMap<Box<[u8]>, usize>,
-    meanings: Vec<Meaning>,
+    meanings: Vec<AliasTarget>,
     /// For the first so many definitions.
     tokens: Vec<List>,
 }
 
 #[derive(Clone, Copy)]
-pub struct Meaning {
+pub struct AliasTarget {
     pub term: Term,
     pub definition: Str,
 }
 
 impl Aliases {
-    pub fn add(&self, name: &[u8], meaning: Meaning) {
+    pub fn add(&self, name: &[u8], meaning: AliasTarget) {
         let table = &mut *self.0.write().unwrap_or_else(PoisonError::into_inner);
         table.positions.insert(name.into(), table.meanings.len());
         table.meanings.push(meaning);
     }
 
-    pub fn get(&self, name: &[u8]) -> Option<Meaning> {
+    pub fn get(&self, name: &[u8]) -> Option<AliasTarget> {
         let [b'#' | b'!', ..] = name else { return None };
         let table = self.0.read().unwrap_or_else(PoisonError::into_inner);
         Some(table.meanings[*table.positions.get(name)?])
@@ -41,7 +41,7 @@ impl Aliases {
     /// They are done in order, so a long chain of aliases takes no stack, and a ring of them is not followed.
     pub fn tokens(&self, name: &[u8], split: impl Fn(Str, &dyn Fn(&[u8]) -> Option<List>) -> List) -> Option<List> {
         self.get(name)?;
-        let Table { positions, meanings, tokens } = &mut *self.0.write().unwrap_or_else(PoisonError::into_inner);
+        let AliasTable { positions, meanings, tokens } = &mut *self.0.write().unwrap_or_else(PoisonError::into_inner);
         let position = *positions.get(name)?;
         while tokens.len() <= position {
             let earlier = |name: &[u8]| tokens.get(*positions.get(name)?).copied();

@@ -38,7 +38,7 @@ pub struct Changes {
 }
 
 #[derive(Clone, Copy, Default)]
-pub(super) struct Span {
+pub(super) struct PoolRange {
     pub start: u32,
     pub len: u32,
 }
@@ -51,8 +51,8 @@ pub(super) struct OpData {
     pub label: u32,
     pub previous: Op,
     pub next: Op,
-    pub operands: Span,
-    pub results: Span,
+    pub operands: PoolRange,
+    pub results: PoolRange,
     pub slots: u32,
     pub extra: u32,
 }
@@ -62,9 +62,9 @@ pub(super) struct OpData {
 pub(super) struct Extra {
     attributes: Attr,
     properties: Attr,
-    segments: Span,
-    successors: Span,
-    regions: Span,
+    segments: PoolRange,
+    successors: PoolRange,
+    regions: PoolRange,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -84,7 +84,7 @@ pub(super) struct BlockData {
     pub first: Op,
     pub last: Op,
     pub label: u32,
-    pub arguments: Span,
+    pub arguments: PoolRange,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -94,7 +94,7 @@ pub(super) struct RegionData {
     pub last: Block,
 }
 
-impl Span {
+impl PoolRange {
     #[inline]
     pub fn range(self) -> std::ops::Range<usize> {
         self.start as usize..self.start as usize + self.len as usize
@@ -189,7 +189,7 @@ impl Body {
     #[inline(always)]
     pub(super) fn add_op(&mut self, new: &NewOp, place: OpData) -> Op {
         let op = Op(self.ops.len() as u32);
-        let results = Span { start: self.values.len() as u32, len: new.result_types.len() as u32 };
+        let results = PoolRange { start: self.values.len() as u32, len: new.result_types.len() as u32 };
         match *new.result_types {
             [] => {}
             [ty] => self.values.push(ValueData { ty, owner: op.0 }),
@@ -199,7 +199,7 @@ impl Body {
         if new.slots.mask != 0 {
             slots = self.slot_pool.len() as u32;
             self.slot_pool.push(new.slots.mask);
-            Span::append(&mut self.slot_pool, new.slots.words);
+            PoolRange::append(&mut self.slot_pool, new.slots.words);
         }
         let is_plain = new.attributes.is_none()
             && new.properties.is_none()
@@ -211,7 +211,7 @@ impl Body {
         } else {
             self.new_extra(op, [new.attributes, new.properties], new.segments, new.successors, new.regions)
         };
-        let operands = Span::append(&mut self.value_pool, new.operands);
+        let operands = PoolRange::append(&mut self.value_pool, new.operands);
         self.ops.push(OpData { kind: new.kind, loc: new.loc, operands, results, slots, extra, ..place });
         op
     }
@@ -524,9 +524,9 @@ impl Body {
         self.extras.push(Extra {
             attributes,
             properties,
-            segments: Span::append(&mut self.segment_pool, segments),
-            successors: Span::append(&mut self.block_pool, successors),
-            regions: Span::append(&mut self.region_pool, regions),
+            segments: PoolRange::append(&mut self.segment_pool, segments),
+            successors: PoolRange::append(&mut self.block_pool, successors),
+            regions: PoolRange::append(&mut self.region_pool, regions),
         });
         self.extras.len() as u32 - 1
     }

@@ -59,17 +59,17 @@ impl Body {
 
     /// Whether a region is like one of another arena in all but locations. Neither may use a value from outside it.
     pub fn has_same_region(&self, own: Region, other: &Self, region: Region) -> bool {
-        Comparison { bodies: [self, other], values: FxHashMap::default() }.regions(own, region)
+        BodyComparison { bodies: [self, other], values: FxHashMap::default() }.regions(own, region)
     }
 }
 
 /// Regions with branches in them count as different.
-struct Comparison<'a> {
+struct BodyComparison<'a> {
     bodies: [&'a Body; 2],
     values: FxHashMap<Value, Value>,
 }
 
-impl Comparison<'_> {
+impl BodyComparison<'_> {
     fn regions(&mut self, left: Region, right: Region) -> bool {
         let [a, b] = self.bodies;
         a.blocks(left).count() == b.blocks(right).count()

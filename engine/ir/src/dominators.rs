@@ -9,7 +9,7 @@ pub struct Dominators {
     /// By block: one more than its place in the depth-first order.
     places: Vec<u32>,
     /// Kept from region to region for its buffers.
-    search: Search,
+    search: DominatorSearch,
 }
 
 impl Dominators {
@@ -17,7 +17,7 @@ impl Dominators {
         Self {
             subtrees: vec![(0, 0); body.block_count()],
             places: vec![0; body.block_count()],
-            search: Search::default(),
+            search: DominatorSearch::default(),
         }
     }
 
@@ -46,7 +46,7 @@ impl Dominators {
         self.places.resize(body.block_count(), 0);
         body.blocks(region).for_each(|block| (self.subtrees[block.index()], self.places[block.index()]) = ((0, 0), 0));
         self.add_region(body, region);
-        let Search { blocks, nodes, .. } = &self.search;
+        let DominatorSearch { blocks, nodes, .. } = &self.search;
         blocks.iter().zip(nodes).skip(1).map(|(&block, node)| (block, blocks[node.idom]))
     }
 
@@ -56,11 +56,11 @@ impl Dominators {
         let (blocks, nodes) = (&self.search.blocks, &mut self.search.nodes);
         // A block's dominator comes before it in the order, so two plain loops size and then number the subtrees.
         for node in (1..nodes.len()).rev() {
-            let Node { idom, size, .. } = nodes[node];
+            let Vertex { idom, size, .. } = nodes[node];
             nodes[idom].size += size;
         }
         for (node, block) in blocks.iter().enumerate() {
-            let Node { idom, size, .. } = nodes[node];
+            let Vertex { idom, size, .. } = nodes[node];
             let first = nodes[idom].next_free;
             nodes[idom].next_free += size;
             nodes[node].next_free = first + 1;
@@ -69,7 +69,7 @@ impl Dominators {
     }
 
     fn search(&mut self, body: &Body, region: Region) {
-        let Search { blocks, nodes, edges, stack, .. } = &mut self.search;
+        let DominatorSearch { blocks, nodes, edges, stack, .. } = &mut self.search;
         blocks.clear();
         nodes.clear();
         edges.clear();
@@ -81,7 +81,14 @@ impl Dominators {
                 let successors = body.successors(body.last_op(block)).iter();
                 stack.extend(successors.filter(|&&next| body.region_of(next) == region).map(|&next| (next, node)));
                 blocks.push(block);
-                nodes.push(Node { idom: from, ancestor: from, semi: node, least: node, size: 1, ..Node::default() });
+                nodes.push(Vertex {
+                    idom: from,
+                    ancestor: from,
+                    semi: node,
+                    least: node,
+                    size: 1,
+                    ..Vertex::default()
+                });
                 *place = nodes.len() as u32;
             }
             let earlier = std::mem::replace(&mut nodes[*place as usize - 1].last_edge, edges.len());
@@ -92,9 +99,9 @@ impl Dominators {
 
 /// Blocks go by their place in depth-first order.
 #[derive(Default)]
-struct Search {
+struct DominatorSearch {
     blocks: Vec<Block>,
-    nodes: Vec<Node>,
+    nodes: Vec<Vertex>,
     /// Each a source, and the edge before with the same target. Edge zero is none.
     edges: Vec<(usize, usize)>,
     stack: Vec<(Block, usize)>,
@@ -102,7 +109,7 @@ struct Search {
 }
 
 #[derive(Clone, Copy, Default)]
-struct Node {
+struct Vertex {
     last_edge: usize,
     /// At first its parent in the search.
     idom: usize,
@@ -115,7 +122,7 @@ struct Node {
     next_free: u32,
 }
 
-impl Search {
+impl DominatorSearch {
     fn find_immediate_dominators(&mut self) {
         let Self { nodes, edges, path, .. } = self;
         for node in (0..nodes.len()).rev() {
@@ -129,7 +136,7 @@ impl Search {
                     above = nodes[above].ancestor;
                 }
                 while let Some(below) = path.pop() {
-                    let Node { least, ancestor, .. } = nodes[nodes[below].ancestor];
+                    let Vertex { least, ancestor, .. } = nodes[nodes[below].ancestor];
                     (nodes[below].least, nodes[below].ancestor) = (nodes[below].least.min(least), ancestor);
                 }
                 nodes[node].semi = nodes[node].semi.min(nodes[source].least);

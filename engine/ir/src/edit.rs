@@ -1,6 +1,6 @@
 //! Moving ops and blocks about. None of this touches the uses of a value.
 
-use super::body::{Changes, OpData, Span};
+use super::body::{Changes, OpData, PoolRange};
 use super::{Block, Body, NewOp, Op, Region};
 
 impl Body {
@@ -114,7 +114,7 @@ impl Body {
     }
 
     pub fn clear_arguments(&mut self, block: Block) {
-        self.blocks[block.index()].arguments = Span::default();
+        self.blocks[block.index()].arguments = PoolRange::default();
     }
 
     #[inline]

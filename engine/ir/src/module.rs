@@ -3,6 +3,8 @@
 use rustc_hash::FxHashMap;
 
 use super::{Attr, Body, Context, Loc};
+use crate::fault::Fault;
+use crate::symbols::Symbols;
 
 /// One `builtin.module`, cut into arenas that threads can work on without a lock.
 pub struct Module {
@@ -19,7 +21,7 @@ pub struct Module {
     /// The `{-# ... #-}` sections, as written.
     pub metadata: Vec<Box<[u8]>>,
     /// Kept from one step to the next while no symbol changes.
-    pub symbols: Option<crate::symbols::Symbols>,
+    pub symbols: Option<Symbols>,
 }
 
 pub struct Alias {
@@ -29,4 +31,11 @@ pub struct Alias {
     pub definition: Box<[u8]>,
     /// A location that only other locations use, which is printed only with debug information.
     pub is_debug_info: bool,
+}
+
+impl Symbols {
+    /// The tables that the last step left with the module, or else new ones.
+    pub fn take(module: &mut Module) -> Result<Self, Box<Fault>> {
+        module.symbols.take().map_or_else(|| Self::new(&module.context, &module.root, &module.units), Ok)
+    }
 }

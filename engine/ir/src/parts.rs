@@ -1,54 +1,6 @@
 //! What an op is made of, apart from how an arena stores it.
 
-use super::{Attr, Str, Type, Word, ids};
-
-ids! {
-    /// An operation.
-    Op;
-    /// An SSA value.
-    Value;
-    /// A basic block.
-    Block;
-    /// A region.
-    Region;
-}
-
-/// The byte offset in the source at which an op was written. A built op has that of the op it replaces.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Loc(pub u32);
-
-/// A declared op's index in the registry, or an undeclared op's name.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct OpKind(pub u32);
-
-impl OpKind {
-    const UNDECLARED: u32 = 1 << 31;
-    /// The kind of `Op::NONE`.
-    pub const NONE: Self = Self(Self::UNDECLARED);
-    /// Stands in a module's root body for the ops of one unit. Slot 0 holds the unit's index.
-    pub const UNIT: Self = Self(Self::UNDECLARED - 1);
-
-    #[inline]
-    pub fn undeclared(name: Str) -> Self {
-        Self(Self::UNDECLARED | name.0)
-    }
-
-    #[inline]
-    pub fn is_undeclared(self) -> bool {
-        self.0 & Self::UNDECLARED != 0
-    }
-
-    #[inline]
-    pub fn undeclared_name(self) -> Str {
-        if self.is_undeclared() { Str(self.0 & !Self::UNDECLARED) } else { Str::NONE }
-    }
-}
-
-impl Default for OpKind {
-    fn default() -> Self {
-        Self::NONE
-    }
-}
+use super::{Attr, Block, Loc, Op, OpKind, Region, Type, Value, Word};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Definition {

@@ -4,7 +4,7 @@ use patternc_schema::Traits;
 use rustc_hash::FxHashMap;
 
 use crate::fault::Fault;
-use crate::{Attr, Block, Body, Context, Loc, Module, Op, OpKind, Str, TermKind};
+use crate::{Attr, Block, Body, Context, Loc, Op, OpKind, Str, TermKind};
 
 /// A table is named by the block of the root body that holds its symbols. That block outlives a change of its op.
 #[derive(Clone, Default)]
@@ -42,11 +42,6 @@ pub fn unit_index(root: &Body, op: Op) -> Option<usize> {
 }
 
 impl Symbols {
-    /// The tables that the last step left with the module, or else new ones.
-    pub fn take(module: &mut Module) -> Result<Self, Box<Fault>> {
-        module.symbols.take().map_or_else(|| Self::new(&module.context, &module.root, &module.units), Ok)
-    }
-
     pub fn new(context: &Context, root: &Body, units: &[Body]) -> Result<Self, Box<Fault>> {
         let mut symbols = Self { unit_blocks: vec![Block::NONE; units.len()], ..Self::default() };
         symbols.by_name.reserve(units.iter().map(|unit| unit.ops(Body::TOP).count()).sum());

@@ -50,7 +50,7 @@ pub struct Inferred {
 
 /// What an op was converted to. Values are numbered: first that op's operands, and then the results of the steps.
 pub struct Recipe {
-    pub steps: Vec<Step>,
+    pub steps: Vec<RecipeStep>,
     /// The values that replace its results.
     pub results: SmallVec<[u8; 8]>,
     /// How many it took.
@@ -68,7 +68,7 @@ pub enum RecipeEntry {
 }
 
 /// One op to build.
-pub struct Step {
+pub struct RecipeStep {
     pub kind: OpKind,
     pub operands: SmallVec<[u8; 8]>,
     pub segments: Box<[u32]>,

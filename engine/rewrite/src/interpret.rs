@@ -19,11 +19,11 @@ use crate::natives;
 use crate::rewriter::Reach;
 
 pub struct Interpreter {
-    source: Source,
-    functions: Cells<Callee>,
+    source: CodeSource,
+    functions: Cells<CallTarget>,
 }
 
-enum Source {
+enum CodeSource {
     Program(Box<Program>),
     Builtin { image: &'static Image, families: &'static [&'static Family], plans: Cells<Plan>, trees: Cells<Node> },
 }
@@ -32,7 +32,7 @@ enum Source {
 type Plan = Option<(InFamily, Vec<u32>)>;
 
 /// What a call of a function runs.
-enum Callee {
+enum CallTarget {
     Compiled(InFamily),
     /// A function of the built-in library.
     Imported(FunctionId),
@@ -49,7 +49,7 @@ struct Interpreted {
 
 /// A function's call: where its locals begin on the machine's stack, and the interpreter for the calls that it makes.
 #[derive(Clone, Copy)]
-struct Frame<'a> {
+struct CallFrame<'a> {
     base: usize,
     interpreter: &'a Interpreter,
 }
@@ -67,7 +67,7 @@ impl From<Stop> for Exit {
     }
 }
 
-type Closure = Box<dyn Fn(&mut Machine, Frame) -> Result<Word, Exit> + Send + Sync>;
+type Closure = Box<dyn Fn(&mut Machine, CallFrame) -> Result<Word, Exit> + Send + Sync>;
 
 /// Most arguments are locals and numbers, which need no call.
 enum Prepared {
@@ -79,7 +79,7 @@ enum Prepared {
 impl Prepared {
     /// Runs a loop's body, and says whether the loop goes on.
     #[inline]
-    fn turn(&self, machine: &mut Machine, frame: Frame) -> Result<bool, Exit> {
+    fn turn(&self, machine: &mut Machine, frame: CallFrame) -> Result<bool, Exit> {
         match self.run(machine, frame) {
             Ok(_) | Err(Exit::Continue) => Ok(true),
             Err(Exit::Break) => Ok(false),
@@ -88,7 +88,7 @@ impl Prepared {
     }
 
     #[inline]
-    fn run(&self, machine: &mut Machine, frame: Frame) -> Result<Word, Exit> {
+    fn run(&self, machine: &mut Machine, frame: CallFrame) -> Result<Word, Exit> {
         match self {
             Self::Word(word) => Ok(*word),
             Self::Local(local) => Ok(machine.evaluator.stack[frame.base + local]),
@@ -97,49 +97,54 @@ impl Prepared {
     }
 }
 
-fn closure(run: impl Fn(&mut Machine, Frame) -> Result<Word, Exit> + Send + Sync + 'static) -> Prepared {
+fn closure(run: impl Fn(&mut Machine, CallFrame) -> Result<Word, Exit> + Send + Sync + 'static) -> Prepared {
     Prepared::Closure(Box::new(run))
 }
 
 impl Library {
     /// A library that interprets the program.
     pub fn loaded(program: Program) -> Self {
-        Self { schema: program.schema, code: library::Code::Loaded(Arc::new(Interpreter::new(program))) }
+        Self { schema: program.schema, code: library::LibraryCode::Loaded(Arc::new(Interpreter::new(program))) }
     }
 
     /// The built-in library. What none of the families has compiled is interpreted.
     pub fn builtin(image: &'static Image, families: &'static [&'static Family]) -> Self {
-        Self { schema: image.schema, code: library::Code::Loaded(Arc::new(Interpreter::builtin(image, families))) }
+        Self {
+            schema: image.schema,
+            code: library::LibraryCode::Loaded(Arc::new(Interpreter::builtin(image, families))),
+        }
     }
 }
 
 impl Interpret for Interpreter {
     fn as_builtin(&self) -> Option<(&'static Image, &'static [&'static Family])> {
-        if let Source::Builtin { image, families, .. } = self.source { Some((image, families)) } else { None }
+        if let CodeSource::Builtin { image, families, .. } = self.source { Some((image, families)) } else { None }
     }
 
     fn plan(&self, pass: u32) -> &Node {
         match &self.source {
-            Source::Program(program) => &program.plans[pass as usize],
-            Source::Builtin { image, trees, .. } => trees.get_or_init(pass as usize, || image.plans.get(pass as usize)),
+            CodeSource::Program(program) => &program.plans[pass as usize],
+            CodeSource::Builtin { image, trees, .. } => {
+                trees.get_or_init(pass as usize, || image.plans.get(pass as usize))
+            }
         }
     }
 
     #[inline]
     fn call(&self, machine: &mut Machine, id: FunctionId, arguments: &[Word]) -> Outcome {
         match *self.functions.get_or_init(id as usize, || self.callee(id as usize)) {
-            Callee::Compiled(found @ InFamily { family, index }) => {
+            CallTarget::Compiled(found @ InFamily { family, index }) => {
                 machine.libraries[0].families.note(id, found);
                 machine.in_family(family, |machine, family| (family.call)(machine, index, arguments))
             }
-            Callee::Imported(function) => machine.call(LibraryId::BUILTIN, function, arguments),
-            Callee::Interpreted(ref function) => self.interpret(machine, id, function, arguments),
+            CallTarget::Imported(function) => machine.call(LibraryId::BUILTIN, function, arguments),
+            CallTarget::Interpreted(ref function) => self.interpret(machine, id, function, arguments),
         }
     }
 
     #[inline]
     fn select(&self, machine: &mut Machine, pass: u32, root: Op, candidates: &mut Vec<u32>) {
-        if let Source::Builtin { image, families, plans, .. } = &self.source
+        if let CodeSource::Builtin { image, families, plans, .. } = &self.source
             && let &Some((InFamily { family, index }, ref meant)) = plans.get_or_init(pass as usize, || {
                 let plan = image.plan_keys.get(pass as usize);
                 Some((find_plan(families, plan.key)?, plan.candidates))
@@ -155,29 +160,29 @@ impl Interpret for Interpreter {
 
 impl Interpreter {
     pub fn new(program: Program) -> Self {
-        Self { functions: Cells::new(program.functions.len()), source: Source::Program(Box::new(program)) }
+        Self { functions: Cells::new(program.functions.len()), source: CodeSource::Program(Box::new(program)) }
     }
 
     pub fn builtin(image: &'static Image, families: &'static [&'static Family]) -> Self {
         let count = image.plans.len();
-        let source = Source::Builtin { image, families, plans: Cells::new(count), trees: Cells::new(count) };
+        let source = CodeSource::Builtin { image, families, plans: Cells::new(count), trees: Cells::new(count) };
         Self { functions: Cells::new(image.functions.len()), source }
     }
 
     #[cold]
-    fn callee(&self, id: usize) -> Callee {
+    fn callee(&self, id: usize) -> CallTarget {
         let interpreted = |function: &Function| {
             let Function { memo, steps, .. } = *function;
             let (name, locals, body) = (function.name.clone(), function.locals.len(), self.compile(&function.body));
-            Callee::Interpreted(Box::new(Interpreted { name, locals, memo, steps, body }))
+            CallTarget::Interpreted(Box::new(Interpreted { name, locals, memo, steps, body }))
         };
         match &self.source {
-            Source::Program(program) => match &program.functions[id] {
-                Function { import: Some(import), .. } => Callee::Imported(import.function),
+            CodeSource::Program(program) => match &program.functions[id] {
+                Function { import: Some(import), .. } => CallTarget::Imported(import.function),
                 function => interpreted(function),
             },
-            Source::Builtin { image, families, .. } => find_function(families, &image.function_keys.get(id))
-                .map_or_else(|| interpreted(&image.functions.get(id)), Callee::Compiled),
+            CodeSource::Builtin { image, families, .. } => find_function(families, &image.function_keys.get(id))
+                .map_or_else(|| interpreted(&image.functions.get(id)), CallTarget::Compiled),
         }
     }
 
@@ -203,7 +208,7 @@ impl Interpreter {
         let (body, base) = (&function.body, machine.evaluator.stack.len());
         machine.evaluator.stack.extend(arguments.iter().copied());
         machine.evaluator.stack.resize(base + function.locals, 0);
-        let result = body.run(machine, Frame { base, interpreter: self });
+        let result = body.run(machine, CallFrame { base, interpreter: self });
         machine.evaluator.stack.truncate(base);
         match result {
             Ok(word) | Err(Exit::Return(word)) => Ok(word),
@@ -286,8 +291,8 @@ impl Interpreter {
             }
             Expr::Call(id, ref arguments, span) => {
                 let site = match &self.source {
-                    Source::Program(program) => program.call_sites.get(&(span, id)).cloned(),
-                    Source::Builtin { .. } => None,
+                    CodeSource::Program(program) => program.call_sites.get(&(span, id)).cloned(),
+                    CodeSource::Builtin { .. } => None,
                 };
                 with_words(self.compile_all(arguments), move |machine, frame, arguments| {
                     let result = frame.interpreter.call(machine, id, arguments);
@@ -317,7 +322,7 @@ impl Interpreter {
 
 fn with_words(
     arguments: Vec<Prepared>,
-    then: impl Fn(&mut Machine, Frame, &[Word]) -> Outcome + Send + Sync + 'static,
+    then: impl Fn(&mut Machine, CallFrame, &[Word]) -> Outcome + Send + Sync + 'static,
 ) -> Prepared {
     closure(move |machine, frame| {
         let mut words: SmallVec<[Word; 8]> = SmallVec::new();

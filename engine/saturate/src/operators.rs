@@ -5,8 +5,8 @@ use std::ops::Index;
 use patternc_ir::cache::Switch;
 use patternc_ir::{Attr, Body, Context, NewOp, Op, OpKind, Slots, Type, Value, Word};
 use patternc_rewrite::machine::{INDEX_WIDTHS, Machine, number_in, width_on};
-use patternc_schema::meaning::{Behaviour, Integer, Outline};
-use patternc_schema::{Arity, OpDef, Step, Traits};
+use patternc_schema::meaning::{Behaviour, Integer, KnownOp};
+use patternc_schema::{Arity, MeaningStep, OpDef, Traits};
 use patternc_text::{bit_width, dense_splat, shape_and_element};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -69,7 +69,8 @@ impl Form {
 
     /// Whether an op of this form only computes a value, and the same one each time.
     fn is_function(&self, def: &OpDef) -> bool {
-        let picks = def.meaning.is_some_and(|meaning| meaning.steps.iter().any(|step| matches!(step, Step::Any(_))));
+        let picks =
+            def.meaning.is_some_and(|meaning| meaning.steps.iter().any(|step| matches!(step, MeaningStep::Any(_))));
         def.traits.has(Traits::PURE)
             && (def.traits.has(Traits::CONSTANT) || self.operands[0].is_some())
             && def.operands.iter().all(|group| group.arity == Arity::One)
@@ -100,7 +101,7 @@ impl Form {
     }
 
     /// Calls `ask` for each width of `index`. `None` if the op has no meaning that holds lane by lane.
-    fn outlines<T: Copy>(&self, context: &Context, constants: &[Attr], ask: impl Fn(Outline) -> T) -> Option<[T; 2]> {
+    fn outlines<T: Copy>(&self, context: &Context, constants: &[Attr], ask: impl Fn(KnownOp) -> T) -> Option<[T; 2]> {
         let meaning = &context.op_def(self.kind)?.meaning.filter(|meaning| meaning.results.len() == 1)?;
         let (types, shape) = (self.operands.iter().filter_map(|ty| ty.some()), |ty| shape_and_element(context, ty));
         let lanes = shape(self.result).map(|(lanes, _)| lanes);
@@ -122,7 +123,7 @@ impl Form {
                 let number = number_in(context, dense_splat(context, constant).unwrap_or(constant));
                 (width(ty), number.map(|number| Integer::new(number, width(ty))))
             });
-            ask(Outline { meaning, operands: &operands.collect::<Vec<_>>(), result_width: width(self.result) })
+            ask(KnownOp { meaning, operands: &operands.collect::<Vec<_>>(), result_width: width(self.result) })
         };
         let wide = on(INDEX_WIDTHS[0]);
         Some([wide, if has_index { on(INDEX_WIDTHS[1]) } else { wide }])
@@ -151,13 +152,13 @@ impl Form {
         let steps = def.meaning?.steps;
         let is_flag = |slot: usize| {
             def.attributes[slot].optional
-                && steps.iter().any(|step| matches!(*step, Step::Flag(at, _) if usize::from(at) == slot))
+                && steps.iter().any(|step| matches!(*step, MeaningStep::Flag(at, _) if usize::from(at) == slot))
         };
         let kept = (0..def.attributes.len()).filter(|&slot| !is_flag(slot));
         let kept = kept.filter_map(|slot| Some((1u64 << slot, self.slots().get(slot)?)));
         let (mask, words) = (kept.clone().map(|slot| slot.0).sum(), kept.map(|slot| slot.1).collect());
         let plain = Some(Self { mask, words, ..self.clone() }).filter(|plain| plain.mask != self.mask)?;
-        let is_same = |outline: Outline| outline.has_same_value(&self.attributes(def), &plain.attributes(def));
+        let is_same = |outline: KnownOp| outline.has_same_value(&self.attributes(def), &plain.attributes(def));
         (self.outlines(context, &[Attr::NONE; MAX_OPERANDS], is_same)? == [true, true]).then_some(plain)
     }
 }

@@ -6,10 +6,10 @@
 use num_bigint::{BigInt, BigUint};
 use patternc_ir::{Attr, Context, FloatValue, Str, Term, TermKind, Type, Word};
 
-use crate::elements::{Scalar, bit_width, element_count, shape_and_element};
+use crate::elements::{ElementLiteral, bit_width, element_count, shape_and_element};
 use crate::floats::{write_float, write_float_attr};
 use crate::lexer::{Lexer, hex_byte};
-use crate::numbers::Integer;
+use crate::numbers::FittedInteger;
 use crate::spell::{write_integer, write_untyped};
 
 /// A constant with more elements written out than this keeps its text. It is also where MLIR turns to hexadecimal.
@@ -244,19 +244,19 @@ impl<'a> Dense<'a> {
         Some(())
     }
 
-    fn word_of(&self, scalar: Scalar) -> Option<Word> {
+    fn word_of(&self, scalar: ElementLiteral) -> Option<Word> {
         let (context, ty) = (self.context, self.scalar);
         Some(match scalar {
-            Scalar::Number(number) if self.width? > 64 => number.attribute(context, ty).ok()?.word(),
-            Scalar::Number(number) if context.kind(ty) == TermKind::FLOAT => {
+            ElementLiteral::Number(number) if self.width? > 64 => number.attribute(context, ty).ok()?.word(),
+            ElementLiteral::Number(number) if context.kind(ty) == TermKind::FLOAT => {
                 number.float(context, ty).ok()?.bits as Word
             }
-            Scalar::Number(number) => match number.integer(context, ty).ok()? {
-                Integer::Small(value) => context.wrapped(ty, value) as Word,
-                Integer::Wide(value) => value.iter_u64_digits().next()?,
+            ElementLiteral::Number(number) => match number.integer(context, ty).ok()? {
+                FittedInteger::Small(value) => context.wrapped(ty, value) as Word,
+                FittedInteger::Wide(value) => value.iter_u64_digits().next()?,
             },
-            Scalar::Bool(_, value) => context.wrapped(ty, value.into()) as Word,
-            Scalar::String(_) => return None,
+            ElementLiteral::Bool(_, value) => context.wrapped(ty, value.into()) as Word,
+            ElementLiteral::String(_) => return None,
         })
     }
 

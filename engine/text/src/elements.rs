@@ -9,7 +9,7 @@ use super::numbers::Number;
 
 /// One element of a literal, or one half of a complex one.
 #[derive(Clone, Copy)]
-pub enum Scalar<'a> {
+pub enum ElementLiteral<'a> {
     Number(Number<'a>),
     Bool(Loc, bool),
     String(Loc),
@@ -17,19 +17,19 @@ pub enum Scalar<'a> {
 
 impl<'a> Lexer<'a> {
     #[inline]
-    pub fn scalar(&mut self) -> Result<Scalar<'a>> {
+    pub fn scalar(&mut self) -> Result<ElementLiteral<'a>> {
         let at = self.loc();
         match self.peek() {
-            b'"' => self.string().map(|_| Scalar::String(at)),
-            _ if self.at_number() => self.number().map(Scalar::Number),
-            _ if self.eat_keyword(b"true") => Ok(Scalar::Bool(at, true)),
-            _ if self.eat_keyword(b"false") => Ok(Scalar::Bool(at, false)),
+            b'"' => self.string().map(|_| ElementLiteral::String(at)),
+            _ if self.at_number() => self.number().map(ElementLiteral::Number),
+            _ if self.eat_keyword(b"true") => Ok(ElementLiteral::Bool(at, true)),
+            _ if self.eat_keyword(b"false") => Ok(ElementLiteral::Bool(at, false)),
             _ => Err(self.expected("a number, a string, `true` or `false`")),
         }
     }
 }
 
-impl Scalar<'_> {
+impl ElementLiteral<'_> {
     /// Checks that it is a value of the type. Types that are not numbers take strings.
     #[inline]
     pub fn check(self, context: &Context, ty: Type) -> Result<()> {

@@ -16,20 +16,20 @@ pub const MAX_DIGITS: usize = 100_000;
 pub struct Number<'a> {
     pub at: Loc,
     pub is_negative: bool,
-    pub form: Form,
+    pub form: NumberForm,
     /// Without the sign and `0x`.
     pub digits: &'a [u8],
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Form {
+pub enum NumberForm {
     Decimal,
     Hexadecimal,
     Float,
 }
 
 /// An integer that fits its type.
-pub enum Integer {
+pub enum FittedInteger {
     /// Sign-extended, if the type is wider.
     Small(i64),
     Wide(BigInt),
@@ -48,13 +48,13 @@ impl<'a> Lexer<'a> {
             return Err(self.expected("a number"));
         }
         let (source, mut start) = (self.source, self.position());
-        let (mut form, mut end) = (Form::Decimal, span(source, start, DIGIT));
+        let (mut form, mut end) = (NumberForm::Decimal, span(source, start, DIGIT));
         match source[end..] {
             [b'x', digit, ..] if source[start..end] == *b"0" && is(digit, HEX_DIGIT) => {
-                (form, start, end) = (Form::Hexadecimal, end + 1, span(source, end + 1, HEX_DIGIT));
+                (form, start, end) = (NumberForm::Hexadecimal, end + 1, span(source, end + 1, HEX_DIGIT));
             }
             [b'.', ..] => {
-                (form, end) = (Form::Float, span(source, end + 1, DIGIT));
+                (form, end) = (NumberForm::Float, span(source, end + 1, DIGIT));
                 if let [b'e' | b'E', b'0'..=b'9', ..] | [b'e' | b'E', b'+' | b'-', b'0'..=b'9', ..] = source[end..] {
                     end = span(source, end + 2, DIGIT);
                 }
@@ -72,7 +72,7 @@ impl<'a> Lexer<'a> {
             return Err(self.expected("an integer"));
         }
         let number = self.number()?;
-        if number.form == Form::Float {
+        if number.form == NumberForm::Float {
             return Err(Fault::new(number.at, format!("expected an integer, found `{}`", number.show())));
         }
         number.small().ok_or_else(|| Fault::new(number.at, format!("`{}` does not fit in 64 bits", number.show())))
@@ -87,21 +87,21 @@ impl Number<'_> {
             return Ok(context.float_attr(self.float(context, ty)?));
         }
         Ok(match self.integer(context, ty)? {
-            Integer::Small(value) => context.integer_attr(ty, value),
-            Integer::Wide(value) => context.wide_integer_attr(ty, value),
+            FittedInteger::Small(value) => context.integer_attr(ty, value),
+            FittedInteger::Wide(value) => context.wide_integer_attr(ty, value),
         })
     }
 
     /// Checks the range. A signless type takes the numbers of both the signed and the unsigned one.
     #[inline]
-    pub fn integer(self, context: &Context, ty: Type) -> Result<Integer> {
+    pub fn integer(self, context: &Context, ty: Type) -> Result<FittedInteger> {
         let (width, signedness) = match context.parameters(ty, TermKind::INTEGER) {
             Some([width, 0]) => (width, &b""[..]),
             Some([width, signedness]) => (width, context.text(Str::from_word(signedness))),
             None if context.kind(ty) == TermKind::INDEX => (64, &b"signed"[..]),
             None => return Err(self.refusal(context, ty, "is not a value of")),
         };
-        if self.form == Form::Float {
+        if self.form == NumberForm::Float {
             return Err(self.refusal(context, ty, "is not a value of"));
         }
         // `bits` is for the magnitude, less one if it is negative: the bits that are not copies of the sign.
@@ -114,7 +114,7 @@ impl Number<'_> {
             Some(0) if self.is_negative => None,
             Some(value) => {
                 let bits = 64 - (if value < 0 { !value } else { value }).leading_zeros();
-                fits(bits.into(), value < 0).then_some(Integer::Small(value))
+                fits(bits.into(), value < 0).then_some(FittedInteger::Small(value))
             }
             None if self.digits.len() > MAX_DIGITS => {
                 return Err(self.refusal(context, ty, &format!("has more than {MAX_DIGITS} digits, the limit for")));
@@ -122,7 +122,7 @@ impl Number<'_> {
             None => self.magnitude(width).and_then(|magnitude| {
                 let bits = if self.is_negative { (&magnitude - 1u8).bits() } else { magnitude.bits() };
                 let value = if self.is_negative { -BigInt::from(magnitude) } else { magnitude.into() };
-                fits(bits, self.is_negative).then_some(Integer::Wide(value))
+                fits(bits, self.is_negative).then_some(FittedInteger::Wide(value))
             }),
         };
         integer.ok_or_else(|| self.refusal(context, ty, "is out of range for"))
@@ -138,19 +138,19 @@ impl Number<'_> {
     pub fn check_float(self, context: &Context, ty: Type) -> Result<()> {
         let [_, width] = context.parameters(ty, TermKind::FLOAT).unwrap_or_default();
         match self.form {
-            Form::Float
+            NumberForm::Float
                 if self.is_negative && width == 8 && context.float_format(ty).is_some_and(FloatFormat::is_scale) =>
             {
                 Err(self.refusal(context, ty, "is not a value of"))
             }
-            Form::Float => Ok(()),
-            Form::Decimal => {
+            NumberForm::Float => Ok(()),
+            NumberForm::Decimal => {
                 Err(self.refusal(context, ty, "is not a value of").help(format!("write `{}.0`", self.show())))
             }
-            Form::Hexadecimal if self.is_negative => {
+            NumberForm::Hexadecimal if self.is_negative => {
                 Err(Fault::new(self.at, "the bits of a float include its sign, so they take no `-`"))
             }
-            Form::Hexadecimal => match self.magnitude(width) {
+            NumberForm::Hexadecimal => match self.magnitude(width) {
                 Some(bits) if bits.bits() <= width => Ok(()),
                 _ => Err(self.refusal(context, ty, "has too many bits for")),
             },
@@ -161,7 +161,7 @@ impl Number<'_> {
         if self.is_negative {
             out.push(b'-');
         }
-        if self.form == Form::Hexadecimal {
+        if self.form == NumberForm::Hexadecimal {
             out.extend_from_slice(b"0x");
         }
         out.extend_from_slice(self.digits);
@@ -169,7 +169,7 @@ impl Number<'_> {
 
     #[inline]
     fn radix(self) -> u32 {
-        if self.form == Form::Hexadecimal { 16 } else { 10 }
+        if self.form == NumberForm::Hexadecimal { 16 } else { 10 }
     }
 
     #[inline]

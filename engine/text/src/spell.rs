@@ -69,7 +69,7 @@ pub fn write_literal(context: &Context, attr: Attr, out: &mut Vec<u8>) {
             let mut speller = Speller { context, out };
             let mut equalities = speller.items(equalities).iter();
             speller.bracketed(" : (", speller.items(constraints), ")", |this, constraint| {
-                this.affine(constraint, Binding::Sum);
+                this.affine(constraint, Precedence::Sum);
                 this.put(if equalities.next() == Some(&0) { " >= 0" } else { " == 0" });
             });
         }
@@ -146,7 +146,7 @@ impl<'a> Speller<'a, '_> {
                 TermKind::AFFINE_DIM
                 | TermKind::AFFINE_SYMBOL
                 | TermKind::AFFINE_CONSTANT
-                | TermKind::AFFINE_BINARY => self.affine(term.word(), Binding::Sum),
+                | TermKind::AFFINE_BINARY => self.affine(term.word(), Precedence::Sum),
                 _ => custom::spell_term(self.context, term, self.out),
             }
         }
@@ -264,7 +264,7 @@ impl<'a> Speller<'a, '_> {
             (TermKind::AFFINE_MAP, &[dims, symbols, results]) => {
                 self.put("affine_map<");
                 write_affine_names(dims, symbols, self.out);
-                self.bracketed(" -> (", self.items(results), ")>", |this, result| this.affine(result, Binding::Sum));
+                self.bracketed(" -> (", self.items(results), ")>", |this, result| this.affine(result, Precedence::Sum));
             }
             (TermKind::INTEGER_SET, _) => self.literal("affine_set<", attr, ">"),
             (TermKind::LOCATION, _) => self.literal("loc(", attr, ")"),
@@ -377,24 +377,24 @@ impl<'a> Speller<'a, '_> {
     }
 
     /// Puts parentheses round an expression that binds less tightly than its place needs.
-    fn affine(&mut self, expression: Word, needed: Binding) {
+    fn affine(&mut self, expression: Word, needed: Precedence) {
         let id = Attr::from_word(expression);
         match (self.context.kind(id), self.context.words(id)) {
             (TermKind::AFFINE_DIM, &[position]) => _ = write!(self.out, "d{position}"),
             (TermKind::AFFINE_SYMBOL, &[position]) => _ = write!(self.out, "s{position}"),
             (TermKind::AFFINE_CONSTANT, &[value]) => write_integer(value as i64, self.out),
             (TermKind::AFFINE_BINARY, &[operator, lhs, rhs]) => {
-                let binding = if self.bytes(operator) == b"+" { Binding::Sum } else { Binding::Product };
+                let binding = if self.bytes(operator) == b"+" { Precedence::Sum } else { Precedence::Product };
                 self.put(if binding < needed { "(" } else { "" });
-                if binding == Binding::Sum {
+                if binding == Precedence::Sum {
                     self.affine_sum(lhs, rhs);
                 } else if self.negative_multiple(expression) == Some((lhs, 1)) {
                     self.put("-");
-                    self.affine(lhs, Binding::Atom);
+                    self.affine(lhs, Precedence::Atom);
                 } else {
-                    self.affine(lhs, Binding::Atom);
+                    self.affine(lhs, Precedence::Atom);
                     self.bracketed(" ", &[operator], " ", Self::text);
-                    self.affine(rhs, Binding::Atom);
+                    self.affine(rhs, Precedence::Atom);
                 }
                 self.put(if binding < needed { ")" } else { "" });
             }
@@ -403,19 +403,19 @@ impl<'a> Speller<'a, '_> {
     }
 
     fn affine_sum(&mut self, lhs: Word, rhs: Word) {
-        self.affine(lhs, Binding::Sum);
+        self.affine(lhs, Precedence::Sum);
         match (self.negative_constant(rhs), self.negative_multiple(rhs)) {
             (Some(magnitude), _) => _ = write!(self.out, " - {magnitude}"),
             (_, Some((factor, magnitude))) => {
                 self.put(" - ");
-                self.affine(factor, if magnitude == 1 { Binding::Product } else { Binding::Atom });
+                self.affine(factor, if magnitude == 1 { Precedence::Product } else { Precedence::Atom });
                 if magnitude != 1 {
                     _ = write!(self.out, " * {magnitude}");
                 }
             }
             _ => {
                 self.put(" + ");
-                self.affine(rhs, Binding::Product);
+                self.affine(rhs, Precedence::Product);
             }
         }
     }
@@ -469,7 +469,7 @@ impl<'a> Speller<'a, '_> {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Binding {
+enum Precedence {
     Sum,
     Product,
     Atom,

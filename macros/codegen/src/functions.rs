@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 
 use patternc_schema::FunctionId;
 use patternc_schema::natives::Native;
-use patternc_schema::program::{Expr, Function, Import, Local, Memo, Plain, Program, Role};
+use patternc_schema::program::{Expr, ExternType, Function, Import, Local, Memo, Program, Role};
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 
@@ -268,13 +268,13 @@ fn role(role: Role) -> TokenStream {
     format!("Role::{role:?}").parse().expect("a role is shown as it is written")
 }
 
-fn rust_type(ty: &Plain) -> TokenStream {
+fn rust_type(ty: &ExternType) -> TokenStream {
     match ty {
-        Plain::Void => quote!(()),
-        Plain::Int => quote!(i64),
-        Plain::Bool => quote!(bool),
-        Plain::String => quote!(::std::string::String),
-        Plain::List(item) => {
+        ExternType::Void => quote!(()),
+        ExternType::Int => quote!(i64),
+        ExternType::Bool => quote!(bool),
+        ExternType::String => quote!(::std::string::String),
+        ExternType::List(item) => {
             let item = rust_type(item);
             quote!(::std::vec::Vec<#item>)
         }

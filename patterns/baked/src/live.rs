@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::sync::LazyLock;
 use std::{env, fs, process};
 
-use patternc_check::interface::{Baked, bake};
+use patternc_check::{Baked, bake};
 pub use patternc_patterns::files as texts;
 
 pub fn image() -> &'static [u8] {

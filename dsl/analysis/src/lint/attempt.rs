@@ -1,9 +1,9 @@
 //! Trying a rule on an op, and making up an op that a rule matches.
 
-use super::machine::{Flow, Machine, Mode, Stop};
+use super::machine::{Flow, Interruption, Mode, SymbolicMachine};
 use super::symbols::Operation::Call;
-use super::symbols::{Id, Node};
-use super::{Order, Rule};
+use super::symbols::{Symbol, SymbolId};
+use super::{OperandOrder, Rule};
 use patternc_schema::Arity;
 use patternc_schema::natives::Native;
 use patternc_schema::plan::{Question, Test};
@@ -20,12 +20,12 @@ pub enum Extent {
 pub struct Applied {
     /// Indices into `Symbols::built`.
     pub built: std::ops::Range<usize>,
-    pub replacement: Option<Id>,
+    pub replacement: Option<SymbolId>,
 }
 
-impl Machine<'_> {
+impl SymbolicMachine<'_> {
     /// Takes the op to have the structure that these tests ask for.
-    pub fn impose(&mut self, op: Id, tests: &[Test]) -> Flow<()> {
+    pub fn impose(&mut self, op: SymbolId, tests: &[Test]) -> Flow<()> {
         tests.iter().try_for_each(|test| {
             let passes = self.in_mode(Mode::Merging, |machine| machine.ask(op, test))?;
             self.assume(passes, true)
@@ -33,7 +33,7 @@ impl Machine<'_> {
     }
 
     /// Runs a rule on an op that has passed its structural tests.
-    pub fn run_rule(&mut self, op: Id, rule: &Rule, order: &Order, extent: Extent) -> Flow<Applied> {
+    pub fn run_rule(&mut self, op: SymbolId, rule: &Rule, order: &OperandOrder, extent: Extent) -> Flow<Applied> {
         let body = &self.setting.program.functions[order.function as usize].body;
         let steps = match (extent, body) {
             (Extent::Whole, _) => std::slice::from_ref(body),
@@ -47,7 +47,7 @@ impl Machine<'_> {
     }
 
     /// Tries a rule as a driver would, in each of its orders.
-    pub fn attempt(&mut self, op: Id, rule: &Rule, extent: Extent) -> Flow<Option<Applied>> {
+    pub fn attempt(&mut self, op: SymbolId, rule: &Rule, extent: Extent) -> Flow<Option<Applied>> {
         'orders: for order in &rule.orders {
             for test in &order.tests {
                 let passes = self.ask(op, test)?;
@@ -56,7 +56,7 @@ impl Machine<'_> {
                 }
             }
             match self.run_rule(op, rule, order, extent) {
-                Err(Stop::Fail(_)) => {}
+                Err(Interruption::Fail(_)) => {}
                 end => return end.map(Some),
             }
         }
@@ -64,7 +64,7 @@ impl Machine<'_> {
     }
 
     /// The first of these rules that applies, and its position among them.
-    pub fn attempt_all(&mut self, op: Id, rules: &[Rule]) -> Flow<Option<(usize, Applied)>> {
+    pub fn attempt_all(&mut self, op: SymbolId, rules: &[Rule]) -> Flow<Option<(usize, Applied)>> {
         let kind = self.symbols.kind_of(op);
         for (position, rule) in rules.iter().enumerate().filter(|entry| Some(entry.1.root) == kind) {
             if let Some(applied) = self.attempt(op, rule, Extent::Whole)? {
@@ -76,14 +76,14 @@ impl Machine<'_> {
 
     /// The known ops that lead to an op of the input, and then that op. No such input can exist if one of them would
     /// use its own result, or a value that a rule built.
-    pub fn input_ops(&mut self, op: Id) -> Flow<Vec<Id>> {
+    pub fn input_ops(&mut self, op: SymbolId) -> Flow<Vec<SymbolId>> {
         let mut found = Vec::new();
         self.visit_input(op, &mut Vec::new(), &mut found).map(|()| found)
     }
 
-    fn visit_input(&mut self, op: Id, open: &mut Vec<Id>, found: &mut Vec<Id>) -> Flow<()> {
-        if open.contains(&op) || matches!(self.symbols.node(op), Node::Built(_)) {
-            return Err(Stop::Impossible);
+    fn visit_input(&mut self, op: SymbolId, open: &mut Vec<SymbolId>, found: &mut Vec<SymbolId>) -> Flow<()> {
+        if open.contains(&op) || matches!(self.symbols.node(op), Symbol::Built(_)) {
+            return Err(Interruption::Impossible);
         }
         let Some(kind) = self.symbols.kind_of(op).filter(|_| !found.contains(&op)) else { return Ok(()) };
         open.push(op);
@@ -97,7 +97,7 @@ impl Machine<'_> {
         Ok(())
     }
 
-    fn ask(&mut self, op: Id, test: &Test) -> Flow {
+    fn ask(&mut self, op: SymbolId, test: &Test) -> Flow {
         let answer = self.symbols.word(test.answer);
         match &test.question {
             Question::Op(path) => {
@@ -115,7 +115,7 @@ impl Machine<'_> {
         }
     }
 
-    fn op_at(&mut self, root: Id, path: &[u8]) -> Id {
+    fn op_at(&mut self, root: SymbolId, path: &[u8]) -> SymbolId {
         if path.is_empty() {
             return root;
         }
@@ -123,7 +123,7 @@ impl Machine<'_> {
         self.symbols.apply(Call(Native::SoleDefiner), &[value])
     }
 
-    fn value_at(&mut self, root: Id, path: &[u8]) -> Id {
+    fn value_at(&mut self, root: SymbolId, path: &[u8]) -> SymbolId {
         let Some((&group, above)) = path.split_last() else { return root };
         let op = self.op_at(root, above);
         self.symbols.part(Call(Native::Operand), op, group.into())

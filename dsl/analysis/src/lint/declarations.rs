@@ -1,8 +1,8 @@
 //! Applies ops' declarations: an op that is matched is known to keep to its own, and one that is built must.
 
-use super::machine::{Flow, Machine, Mode, Stop};
+use super::machine::{Flow, Interruption, Mode, SymbolicMachine};
 use super::symbols::Operation::{self, Call};
-use super::symbols::{Built, FALSE, Id, Node, UNSET};
+use super::symbols::{Built, FALSE, Symbol, SymbolId, UNSET};
 use patternc_schema::diagnostic::{Code, Diagnostic, counted};
 use patternc_schema::natives::Native;
 use patternc_schema::program::Role;
@@ -12,16 +12,16 @@ use patternc_schema::{Arity, AttributeKind, Derivation, Formula, OpDef, Part, Tr
 const CONVERT_HELP: &str = "cast one of the values, or use an op that takes these types";
 
 /// An op that is being built.
-struct Draft {
-    op: Id,
+struct BuiltOp {
+    op: SymbolId,
     index: usize,
     def: &'static OpDef,
     /// The type of each operand group, as the op will see it.
-    operand_types: Vec<Id>,
+    operand_types: Vec<SymbolId>,
     span: Span,
 }
 
-impl Machine<'_> {
+impl SymbolicMachine<'_> {
     /// Runs a part of a declaration, where a condition is no guess about what a rule will do.
     pub fn declaring<T>(&mut self, source: Option<u32>, body: impl FnOnce(&mut Self) -> T) -> T {
         let outer =
@@ -36,29 +36,29 @@ impl Machine<'_> {
             // One declaration may look at other ops, whose own are of no interest.
             if let Some(kind) = self.symbols.kind_of(op).filter(|_| self.symbols.source.is_none()) {
                 self.declaring(Some(kind), |machine| machine.declare(op, kind)).map_err(|stop| match stop {
-                    Stop::Exhausted => stop,
-                    _ => Stop::Impossible,
+                    Interruption::Exhausted => stop,
+                    _ => Interruption::Impossible,
                 })?;
             }
         }
         Ok(())
     }
 
-    pub fn build(&mut self, kind: u32, parts: &[(Role, Id)], span: Span) -> Flow {
+    pub fn build(&mut self, kind: u32, parts: &[(Role, SymbolId)], span: Span) -> Flow {
         let (def, index) = (self.symbols.schema.ops.at(kind as usize), self.symbols.built.len());
         parts.iter().filter(|part| part.0 == Role::Region).for_each(|part| self.move_region(part.1, Some(span)));
         let (built, expected) = self.gather_parts(kind, parts);
         self.symbols.built.push(built);
-        let op = self.symbols.add(Node::Built(index));
-        let mut draft = Draft { op, index, def, operand_types: Vec::new(), span };
+        let op = self.symbols.add(Symbol::Built(index));
+        let mut draft = BuiltOp { op, index, def, operand_types: Vec::new(), span };
         let dictionary = parts.iter().find(|part| part.0 == Role::Attributes).map(|part| part.1);
         match self.declaring(Some(kind), |machine| machine.complete(&mut draft, dictionary, expected)) {
-            Err(Stop::Fail(_)) if self.goes_on => Ok(self.symbols.unknown()),
+            Err(Interruption::Fail(_)) if self.goes_on => Ok(self.symbols.unknown()),
             end => end.map(|()| op),
         }
     }
 
-    pub fn replace_root(&mut self, values: Id) -> Flow {
+    pub fn replace_root(&mut self, values: SymbolId) -> Flow {
         self.replacement = Some(values);
         let results = self.values(self.root, true);
         let (Some(old), Some(new), Some(kind)) =
@@ -99,7 +99,7 @@ impl Machine<'_> {
     }
 
     /// Notes a step that cannot succeed, at the innermost place that is not in a built-in file.
-    pub fn fault(&mut self, code: Code, span: Option<Span>, message: String, help: &str) -> Stop {
+    pub fn fault(&mut self, code: Code, span: Option<Span>, message: String, help: &str) -> Interruption {
         let stop = self.fail(&message);
         if span.is_some() || self.symbols.source.is_none() {
             let span = span.or_else(|| self.place_of(code));
@@ -129,7 +129,7 @@ impl Machine<'_> {
         }
     }
 
-    fn declare(&mut self, op: Id, kind: u32) -> Flow<()> {
+    fn declare(&mut self, op: SymbolId, kind: u32) -> Flow<()> {
         let def = self.symbols.schema.ops.at(kind as usize);
         let operands = (0..).map(Part::OperandType).zip(def.operands);
         let singles =
@@ -145,7 +145,8 @@ impl Machine<'_> {
                     self.symbols.equal(ty, other)
                 }
                 TypeSpec::Computed(formula) => {
-                    let inputs: Vec<Id> = formula.inputs.iter().map(|&part| self.matched_part(op, def, part)).collect();
+                    let inputs: Vec<SymbolId> =
+                        formula.inputs.iter().map(|&part| self.matched_part(op, def, part)).collect();
                     let other = self.call(formula.function, &inputs, Span::default())?;
                     if !self.is_set(other)
                         && self.symbols.node(other) != self.symbols.node(ty)
@@ -166,7 +167,7 @@ impl Machine<'_> {
         self.verify(op, def).map(drop)
     }
 
-    fn verify(&mut self, op: Id, def: &OpDef) -> Flow {
+    fn verify(&mut self, op: SymbolId, def: &OpDef) -> Flow {
         let Some(verifier) = def.verify else { return Ok(FALSE) };
         let is_plain =
             def.regions.is_empty() && def.operands.iter().chain(def.results).all(|group| group.arity == Arity::One);
@@ -175,7 +176,7 @@ impl Machine<'_> {
         })
     }
 
-    fn matched_part(&mut self, op: Id, def: &OpDef, part: Part) -> Id {
+    fn matched_part(&mut self, op: SymbolId, def: &OpDef, part: Part) -> SymbolId {
         let (readers, group, position) = match part {
             Part::Attribute(slot) => return self.symbols.part(Call(Native::Attribute), op, slot.into()),
             Part::OperandPointee(_) | Part::ResultPointee(_) | Part::Region(_) => return FALSE,
@@ -190,7 +191,7 @@ impl Machine<'_> {
     }
 
     /// The op as the rule gives it, and the types that its surroundings expect.
-    fn gather_parts(&mut self, kind: u32, parts: &[(Role, Id)]) -> (Built, Option<Id>) {
+    fn gather_parts(&mut self, kind: u32, parts: &[(Role, SymbolId)]) -> (Built, Option<SymbolId>) {
         let def = self.symbols.schema.ops.at(kind as usize);
         let attributes = def.attributes.iter().map(|attribute| absent(attribute.kind)).collect();
         let mut built = Built { kind, attributes, result_types: vec![FALSE; def.results.len()], ..Built::default() };
@@ -217,7 +218,7 @@ impl Machine<'_> {
     }
 
     /// Follows the engine's builder step by step.
-    fn complete(&mut self, draft: &mut Draft, dictionary: Option<Id>, expected: Option<Id>) -> Flow<()> {
+    fn complete(&mut self, draft: &mut BuiltOp, dictionary: Option<SymbolId>, expected: Option<SymbolId>) -> Flow<()> {
         let def = draft.def;
         let first = self.symbols.built[draft.index].attributes.first().copied();
         if let Some(splat) = first.and_then(|first| self.symbols.open(first, Call(Native::Splat)))
@@ -275,7 +276,7 @@ impl Machine<'_> {
             .zip(&draft.operand_types)
             .all(|(i, &ty)| self.matched_part(draft.op, def, Part::OperandType(i)) == self.symbols.resolve(ty));
         match if is_as_given { self.verify(draft.op, def) } else { Ok(FALSE) } {
-            Err(Stop::Fail(reason)) => Err(self.refuse(
+            Err(Interruption::Fail(reason)) => Err(self.refuse(
                 draft,
                 Code::TypeMismatch,
                 self.symbols.message(reason),
@@ -286,7 +287,7 @@ impl Machine<'_> {
     }
 
     /// Whether the dictionary of `attributes = ...` can hold this name.
-    fn may_have(&mut self, dictionary: Id, name: &str) -> bool {
+    fn may_have(&mut self, dictionary: SymbolId, name: &str) -> bool {
         if let Some(op) = self.symbols.open(dictionary, Call(Native::Attributes)) {
             let def = self.symbols.kind_of(op[0]).map(|kind| self.symbols.schema.ops.at(kind as usize));
             return def.is_none_or(|def| def.attribute(name.as_bytes()).is_none());
@@ -295,11 +296,11 @@ impl Machine<'_> {
             .symbols
             .open(dictionary, Operation::Dictionary)
             .and_then(|parts| self.symbols.items(self.symbols.items(parts[0])?[0]));
-        let name = self.symbols.add(Node::Text(name.as_bytes().into()));
+        let name = self.symbols.add(Symbol::Text(name.as_bytes().into()));
         names.is_none_or(|names| names.iter().any(|&other| self.symbols.equal(name, other) != FALSE))
     }
 
-    fn operand_type(&mut self, draft: &Draft, position: usize) -> Flow {
+    fn operand_type(&mut self, draft: &BuiltOp, position: usize) -> Flow {
         let (group, pass) = (&draft.def.operands[position], self.setting.pass);
         let source = self.matched_part(draft.op, draft.def, Part::OperandType(position as u8));
         let is_illegal = pass.illegal.iter().any(|name| [draft.def.name, draft.def.dialect()].contains(name));
@@ -323,7 +324,7 @@ impl Machine<'_> {
         if self.can_hold(passes)? { Ok(source) } else { Err(self.wrong_type(draft, group, description, converted)) }
     }
 
-    fn draft_part(&mut self, draft: &Draft, part: Part) -> Id {
+    fn draft_part(&mut self, draft: &BuiltOp, part: Part) -> SymbolId {
         let built = &self.symbols.built[draft.index];
         match part {
             Part::Attribute(slot) => built.attributes[usize::from(slot)],
@@ -335,10 +336,10 @@ impl Machine<'_> {
         }
     }
 
-    fn formula(&mut self, draft: &Draft, formula: &Formula) -> Flow {
-        let inputs: Vec<Id> = formula.inputs.iter().map(|&part| self.draft_part(draft, part)).collect();
+    fn formula(&mut self, draft: &BuiltOp, formula: &Formula) -> Flow {
+        let inputs: Vec<SymbolId> = formula.inputs.iter().map(|&part| self.draft_part(draft, part)).collect();
         let reason = match self.call(formula.function, &inputs, Span::default()) {
-            Err(Stop::Fail(reason)) => self.symbols.message(reason),
+            Err(Interruption::Fail(reason)) => self.symbols.message(reason),
             end => return end,
         };
         let is_path = |part: &Part| matches!(*part, Part::Attribute(slot) if matches!(draft.def.attributes[usize::from(slot)].kind, AttributeKind::Ints(_)));
@@ -353,7 +354,7 @@ impl Machine<'_> {
         })
     }
 
-    fn derive(&mut self, draft: &Draft, derivation: &Derivation) -> Flow<()> {
+    fn derive(&mut self, draft: &BuiltOp, derivation: &Derivation) -> Flow<()> {
         let (derived, stated) = (self.formula(draft, &derivation.formula)?, self.draft_part(draft, derivation.target));
         let (def, is_set) = (draft.def, self.is_set(derived));
         let (name, unset, is_type) = match derivation.target {
@@ -402,7 +403,7 @@ impl Machine<'_> {
     }
 
     /// The type that the other parts give to a group, or `?`.
-    fn implied(&mut self, draft: &Draft, group: &ValueDef) -> Flow {
+    fn implied(&mut self, draft: &BuiltOp, group: &ValueDef) -> Flow {
         match group.ty {
             TypeSpec::SameAs(source) => Ok(self.draft_part(draft, source)),
             TypeSpec::Computed(formula) | TypeSpec::Listed(formula) => self.formula(draft, &formula),
@@ -410,7 +411,7 @@ impl Machine<'_> {
         }
     }
 
-    fn infer_result(&mut self, draft: &Draft, position: usize, expected: Option<Id>) -> Flow<()> {
+    fn infer_result(&mut self, draft: &BuiltOp, position: usize, expected: Option<SymbolId>) -> Flow<()> {
         let (def, part) = (draft.def, Part::ResultType(position as u8));
         let group = &def.results[position];
         let (implied, mut ty) = (self.implied(draft, group)?, self.draft_part(draft, part));
@@ -443,7 +444,7 @@ impl Machine<'_> {
         }
     }
 
-    fn require_type(&mut self, draft: &Draft, group: &ValueDef, wanted: Id, found: Id) -> Flow<()> {
+    fn require_type(&mut self, draft: &BuiltOp, group: &ValueDef, wanted: SymbolId, found: SymbolId) -> Flow<()> {
         if !self.is_set(wanted) || self.can_equal(wanted, found)? {
             return Ok(());
         }
@@ -454,18 +455,18 @@ impl Machine<'_> {
         Err(self.refuse(draft, Code::TypeMismatch, message, CONVERT_HELP))
     }
 
-    fn can_equal(&mut self, a: Id, b: Id) -> Flow<bool> {
+    fn can_equal(&mut self, a: SymbolId, b: SymbolId) -> Flow<bool> {
         let are_equal = self.symbols.equal(a, b);
         self.can_hold(are_equal)
     }
 
     /// Whether a word is surely not `?`.
-    fn is_set(&mut self, word: Id) -> bool {
+    fn is_set(&mut self, word: SymbolId) -> bool {
         self.symbols.equal(word, FALSE) == FALSE
     }
 
     /// Two types that cannot be one, or where showing them would not tell why, the cause.
-    fn contrast(&self, a: Id, b: Id) -> Result<(String, String), String> {
+    fn contrast(&self, a: SymbolId, b: SymbolId) -> Result<(String, String), String> {
         let shown = (self.symbols.show(a), self.symbols.show(b));
         match self.conflict {
             Some(op) => Err(format!(", as `{}` does not allow it", self.symbols.schema.ops[op as usize].name)),
@@ -474,17 +475,17 @@ impl Machine<'_> {
         }
     }
 
-    fn wrong_type(&mut self, draft: &Draft, group: &ValueDef, wanted: &str, found: Id) -> Stop {
+    fn wrong_type(&mut self, draft: &BuiltOp, group: &ValueDef, wanted: &str, found: SymbolId) -> Interruption {
         let message = format!("`${}` must be `{wanted}`, not `{}`", group.name, self.symbols.show(found));
         self.refuse(draft, Code::TypeMismatch, message, CONVERT_HELP)
     }
 
-    fn refuse(&mut self, draft: &Draft, code: Code, reason: String, help: &str) -> Stop {
+    fn refuse(&mut self, draft: &BuiltOp, code: Code, reason: String, help: &str) -> Interruption {
         self.fault(code, Some(draft.span), format!("cannot build `{}`: {reason}", draft.def.name), help)
     }
 }
 
 /// What a rule sees of an attribute that an op does not have.
-fn absent(kind: AttributeKind) -> Id {
+fn absent(kind: AttributeKind) -> SymbolId {
     if matches!(kind, AttributeKind::Int(_)) { UNSET } else { FALSE }
 }

@@ -5,7 +5,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::machine::Setting;
+use super::machine::PassRules;
 use super::{Rule, listed};
 use patternc_schema::diagnostic::{Code, Diagnostic};
 use patternc_schema::natives::Native;
@@ -17,15 +17,15 @@ const TAKE_ALL: &[Native] =
     &[Native::Rebuild, Native::Evaluate, Native::CloneOp, Native::MoveOp, Native::PassAlong, Native::CallMethod];
 
 /// A bit for each attribute of the root op.
-type Slots = u64;
+type AttributeMask = u64;
 
-pub fn faults(setting: Setting, rule: &Rule) -> Option<Diagnostic> {
+pub fn faults(setting: PassRules, rule: &Rule) -> Option<Diagnostic> {
     let (program, function) = (setting.program, rule.orders[0].function);
     let (op, code) = (&program.schema.ops[rule.root as usize], &program.functions[function as usize]);
     if op.attributes.is_empty() || code.is_faulty || code.only_fails() || !is_lowering(setting, op, function) {
         return None;
     }
-    let read = Reads { program, root: rule.root, known: HashMap::new() }.of_call(function, vec![0]);
+    let read = AttributeReads { program, root: rule.root, known: HashMap::new() }.of_call(function, vec![0]);
     let ignored = op.attributes.iter().enumerate().filter(|(slot, _)| read >> slot & 1 == 0);
     let ignored: Vec<&str> = ignored.map(|(_, it)| it.name).filter(|name| !rule.drops.contains(name)).collect();
     let pronoun = match ignored.len() {
@@ -43,7 +43,7 @@ pub fn faults(setting: Setting, rule: &Rule) -> Option<Diagnostic> {
 }
 
 /// Every rule of a conversion lowers. One of a plain pass does if it leaves its op's dialect.
-fn is_lowering(setting: Setting, op: &OpDef, function: FunctionId) -> bool {
+fn is_lowering(setting: PassRules, op: &OpDef, function: FunctionId) -> bool {
     match setting.pass.kind {
         _ if setting.pass.flag == MIGRATION => false,
         PassKind::Conversion => true,
@@ -68,15 +68,15 @@ fn built_ops(program: &Program, function: FunctionId) -> Vec<&OpDef> {
     built
 }
 
-struct Reads<'p> {
+struct AttributeReads<'p> {
     program: &'p Program,
     root: u32,
     /// By a function, and those of its parameters that may be the root.
-    known: HashMap<(FunctionId, Vec<Local>), Slots>,
+    known: HashMap<(FunctionId, Vec<Local>), AttributeMask>,
 }
 
-impl Reads<'_> {
-    fn of_call(&mut self, function: FunctionId, parameters: Vec<Local>) -> Slots {
+impl AttributeReads<'_> {
+    fn of_call(&mut self, function: FunctionId, parameters: Vec<Local>) -> AttributeMask {
         let key = (function, parameters);
         if let Some(&slots) = self.known.get(&key) {
             return slots;
@@ -90,7 +90,7 @@ impl Reads<'_> {
     }
 
     /// `roots` are the locals that may hold the root, or a list or tuple with it inside.
-    fn of(&mut self, expr: &Expr, roots: &mut HashSet<Local>) -> Slots {
+    fn of(&mut self, expr: &Expr, roots: &mut HashSet<Local>) -> AttributeMask {
         match expr {
             // What is only said in a refusal does not reach the output.
             Expr::Fail(_) => return 0,
@@ -120,7 +120,7 @@ impl Reads<'_> {
         slots
     }
 
-    fn of_native(&self, native: Native, second: Option<&Expr>) -> Slots {
+    fn of_native(&self, native: Native, second: Option<&Expr>) -> AttributeMask {
         let schema = &self.program.schema;
         match (native, second) {
             (Native::Attribute, Some(&Expr::Word(slot))) => 1 << slot,

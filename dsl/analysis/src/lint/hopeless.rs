@@ -4,13 +4,13 @@ use std::ops::ControlFlow;
 
 use super::Rule;
 use super::attempt::Extent;
-use super::machine::{Machine, Mode, Setting, Stop, search};
+use super::machine::{Interruption, Mode, PassRules, SymbolicMachine, search};
 use super::symbols::ROOT;
 use patternc_schema::diagnostic::{Code, Diagnostic};
 
-pub fn faults(setting: Setting, rule: &Rule) -> Vec<Diagnostic> {
+pub fn faults(setting: PassRules, rule: &Rule) -> Vec<Diagnostic> {
     let order = &rule.orders[0];
-    let mut machine = Machine::new(setting, Mode::Merging);
+    let mut machine = SymbolicMachine::new(setting, Mode::Merging);
     machine.goes_on = true;
     _ = machine.impose(ROOT, &order.tests).and_then(|()| machine.run_rule(ROOT, rule, order, Extent::Whole));
     let mut faults = machine.faults;
@@ -28,7 +28,7 @@ pub fn faults(setting: Setting, rule: &Rule) -> Vec<Diagnostic> {
 }
 
 /// Merging forgets that a type is one of several. This tries each, and reports a rule that applies to none.
-fn fault_for_every_type(setting: Setting, rule: &Rule) -> Option<Diagnostic> {
+fn fault_for_every_type(setting: PassRules, rule: &Rule) -> Option<Diagnostic> {
     let order = &rule.orders[0];
     let (mut fault, mut can_match) = (None, false);
     let end = search(setting, |machine| {
@@ -38,8 +38,8 @@ fn fault_for_every_type(setting: Setting, rule: &Rule) -> Option<Diagnostic> {
         can_match = true;
         match machine.run_rule(ROOT, rule, order, Extent::Whole) {
             // Where the types could have agreed, this run only took the branch in which they do not.
-            Err(Stop::Fail(_)) if !machine.has_just_forked => {
-                _ = fault.get_or_insert(machine.faults.pop().ok_or(Stop::Impossible)?)
+            Err(Interruption::Fail(_)) if !machine.has_just_forked => {
+                _ = fault.get_or_insert(machine.faults.pop().ok_or(Interruption::Impossible)?)
             }
             end => return end.map(|_| ControlFlow::Break(())),
         }

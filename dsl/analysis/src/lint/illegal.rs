@@ -1,11 +1,11 @@
 //! Ops that a conversion declares illegal, and has no rule for.
 
-use super::machine::Setting;
+use super::machine::PassRules;
 use super::{Pass, listed};
 use patternc_schema::diagnostic::{Code, Diagnostic};
 use patternc_schema::{OpDef, Traits};
 
-pub fn faults(setting: Setting, pass: &Pass) -> Option<Diagnostic> {
+pub fn faults(setting: PassRules, pass: &Pass) -> Option<Diagnostic> {
     let (ops, def) = (setting.program.schema.ops, setting.pass);
     if def.open_rules.iter().any(|rule| rule.interface.is_none()) {
         return None;

@@ -7,11 +7,11 @@ use patternc_schema::natives::Native;
 use patternc_schema::program::Expr;
 
 use super::attempt::Extent;
-use super::machine::{Mode, Setting, search};
+use super::machine::{Mode, PassRules, search};
 use super::symbols::ROOT;
 use super::{Pass, Rule};
 
-pub fn fault(setting: Setting, pass: &Pass, rule: &Rule) -> Option<Diagnostic> {
+pub fn fault(setting: PassRules, pass: &Pass, rule: &Rule) -> Option<Diagnostic> {
     let order = &rule.orders[0];
     let mut may_keep = false;
     let body = &setting.program.functions[order.function as usize].body;

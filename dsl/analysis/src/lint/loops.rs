@@ -6,10 +6,10 @@ use std::collections::BTreeSet;
 use std::ops::ControlFlow::Break;
 
 use super::attempt::{Applied, Extent};
-use super::machine::{Flow, Machine, Mode, Setting, Stop, search};
-use super::show::Pattern;
-use super::symbols::{Id, Node, ROOT, UNSET};
-use super::{Order, Pass, Rule};
+use super::machine::{Flow, Interruption, Mode, PassRules, SymbolicMachine, search};
+use super::show::PatternWriter;
+use super::symbols::{ROOT, Symbol, SymbolId, UNSET};
+use super::{OperandOrder, Pass, Rule};
 use patternc_schema::diagnostic::{Code, Diagnostic};
 use patternc_schema::program::Expr;
 use patternc_schema::{FunctionId, PassKind, Traits};
@@ -24,12 +24,12 @@ const MAX_NARROWINGS: usize = 64;
 const MAX_WORK: usize = 6_000_000;
 
 /// The rule that fired, and the op as it was then.
-type Step = (usize, String);
+type Transition = (usize, String);
 
 /// An input, and the rules that it goes round.
-type Found = (String, Vec<usize>);
+type Firing = (String, Vec<usize>);
 
-pub fn faults(setting: Setting, pass: &Pass) -> Vec<Diagnostic> {
+pub fn faults(setting: PassRules, pass: &Pass) -> Vec<Diagnostic> {
     let suspects = suspects(setting, pass);
     let mut cycles: Vec<BTreeSet<usize>> = Vec::new();
     let (mut faults, work) = (Vec::new(), &Cell::new(0));
@@ -55,7 +55,7 @@ pub fn faults(setting: Setting, pass: &Pass) -> Vec<Diagnostic> {
     faults
 }
 
-fn report(setting: Setting, pass: &Pass, input: &str, cycle: Vec<usize>) -> Diagnostic {
+fn report(setting: PassRules, pass: &Pass, input: &str, cycle: Vec<usize>) -> Diagnostic {
     let mut rules: Vec<&Rule> = cycle.into_iter().map(|position| &pass.rules[position]).collect();
     let first = (0..rules.len()).min_by_key(|&i| (!setting.is_own(rules[i].span), rules[i].span)).unwrap_or(0);
     rules.rotate_left(first);
@@ -77,7 +77,7 @@ fn report(setting: Setting, pass: &Pass, input: &str, cycle: Vec<usize>) -> Diag
 }
 
 /// The rules from whose ops, by kind alone, the rules can come back to the op that they start from.
-fn suspects<'a>(setting: Setting, pass: &'a Pass) -> Vec<(usize, &'a Rule)> {
+fn suspects<'a>(setting: PassRules, pass: &'a Pass) -> Vec<(usize, &'a Rule)> {
     let mut builds: Vec<BTreeSet<u32>> = vec![BTreeSet::new(); pass.rules.len()];
     let mut leads_to = vec![BTreeSet::new(); setting.program.schema.ops.len()];
     for (rule, kinds) in pass.rules.iter().zip(&mut builds) {
@@ -94,7 +94,7 @@ fn suspects<'a>(setting: Setting, pass: &'a Pass) -> Vec<(usize, &'a Rule)> {
     pass.rules.iter().enumerate().filter(comes_back).collect()
 }
 
-fn collect_kinds(setting: Setting, function: FunctionId, seen: &mut BTreeSet<FunctionId>, kinds: &mut BTreeSet<u32>) {
+fn collect_kinds(setting: PassRules, function: FunctionId, seen: &mut BTreeSet<FunctionId>, kinds: &mut BTreeSet<u32>) {
     setting.program.functions[function as usize].body.walk(&mut |expr| match expr {
         Expr::Build(kind, ..) => _ = kinds.insert(*kind),
         Expr::Call(callee, ..) if seen.insert(*callee) => collect_kinds(setting, *callee, seen, kinds),
@@ -104,20 +104,20 @@ fn collect_kinds(setting: Setting, function: FunctionId, seen: &mut BTreeSet<Fun
 
 /// Plays the driver on the plainest op that a rule takes. `built` is given the kinds of the ops that the rule builds.
 fn try_input(
-    setting: Setting,
+    setting: PassRules,
     pass: &Pass,
     rule: &Rule,
-    narrowing: Option<(usize, &Rule, &Order)>,
+    narrowing: Option<(usize, &Rule, &OperandOrder)>,
     built: &mut Vec<u32>,
     work: &Cell<usize>,
-) -> Option<Found> {
-    let mut play = |machine: &mut Machine| {
+) -> Option<Firing> {
+    let mut play = |machine: &mut SymbolicMachine| {
         machine.impose(ROOT, &rule.orders[0].tests)?;
         let applied = machine.run_rule(ROOT, rule, &rule.orders[0], Extent::Whole)?;
         *built = machine.symbols.built[applied.built.clone()].iter().map(|op| op.kind).collect();
         if let Some((position, next, order)) = narrowing {
             let Some(op) = applied.built.clone().nth(position) else { return Ok(Break(None)) };
-            let op = machine.symbols.add(Node::Built(op));
+            let op = machine.symbols.add(Symbol::Built(op));
             if machine.in_mode(Mode::Merging, |machine| machine.impose(op, &order.tests)).is_err() {
                 return Ok(Break(None));
             }
@@ -133,11 +133,12 @@ fn try_input(
         }
         let cycle = rewrite(machine, pass, ROOT, &mut Vec::new())?;
         Ok(Break(
-            cycle.map(|cycle| (Pattern { symbols: &mut machine.symbols, names: Vec::new() }.example(ROOT), cycle)),
+            cycle
+                .map(|cycle| (PatternWriter { symbols: &mut machine.symbols, names: Vec::new() }.example(ROOT), cycle)),
         ))
     };
     let end = search(setting, |machine| {
-        let end = if work.get() < MAX_WORK { play(machine) } else { Err(Stop::Exhausted) };
+        let end = if work.get() < MAX_WORK { play(machine) } else { Err(Interruption::Exhausted) };
         work.set(work.get() + machine.symbols.work);
         end
     });
@@ -145,15 +146,20 @@ fn try_input(
 }
 
 /// Rewrites an op, then each op that this builds, and so on.
-fn rewrite(machine: &mut Machine, pass: &Pass, op: Id, chain: &mut Vec<Step>) -> Flow<Option<Vec<usize>>> {
+fn rewrite(
+    machine: &mut SymbolicMachine,
+    pass: &Pass,
+    op: SymbolId,
+    chain: &mut Vec<Transition>,
+) -> Flow<Option<Vec<usize>>> {
     if may_fold(machine, op)? {
-        return Err(Stop::Exhausted);
+        return Err(Interruption::Exhausted);
     }
     let Some((rule, applied)) = machine.attempt_all(op, &pass.rules)? else { return Ok(None) };
     if machine.is_in_doubt || chain.len() == MAX_CHAIN {
-        return Err(Stop::Exhausted);
+        return Err(Interruption::Exhausted);
     }
-    chain.push((rule, Pattern { symbols: &mut machine.symbols, names: Vec::new() }.example(op)));
+    chain.push((rule, PatternWriter { symbols: &mut machine.symbols, names: Vec::new() }.example(op)));
     if let Some(period) = period(chain) {
         let rules: Vec<usize> = chain[chain.len() - period..].iter().map(|step| step.0).collect();
         // Operands that change places make two steps of one rule.
@@ -163,7 +169,7 @@ fn rewrite(machine: &mut Machine, pass: &Pass, op: Id, chain: &mut Vec<Step>) ->
     let is_greedy = machine.setting.pass.kind.is_greedy();
     let next = if is_greedy { replace(machine, op, &applied) } else { applied.built.collect() };
     for built in next {
-        let built = machine.symbols.add(Node::Built(built));
+        let built = machine.symbols.add(Symbol::Built(built));
         if let Some(cycle) = rewrite(machine, pass, built, chain)? {
             return Ok(Some(cycle));
         }
@@ -173,7 +179,7 @@ fn rewrite(machine: &mut Machine, pass: &Pass, op: Id, chain: &mut Vec<Step>) ->
 }
 
 /// Whether the pass would first try to make a constant of the op, and which one that is cannot be followed.
-fn may_fold(machine: &mut Machine, op: Id) -> Flow<bool> {
+fn may_fold(machine: &mut SymbolicMachine, op: SymbolId) -> Flow<bool> {
     if !matches!(machine.setting.pass.kind, PassKind::Canonicalization(Some(_))) {
         return Ok(false);
     }
@@ -189,7 +195,7 @@ fn may_fold(machine: &mut Machine, op: Id) -> Flow<bool> {
     Ok(!operands.is_empty())
 }
 
-fn period(chain: &[Step]) -> Option<usize> {
+fn period(chain: &[Transition]) -> Option<usize> {
     (1..=chain.len() / 3).find(|&period| {
         let start = chain.len().checked_sub(MIN_REPEATED.max(3 * period));
         start.is_some_and(|start| chain[start + period..] == chain[start..chain.len() - period])
@@ -197,25 +203,26 @@ fn period(chain: &[Step]) -> Option<usize> {
 }
 
 /// Hands the op's uses to its replacement, and returns the built ops that the driver would not remove as dead.
-fn replace(machine: &mut Machine, op: Id, applied: &Applied) -> Vec<usize> {
+fn replace(machine: &mut SymbolicMachine, op: SymbolId, applied: &Applied) -> Vec<usize> {
     let results = machine.values(op, true);
     let symbols = &mut machine.symbols;
-    let values =
-        |symbols: &super::symbols::Symbols, word: Id| symbols.items(word).map_or(vec![word], |items| items.to_vec());
+    let values = |symbols: &super::symbols::SymbolGraph, word: SymbolId| {
+        symbols.items(word).map_or(vec![word], |items| items.to_vec())
+    };
     let (old, mut used) =
         (values(symbols, results), applied.replacement.map_or(Vec::new(), |new| values(symbols, new)));
     for user in 0..applied.built.start {
         for group in 0..symbols.built[user].operands.len() {
             let word = symbols.built[user].operands[group];
-            let swap = |value: Id| {
+            let swap = |value: SymbolId| {
                 old.iter()
                     .zip(&used)
                     .find(|pair| symbols.bare(*pair.0) == symbols.bare(value))
                     .map_or(value, |pair| *pair.1)
             };
-            let swapped: Vec<Id> = values(symbols, word).into_iter().map(swap).collect();
+            let swapped: Vec<SymbolId> = values(symbols, word).into_iter().map(swap).collect();
             symbols.built[user].operands[group] = match symbols.node(word) {
-                Node::List(_) => symbols.list(swapped),
+                Symbol::List(_) => symbols.list(swapped),
                 _ => swapped.first().copied().unwrap_or(word),
             };
         }
@@ -223,8 +230,9 @@ fn replace(machine: &mut Machine, op: Id, applied: &Applied) -> Vec<usize> {
     let mut live = Vec::new();
     for built in applied.built.clone().rev() {
         let traits = symbols.schema.ops[symbols.built[built].kind as usize].traits;
-        let is_used =
-            used.iter().any(|&value| matches!(symbols.node(symbols.bare(value)), Node::Result(op, ..) if *op == built));
+        let is_used = used
+            .iter()
+            .any(|&value| matches!(symbols.node(symbols.bare(value)), Symbol::Result(op, ..) if *op == built));
         if is_used || !traits.has(Traits::PURE) || traits.has(Traits::TERMINATOR) {
             used.extend(symbols.built[built].operands.iter().flat_map(|&word| values(symbols, word)));
             live.insert(0, built);

@@ -7,9 +7,8 @@ use std::ops::ControlFlow;
 
 use rustc_hash::FxHashMap;
 
-use super::regions::Regions;
 use super::symbols::Operation::{self, Call};
-use super::symbols::{BLANK, Contradiction, FALSE, Fact, Id, Node, Symbols};
+use super::symbols::{BLANK, Contradiction, FALSE, Fact, Symbol, SymbolGraph, SymbolId};
 use patternc_schema::diagnostic::Diagnostic;
 use patternc_schema::natives::Native;
 use patternc_schema::program::{Expr, Function, Local, Program};
@@ -26,9 +25,9 @@ const MAX_CALL_DEPTH: usize = 100;
 /// A loop on known words is followed for this many turns, and then summed up as any other.
 const MAX_TURNS: usize = 64;
 
-pub enum Stop {
+pub enum Interruption {
     /// The rule declines, for this reason.
-    Fail(Id),
+    Fail(SymbolId),
     /// The function's result is in its frame.
     Return,
     /// No input leads here.
@@ -37,7 +36,7 @@ pub enum Stop {
     Exhausted,
 }
 
-pub type Flow<T = Id> = Result<T, Stop>;
+pub type Flow<T = SymbolId> = Result<T, Interruption>;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Mode {
@@ -49,15 +48,15 @@ pub enum Mode {
 
 /// The rules of one pass.
 #[derive(Clone, Copy)]
-pub struct Setting<'p> {
+pub struct PassRules<'p> {
     pub program: &'p Program,
     pub sources: &'p Sources,
     pub pass: &'p PassDef,
 }
 
-pub struct Machine<'p> {
-    pub setting: Setting<'p>,
-    pub symbols: Symbols<'p>,
+pub struct SymbolicMachine<'p> {
+    pub setting: PassRules<'p>,
+    pub symbols: SymbolGraph<'p>,
     pub mode: Mode,
     /// Something was taken for granted that may hold for no input, or a step that may fail was passed over.
     pub is_in_doubt: bool,
@@ -76,20 +75,20 @@ pub struct Machine<'p> {
     /// The op whose declaration ruled out the last condition that had to hold.
     pub conflict: Option<u32>,
     /// The op that the rule runs on, and what the rule replaced its results by.
-    pub root: Id,
-    pub replacement: Option<Id>,
+    pub root: SymbolId,
+    pub replacement: Option<SymbolId>,
     /// Where the rule is, then each call that is open.
     pub calls: Vec<(FunctionId, Span)>,
     pub gathered: Vec<Gathered>,
     /// The lists of unknown length that loops are going through.
-    open_lists: Vec<Id>,
+    open_lists: Vec<SymbolId>,
     /// How many merging branches and loops are open.
     unsure_depth: usize,
     /// How many were when each of `calls` began.
     call_depths: Vec<usize>,
     /// What costly functions of types and numbers gave.
-    results: FxHashMap<(Option<FunctionId>, Vec<Id>), Remembered>,
-    frame: Frame,
+    results: FxHashMap<(Option<FunctionId>, Vec<SymbolId>), Remembered>,
+    frame: SymbolicFrame,
     /// For each fork so far, whether to take its second branch.
     choices: Vec<bool>,
     forks: usize,
@@ -98,38 +97,48 @@ pub struct Machine<'p> {
 /// A part of a list that is being gathered.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Gathered {
-    Item(Id),
+    Item(SymbolId),
     /// All the items of this list.
-    All(Id),
+    All(SymbolId),
     Unknown,
 }
 
 /// A result, which holds for as long as the facts that it was found under do.
 struct Remembered {
-    result: Id,
+    result: SymbolId,
     mark: usize,
     version: Option<usize>,
 }
 
 #[derive(Default)]
-struct Frame {
-    locals: Vec<Id>,
+pub struct Regions {
+    /// Each region that was moved on some way through the rule.
+    pub moved: Vec<SymbolId>,
+    /// Those that the rule gives new blocks, after which they can be used again.
+    pub refilled: Vec<SymbolId>,
+    /// The ops that stand for other symbols.
+    pub headers: Vec<SymbolId>,
+}
+
+#[derive(Default)]
+struct SymbolicFrame {
+    locals: Vec<SymbolId>,
     mark: usize,
     /// Each result that the function may give, and what is known then.
-    exits: Vec<(Id, Vec<Fact>)>,
+    exits: Vec<(SymbolId, Vec<Fact>)>,
 }
 
 /// Runs `visit` once for each way through its forks, until it breaks. Gives `None` if there are too many to tell.
 pub fn search<'p, T>(
-    setting: Setting<'p>,
-    mut visit: impl FnMut(&mut Machine<'p>) -> Flow<ControlFlow<T>>,
+    setting: PassRules<'p>,
+    mut visit: impl FnMut(&mut SymbolicMachine<'p>) -> Flow<ControlFlow<T>>,
 ) -> Option<ControlFlow<T>> {
     let (mut choices, mut steps) = (Vec::new(), 0);
     while steps < MAX_SEARCH_STEPS {
-        let mut machine = Machine { choices, ..Machine::new(setting, Mode::Forking) };
+        let mut machine = SymbolicMachine { choices, ..SymbolicMachine::new(setting, Mode::Forking) };
         match visit(&mut machine) {
             Ok(ControlFlow::Break(found)) => return Some(ControlFlow::Break(found)),
-            Err(Stop::Exhausted) => return None,
+            Err(Interruption::Exhausted) => return None,
             _ => (choices, steps) = (machine.choices, steps + machine.symbols.work + 50),
         }
         let Some(last) = choices.iter().rposition(|is_second| !is_second) else {
@@ -150,18 +159,18 @@ fn has_jump(expr: &Expr) -> bool {
     found
 }
 
-impl Setting<'_> {
+impl PassRules<'_> {
     /// Whether a place is in a file that is being checked, not in a built-in one.
     pub fn is_own(&self, span: Span) -> bool {
         !self.sources.file(span).is_builtin
     }
 }
 
-impl<'p> Machine<'p> {
-    pub fn new(setting: Setting<'p>, mode: Mode) -> Self {
+impl<'p> SymbolicMachine<'p> {
+    pub fn new(setting: PassRules<'p>, mode: Mode) -> Self {
         Self {
             setting,
-            symbols: Symbols::new(setting.program),
+            symbols: SymbolGraph::new(setting.program),
             mode,
             is_in_doubt: false,
             is_declaring: false,
@@ -180,13 +189,13 @@ impl<'p> Machine<'p> {
             unsure_depth: 0,
             call_depths: Vec::new(),
             results: FxHashMap::default(),
-            frame: Frame::default(),
+            frame: SymbolicFrame::default(),
             choices: Vec::new(),
             forks: 0,
         }
     }
 
-    pub fn call(&mut self, function: FunctionId, arguments: &[Id], span: Span) -> Flow {
+    pub fn call(&mut self, function: FunctionId, arguments: &[SymbolId], span: Span) -> Flow {
         let Function { body, memo, name, span: place, .. } = &self.setting.program.functions[function as usize];
         let run = |machine: &mut Self| machine.run(function, arguments, span, std::slice::from_ref(body));
         if memo.is_some() && self.mode == Mode::Merging {
@@ -203,7 +212,7 @@ impl<'p> Machine<'p> {
     pub fn remembered(
         &mut self,
         function: Option<FunctionId>,
-        arguments: &[Id],
+        arguments: &[SymbolId],
         run: impl FnOnce(&mut Self) -> Flow,
     ) -> Flow {
         let key = (function, arguments.iter().map(|&word| self.symbols.resolve(word)).collect());
@@ -219,7 +228,7 @@ impl<'p> Machine<'p> {
     }
 
     /// Runs some steps of a function in a frame of that function.
-    pub fn run(&mut self, id: FunctionId, arguments: &[Id], span: Span, steps: &'p [Expr]) -> Flow {
+    pub fn run(&mut self, id: FunctionId, arguments: &[SymbolId], span: Span, steps: &'p [Expr]) -> Flow {
         let function = &self.setting.program.functions[id as usize];
         // Recursion is only followed while known words steer it.
         let outer_call = self.calls.iter().rposition(|call| call.0 == id);
@@ -231,7 +240,8 @@ impl<'p> Machine<'p> {
         }
         let mut locals = arguments.to_vec();
         locals.resize(function.locals.len(), BLANK);
-        let outer = std::mem::replace(&mut self.frame, Frame { locals, mark: self.symbols.mark(), exits: Vec::new() });
+        let outer =
+            std::mem::replace(&mut self.frame, SymbolicFrame { locals, mark: self.symbols.mark(), exits: Vec::new() });
         let (gathered, depth) = (self.gathered.len(), self.unsure_depth);
         self.calls.push((id, span));
         self.call_depths.push(depth);
@@ -240,10 +250,10 @@ impl<'p> Machine<'p> {
         self.call_depths.pop();
         self.gathered.truncate(gathered);
         self.unsure_depth = depth;
-        let Frame { mark, mut exits, .. } = std::mem::replace(&mut self.frame, outer);
+        let SymbolicFrame { mark, mut exits, .. } = std::mem::replace(&mut self.frame, outer);
         match end {
             Ok(result) if !exits.is_empty() => exits.push((result, self.symbols.facts_since(mark))),
-            Err(Stop::Exhausted) => return end,
+            Err(Interruption::Exhausted) => return end,
             _ => {}
         }
         let Some((mut result, mut facts)) = exits.pop() else { return end };
@@ -258,7 +268,7 @@ impl<'p> Machine<'p> {
     }
 
     /// Whether a condition holds. Only merging may leave that open.
-    pub fn decide(&mut self, condition: Id) -> Flow<Option<bool>> {
+    pub fn decide(&mut self, condition: SymbolId) -> Flow<Option<bool>> {
         if self.mode == Mode::Merging || !self.symbols.is_open(condition) {
             return Ok(self.symbols.truth(condition));
         }
@@ -287,7 +297,7 @@ impl<'p> Machine<'p> {
     }
 
     /// Whether a condition can hold. From here on, if so, it does.
-    pub fn can_hold(&mut self, condition: Id) -> Flow<bool> {
+    pub fn can_hold(&mut self, condition: SymbolId) -> Flow<bool> {
         let (forks, is_equation) = (self.forks, self.symbols.open(condition, Call(Native::Equal)).is_some());
         self.conflict = None;
         if let Some(truth) = self.decide(condition)? {
@@ -303,8 +313,8 @@ impl<'p> Machine<'p> {
         self.declare_discovered().map(|()| true)
     }
 
-    pub fn assume(&mut self, condition: Id, truth: bool) -> Flow<()> {
-        self.symbols.assume(condition, truth).map_err(|_| Stop::Impossible)?;
+    pub fn assume(&mut self, condition: SymbolId, truth: bool) -> Flow<()> {
+        self.symbols.assume(condition, truth).map_err(|_| Interruption::Impossible)?;
         self.declare_discovered()
     }
 
@@ -317,18 +327,18 @@ impl<'p> Machine<'p> {
     }
 
     /// The outcome of a step that is not followed.
-    pub fn doubtful(&mut self) -> Id {
+    pub fn doubtful(&mut self) -> SymbolId {
         self.is_in_doubt |= !self.is_declaring;
         self.symbols.unknown()
     }
 
-    pub fn fail(&mut self, reason: &str) -> Stop {
-        Stop::Fail(self.symbols.add(Node::Text(reason.as_bytes().into())))
+    pub fn fail(&mut self, reason: &str) -> Interruption {
+        Interruption::Fail(self.symbols.add(Symbol::Text(reason.as_bytes().into())))
     }
 
     fn fork(&mut self) -> Flow<bool> {
         if self.forks == MAX_CHOICES {
-            return Err(Stop::Exhausted);
+            return Err(Interruption::Exhausted);
         }
         self.forks += 1;
         self.choices.resize(self.choices.len().max(self.forks), false);
@@ -339,19 +349,19 @@ impl<'p> Machine<'p> {
         steps.iter().try_fold(FALSE, |_, step| self.eval(step))
     }
 
-    fn all(&mut self, exprs: &'p [Expr]) -> Flow<Vec<Id>> {
+    fn all(&mut self, exprs: &'p [Expr]) -> Flow<Vec<SymbolId>> {
         exprs.iter().map(|expr| self.eval(expr)).collect()
     }
 
     fn eval(&mut self, expr: &'p Expr) -> Flow {
         self.symbols.work += 1;
         if self.symbols.work > MAX_STEPS {
-            return Err(Stop::Exhausted);
+            return Err(Interruption::Exhausted);
         }
         Ok(match expr {
             Expr::Word(word) => self.symbols.word(*word),
             Expr::OpKind(index) | Expr::TermKind(index) => self.symbols.word((*index).into()),
-            Expr::String(index) => self.symbols.add(Node::Text(self.symbols.schema.strings[*index as usize].into())),
+            Expr::String(index) => self.symbols.add(Symbol::Text(self.symbols.schema.strings[*index as usize].into())),
             Expr::Local(local) => self.frame.locals[*local as usize],
             Expr::Set(local, value) => {
                 self.frame.locals[*local as usize] = self.eval(value)?;
@@ -367,7 +377,7 @@ impl<'p> Machine<'p> {
             }
             Expr::While(parts) if has_jump(&parts[1]) => self.loop_with_jumps(expr, &parts[1], &parts[0])?,
             Expr::Foreach { list, body, .. } if has_jump(body) => self.loop_with_jumps(expr, body, list)?,
-            Expr::Break | Expr::Continue => return Err(Stop::Impossible),
+            Expr::Break | Expr::Continue => return Err(Interruption::Impossible),
             Expr::While(parts) => self.while_loop(&parts[0], &parts[1])?,
             Expr::Foreach { position, item, list, body } => {
                 let list = self.eval(list)?;
@@ -380,9 +390,9 @@ impl<'p> Machine<'p> {
             Expr::Return(result) => {
                 let result = self.eval(result)?;
                 self.frame.exits.push((result, self.symbols.facts_since(self.frame.mark)));
-                return Err(Stop::Return);
+                return Err(Interruption::Return);
             }
-            Expr::Fail(reason) => return Err(Stop::Fail(self.eval(reason)?)),
+            Expr::Fail(reason) => return Err(Interruption::Fail(self.eval(reason)?)),
             Expr::Call(function, arguments, span) => {
                 let arguments = self.all(arguments)?;
                 self.call(*function, &arguments, *span)?
@@ -399,7 +409,7 @@ impl<'p> Machine<'p> {
         })
     }
 
-    fn merge(&mut self, condition: Id, then: &'p Expr, otherwise: &'p Expr) -> Flow {
+    fn merge(&mut self, condition: SymbolId, then: &'p Expr, otherwise: &'p Expr) -> Flow {
         let (mark, locals, gathered) = (self.symbols.mark(), self.frame.locals.clone(), self.gathered.clone());
         self.unsure_depth += 1;
         let first = self.assume(condition, true).and_then(|()| self.eval(then));
@@ -409,9 +419,9 @@ impl<'p> Machine<'p> {
         self.symbols.restore(mark, &[]);
         let second = self.assume(condition, false).and_then(|()| self.eval(otherwise));
         // What follows a branch that returned is as unsure as a branch. The end of the function sets that right.
-        self.unsure_depth -= usize::from(![&first, &second].iter().any(|end| matches!(end, Err(Stop::Return))));
+        self.unsure_depth -= usize::from(![&first, &second].iter().any(|end| matches!(end, Err(Interruption::Return))));
         match (first, second) {
-            (Err(Stop::Exhausted), _) | (_, Err(Stop::Exhausted)) => Err(Stop::Exhausted),
+            (Err(Interruption::Exhausted), _) | (_, Err(Interruption::Exhausted)) => Err(Interruption::Exhausted),
             (Ok(a), Ok(b)) => {
                 self.symbols.restore(mark, &[]);
                 for (local, first) in self.frame.locals.iter_mut().zip(locals) {
@@ -423,7 +433,7 @@ impl<'p> Machine<'p> {
                 }
                 Ok(self.symbols.either(condition, a, b))
             }
-            (first @ Ok(_), Err(_)) | (first, Err(Stop::Impossible)) => {
+            (first @ Ok(_), Err(_)) | (first, Err(Interruption::Impossible)) => {
                 self.symbols.restore(mark, &facts);
                 (self.frame.locals, self.gathered) = (locals, gathered);
                 first
@@ -467,8 +477,8 @@ impl<'p> Machine<'p> {
         })
     }
 
-    fn foreach(&mut self, list: Id, position: Option<Local>, item: Local, body: &'p Expr) -> Flow {
-        let turn = |machine: &mut Self, place: Id, word: Id| {
+    fn foreach(&mut self, list: SymbolId, position: Option<Local>, item: Local, body: &'p Expr) -> Flow {
+        let turn = |machine: &mut Self, place: SymbolId, word: SymbolId| {
             position.into_iter().for_each(|local| machine.frame.locals[local as usize] = place);
             machine.frame.locals[item as usize] = word;
             machine.eval(body)
@@ -521,7 +531,7 @@ impl<'p> Machine<'p> {
             let has_gathered = self.gathered.drain(start..).count() > 0;
             let (after, count) = (std::mem::replace(&mut self.frame.locals, before), forgotten.len());
             match end {
-                Err(Stop::Exhausted) => return end,
+                Err(Interruption::Exhausted) => return end,
                 Err(_) => return Ok(FALSE),
                 Ok(_) => {}
             }

@@ -19,10 +19,10 @@ mod regions;
 mod show;
 mod symbols;
 
-use machine::Setting;
+use machine::PassRules;
 use patternc_schema::PassKind;
 use patternc_schema::diagnostic::{Code, Diagnostic};
-use patternc_schema::outline::{Order, Pass, Rule};
+use patternc_schema::outline::{OperandOrder, Pass, Rule};
 use patternc_schema::program::Program;
 use patternc_schema::source::Sources;
 
@@ -35,7 +35,7 @@ pub fn lint(program: &Program, sources: &Sources, diagnostics: &mut Vec<Diagnost
     }
     let has_all_rules = errors().next().is_none();
     for (def, pass) in program.schema.passes.iter().zip(&program.outline.passes) {
-        let setting = Setting { program, sources, pass: def };
+        let setting = PassRules { program, sources, pass: def };
         for rule in pass.rules.iter().filter(|rule| setting.is_own(rule.span)) {
             diagnostics.extend(hopeless::faults(setting, rule));
             diagnostics.extend(dropped::faults(setting, rule));

@@ -1,9 +1,9 @@
 //! The engine's natives, on words that are only partly known.
 
-use super::machine::{Flow, Gathered, Machine, Mode, Stop};
+use super::machine::{Flow, Gathered, Interruption, Mode, SymbolicMachine};
 use super::operations::{SOME_CONSTANT, SOME_FLOAT};
 use super::symbols::Operation::{self, Call};
-use super::symbols::{FALSE, Id, Node, TRUE, UNSET};
+use super::symbols::{FALSE, Symbol, SymbolId, TRUE, UNSET};
 use patternc_schema::diagnostic::{Code, counted};
 use patternc_schema::natives::Native;
 use patternc_schema::source::Span;
@@ -23,13 +23,13 @@ pub fn shared_width(a: i64, b: i64) -> Option<i64> {
     (a.abs_diff(b).is_power_of_two() && bits_for(a).max(bits_for(b)) <= width).then_some(width)
 }
 
-impl Machine<'_> {
-    pub fn native(&mut self, native: Native, arguments: &[Id]) -> Flow {
+impl SymbolicMachine<'_> {
+    pub fn native(&mut self, native: Native, arguments: &[SymbolId]) -> Flow {
         let [a, b, c] = [0, 1, 2].map(|i| arguments.get(i).copied().unwrap_or(FALSE));
         let symbols = &mut self.symbols;
         Ok(match native {
             Native::Not => symbols.not(a),
-            Native::Stop => return Err(Stop::Fail(b)),
+            Native::Stop => return Err(Interruption::Fail(b)),
             Native::Equal | Native::SameType | Native::SameId | Native::EqualLists => symbols.equal(a, b),
             Native::Less => symbols.apply(Call(Native::Less), &[a, b]),
             Native::Greater => symbols.apply(Call(Native::Less), &[b, a]),
@@ -74,11 +74,11 @@ impl Machine<'_> {
                 (Some(kind), _) if symbols.schema.terms[kind as usize].name == "builtin.dictionary" => {
                     symbols.apply(Operation::Dictionary, &[b])
                 }
-                (Some(kind), Some(parameters)) => symbols.add(Node::Term(kind as u32, parameters)),
+                (Some(kind), Some(parameters)) => symbols.add(Symbol::Term(kind as u32, parameters)),
                 _ => self.doubtful(),
             },
             Native::Reinterpret if symbols.resolve(a) == FALSE => FALSE,
-            Native::Reinterpret => symbols.add(Node::Pointing(symbols.bare(a), b)),
+            Native::Reinterpret => symbols.add(Symbol::Pointing(symbols.bare(a), b)),
             Native::BeginGather => symbols.word(self.gathered.len() as i64),
             Native::Gather => {
                 self.gathered.push(Gathered::Item(a));
@@ -104,7 +104,7 @@ impl Machine<'_> {
                 let (ty, pointee) = (symbols.type_of(a), symbols.apply(Call(Native::Pointee), &[a]));
                 let ty = self.converted(ty)?;
                 let value = self.symbols.value_of_type(ty);
-                self.symbols.add(Node::Pointing(value, pointee))
+                self.symbols.add(Symbol::Pointing(value, pointee))
             }
             Native::IsConstant => self.is_constant(a, b)?,
             Native::ConstantNumber => self.constant_number(a)?,
@@ -260,12 +260,12 @@ impl Machine<'_> {
     }
 
     /// The types of a list of values.
-    pub fn types(&mut self, values: Id) -> Id {
+    pub fn types(&mut self, values: SymbolId) -> SymbolId {
         self.map(values, |machine, value| Ok(machine.symbols.type_of(value))).unwrap_or(FALSE)
     }
 
     /// All the results of an op, or all its operands.
-    pub fn values(&mut self, op: Id, are_results: bool) -> Id {
+    pub fn values(&mut self, op: SymbolId, are_results: bool) -> SymbolId {
         let symbols = &mut self.symbols;
         let [one, many, all] = if are_results {
             [Call(Native::Result), Call(Native::ResultGroup), Call(Native::Results)]
@@ -289,7 +289,7 @@ impl Machine<'_> {
     }
 
     /// What the pass's type rules make of a type.
-    pub fn converted(&mut self, ty: Id) -> Flow {
+    pub fn converted(&mut self, ty: SymbolId) -> Flow {
         let Some(first) = self.setting.pass.converter else { return Ok(ty) };
         let open = self.symbols.apply(Call(Native::ConvertType), &[ty]);
         if self.symbols.is_open(ty) || !self.symbols.is_open(open) {
@@ -299,7 +299,7 @@ impl Machine<'_> {
     }
 
     /// Gives `open` unless it is sure which rule applies.
-    fn apply_type_rules(&mut self, first: u32, ty: Id, open: Id) -> Flow {
+    fn apply_type_rules(&mut self, first: u32, ty: SymbolId, open: SymbolId) -> Flow {
         let converters = self.symbols.schema.converters;
         let base = |converter: &&patternc_schema::ConverterDef| {
             converters.iter().find(|base| Some(base.name) == converter.base)
@@ -310,7 +310,7 @@ impl Machine<'_> {
             result = match self.in_mode(Mode::Merging, |machine| machine.call(rule.function, &[ty], Span::default())) {
                 Ok(result) if self.symbols.resolve(result) == FALSE => continue,
                 Ok(result) if !self.symbols.is_open(result) => result,
-                Err(Stop::Exhausted) => return Err(Stop::Exhausted),
+                Err(Interruption::Exhausted) => return Err(Interruption::Exhausted),
                 _ => open,
             };
             break;
@@ -321,7 +321,7 @@ impl Machine<'_> {
     }
 
     /// Whether a value is this constant.
-    pub fn is_constant(&mut self, value: Id, wanted: Id) -> Flow {
+    pub fn is_constant(&mut self, value: SymbolId, wanted: SymbolId) -> Flow {
         let (number, ty) = (self.constant_number(value)?, self.symbols.type_of(value));
         if let (Some(found), Some(wanted)) = (self.symbols.number(number), self.symbols.number(wanted))
             && let Some(width) = shared_width(found, wanted).filter(|_| found != UNSET_INT)
@@ -337,7 +337,7 @@ impl Machine<'_> {
         Ok(self.symbols.and(is_equal, fits))
     }
 
-    pub fn constant_number(&mut self, value: Id) -> Flow {
+    pub fn constant_number(&mut self, value: SymbolId) -> Flow {
         if let Some(number) = self.symbols.built_number(value) {
             return Ok(number);
         }
@@ -357,7 +357,7 @@ impl Machine<'_> {
     }
 
     /// Whether a value is the float with these digits. Two that a narrow type rounds alike are taken to differ.
-    fn is_float(&mut self, value: Id, digits: Id) -> Flow {
+    fn is_float(&mut self, value: SymbolId, digits: SymbolId) -> Flow {
         let (value, op) = (self.symbols.bare(value), self.symbols.apply(Call(Native::SoleDefiner), &[value]));
         let Some(wanted) = self.float_of(digits) else { return Ok(self.doubtful()) };
         let def = self.symbols.kind_of(op).map(|kind| self.symbols.schema.ops.at(kind as usize));
@@ -374,14 +374,14 @@ impl Machine<'_> {
     }
 
     /// One word for all the spellings of a float.
-    fn float_of(&mut self, digits: Id) -> Option<Id> {
-        let Node::Text(text) = self.symbols.node(digits) else { return None };
+    fn float_of(&mut self, digits: SymbolId) -> Option<SymbolId> {
+        let Symbol::Text(text) = self.symbols.node(digits) else { return None };
         let number: f64 = std::str::from_utf8(text).ok()?.parse().ok()?;
-        Some(self.symbols.add(Node::Text(format!("{number:?}").as_bytes().into())))
+        Some(self.symbols.add(Symbol::Text(format!("{number:?}").as_bytes().into())))
     }
 
     /// An op that has no implementation in sight may get one from another file of the run.
-    fn implements(&mut self, op: Id, interface: Id) -> Id {
+    fn implements(&mut self, op: SymbolId, interface: SymbolId) -> SymbolId {
         let Some(kind) = self.symbols.kind_of(op) else {
             return self.symbols.apply(Call(Native::Implements), &[op, interface]);
         };
@@ -389,7 +389,7 @@ impl Machine<'_> {
         if all.iter().any(|given| given.op == kind && given.interface == key) { TRUE } else { self.doubtful() }
     }
 
-    fn fits(&mut self, number: Id, ty: Id) -> Flow {
+    fn fits(&mut self, number: SymbolId, ty: SymbolId) -> Flow {
         let width = self.symbols.apply(Operation::Width, &[ty]);
         let Some(bits) = self.symbols.number(number).map(bits_for) else {
             let own = self.symbols.open(number, Operation::Number).map(|value| self.symbols.type_of(value[0]));
@@ -407,7 +407,7 @@ impl Machine<'_> {
         Ok(fits)
     }
 
-    fn splat(&mut self, number: Id, ty: Id) -> Flow {
+    fn splat(&mut self, number: SymbolId, ty: SymbolId) -> Flow {
         let fits = self.fits(number, ty)?;
         if !self.can_hold(fits)? {
             let message = format!("{} is no constant of type `{}`", self.symbols.show(number), self.symbols.show(ty));
@@ -421,7 +421,7 @@ impl Machine<'_> {
         Ok(self.symbols.apply(Call(Native::Splat), &[number, ty]))
     }
 
-    fn check_field(&mut self, native: Native, position: Id, b: Id, c: Id) -> Flow {
+    fn check_field(&mut self, native: Native, position: SymbolId, b: SymbolId, c: SymbolId) -> Flow {
         let message = match (native, self.symbols.number(position), self.symbols.number(b)) {
             (Native::Present, Some(UNSET_INT), _) => {
                 format!("with these parameters, the layout has no field `{}`", self.symbols.message(b))
@@ -436,7 +436,7 @@ impl Machine<'_> {
         Err(self.fault(Code::Position, None, message, "test for it first, or give the layout other parameters"))
     }
 
-    fn erase(&mut self, op: Id) -> Flow {
+    fn erase(&mut self, op: SymbolId) -> Flow {
         let results = self.values(op, true);
         let has_results = self.symbols.items(results).is_none_or(|results| !results.is_empty());
         // Who uses an op that was found by going through a block cannot be told from here.
@@ -450,7 +450,7 @@ impl Machine<'_> {
         Ok(self.doubtful())
     }
 
-    fn map(&mut self, list: Id, each: impl Fn(&mut Self, Id) -> Flow) -> Flow {
+    fn map(&mut self, list: SymbolId, each: impl Fn(&mut Self, SymbolId) -> Flow) -> Flow {
         if let Some(items) = self.symbols.items(list) {
             let items = items.iter().map(|&item| each(self, item)).collect::<Flow<Vec<_>>>()?;
             return Ok(self.symbols.list(items));
@@ -462,11 +462,11 @@ impl Machine<'_> {
         Ok(self.symbols.apply(Operation::Each, &[source, made]))
     }
 
-    fn end_gather(&mut self, mark: Id) -> Id {
+    fn end_gather(&mut self, mark: SymbolId) -> SymbolId {
         let mark = self.symbols.number(mark).unwrap_or(0) as usize;
         let parts = self.gathered.split_off(mark.min(self.gathered.len()));
         let item = |part: &Gathered| if let Gathered::Item(item) = part { Some(*item) } else { None };
-        match (parts.iter().map(item).collect::<Option<Vec<Id>>>(), &parts[..]) {
+        match (parts.iter().map(item).collect::<Option<Vec<SymbolId>>>(), &parts[..]) {
             (Some(items), _) => self.symbols.list(items),
             (_, &[Gathered::All(list)]) => list,
             _ => self.symbols.unknown(),
@@ -474,13 +474,13 @@ impl Machine<'_> {
     }
 
     /// Arithmetic, lists and strings: done if the arguments are known, and left open if not.
-    fn compute(&mut self, native: Native, arguments: &[Id]) -> Flow {
+    fn compute(&mut self, native: Native, arguments: &[SymbolId]) -> Flow {
         let symbols = &mut self.symbols;
         let argument = |i: usize| arguments.get(i).copied().unwrap_or(FALSE);
         let [x, y, z] = [0, 1, 2].map(|i| symbols.number(argument(i)));
         let [first, second] = [0, 1].map(|i| symbols.items(argument(i)));
         let [text, other] =
-            [0, 1].map(|i| if let Node::Text(text) = symbols.node(argument(i)) { Some(text.clone()) } else { None });
+            [0, 1].map(|i| if let Symbol::Text(text) = symbols.node(argument(i)) { Some(text.clone()) } else { None });
         let range =
             |size: usize| Some(y? as usize..z? as usize).filter(|range| range.start <= range.end && range.end <= size);
         let known = match native {
@@ -495,50 +495,52 @@ impl Machine<'_> {
             Native::Range => x
                 .zip(y)
                 .filter(|(from, to)| from.abs_diff(*to) <= MAX_LENGTH as u64)
-                .map(|(from, to)| Node::List((from..to).map(|number| symbols.word(number)).collect())),
-            Native::ListSlice => first.and_then(|items| Some(Node::List(items[range(items.len())?].into()))),
+                .map(|(from, to)| Symbol::List((from..to).map(|number| symbols.word(number)).collect())),
+            Native::ListSlice => first.and_then(|items| Some(Symbol::List(items[range(items.len())?].into()))),
             Native::JoinLists => first
                 .zip(second)
                 .map(|(a, b)| [a, b].concat())
                 .filter(|all| all.len() <= MAX_LENGTH)
-                .map(|all| Node::List(all.into())),
+                .map(|all| Symbol::List(all.into())),
             Native::Zip => first
                 .zip(second)
-                .map(|(a, b)| Node::List(a.iter().zip(&*b).map(|(&a, &b)| symbols.list([a, b])).collect())),
+                .map(|(a, b)| Symbol::List(a.iter().zip(&*b).map(|(&a, &b)| symbols.list([a, b])).collect())),
             Native::Position => first.and_then(|items| {
-                let tests: Vec<Id> = items.iter().map(|&item| symbols.equal(item, argument(1))).collect();
+                let tests: Vec<SymbolId> = items.iter().map(|&item| symbols.equal(item, argument(1))).collect();
                 match tests.iter().position(|&test| test != FALSE) {
-                    Some(place) => (tests[place] == TRUE).then_some(Node::Word(place as i64)),
-                    None => Some(Node::Word(UNSET_INT)),
+                    Some(place) => (tests[place] == TRUE).then_some(Symbol::Word(place as i64)),
+                    None => Some(Symbol::Word(UNSET_INT)),
                 }
             }),
-            Native::StringSize => text.map(|text| Node::Word(text.len() as i64)),
-            Native::StringSlice => text.and_then(|text| Some(Node::Text(text[range(text.len())?].into()))),
+            Native::StringSize => text.map(|text| Symbol::Word(text.len() as i64)),
+            Native::StringSlice => text.and_then(|text| Some(Symbol::Text(text[range(text.len())?].into()))),
             Native::JoinStrings => {
                 match text.zip(other).map(|(a, b)| [a, b].concat()).filter(|all| all.len() <= MAX_LENGTH) {
-                    Some(all) => Some(Node::Text(all.into())),
+                    Some(all) => Some(Symbol::Text(all.into())),
                     None => return Ok(symbols.apply(Call(native), arguments)),
                 }
             }
             Native::Find => text.zip(other).map(|(text, part)| {
                 let place = (0..=text.len()).find(|&place| text[place..].starts_with(&part));
-                Node::Word(place.map_or(UNSET_INT, |place| place as i64))
+                Symbol::Word(place.map_or(UNSET_INT, |place| place as i64))
             }),
-            Native::Bytes => text.map(|text| Node::List(text.iter().map(|&byte| symbols.word(byte.into())).collect())),
+            Native::Bytes => {
+                text.map(|text| Symbol::List(text.iter().map(|&byte| symbols.word(byte.into())).collect()))
+            }
             Native::ParseInt => {
-                text.map(|text| Node::Word(String::from_utf8_lossy(&text).parse().unwrap_or(UNSET_INT)))
+                text.map(|text| Symbol::Word(String::from_utf8_lossy(&text).parse().unwrap_or(UNSET_INT)))
             }
             Native::OpName | Native::HasTrait => symbols.kind_of(argument(0)).and_then(|kind| {
                 let def = &symbols.schema.ops[kind as usize];
                 let Some(wanted) = other else {
-                    return (native == Native::OpName).then(|| Node::Text(def.name.as_bytes().into()));
+                    return (native == Native::OpName).then(|| Symbol::Text(def.name.as_bytes().into()));
                 };
                 let found = Traits::NAMES.iter().find(|entry| entry.0.as_bytes() == &*wanted)?;
-                Some(Node::Word(def.traits.has(found.1).into()))
+                Some(Symbol::Word(def.traits.has(found.1).into()))
             }),
             _ => match arithmetic(native) {
-                Some(_) if x == Some(UNSET_INT) || y == Some(UNSET_INT) => Some(Node::Word(UNSET_INT)),
-                Some(operation) => x.zip(y).and_then(|(x, y)| operation(x, y)).map(Node::Word),
+                Some(_) if x == Some(UNSET_INT) || y == Some(UNSET_INT) => Some(Symbol::Word(UNSET_INT)),
+                Some(operation) => x.zip(y).and_then(|(x, y)| operation(x, y)).map(Symbol::Word),
                 None => return Ok(self.doubtful()),
             },
         };

@@ -1,7 +1,7 @@
 //! The operations that cannot fail and change nothing, done as far as their arguments are known.
 
 use super::symbols::Operation::{self, Call};
-use super::symbols::{BLANK, FALSE, Id, Node, Symbols, TRUE, UNSET};
+use super::symbols::{BLANK, FALSE, Symbol, SymbolGraph, SymbolId, TRUE, UNSET};
 use patternc_schema::natives::Native;
 use patternc_schema::{Arity, Traits, UNSET_INT};
 
@@ -38,59 +38,59 @@ const READERS: [Operation; 21] = [
 /// These never give `?`.
 const NEVER_UNSET: [Operation; 4] = [Operation::Root, Call(Native::ConvertType), Call(Native::Splat), Operation::Value];
 
-impl Symbols<'_> {
-    pub fn apply(&mut self, name: Operation, arguments: &[Id]) -> Id {
+impl SymbolGraph<'_> {
+    pub fn apply(&mut self, name: Operation, arguments: &[SymbolId]) -> SymbolId {
         self.work += 1;
-        let mut arguments: Vec<Id> = arguments.iter().map(|&argument| self.resolve(argument)).collect();
+        let mut arguments: Vec<SymbolId> = arguments.iter().map(|&argument| self.resolve(argument)).collect();
         if matches!(name, Call(Native::Equal | Native::TypeOf | Native::SoleDefiner | Native::DefiningOp)) {
             arguments.iter_mut().for_each(|argument| *argument = self.bare(*argument));
             arguments.sort_unstable();
         }
-        let id = self.simplify(name, &arguments).unwrap_or_else(|| self.add(Node::Open(name, arguments.into())));
+        let id = self.simplify(name, &arguments).unwrap_or_else(|| self.add(Symbol::Open(name, arguments.into())));
         self.resolve(id)
     }
 
     /// The part at a position, by the operation that reads it.
-    pub fn part(&mut self, reader: Operation, whole: Id, position: usize) -> Id {
+    pub fn part(&mut self, reader: Operation, whole: SymbolId, position: usize) -> SymbolId {
         let position = self.word(position as i64);
         self.apply(reader, &[whole, position])
     }
 
-    pub fn equal(&mut self, a: Id, b: Id) -> Id {
+    pub fn equal(&mut self, a: SymbolId, b: SymbolId) -> SymbolId {
         self.apply(Call(Native::Equal), &[a, b])
     }
 
-    pub fn not(&mut self, condition: Id) -> Id {
+    pub fn not(&mut self, condition: SymbolId) -> SymbolId {
         self.apply(Operation::Choose, &[condition, FALSE, TRUE])
     }
 
-    pub fn and(&mut self, a: Id, b: Id) -> Id {
+    pub fn and(&mut self, a: SymbolId, b: SymbolId) -> SymbolId {
         self.apply(Operation::Choose, &[a, b, FALSE])
     }
 
-    pub fn type_of(&mut self, value: Id) -> Id {
+    pub fn type_of(&mut self, value: SymbolId) -> SymbolId {
         self.apply(Call(Native::TypeOf), &[value])
     }
 
     /// The entry of `Schema::ops` that an op is known to be.
-    pub fn kind_of(&mut self, op: Id) -> Option<u32> {
+    pub fn kind_of(&mut self, op: SymbolId) -> Option<u32> {
         let kind = self.apply(Operation::Kind, &[op]);
         self.number(kind)?.try_into().ok()
     }
 
     /// A value without what it points to.
-    pub fn bare(&self, id: Id) -> Id {
-        if let Node::Pointing(value, _) = self.node(id) { self.resolve(*value) } else { self.resolve(id) }
+    pub fn bare(&self, id: SymbolId) -> SymbolId {
+        if let Symbol::Pointing(value, _) = self.node(id) { self.resolve(*value) } else { self.resolve(id) }
     }
 
     /// A value of which only the type is known.
-    pub fn value_of_type(&mut self, ty: Id) -> Id {
+    pub fn value_of_type(&mut self, ty: SymbolId) -> SymbolId {
         let identity = self.unknown();
         self.apply(Operation::Value, &[identity, ty])
     }
 
     /// One word for what is `a` if the condition holds and else `b`, which keeps what they have in common.
-    pub fn either(&mut self, condition: Id, a: Id, b: Id) -> Id {
+    pub fn either(&mut self, condition: SymbolId, a: SymbolId, b: SymbolId) -> SymbolId {
         if a == BLANK || b == BLANK || a == b {
             return if a == BLANK { b } else { a };
         }
@@ -98,14 +98,19 @@ impl Symbols<'_> {
     }
 
     /// Rebuilds the form that two words share, with `differing` wherever they part.
-    pub fn merged(&mut self, a: Id, b: Id, differing: &mut dyn FnMut(&mut Self, Id, Id) -> Id) -> Id {
+    pub fn merged(
+        &mut self,
+        a: SymbolId,
+        b: SymbolId,
+        differing: &mut dyn FnMut(&mut Self, SymbolId, SymbolId) -> SymbolId,
+    ) -> SymbolId {
         let is_value =
-            |id| matches!(self.node(id), Node::Result(..) | Node::Pointing(..) | Node::Open(Operation::Value, _));
+            |id| matches!(self.node(id), Symbol::Result(..) | Symbol::Pointing(..) | Symbol::Open(Operation::Value, _));
         match (self.node(a).clone(), self.paired_parts(a, b)) {
             _ if self.resolve(a) == self.resolve(b) => a,
-            (node @ (Node::List(_) | Node::Term(..)), Some(pairs)) => {
+            (node @ (Symbol::List(_) | Symbol::Term(..)), Some(pairs)) => {
                 let parts = pairs.into_iter().map(|(a, b)| self.merged(a, b, differing)).collect();
-                self.add(if let Node::Term(kind, _) = node { Node::Term(kind, parts) } else { Node::List(parts) })
+                self.add(if let Symbol::Term(kind, _) = node { Symbol::Term(kind, parts) } else { Symbol::List(parts) })
             }
             _ if is_value(a) && is_value(b) => {
                 let [ty, pointee] = [Call(Native::TypeOf), Call(Native::Pointee)].map(|name| {
@@ -116,64 +121,66 @@ impl Symbols<'_> {
                     [a, b].map(|id| self.open(self.bare(id), Operation::Value).map_or(self.bare(id), |value| value[0]));
                 let identity = differing(self, identities[0], identities[1]);
                 let value = self.apply(Operation::Value, &[identity, ty]);
-                self.add(Node::Pointing(value, pointee))
+                self.add(Symbol::Pointing(value, pointee))
             }
             _ => differing(self, a, b),
         }
     }
 
     /// Whether a word only looks at the input, and computes nothing from it.
-    pub fn only_reads(&self, id: Id) -> bool {
+    pub fn only_reads(&self, id: SymbolId) -> bool {
         self.reads_within(id, 24)
     }
 
     /// The number of a constant that a rule has built.
-    pub fn built_number(&self, value: Id) -> Option<Id> {
-        let &Node::Result(op, ..) = self.node(self.bare(value)) else { return None };
+    pub fn built_number(&self, value: SymbolId) -> Option<SymbolId> {
+        let &Symbol::Result(op, ..) = self.node(self.bare(value)) else { return None };
         let op = Some(&self.built[op]).filter(|op| self.schema.ops[op.kind as usize].traits.has(Traits::CONSTANT))?;
         match self.node(*op.attributes.first()?) {
-            Node::Open(Call(Native::Splat), arguments) => Some(arguments[0]),
-            Node::Term(kind, parts) if self.schema.terms[*kind as usize].name == "builtin.integer_attr" => {
+            Symbol::Open(Call(Native::Splat), arguments) => Some(arguments[0]),
+            Symbol::Term(kind, parts) if self.schema.terms[*kind as usize].name == "builtin.integer_attr" => {
                 Some(parts[0])
             }
             _ => None,
         }
     }
 
-    fn reads_within(&self, id: Id, depth: usize) -> bool {
-        let all_read = |parts: &[Id]| depth > 0 && parts.iter().all(|&part| self.reads_within(part, depth - 1));
+    fn reads_within(&self, id: SymbolId, depth: usize) -> bool {
+        let all_read = |parts: &[SymbolId]| depth > 0 && parts.iter().all(|&part| self.reads_within(part, depth - 1));
         match self.node(id) {
             // A parameter of a known type is read from that type, which holds the parameter.
-            Node::Open(Call(Native::Parameter | Native::Item), arguments) if !self.is_open(arguments[0]) => {
+            Symbol::Open(Call(Native::Parameter | Native::Item), arguments) if !self.is_open(arguments[0]) => {
                 self.was_read(arguments[0])
             }
-            Node::Open(name, arguments) => READERS.contains(name) && all_read(arguments),
-            Node::List(parts) | Node::Term(_, parts) => all_read(parts),
-            Node::Unknown(_) => false,
+            Symbol::Open(name, arguments) => READERS.contains(name) && all_read(arguments),
+            Symbol::List(parts) | Symbol::Term(_, parts) => all_read(parts),
+            Symbol::Unknown(_) => false,
             _ => true,
         }
     }
 
-    fn was_read(&self, id: Id) -> bool {
+    fn was_read(&self, id: SymbolId) -> bool {
         match self.written(id) {
-            Node::Open(name, arguments) => READERS.contains(name) && arguments.iter().all(|&part| self.was_read(part)),
-            node => !matches!(node, Node::Unknown(_)),
+            Symbol::Open(name, arguments) => {
+                READERS.contains(name) && arguments.iter().all(|&part| self.was_read(part))
+            }
+            node => !matches!(node, Symbol::Unknown(_)),
         }
     }
 
-    fn simplify(&mut self, name: Operation, arguments: &[Id]) -> Option<Id> {
+    fn simplify(&mut self, name: Operation, arguments: &[SymbolId]) -> Option<SymbolId> {
         let truth = |holds| if holds { TRUE } else { FALSE };
         let (first, second) = (*arguments.first()?, arguments.get(1).copied().unwrap_or(FALSE));
         let position = self.number(second).and_then(|number| usize::try_from(number).ok());
         match (name, self.node(first).clone()) {
-            (Operation::Choose, Node::Word(word)) => Some(arguments[if word != 0 { 1 } else { 2 }]),
+            (Operation::Choose, Symbol::Word(word)) => Some(arguments[if word != 0 { 1 } else { 2 }]),
             (Operation::Choose, _) if second == arguments[2] => Some(second),
             (Operation::Choose, _) if arguments[1..] == [TRUE, FALSE] => Some(first),
             (Call(Native::Equal), _) => self.compare(first, second),
             (Call(Native::Less), _) => self.order(first, second).map(truth),
-            (Call(Native::IsKind), Node::Term(kind, _)) => Some(truth(Some(kind as usize) == position)),
-            (Call(Native::IsKind), Node::Word(_)) => Some(FALSE),
-            (Call(Native::IsKind), Node::Open(Call(Native::Splat), splat)) => {
+            (Call(Native::IsKind), Symbol::Term(kind, _)) => Some(truth(Some(kind as usize) == position)),
+            (Call(Native::IsKind), Symbol::Word(_)) => Some(FALSE),
+            (Call(Native::IsKind), Symbol::Open(Call(Native::Splat), splat)) => {
                 let is_scalar = self.apply(Operation::IsScalar, &splat[1..]);
                 Some(match self.schema.terms[position?].name {
                     "builtin.integer_attr" => is_scalar,
@@ -181,30 +188,30 @@ impl Symbols<'_> {
                     _ => FALSE,
                 })
             }
-            (Operation::IsScalar, Node::Term(kind, _)) => {
+            (Operation::IsScalar, Symbol::Term(kind, _)) => {
                 Some(truth(!matches!(self.schema.terms[kind as usize].name, "builtin.vector" | "builtin.tensor")))
             }
-            (Call(Native::Parameter), Node::Term(_, parts)) | (Call(Native::Item), Node::List(parts)) => {
+            (Call(Native::Parameter), Symbol::Term(_, parts)) | (Call(Native::Item), Symbol::List(parts)) => {
                 parts.get(position?).copied()
             }
-            (Call(Native::ListSize), Node::List(items)) => Some(self.word(items.len() as i64)),
+            (Call(Native::ListSize), Symbol::List(items)) => Some(self.word(items.len() as i64)),
             (
                 Call(Native::ListSize | Native::TypeOf | Native::Pointee | Native::SoleDefiner | Native::DefiningOp),
-                Node::Word(0),
+                Symbol::Word(0),
             ) => Some(FALSE),
-            (Call(Native::ListSize), Node::Open(Operation::Each, each)) => Some(self.apply(name, &each[..1])),
-            (Call(Native::Item), Node::Open(Operation::Each, each)) => {
+            (Call(Native::ListSize), Symbol::Open(Operation::Each, each)) => Some(self.apply(name, &each[..1])),
+            (Call(Native::Item), Symbol::Open(Operation::Each, each)) => {
                 (self.apply(Operation::Cursor, &each[..1]) == second).then_some(each[1])
             }
-            (Operation::Each, Node::List(items)) if items.is_empty() => Some(first),
-            (Operation::Width, Node::Term(kind, parts)) => match self.schema.terms[kind as usize].name {
+            (Operation::Each, Symbol::List(items)) if items.is_empty() => Some(first),
+            (Operation::Width, Symbol::Term(kind, parts)) => match self.schema.terms[kind as usize].name {
                 "builtin.integer" => Some(parts[0]),
                 "builtin.index" => Some(self.word(64)),
                 "builtin.vector" | "builtin.tensor" => Some(self.apply(name, &parts[1..2])),
                 _ => Some(FALSE),
             },
-            (Call(Native::TypeOf), Node::Open(Operation::Value, value)) => Some(value[1]),
-            (Call(Native::TypeOf), Node::Result(op, group, place)) => {
+            (Call(Native::TypeOf), Symbol::Open(Operation::Value, value)) => Some(value[1]),
+            (Call(Native::TypeOf), Symbol::Result(op, group, place)) => {
                 let (op, def) = (&self.built[op], &self.schema.ops[self.built[op].kind as usize]);
                 let types = op.result_types[group];
                 Some(if def.results[group].arity == Arity::Variadic {
@@ -213,66 +220,66 @@ impl Symbols<'_> {
                     types
                 })
             }
-            (Call(Native::ConvertType), Node::Open(Call(Native::ConvertType), _)) => Some(first),
-            (Call(Native::Pointee), Node::Pointing(_, pointee)) => Some(pointee),
+            (Call(Native::ConvertType), Symbol::Open(Call(Native::ConvertType), _)) => Some(first),
+            (Call(Native::Pointee), Symbol::Pointing(_, pointee)) => Some(pointee),
             (
                 Call(Native::Pointee),
-                Node::Result(..) | Node::Open(Call(Native::Operand | Native::Result) | Operation::Value, _),
+                Symbol::Result(..) | Symbol::Open(Call(Native::Operand | Native::Result) | Operation::Value, _),
             ) => Some(FALSE),
-            (Operation::Kind, Node::Built(op)) => Some(self.word(self.built[op].kind.into())),
-            (Operation::Kind, Node::Word(_)) => Some(UNSET),
-            (Call(Native::DefiningOp), Node::Result(op, ..)) => Some(self.add(Node::Built(op))),
-            (Call(Native::SoleDefiner), Node::Result(op, ..)) => {
+            (Operation::Kind, Symbol::Built(op)) => Some(self.word(self.built[op].kind.into())),
+            (Operation::Kind, Symbol::Word(_)) => Some(UNSET),
+            (Call(Native::DefiningOp), Symbol::Result(op, ..)) => Some(self.add(Symbol::Built(op))),
+            (Call(Native::SoleDefiner), Symbol::Result(op, ..)) => {
                 match self.schema.ops[self.built[op].kind as usize].results {
-                    [only] if only.arity != Arity::Variadic => Some(self.add(Node::Built(op))),
+                    [only] if only.arity != Arity::Variadic => Some(self.add(Symbol::Built(op))),
                     groups => (groups.iter().filter(|group| group.arity == Arity::One).count() > 1).then_some(FALSE),
                 }
             }
-            (Call(Native::Operand | Native::OperandGroup), Node::Built(op)) => {
+            (Call(Native::Operand | Native::OperandGroup), Symbol::Built(op)) => {
                 self.built[op].operands.get(position?).copied()
             }
-            (Call(Native::Attribute), Node::Built(op)) => self.built[op].attributes.get(position?).copied(),
-            (Call(Native::Result | Native::ResultGroup), Node::Built(op)) => self.built_results(op, position?),
-            (Call(Native::Result), Node::Open(Call(Native::SoleDefiner), value)) if position == Some(0) => {
+            (Call(Native::Attribute), Symbol::Built(op)) => self.built[op].attributes.get(position?).copied(),
+            (Call(Native::Result | Native::ResultGroup), Symbol::Built(op)) => self.built_results(op, position?),
+            (Call(Native::Result), Symbol::Open(Call(Native::SoleDefiner), value)) if position == Some(0) => {
                 Some(value[0])
             }
             _ => None,
         }
     }
 
-    fn built_results(&mut self, op: usize, group: usize) -> Option<Id> {
+    fn built_results(&mut self, op: usize, group: usize) -> Option<SymbolId> {
         let types = *self.built[op].result_types.get(group)?;
         match self.schema.ops[self.built[op].kind as usize].results[group].arity {
             Arity::Variadic => {
                 let places = 0..self.items(types)?.len();
-                let values: Vec<Id> = places.map(|place| self.add(Node::Result(op, group, place))).collect();
+                let values: Vec<SymbolId> = places.map(|place| self.add(Symbol::Result(op, group, place))).collect();
                 Some(self.list(values))
             }
             Arity::Optional if self.is_open(types) => None,
             Arity::Optional if self.resolve(types) == FALSE => Some(FALSE),
             _ => {
-                let value = self.add(Node::Result(op, group, 0));
+                let value = self.add(Symbol::Result(op, group, 0));
                 let pointee = self.built[op].pointee.filter(|_| group == 0);
-                Some(pointee.map_or(value, |pointee| self.add(Node::Pointing(value, pointee))))
+                Some(pointee.map_or(value, |pointee| self.add(Symbol::Pointing(value, pointee))))
             }
         }
     }
 
     /// `a` is the older word.
-    fn compare(&mut self, a: Id, b: Id) -> Option<Id> {
+    fn compare(&mut self, a: SymbolId, b: SymbolId) -> Option<SymbolId> {
         match (self.is_open(a), self.is_open(b), self.node(b).clone()) {
             _ if a == b => Some(TRUE),
             (false, false, _) => {
                 let Some(pairs) = self.paired_parts(a, b) else { return Some(FALSE) };
-                let tests: Vec<Id> = pairs.into_iter().map(|(a, b)| self.equal(a, b)).collect();
+                let tests: Vec<SymbolId> = pairs.into_iter().map(|(a, b)| self.equal(a, b)).collect();
                 Some(tests.into_iter().rfold(TRUE, |rest, test| self.and(test, rest)))
             }
-            (_, _, Node::Open(Call(Native::TypeOf), value)) if a == FALSE => Some(self.equal(a, value[0])),
-            (_, _, Node::Open(name, _)) if a == FALSE && NEVER_UNSET.contains(&name) => Some(FALSE),
+            (_, _, Symbol::Open(Call(Native::TypeOf), value)) if a == FALSE => Some(self.equal(a, value[0])),
+            (_, _, Symbol::Open(name, _)) if a == FALSE && NEVER_UNSET.contains(&name) => Some(FALSE),
             (
                 _,
                 _,
-                Node::Open(
+                Symbol::Open(
                     Operation::Number | Call(Native::ListSize) | Operation::Cursor | Call(Native::StringSize),
                     _,
                 ),
@@ -284,7 +291,7 @@ impl Symbols<'_> {
     }
 
     /// Whether `a < b`, also by what earlier comparisons with a number showed.
-    fn order(&self, a: Id, b: Id) -> Option<bool> {
+    fn order(&self, a: SymbolId, b: SymbolId) -> Option<bool> {
         match (self.number(a), self.number(b)) {
             (Some(UNSET_INT), _) | (_, Some(UNSET_INT)) => None,
             _ if a == b => Some(false),

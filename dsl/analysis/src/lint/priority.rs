@@ -3,11 +3,11 @@
 use std::ops::ControlFlow::{Break, Continue};
 
 use super::attempt::{Applied, Extent};
-use super::machine::{Flow, Machine, Mode, Setting, search};
+use super::machine::{Flow, Mode, PassRules, SymbolicMachine, search};
 use super::natives::shared_width;
-use super::show::Pattern;
+use super::show::PatternWriter;
 use super::symbols::ROOT;
-use super::{Order, Pass, Rule, listed};
+use super::{OperandOrder, Pass, Rule, listed};
 use patternc_schema::Traits;
 use patternc_schema::diagnostic::{Code, Diagnostic};
 use patternc_schema::natives::Native;
@@ -17,7 +17,7 @@ use patternc_schema::program::Expr;
 /// A family of rules may overlap in every pair, and a few pairs say all that there is to say.
 const MAX_FAULTS: usize = 50;
 
-pub fn faults(setting: Setting, pass: &Pass) -> Vec<Diagnostic> {
+pub fn faults(setting: PassRules, pass: &Pass) -> Vec<Diagnostic> {
     let mut faults = Vec::new();
     for (position, rule) in pass.rules.iter().enumerate() {
         let is_rival =
@@ -37,7 +37,7 @@ pub fn faults(setting: Setting, pass: &Pass) -> Vec<Diagnostic> {
 }
 
 /// Rules that start from an interface or from any op, and have the same pattern.
-pub fn open_faults(setting: Setting, pass: &Pass) -> Vec<Diagnostic> {
+pub fn open_faults(setting: PassRules, pass: &Pass) -> Vec<Diagnostic> {
     let rules: Vec<&Rule> =
         pass.open_rules.iter().filter(|rule| !pass.is_ordered && !has_guard(setting, rule)).collect();
     let covers = |general: &Rule, special: &Rule| covering(setting, &[general], special, Extent::Pattern).is_some();
@@ -52,7 +52,7 @@ pub fn open_faults(setting: Setting, pass: &Pass) -> Vec<Diagnostic> {
 }
 
 fn shadowed<'a>(
-    setting: Setting,
+    setting: PassRules,
     pass: &Pass,
     rule: &Rule,
     earlier: impl Iterator<Item = &'a Rule>,
@@ -81,7 +81,7 @@ fn shadowed<'a>(
 }
 
 /// Those of `rules` that between them take every op that `rule` takes, if they do.
-fn covering<'a>(setting: Setting, rules: &[&'a Rule], rule: &Rule, extent: Extent) -> Option<Vec<&'a Rule>> {
+fn covering<'a>(setting: PassRules, rules: &[&'a Rule], rule: &Rule, extent: Extent) -> Option<Vec<&'a Rule>> {
     let mut winners: Vec<&Rule> = Vec::new();
     rules.first()?;
     let end = search(setting, |machine| {
@@ -125,8 +125,8 @@ fn may_cover(general: &Rule, special: &Rule) -> bool {
     })
 }
 
-fn overlap(setting: Setting, earlier: &[Rule], first: &Rule, second: &Rule) -> Option<Diagnostic> {
-    let is_worth_trying = |(i, order): &(usize, &Order)| {
+fn overlap(setting: PassRules, earlier: &[Rule], first: &Rule, second: &Rule) -> Option<Diagnostic> {
+    let is_worth_trying = |(i, order): &(usize, &OperandOrder)| {
         let have_floats = || has_float(setting, first) && has_float(setting, second);
         can_meet(&first.orders[0], order) && !(*i > 0 && (are_crossed(&first.orders[0], order) || have_floats()))
     };
@@ -153,14 +153,14 @@ fn overlap(setting: Setting, earlier: &[Rule], first: &Rule, second: &Rule) -> O
             if machine.is_in_doubt || (!are_alike && is_harmless(machine, &a, &b)) || is_taken(machine, earlier)? {
                 return Ok(Break(None));
             }
-            Ok(Break(Some(Pattern { symbols: &mut machine.symbols, names: Vec::new() }.example(ROOT))))
+            Ok(Break(Some(PatternWriter { symbols: &mut machine.symbols, names: Vec::new() }.example(ROOT))))
         });
         end?.break_value()?
     })?;
     Some(overlap_fault(setting, first, second, &format!("`{example}`")))
 }
 
-fn overlap_fault(setting: Setting, first: &Rule, second: &Rule, example: &str) -> Diagnostic {
+fn overlap_fault(setting: PassRules, first: &Rule, second: &Rule, example: &str) -> Diagnostic {
     let (here, there) = if (setting.is_own(second.span), second.span) > (setting.is_own(first.span), first.span) {
         (second, first)
     } else {
@@ -177,23 +177,23 @@ fn overlap_fault(setting: Setting, first: &Rule, second: &Rule, example: &str) -
 }
 
 /// Whether a rule that is tried earlier settles the matter.
-fn is_taken(machine: &mut Machine, earlier: &[Rule]) -> Flow<bool> {
+fn is_taken(machine: &mut SymbolicMachine, earlier: &[Rule]) -> Flow<bool> {
     Ok(machine.in_mode(Mode::Plainest, |machine| machine.attempt_all(ROOT, earlier))?.is_some())
 }
 
 /// It does not matter which of two rules fires if they give the same, or if each only removes the op.
-fn is_harmless(machine: &mut Machine, a: &Applied, b: &Applied) -> bool {
+fn is_harmless(machine: &mut SymbolicMachine, a: &Applied, b: &Applied) -> bool {
     let symbols = &mut machine.symbols;
     let is_constant = |op: usize| symbols.schema.ops[symbols.built[op].kind as usize].traits.has(Traits::CONSTANT);
     let only_remove = a.built.clone().chain(b.built.clone()).all(is_constant);
-    let mut pattern = Pattern { symbols, names: Vec::new() };
+    let mut pattern = PatternWriter { symbols, names: Vec::new() };
     let [a, b] = [a, b].map(|applied| applied.replacement.map(|values| pattern.value(values, 6)).unwrap_or_default());
     let is_number = |text: &str| text.starts_with("[(const ") && !text.contains("_)");
     (a == b && a.len() > 2) || (only_remove && !(is_number(&a) && is_number(&b)))
 }
 
 /// Whether the rule's own body may decline, which is the author's way of telling it from its rivals.
-fn has_guard(setting: Setting, rule: &Rule) -> bool {
+fn has_guard(setting: PassRules, rule: &Rule) -> bool {
     let order = &rule.orders[0];
     let body = match &setting.program.functions[order.function as usize].body {
         Expr::Sequence(steps) => steps.get(order.pattern_steps..).unwrap_or_default(),
@@ -213,7 +213,7 @@ fn has_guard(setting: Setting, rule: &Rule) -> bool {
 }
 
 /// The tests for floats are steps of the pattern, which [`are_crossed`] does not see.
-fn has_float(setting: Setting, rule: &Rule) -> bool {
+fn has_float(setting: PassRules, rule: &Rule) -> bool {
     let (body, mut found) = (&setting.program.functions[rule.orders[0].function as usize].body, false);
     body.walk(&mut |expr| found |= matches!(expr, Expr::Native(Native::IsFloatLiteral, _)));
     found
@@ -221,7 +221,7 @@ fn has_float(setting: Setting, rule: &Rule) -> bool {
 
 /// A quick test that two patterns do not ask for different things in one place. In one bit 1 is also -1, but nobody
 /// who writes a rule for each means that.
-fn can_meet(a: &Order, b: &Order) -> bool {
+fn can_meet(a: &OperandOrder, b: &OperandOrder) -> bool {
     let repeats = || {
         a.tests.iter().chain(&b.tests).filter_map(|test| match &test.question {
             Question::Same(first, second) => Some([first, second]),
@@ -249,11 +249,11 @@ fn can_meet(a: &Order, b: &Order) -> bool {
 }
 
 /// Whether two patterns only meet by each taking the other's constant as its variable, as `x * 2` and `4 * x` do.
-fn are_crossed(a: &Order, b: &Order) -> bool {
+fn are_crossed(a: &OperandOrder, b: &OperandOrder) -> bool {
     let is_constant = |test: &&Test| matches!(test.question, Question::Constant(_));
     let have_one_structure =
         [(a, b), (b, a)].iter().all(|(a, b)| a.tests.iter().all(|test| is_constant(&test) || b.tests.contains(test)));
-    let has_own_constant = |a: &Order, b: &Order| {
+    let has_own_constant = |a: &OperandOrder, b: &OperandOrder| {
         a.tests.iter().filter(is_constant).any(|test| b.tests.iter().all(|other| other.question != test.question))
     };
     have_one_structure && has_own_constant(a, b) && has_own_constant(b, a)

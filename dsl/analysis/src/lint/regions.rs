@@ -6,25 +6,15 @@ use patternc_schema::diagnostic::Code;
 use patternc_schema::natives::Native;
 use patternc_schema::source::Span;
 
-use super::machine::Machine;
+use super::machine::SymbolicMachine;
 use super::symbols::Operation::{self, Call};
-use super::symbols::{Id, ROOT, TRUE};
+use super::symbols::{ROOT, SymbolId, TRUE};
 
 const CLONE_HELP: &str = "move a copy, made by `clone`, in all places but the last";
 
-#[derive(Default)]
-pub struct Regions {
-    /// Each region that was moved on some way through the rule.
-    pub moved: Vec<Id>,
-    /// Those that the rule gives new blocks, after which they can be used again.
-    refilled: Vec<Id>,
-    /// The ops that stand for other symbols.
-    headers: Vec<Id>,
-}
-
-impl Machine<'_> {
+impl SymbolicMachine<'_> {
     /// Takes note of a native that is not followed otherwise.
-    pub fn follow_regions(&mut self, native: Native, first: Id, result: Id) {
+    pub fn follow_regions(&mut self, native: Native, first: SymbolId, result: SymbolId) {
         match native {
             Native::Lookup | Native::EnclosingModule => self.regions.headers.push(result),
             Native::SymbolUsers => self.need_whole_module("the users of a symbol"),
@@ -51,12 +41,12 @@ impl Machine<'_> {
         }
     }
 
-    pub fn move_region(&mut self, region: Id, span: Option<Span>) {
+    pub fn move_region(&mut self, region: SymbolId, span: Option<Span>) {
         self.use_region(region, span);
         self.note_moved(region);
     }
 
-    pub fn note_moved(&mut self, region: Id) {
+    pub fn note_moved(&mut self, region: SymbolId) {
         if self.symbols.open(region, Call(Native::RegionAt)).is_some() {
             let has_moved = self.symbols.apply(Operation::HasMoved, &[region]);
             _ = self.symbols.assume(has_moved, true);
@@ -74,17 +64,17 @@ impl Machine<'_> {
         }
     }
 
-    fn has_moved(&mut self, region: Id) -> bool {
+    fn has_moved(&mut self, region: SymbolId) -> bool {
         !self.regions.refilled.contains(&region) && self.symbols.apply(Operation::HasMoved, &[region]) == TRUE
     }
 
-    fn use_region(&mut self, region: Id, span: Option<Span>) {
+    fn use_region(&mut self, region: SymbolId, span: Option<Span>) {
         if self.has_moved(region) {
             self.fault(Code::MovedRegion, span, "this uses a region that has been moved".to_owned(), CLONE_HELP);
         }
     }
 
-    fn look_inside(&mut self, op: Id) {
+    fn look_inside(&mut self, op: SymbolId) {
         if self.regions.headers.contains(&op) {
             self.need_whole_module("what is inside another symbol");
         }

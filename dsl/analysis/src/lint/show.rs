@@ -2,7 +2,7 @@
 
 use super::operations::{SOME_CONSTANT, SOME_FLOAT};
 use super::symbols::Operation::{self, Call};
-use super::symbols::{FALSE, Id, Node, Symbols, UNSET};
+use super::symbols::{FALSE, Symbol, SymbolGraph, SymbolId, UNSET};
 use patternc_schema::natives::Native;
 use patternc_schema::{Arity, AttributeKind, ParameterKind, UNSET_INT};
 
@@ -10,29 +10,29 @@ use patternc_schema::{Arity, AttributeKind, ParameterKind, UNSET_INT};
 const MAX_DEPTH: usize = 6;
 
 /// Writes ops as patterns, and names the values that nothing is known of.
-pub struct Pattern<'a, 'p> {
-    pub symbols: &'a mut Symbols<'p>,
-    pub names: Vec<Id>,
+pub struct PatternWriter<'a, 'p> {
+    pub symbols: &'a mut SymbolGraph<'p>,
+    pub names: Vec<SymbolId>,
 }
 
-impl Symbols<'_> {
-    pub fn show(&self, id: Id) -> String {
+impl SymbolGraph<'_> {
+    pub fn show(&self, id: SymbolId) -> String {
         self.show_within(id, MAX_DEPTH)
     }
 
     /// The text of a string, such as the reason for a failure.
-    pub fn message(&self, id: Id) -> String {
+    pub fn message(&self, id: SymbolId) -> String {
         self.message_within(id, 5 * MAX_DEPTH)
     }
 
-    fn message_within(&self, id: Id, depth: usize) -> String {
+    fn message_within(&self, id: SymbolId, depth: usize) -> String {
         match self.node(id) {
-            Node::Text(text) => String::from_utf8_lossy(text).into_owned(),
-            Node::Open(Call(Native::JoinStrings), parts) if depth > 0 => {
+            Symbol::Text(text) => String::from_utf8_lossy(text).into_owned(),
+            Symbol::Open(Call(Native::JoinStrings), parts) if depth > 0 => {
                 self.message_within(parts[0], depth - 1) + &self.message_within(parts[1], depth / 2)
             }
-            Node::Open(Call(Native::ShowInt | Native::ShowTerm), word) => self.show(word[0]),
-            Node::Open(Call(Native::ShowList), list) if depth > 0 => {
+            Symbol::Open(Call(Native::ShowInt | Native::ShowTerm), word) => self.show(word[0]),
+            Symbol::Open(Call(Native::ShowList), list) if depth > 0 => {
                 self.items(list[0]).map_or("_".to_owned(), |items| {
                     format!(
                         "[{}]",
@@ -44,17 +44,18 @@ impl Symbols<'_> {
         }
     }
 
-    fn show_within(&self, id: Id, depth: usize) -> String {
-        let all =
-            |parts: &[Id]| parts.iter().map(|&part| self.show_within(part, depth - 1)).collect::<Vec<_>>().join(", ");
+    fn show_within(&self, id: SymbolId, depth: usize) -> String {
+        let all = |parts: &[SymbolId]| {
+            parts.iter().map(|&part| self.show_within(part, depth - 1)).collect::<Vec<_>>().join(", ")
+        };
         match self.node(id) {
-            Node::Word(UNSET_INT) => "?".to_owned(),
-            Node::Word(number) => number.to_string(),
-            Node::Text(text) => format!("\"{}\"", String::from_utf8_lossy(text)),
-            Node::List(items) if depth > 0 => format!("[{}]", all(items)),
-            Node::Term(kind, parts) if depth > 0 => {
+            Symbol::Word(UNSET_INT) => "?".to_owned(),
+            Symbol::Word(number) => number.to_string(),
+            Symbol::Text(text) => format!("\"{}\"", String::from_utf8_lossy(text)),
+            Symbol::List(items) if depth > 0 => format!("[{}]", all(items)),
+            Symbol::Term(kind, parts) if depth > 0 => {
                 let (def, name) = (&self.schema.terms[*kind as usize], &self.term_names[*kind as usize]);
-                let says_nothing = |(part, parameter): &(&Id, &patternc_schema::ParameterDef)| {
+                let says_nothing = |(part, parameter): &(&SymbolId, &patternc_schema::ParameterDef)| {
                     self.is_open(**part) || self.number(**part).is_some_and(|word| Some(word) == parameter.default)
                 };
                 let count = parts.len() - parts.iter().zip(def.parameters).rev().take_while(says_nothing).count();
@@ -78,9 +79,9 @@ impl Symbols<'_> {
     }
 }
 
-impl Pattern<'_, '_> {
+impl PatternWriter<'_, '_> {
     /// An op, with the type of its result where all of that is known.
-    pub fn example(&mut self, op: Id) -> String {
+    pub fn example(&mut self, op: SymbolId) -> String {
         let (text, result) = (self.op(op, MAX_DEPTH), self.symbols.part(Call(Native::Result), op, 0));
         let ty = self.symbols.type_of(result);
         let ty = self.symbols.show(ty);
@@ -90,7 +91,7 @@ impl Pattern<'_, '_> {
         }
     }
 
-    pub fn op(&mut self, op: Id, depth: usize) -> String {
+    pub fn op(&mut self, op: SymbolId, depth: usize) -> String {
         let Some(kind) = self.symbols.kind_of(op).filter(|_| depth > 0) else { return "_".to_owned() };
         let def = &self.symbols.schema.ops[kind as usize];
         let mut parts = Vec::new();
@@ -118,9 +119,9 @@ impl Pattern<'_, '_> {
     }
 
     /// A value, or a list of them.
-    pub fn value(&mut self, value: Id, depth: usize) -> String {
+    pub fn value(&mut self, value: SymbolId, depth: usize) -> String {
         let value = self.symbols.bare(value);
-        if let Node::List(items) = self.symbols.node(value).clone() {
+        if let Symbol::List(items) = self.symbols.node(value).clone() {
             return format!("[{}]", items.iter().map(|&item| self.value(item, depth)).collect::<Vec<_>>().join(", "));
         }
         let op = self.symbols.apply(Call(Native::SoleDefiner), &[value]);

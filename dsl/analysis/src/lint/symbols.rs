@@ -15,31 +15,31 @@ use patternc_schema::{Schema, UNSET_INT};
 use Operation::Call;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Id(u32);
+pub struct SymbolId(u32);
 
 /// Also `?` in every type but `int`.
-pub const FALSE: Id = Id(0);
-pub const TRUE: Id = Id(1);
-pub const UNSET: Id = Id(2);
+pub const FALSE: SymbolId = SymbolId(0);
+pub const TRUE: SymbolId = SymbolId(1);
+pub const UNSET: SymbolId = SymbolId(2);
 /// What a local holds before it is set.
-pub const BLANK: Id = Id(3);
+pub const BLANK: SymbolId = SymbolId(3);
 /// The op that a rule is tried on.
-pub const ROOT: Id = Id(4);
+pub const ROOT: SymbolId = SymbolId(4);
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Node {
+pub enum Symbol {
     Word(i64),
     Text(Rc<[u8]>),
-    List(Rc<[Id]>),
-    Term(u32, Rc<[Id]>),
-    /// An index into [`Symbols::built`].
+    List(Rc<[SymbolId]>),
+    Term(u32, Rc<[SymbolId]>),
+    /// An index into [`SymbolGraph::built`].
     Built(usize),
     /// A result of a built op, by its group and its place in the group.
     Result(usize, usize, usize),
     /// A value, and what it points to.
-    Pointing(Id, Id),
+    Pointing(SymbolId, SymbolId),
     /// An operation on words that are not known well enough to do it.
-    Open(Operation, Rc<[Id]>),
+    Open(Operation, Rc<[SymbolId]>),
     Unknown(usize),
 }
 
@@ -78,16 +78,16 @@ pub enum Operation {
 #[derive(Clone, Default)]
 pub struct Built {
     pub kind: u32,
-    pub operands: Vec<Id>,
-    pub attributes: Vec<Id>,
-    pub result_types: Vec<Id>,
-    pub pointee: Option<Id>,
+    pub operands: Vec<SymbolId>,
+    pub attributes: Vec<SymbolId>,
+    pub result_types: Vec<SymbolId>,
+    pub pointee: Option<SymbolId>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
 pub struct Fact {
-    subject: Id,
-    value: Id,
+    subject: SymbolId,
+    value: SymbolId,
     /// The op whose declaration says so.
     source: Option<u32>,
 }
@@ -95,33 +95,33 @@ pub struct Fact {
 /// What was to be assumed cannot be so. It may name the op whose declaration forbids it.
 pub struct Contradiction(pub Option<u32>);
 
-pub struct Symbols<'p> {
+pub struct SymbolGraph<'p> {
     pub schema: &'p Schema,
     pub term_names: &'p [String],
     pub built: Vec<Built>,
     /// The ops of the input whose kind has just become known.
-    pub discovered: Vec<Id>,
+    pub discovered: Vec<SymbolId>,
     /// The op whose declaration is being applied.
     pub source: Option<u32>,
     /// How many expressions and operations have been done.
     pub work: usize,
-    entries: Vec<Entry>,
-    ids: FxHashMap<Node, Id>,
+    entries: Vec<SymbolEntry>,
+    ids: FxHashMap<Symbol, SymbolId>,
     /// The words that have a fact, oldest first.
-    trail: Vec<Id>,
+    trail: Vec<SymbolId>,
     /// For each of them, a number that stands for all the facts up to its own.
     versions: Vec<usize>,
-    version_numbers: FxHashMap<(usize, Id, Id), usize>,
+    version_numbers: FxHashMap<(usize, SymbolId, SymbolId), usize>,
 }
 
-struct Entry {
-    node: Node,
+struct SymbolEntry {
+    node: Symbol,
     fact: Option<Fact>,
     /// The open operations on it.
-    users: Vec<Id>,
+    users: Vec<SymbolId>,
 }
 
-impl<'p> Symbols<'p> {
+impl<'p> SymbolGraph<'p> {
     pub fn new(program: &'p Program) -> Self {
         let mut symbols = Self {
             schema: &program.schema,
@@ -138,85 +138,85 @@ impl<'p> Symbols<'p> {
         };
         [0, 1, UNSET_INT].into_iter().for_each(|word| _ = symbols.word(word));
         symbols.unknown();
-        symbols.add(Node::Open(Operation::Root, [].into()));
+        symbols.add(Symbol::Open(Operation::Root, [].into()));
         symbols
     }
 
-    pub fn add(&mut self, node: Node) -> Id {
+    pub fn add(&mut self, node: Symbol) -> SymbolId {
         if let Some(&id) = self.ids.get(&node) {
             return id;
         }
-        let id = Id(self.entries.len() as u32);
-        if let Node::Open(_, arguments) = &node {
+        let id = SymbolId(self.entries.len() as u32);
+        if let Symbol::Open(_, arguments) = &node {
             arguments.iter().for_each(|argument| self.entries[argument.0 as usize].users.push(id));
         }
-        self.entries.push(Entry { node: node.clone(), fact: None, users: Vec::new() });
+        self.entries.push(SymbolEntry { node: node.clone(), fact: None, users: Vec::new() });
         self.ids.insert(node, id);
         id
     }
 
-    pub fn word(&mut self, word: i64) -> Id {
-        self.add(Node::Word(word))
+    pub fn word(&mut self, word: i64) -> SymbolId {
+        self.add(Symbol::Word(word))
     }
 
-    pub fn list(&mut self, items: impl Into<Rc<[Id]>>) -> Id {
-        self.add(Node::List(items.into()))
+    pub fn list(&mut self, items: impl Into<Rc<[SymbolId]>>) -> SymbolId {
+        self.add(Symbol::List(items.into()))
     }
 
-    pub fn unknown(&mut self) -> Id {
-        self.add(Node::Unknown(self.entries.len()))
+    pub fn unknown(&mut self) -> SymbolId {
+        self.add(Symbol::Unknown(self.entries.len()))
     }
 
     /// The best that is known of a word.
-    pub fn resolve(&self, mut id: Id) -> Id {
+    pub fn resolve(&self, mut id: SymbolId) -> SymbolId {
         while let Some(fact) = self.entries[id.0 as usize].fact {
             id = fact.value;
         }
         id
     }
 
-    pub fn node(&self, id: Id) -> &Node {
+    pub fn node(&self, id: SymbolId) -> &Symbol {
         &self.entries[self.resolve(id).0 as usize].node
     }
 
     /// The word as it was made, whatever has been learnt since.
-    pub fn written(&self, id: Id) -> &Node {
+    pub fn written(&self, id: SymbolId) -> &Symbol {
         &self.entries[id.0 as usize].node
     }
 
-    pub fn number(&self, id: Id) -> Option<i64> {
-        if let Node::Word(word) = self.node(id) { Some(*word) } else { None }
+    pub fn number(&self, id: SymbolId) -> Option<i64> {
+        if let Symbol::Word(word) = self.node(id) { Some(*word) } else { None }
     }
 
-    pub fn truth(&self, id: Id) -> Option<bool> {
+    pub fn truth(&self, id: SymbolId) -> Option<bool> {
         self.number(id).map(|word| word != 0)
     }
 
     /// The items of a list of known length. `?` is the empty list.
-    pub fn items(&self, id: Id) -> Option<Rc<[Id]>> {
+    pub fn items(&self, id: SymbolId) -> Option<Rc<[SymbolId]>> {
         match self.node(id) {
-            Node::List(items) => Some(items.clone()),
-            Node::Word(0) => Some([].into()),
+            Symbol::List(items) => Some(items.clone()),
+            Symbol::Word(0) => Some([].into()),
             _ => None,
         }
     }
 
     /// The arguments of an open operation of this name.
-    pub fn open(&self, id: Id, wanted: Operation) -> Option<Rc<[Id]>> {
+    pub fn open(&self, id: SymbolId, wanted: Operation) -> Option<Rc<[SymbolId]>> {
         match self.node(id) {
-            Node::Open(name, arguments) if *name == wanted => Some(arguments.clone()),
+            Symbol::Open(name, arguments) if *name == wanted => Some(arguments.clone()),
             _ => None,
         }
     }
 
-    pub fn is_open(&self, id: Id) -> bool {
-        matches!(self.node(id), Node::Open(..) | Node::Unknown(_))
+    pub fn is_open(&self, id: SymbolId) -> bool {
+        matches!(self.node(id), Symbol::Open(..) | Symbol::Unknown(_))
     }
 
     /// The operations of this name on a word whose outcome is known, each with its arguments.
-    pub fn known_uses(&self, id: Id, name: Operation) -> impl Iterator<Item = (&[Id], bool)> {
+    pub fn known_uses(&self, id: SymbolId, name: Operation) -> impl Iterator<Item = (&[SymbolId], bool)> {
         self.entries[id.0 as usize].users.iter().filter_map(move |&user| match &self.entries[user.0 as usize].node {
-            Node::Open(found, arguments) if *found == name => Some((&arguments[..], self.truth(user)?)),
+            Symbol::Open(found, arguments) if *found == name => Some((&arguments[..], self.truth(user)?)),
             _ => None,
         })
     }
@@ -243,16 +243,16 @@ impl<'p> Symbols<'p> {
     }
 
     /// Takes a condition to be true, or false, with all that follows from it.
-    pub fn assume(&mut self, condition: Id, truth: bool) -> Result<(), Contradiction> {
+    pub fn assume(&mut self, condition: SymbolId, truth: bool) -> Result<(), Contradiction> {
         self.unify(condition, if truth { TRUE } else { FALSE })
     }
 
-    pub fn unify(&mut self, a: Id, b: Id) -> Result<(), Contradiction> {
+    pub fn unify(&mut self, a: SymbolId, b: SymbolId) -> Result<(), Contradiction> {
         let (a, b) = (self.resolve(a), self.resolve(b));
         match (self.node(a).clone(), self.node(b).clone()) {
             _ if a == b => Ok(()),
-            (Node::Pointing(value, _), _) => self.unify(value, b),
-            (_, Node::Pointing(value, _)) => self.unify(a, value),
+            (Symbol::Pointing(value, _), _) => self.unify(value, b),
+            (_, Symbol::Pointing(value, _)) => self.unify(a, value),
             _ if self.is_open(a) && (a > b || !self.is_open(b)) => self.bind(a, b),
             _ if self.is_open(b) => self.bind(b, a),
             _ => {
@@ -263,20 +263,20 @@ impl<'p> Symbols<'p> {
     }
 
     /// The parts of two words that are not open, if they are of one form.
-    pub fn paired_parts(&self, a: Id, b: Id) -> Option<Vec<(Id, Id)>> {
+    pub fn paired_parts(&self, a: SymbolId, b: SymbolId) -> Option<Vec<(SymbolId, SymbolId)>> {
         let (a, b) = match (self.node(a), self.node(b)) {
-            (Node::Term(kind, a), Node::Term(other, b)) if kind == other => (a.clone(), b.clone()),
+            (Symbol::Term(kind, a), Symbol::Term(other, b)) if kind == other => (a.clone(), b.clone()),
             _ => (self.items(a)?, self.items(b)?),
         };
         (a.len() == b.len()).then(|| a.iter().copied().zip(b.iter().copied()).collect())
     }
 
     /// Whether `part` is strictly inside `whole`, which it therefore cannot equal.
-    pub fn is_inside(&self, part: Id, whole: Id) -> bool {
-        let is_at = |&inner: &Id| self.resolve(inner) == part || self.is_inside(part, inner);
+    pub fn is_inside(&self, part: SymbolId, whole: SymbolId) -> bool {
+        let is_at = |&inner: &SymbolId| self.resolve(inner) == part || self.is_inside(part, inner);
         match self.node(whole) {
-            Node::List(parts) | Node::Term(_, parts) => parts.iter().any(is_at),
-            Node::Open(Operation::Each, arguments) => self.resolve(arguments[1]) == part,
+            Symbol::List(parts) | Symbol::Term(_, parts) => parts.iter().any(is_at),
+            Symbol::Open(Operation::Each, arguments) => self.resolve(arguments[1]) == part,
             _ => self.open(part, Call(Native::Item)).is_some_and(|item| self.resolve(item[0]) == self.resolve(whole)),
         }
     }
@@ -288,18 +288,18 @@ impl<'p> Symbols<'p> {
         self.trail.push(fact.subject);
     }
 
-    fn bind(&mut self, subject: Id, value: Id) -> Result<(), Contradiction> {
+    fn bind(&mut self, subject: SymbolId, value: SymbolId) -> Result<(), Contradiction> {
         if !self.is_open(value) && self.is_inside(subject, value) {
             return Err(Contradiction(None));
         }
-        let Entry { node, users, .. } = &self.entries[subject.0 as usize];
+        let SymbolEntry { node, users, .. } = &self.entries[subject.0 as usize];
         let (node, users) = (node.clone(), users.clone());
         self.record(Fact { subject, value, source: self.source });
-        if let (Node::Open(name, arguments), Some(word)) = (node, self.number(value)) {
+        if let (Symbol::Open(name, arguments), Some(word)) = (node, self.number(value)) {
             self.follow(name, &arguments, word)?;
         }
         for user in users {
-            let Entry { node: Node::Open(name, arguments), fact, .. } = &self.entries[user.0 as usize] else {
+            let SymbolEntry { node: Symbol::Open(name, arguments), fact, .. } = &self.entries[user.0 as usize] else {
                 continue;
             };
             let (name, arguments, source) = (*name, arguments.clone(), fact.and_then(|fact| fact.source));
@@ -310,7 +310,7 @@ impl<'p> Symbols<'p> {
     }
 
     /// Draws conclusions about an operation's arguments from its outcome.
-    fn follow(&mut self, name: Operation, arguments: &[Id], outcome: i64) -> Result<(), Contradiction> {
+    fn follow(&mut self, name: Operation, arguments: &[SymbolId], outcome: i64) -> Result<(), Contradiction> {
         match (name, arguments, outcome) {
             (Call(Native::Equal), &[a, b], 1) => self.unify(a, b),
             (Operation::Kind, &[op], _) => {
@@ -321,7 +321,7 @@ impl<'p> Symbols<'p> {
                 let kind = self.number(kind).unwrap_or_default() as u32;
                 let parameters =
                     self.parts(Call(Native::Parameter), subject, self.schema.terms[kind as usize].parameters.len());
-                let term = self.add(Node::Term(kind, parameters));
+                let term = self.add(Symbol::Term(kind, parameters));
                 self.unify(subject, term)
             }
             (Call(Native::ListSize), &[list], 0..=16)
@@ -345,7 +345,7 @@ impl<'p> Symbols<'p> {
         }
     }
 
-    fn parts(&mut self, reader: Operation, whole: Id, count: usize) -> Rc<[Id]> {
+    fn parts(&mut self, reader: Operation, whole: SymbolId, count: usize) -> Rc<[SymbolId]> {
         (0..count).map(|position| self.part(reader, whole, position)).collect()
     }
 }

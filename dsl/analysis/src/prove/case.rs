@@ -2,15 +2,15 @@
 
 use std::fmt::Write;
 
-use super::build::Scalar;
-use super::explore::{Explorer, Outcome, Stop, unsupported};
-use super::formula::{Formulas, Id};
+use super::build::IntegerType;
+use super::explore::{Explored, Explorer, RunEnd, unsupported};
+use super::formula::{FormulaGraph, FormulaId};
 use super::search::{self, Model};
 use super::shortcuts::{are_one_polynomial, facts_of_quotients};
-use super::sketch::Op;
+use super::sketch::SketchOp;
 use super::solver::is_product;
-use patternc_schema::meaning::{Application, Domain, Exact, Integer, Value, evaluate};
-use patternc_schema::{AttributeKind, OpDef, Step};
+use patternc_schema::meaning::{Application, Domain, Exact, Integer, Lane, evaluate};
+use patternc_schema::{AttributeKind, MeaningStep, OpDef};
 
 /// The source's free picks are all tried if they have at most this many bits.
 const FEW_PICKED_BITS: u32 = 4;
@@ -22,7 +22,7 @@ pub struct Case {
     ops: Vec<CaseOp>,
     /// Each old result with its replacement.
     pairs: Vec<(usize, usize)>,
-    assumptions: Vec<Id>,
+    assumptions: Vec<FormulaId>,
     invalid: Option<&'static str>,
     index_width: Option<u32>,
     /// By a value of the sketch, its place in `values`.
@@ -32,9 +32,9 @@ pub struct Case {
 /// A formula that is true for the inputs on which the rule is wrong.
 #[derive(Clone, Copy)]
 pub struct Goal {
-    pub wrong: Id,
+    pub wrong: FormulaId,
     /// The rule applies, and the source is defined.
-    pub premise: Id,
+    pub premise: FormulaId,
     /// If not, the formula may also be true where the rule is right.
     pub is_exact: bool,
 }
@@ -47,15 +47,15 @@ pub struct Counterexample {
 
 struct Slot {
     name: Option<String>,
-    ty: Scalar,
+    ty: IntegerType,
     width: u32,
-    origin: Origin,
+    origin: SlotOrigin,
 }
 
-enum Origin {
-    Input(Value<Id>),
+enum SlotOrigin {
+    Input(Lane<FormulaId>),
     /// Its bits, and as it is written: an `index` may have fewer.
-    Constant(Id, Id),
+    Constant(FormulaId, FormulaId),
     Result,
 }
 
@@ -63,19 +63,19 @@ struct CaseOp {
     def: &'static OpDef,
     operands: Vec<usize>,
     results: Vec<usize>,
-    attributes: Vec<Id>,
+    attributes: Vec<FormulaId>,
     is_built: bool,
-    picks: Vec<Id>,
+    picks: Vec<FormulaId>,
 }
 
 /// The values by their places, and for each op whether it is undefined.
-type Computed<B> = (Vec<Value<B>>, Vec<B>);
+type CaseValues<B> = (Vec<Lane<B>>, Vec<B>);
 
 impl Explorer<'_> {
     /// Sums up a run in which the rule applied.
-    pub fn case(&mut self) -> Outcome<Case> {
+    pub fn case(&mut self) -> Explored<Case> {
         let sketch = &self.run.sketch;
-        let replacements = sketch.replacements.clone().ok_or(Stop::Declined)?;
+        let replacements = sketch.replacements.clone().ok_or(RunEnd::Declined)?;
         let (ops, invalid) = (sketch.ops.clone(), sketch.invalid.map(|op| sketch.ops[op].def.name));
         let mut case = Case { invalid, places: vec![None; sketch.values.len()], ..Case::default() };
         // A solver is slow to multiply or divide by an unknown, and quick with each of a few numbers.
@@ -101,7 +101,7 @@ impl Explorer<'_> {
         Ok(case)
     }
 
-    fn place(&mut self, case: &mut Case, value: usize) -> Outcome<usize> {
+    fn place(&mut self, case: &mut Case, value: usize) -> Explored<usize> {
         let value = self.run.sketch.actual(value);
         if let Some(place) = case.places[value] {
             return Ok(place);
@@ -119,10 +119,10 @@ impl Explorer<'_> {
             }
             (_, Some(bits), _) => {
                 let bits = self.resolved(bits);
-                Origin::Constant(self.formulas.resize(&bits, width, true), bits)
+                SlotOrigin::Constant(self.formulas.resize(&bits, width, true), bits)
             }
             (_, _, Some((op, i))) => return Ok(self.place_op(case, op)?[i]),
-            _ => Origin::Input(Value {
+            _ => SlotOrigin::Input(Lane {
                 bits: self.fresh(("input", &known.name), width),
                 poison: self.fresh(("poison", &known.name), 1),
             }),
@@ -130,22 +130,23 @@ impl Explorer<'_> {
         self.add_slot(case, value, origin)
     }
 
-    fn add_slot(&mut self, case: &mut Case, value: usize, origin: Origin) -> Outcome<usize> {
+    fn add_slot(&mut self, case: &mut Case, value: usize, origin: SlotOrigin) -> Explored<usize> {
         let (name, ty) = (self.run.sketch.values[value].name.clone(), self.run.sketch.values[value].ty);
         case.values.push(Slot { name, ty: self.scalar(ty)?, width: self.width(ty)?, origin });
         Ok(*case.places[value].insert(case.values.len() - 1))
     }
 
-    fn place_op(&mut self, case: &mut Case, op: usize) -> Outcome<Vec<usize>> {
-        let Op { def, operands, results, is_built, .. } = self.run.sketch.ops[op].clone();
+    fn place_op(&mut self, case: &mut Case, op: usize) -> Explored<Vec<usize>> {
+        let SketchOp { def, operands, results, is_built, .. } = self.run.sketch.ops[op].clone();
         let operands: Vec<usize> =
-            operands.into_iter().map(|operand| self.place(case, operand)).collect::<Outcome<_>>()?;
+            operands.into_iter().map(|operand| self.place(case, operand)).collect::<Explored<_>>()?;
         let mut attributes = Vec::new();
         for (slot, attribute) in def.attributes.iter().enumerate() {
             let steps = def.meaning.map_or(&[][..], |meaning| meaning.steps);
-            let is_case = steps.iter().any(|step| matches!(*step, Step::Case(read, _) if usize::from(read) == slot));
+            let is_case =
+                steps.iter().any(|step| matches!(*step, MeaningStep::Case(read, _) if usize::from(read) == slot));
             let flags = steps.iter().filter_map(|step| match *step {
-                Step::Flag(read, position) if usize::from(read) == slot => Some(u32::from(position) + 1),
+                MeaningStep::Flag(read, position) if usize::from(read) == slot => Some(u32::from(position) + 1),
                 _ => None,
             });
             attributes.push(match (self.run.sketch.ops[op].attributes[slot], flags.max()) {
@@ -161,8 +162,10 @@ impl Explorer<'_> {
                 }
             });
         }
-        let results: Vec<usize> =
-            results.into_iter().map(|result| self.add_slot(case, result, Origin::Result)).collect::<Outcome<_>>()?;
+        let results: Vec<usize> = results
+            .into_iter()
+            .map(|result| self.add_slot(case, result, SlotOrigin::Result))
+            .collect::<Explored<_>>()?;
         case.ops.push(CaseOp { def, operands, results: results.clone(), attributes, is_built, picks: Vec::new() });
         Ok(results)
     }
@@ -182,7 +185,7 @@ impl Case {
 
     /// The result refines the source if, wherever the source is defined, it is too, and gives the same bits for each
     /// result that was not poison.
-    pub fn goal(&mut self, formulas: &mut Formulas) -> Result<Goal, String> {
+    pub fn goal(&mut self, formulas: &mut FormulaGraph) -> Result<Goal, String> {
         formulas.picks.clear();
         let mut starts = Vec::new();
         let (values, undefined) = self.compute(formulas, |id| id, |formulas, _| starts.push(formulas.picks.len()))?;
@@ -221,17 +224,18 @@ impl Case {
 
     /// Where the source is free to pick a value, the rule is only wrong if it is for every pick. Trying just some makes
     /// the goal true more often, so showing that it is false is still a proof.
-    fn for_every_pick(&self, formulas: &mut Formulas, goal: Goal, values: &[Value<Id>]) -> Goal {
-        let mut picks: Vec<Id> = self.ops.iter().filter(|op| !op.is_built).flat_map(|op| op.picks.clone()).collect();
+    fn for_every_pick(&self, formulas: &mut FormulaGraph, goal: Goal, values: &[Lane<FormulaId>]) -> Goal {
+        let mut picks: Vec<FormulaId> =
+            self.ops.iter().filter(|op| !op.is_built).flat_map(|op| op.picks.clone()).collect();
         if !picks.is_empty() {
             let used = formulas.variables(&[goal.wrong]);
             picks.retain(|pick| used.contains(pick));
         }
         let total: u32 = picks.iter().map(|pick| formulas.width(pick)).sum();
         let is_exact = total <= FEW_PICKED_BITS;
-        let mut attempts: Vec<Vec<(Id, Id)>> = Vec::new();
+        let mut attempts: Vec<Vec<(FormulaId, FormulaId)>> = Vec::new();
         for mut rest in if is_exact { Vec::from_iter(0..1 << total) } else { vec![0, u128::MAX] } {
-            let next = |&pick: &Id| {
+            let next = |&pick: &FormulaId| {
                 let value = formulas.literal(rest, formulas.width(&pick));
                 rest = rest.rotate_right(formulas.width(&pick));
                 (pick, value)
@@ -251,7 +255,7 @@ impl Case {
     }
 
     /// Runs both sides on the model, with none of the formulas' simplifications. `None` if they agree after all.
-    pub fn replay(&self, formulas: &Formulas, model: &Model) -> Option<Counterexample> {
+    pub fn replay(&self, formulas: &FormulaGraph, model: &Model) -> Option<Counterexample> {
         let known = |id| Integer::new(search::value(formulas, id, model), formulas.width(&id));
         let pick = |exact: &mut Exact, op: &CaseOp| exact.picks = op.picks.iter().rev().map(|&id| known(id)).collect();
         let (values, undefined) = self.compute(&mut Exact::default(), known, pick).ok()?;
@@ -268,14 +272,14 @@ impl Case {
             _ => return None,
         };
         let mut text = format!("at {}", self.heading());
-        let inputs = (0..values.len()).filter(|&place| matches!(self.values[place].origin, Origin::Input(_)));
+        let inputs = (0..values.len()).filter(|&place| matches!(self.values[place].origin, SlotOrigin::Input(_)));
         let inputs: Vec<String> =
             inputs.map(|place| format!("{} = {}", self.name(place, &values), shown(&values[place]))).collect();
         if !inputs.is_empty() {
             _ = write!(text, ", with {}", inputs.join(", "));
         }
         for slot in &self.values {
-            if let Origin::Constant(bits, written) = slot.origin
+            if let SlotOrigin::Constant(bits, written) = slot.origin
                 && let [bits, written] = [bits, written].map(|id| known(id).signed())
                 && bits != written
             {
@@ -307,16 +311,16 @@ impl Case {
     fn compute<D: Domain>(
         &self,
         domain: &mut D,
-        leaf: impl Fn(Id) -> D::Bits,
+        leaf: impl Fn(FormulaId) -> D::Bits,
         mut prepare: impl FnMut(&mut D, &CaseOp),
-    ) -> Result<Computed<D::Bits>, String> {
+    ) -> Result<CaseValues<D::Bits>, String> {
         let no = domain.constant(0, 1);
         let start = |slot: &Slot| match slot.origin {
-            Origin::Input(Value { bits, poison }) => Value { bits: leaf(bits), poison: leaf(poison) },
-            Origin::Constant(bits, _) => Value { bits: leaf(bits), poison: no.clone() },
-            Origin::Result => Value { bits: domain.constant(0, slot.width), poison: no.clone() },
+            SlotOrigin::Input(Lane { bits, poison }) => Lane { bits: leaf(bits), poison: leaf(poison) },
+            SlotOrigin::Constant(bits, _) => Lane { bits: leaf(bits), poison: no.clone() },
+            SlotOrigin::Result => Lane { bits: domain.constant(0, slot.width), poison: no.clone() },
         };
-        let (mut values, mut undefined): Computed<D::Bits> = (self.values.iter().map(start).collect(), Vec::new());
+        let (mut values, mut undefined): CaseValues<D::Bits> = (self.values.iter().map(start).collect(), Vec::new());
         for op in &self.ops {
             prepare(domain, op);
             let Some(meaning) = op.def.meaning.filter(|_| !(op.is_built && self.invalid.is_some())) else {
@@ -345,17 +349,17 @@ impl Case {
         }
     }
 
-    fn name(&self, place: usize, values: &[Value<Integer>]) -> String {
-        let is_numbered = |slot: &&Slot| slot.name.is_none() && !matches!(slot.origin, Origin::Constant(..));
+    fn name(&self, place: usize, values: &[Lane<Integer>]) -> String {
+        let is_numbered = |slot: &&Slot| slot.name.is_none() && !matches!(slot.origin, SlotOrigin::Constant(..));
         match &self.values[place] {
-            Slot { origin: Origin::Constant(..), .. } => shown(&values[place]),
+            Slot { origin: SlotOrigin::Constant(..), .. } => shown(&values[place]),
             Slot { name: Some(name), .. } => format!("${name}"),
             _ => format!("%{}", self.values[..place].iter().filter(is_numbered).count()),
         }
     }
 
     /// The op, much as MLIR would write it.
-    fn line(&self, op: &CaseOp, values: &[Value<Integer>], known: impl Fn(Id) -> Integer) -> String {
+    fn line(&self, op: &CaseOp, values: &[Lane<Integer>], known: impl Fn(FormulaId) -> Integer) -> String {
         let names =
             |places: &[usize]| places.iter().map(|&place| self.name(place, values)).collect::<Vec<_>>().join(", ");
         let mut words = vec![names(&op.results), "=".to_owned(), op.def.name.to_owned()];
@@ -372,8 +376,8 @@ impl Case {
             }
         }
         let ty = |&place: &usize| match self.values[place].ty {
-            Scalar::Signless(width) => format!("i{width}"),
-            Scalar::Index => "index".to_owned(),
+            IntegerType::Signless(width) => format!("i{width}"),
+            IntegerType::Index => "index".to_owned(),
         };
         let mut types: Vec<String> = op.operands.last().into_iter().chain(op.results.first()).map(ty).collect();
         types.dedup();
@@ -384,11 +388,11 @@ impl Case {
 
 fn multiplies(op: &OpDef) -> bool {
     let steps = op.meaning.map_or(&[][..], |meaning| meaning.steps);
-    steps.iter().any(|step| matches!(step, Step::Binary(binary, ..) if is_product(*binary)))
+    steps.iter().any(|step| matches!(step, MeaningStep::Binary(binary, ..) if is_product(*binary)))
 }
 
 /// With its sign, except for a single bit.
-fn shown(value: &Value<Integer>) -> String {
+fn shown(value: &Lane<Integer>) -> String {
     match value.poison.is_zero() {
         true if value.bits.width() == 1 => value.bits.unsigned().to_string(),
         true => value.bits.signed().to_string(),

@@ -3,7 +3,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::formula::{Formulas, Id, Node};
+use super::formula::{FormulaGraph, FormulaId, FormulaNode};
 use super::solver::is_product;
 use patternc_schema::Binary;
 use patternc_schema::meaning::Domain;
@@ -15,31 +15,33 @@ const AMOUNT_BITS: u32 = 7;
 
 /// Whether a truth value is false for every input, whatever its products and quotients come to. `None` if the diagrams
 /// grow too large to tell.
-pub fn is_false_by_diagrams(formulas: &Formulas, goal: Id) -> Option<bool> {
+pub fn is_false_by_diagrams(formulas: &FormulaGraph, goal: FormulaId) -> Option<bool> {
     let parts = formulas.parts(&[goal]);
     let amounts = parts.iter().filter_map(|&id| match formulas.node(id) {
-        Node::Binary(Binary::ShiftLeft | Binary::ShiftRightSigned | Binary::ShiftRightUnsigned, _, amount) => {
+        FormulaNode::Binary(Binary::ShiftLeft | Binary::ShiftRightSigned | Binary::ShiftRightUnsigned, _, amount) => {
             Some(amount)
         }
         _ => None,
     });
     let in_amounts = FxHashSet::from_iter(formulas.parts(&Vec::from_iter(amounts)));
-    let (mut diagrams, mut known) = (Diagrams::new(), FxHashMap::<Id, Bits>::default());
+    let (mut diagrams, mut known) = (Diagrams::new(), FxHashMap::<FormulaId, Bits>::default());
     for (rank, &id) in (0..).zip(&parts) {
         let width = formulas.width(&id);
         let bits = match formulas.node(id) {
-            Node::Constant(bits) => (0..width).map(|i| Diagram((bits >> i & 1) as u32)).collect(),
-            Node::Resize(a, is_signed) => {
+            FormulaNode::Constant(bits) => (0..width).map(|i| Diagram((bits >> i & 1) as u32)).collect(),
+            FormulaNode::Resize(a, is_signed) => {
                 let mut bits = known[&a].clone();
                 bits.resize(width as usize, if is_signed { bits[bits.len() - 1] } else { NO });
                 bits
             }
-            Node::Select(condition, a, b) => diagrams.select(known[&condition][0], &known[&a], &known[&b])?,
-            Node::Binary(binary, a, b) if !is_product(binary) => diagrams.binary(binary, &known[&a], &known[&b])?,
-            Node::Variable(_) | Node::Binary(..) => {
+            FormulaNode::Select(condition, a, b) => diagrams.select(known[&condition][0], &known[&a], &known[&b])?,
+            FormulaNode::Binary(binary, a, b) if !is_product(binary) => {
+                diagrams.binary(binary, &known[&a], &known[&b])?
+            }
+            FormulaNode::Variable(_) | FormulaNode::Binary(..) => {
                 // What steers comes first: flags and amounts. Then come the bits of all inputs together, highest first.
                 let steers = width <= 2 || in_amounts.contains(&id);
-                let level = |i| u64::from(!steers) << 48 | u64::from(Formulas::MAX_WIDTH - i) << 32 | rank;
+                let level = |i| u64::from(!steers) << 48 | u64::from(FormulaGraph::MAX_WIDTH - i) << 32 | rank;
                 (0..width).map(|i| diagrams.branch(level(i), YES, NO)).collect()
             }
         };

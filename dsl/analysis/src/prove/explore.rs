@@ -10,12 +10,12 @@ use std::rc::Rc;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::bits::signed;
-use super::formula::{Formulas, Id, Node};
+use super::formula::{FormulaGraph, FormulaId, FormulaNode};
 use super::search::Circuit;
 use super::sketch::Sketch;
 use super::solver::{Answer, Solver};
-use super::words::{Heap, Word};
-use super::{Order, Reason};
+use super::words::{Heap, SketchWord};
+use super::{Reason, RuleOrder};
 use patternc_schema::meaning::Domain;
 use patternc_schema::program::{Expr, Program};
 use patternc_schema::{Binary, FunctionId, PassDef};
@@ -34,20 +34,24 @@ fn few_values(width: u32) -> usize {
     2 * width as usize + 4
 }
 
-pub enum Stop {
+pub enum RunEnd {
     /// The rule does not apply, or the choices describe no valid IR.
     Declined,
     /// The prover cannot follow.
     Unsupported(String),
-    Return(Word),
+    Return(SketchWord),
     Break,
     Continue,
 }
 
-pub type Outcome<T = Word> = Result<T, Stop>;
+pub type Explored<T = SketchWord> = Result<T, RunEnd>;
 
-pub fn unsupported<T>(reason: impl Into<String>) -> Outcome<T> {
-    Err(Stop::Unsupported(reason.into()))
+pub fn require(condition: bool) -> Explored<()> {
+    if condition { Ok(()) } else { Err(RunEnd::Declined) }
+}
+
+pub fn unsupported<T>(reason: impl Into<String>) -> Explored<T> {
+    Err(RunEnd::Unsupported(reason.into()))
 }
 
 /// For each choice of a run, what was chosen and among how many.
@@ -63,46 +67,46 @@ pub fn advance(trail: &mut Trail) -> bool {
 pub struct Explorer<'a> {
     pub program: &'a Program,
     pub pass: &'a PassDef,
-    pub formulas: Formulas,
+    pub formulas: FormulaGraph,
     pub heap: Heap,
     pub solver: Option<Solver<'a>>,
     /// The widths to give an integer type.
     pub widths: &'a [u32],
     /// The types that pass each test, among the widths.
-    pub passing: FxHashMap<(Option<FunctionId>, usize), Rc<[Word]>>,
+    pub passing: FxHashMap<(Option<FunctionId>, usize), Rc<[SketchWord]>>,
     /// The options that decide what `index` becomes.
     pub index_options: Vec<usize>,
     /// The names of the module's attributes that do so too. It is `None` until they are known.
-    pub index_attributes: Option<Vec<Word>>,
+    pub index_attributes: Option<Vec<SketchWord>>,
     pub trail: Trail,
     pub run: Run,
     /// The expressions evaluated, over all runs.
     pub steps: u64,
     /// The results of calls that depended on their arguments alone.
-    calls: FxHashMap<(FunctionId, Word), Option<Word>>,
+    calls: FxHashMap<(FunctionId, SketchWord), Option<SketchWord>>,
     /// By a variable and a condition on it.
-    enumerations: FxHashMap<(Id, Id), Values>,
+    enumerations: FxHashMap<(FormulaId, FormulaId), Possibilities>,
 }
 
 /// The values that a variable may have, and whether they are all.
-type Values = (Rc<[u128]>, bool);
+type Possibilities = (Rc<[u128]>, bool);
 
 #[derive(Default)]
 pub struct Run {
     pub sketch: Sketch,
     /// What the choices have assumed about the constants.
-    pub assumptions: Vec<Id>,
+    pub assumptions: Vec<FormulaId>,
     /// The variables that they have given a value.
-    pub bindings: Vec<(Id, Id)>,
-    pub options: Vec<(usize, Word)>,
+    pub bindings: Vec<(FormulaId, FormulaId)>,
+    pub options: Vec<(usize, SketchWord)>,
     /// The names of the module's attributes that were read.
-    pub module_attributes: Vec<Word>,
+    pub module_attributes: Vec<SketchWord>,
     pub index_width: Option<u32>,
     /// How many widths were chosen freely.
     pub free_widths: usize,
     /// Why this run and its like may not cover all that the rule does.
     pub gaps: Vec<Reason>,
-    pub gathered: Vec<Word>,
+    pub gathered: Vec<SketchWord>,
     /// Counts the operations whose results may differ in another run.
     pub effects: u64,
     keys: Vec<u64>,
@@ -139,16 +143,16 @@ impl<'a> Explorer<'a> {
     }
 
     /// One run, with the choices in the trail and then the first of each.
-    pub fn rewrite(&mut self, order: &Order) -> Outcome<()> {
+    pub fn rewrite(&mut self, order: &RuleOrder) -> Explored<()> {
         self.run = Run { last_step: self.steps + MAX_STEPS, ..Run::default() };
         let root = self.matched(&order.tests)?;
-        self.call(order.function, vec![Word::Op(root)]).map(drop)
+        self.call(order.function, vec![SketchWord::Op(root)]).map(drop)
     }
 
-    pub fn choose(&mut self, count: usize) -> Outcome<usize> {
+    pub fn choose(&mut self, count: usize) -> Explored<usize> {
         self.run.effects += 1;
         if count <= 1 {
-            return count.checked_sub(1).ok_or(Stop::Declined);
+            return count.checked_sub(1).ok_or(RunEnd::Declined);
         }
         if self.run.choices == self.trail.len() {
             self.trail.push((0, count));
@@ -157,12 +161,12 @@ impl<'a> Explorer<'a> {
         Ok(self.trail[self.run.choices - 1].0)
     }
 
-    pub fn either(&mut self) -> Outcome<bool> {
+    pub fn either(&mut self) -> Explored<bool> {
         Ok(self.choose(2)? == 0)
     }
 
     /// A new variable. Its name is the same in runs that are alike, so that they come to the same formulas.
-    pub fn fresh(&mut self, name: impl Hash, width: u32) -> Id {
+    pub fn fresh(&mut self, name: impl Hash, width: u32) -> FormulaId {
         let mut key = FxBuildHasher.hash_one(name) >> 1;
         while self.run.keys.contains(&key) {
             key += 1;
@@ -171,32 +175,35 @@ impl<'a> Explorer<'a> {
         self.formulas.variable(key, width)
     }
 
-    pub fn resolved(&mut self, id: Id) -> Id {
+    pub fn resolved(&mut self, id: FormulaId) -> FormulaId {
         self.run.effects += 1;
         self.formulas.substitute(id, &self.run.bindings)
     }
 
     /// An `int` as a formula of 64 bits.
-    pub fn formula(&mut self, word: Word) -> Outcome<Id> {
+    pub fn formula(&mut self, word: SketchWord) -> Explored<FormulaId> {
         match word {
-            Word::Int(number) => Ok(self.formulas.constant(number, 64)),
-            Word::Unknown(id) => Ok(self.resolved(id)),
-            _ => Err(Stop::Declined),
+            SketchWord::Int(number) => Ok(self.formulas.constant(number, 64)),
+            SketchWord::Unknown(id) => Ok(self.resolved(id)),
+            _ => Err(RunEnd::Declined),
         }
     }
 
-    pub fn word(&self, id: Id) -> Word {
-        self.formulas.known(id).map_or(Word::Unknown(id), |bits| Word::Int(signed(bits, 64) as i64))
+    pub fn word(&self, id: FormulaId) -> SketchWord {
+        self.formulas.known(id).map_or(SketchWord::Unknown(id), |bits| SketchWord::Int(signed(bits, 64) as i64))
     }
 
     /// Goes on only where the condition holds.
-    pub fn assume(&mut self, condition: Id) -> Outcome<()> {
+    pub fn assume(&mut self, condition: FormulaId) -> Explored<()> {
         let condition = self.resolved(condition);
         match self.formulas.node(condition) {
-            Node::Constant(0) => Err(Stop::Declined),
-            Node::Constant(_) => Ok(()),
-            Node::Binary(Binary::Equal, a, b)
-                if matches!((self.formulas.node(a), self.formulas.node(b)), (Node::Variable(_), Node::Constant(_))) =>
+            FormulaNode::Constant(0) => Err(RunEnd::Declined),
+            FormulaNode::Constant(_) => Ok(()),
+            FormulaNode::Binary(Binary::Equal, a, b)
+                if matches!(
+                    (self.formulas.node(a), self.formulas.node(b)),
+                    (FormulaNode::Variable(_), FormulaNode::Constant(_))
+                ) =>
             {
                 self.bind(a, b)
             }
@@ -208,7 +215,7 @@ impl<'a> Explorer<'a> {
     }
 
     /// Chooses whether the condition holds. A side that is impossible only leads to goals that are easy.
-    pub fn decide(&mut self, condition: Id) -> Outcome<bool> {
+    pub fn decide(&mut self, condition: FormulaId) -> Explored<bool> {
         let condition = self.resolved(condition);
         let opposite = self.formulas.not(condition);
         let assumed = [condition, opposite].iter().position(|side| self.run.assumptions.contains(side));
@@ -220,8 +227,8 @@ impl<'a> Explorer<'a> {
     }
 
     /// Chooses values for the constants that a word depends on.
-    pub fn settled(&mut self, word: Word) -> Outcome {
-        let Word::Unknown(id) = word else { return Ok(word) };
+    pub fn settled(&mut self, word: SketchWord) -> Explored {
+        let SketchWord::Unknown(id) = word else { return Ok(word) };
         let id = self.resolved(id);
         for variable in self.formulas.variables(&[id]) {
             if self.resolved(variable) != variable {
@@ -240,8 +247,8 @@ impl<'a> Explorer<'a> {
     }
 
     /// Chooses a value for a constant if the rule's conditions leave it few, as `is_power_of_two` does.
-    pub fn settle_if_few(&mut self, constant: Id) -> Outcome<()> {
-        if !matches!(self.formulas.node(constant), Node::Variable(_))
+    pub fn settle_if_few(&mut self, constant: FormulaId) -> Explored<()> {
+        if !matches!(self.formulas.node(constant), FormulaNode::Variable(_))
             || self.resolved(constant) != constant
             || self.run.assumptions.is_empty()
         {
@@ -250,34 +257,34 @@ impl<'a> Explorer<'a> {
         let (values, are_all) = self.values_of(constant);
         if are_all && values.len() <= few_values(self.formulas.width(&constant)) {
             let number = self.formulas.resize(&constant, 64, true);
-            self.settled(Word::Unknown(number))?;
+            self.settled(SketchWord::Unknown(number))?;
         }
         Ok(())
     }
 
-    pub fn number(&mut self, word: Word) -> Outcome<i64> {
-        if let Word::Int(number) = self.settled(word)? { Ok(number) } else { Err(Stop::Declined) }
+    pub fn number(&mut self, word: SketchWord) -> Explored<i64> {
+        if let SketchWord::Int(number) = self.settled(word)? { Ok(number) } else { Err(RunEnd::Declined) }
     }
 
-    pub fn call(&mut self, id: FunctionId, mut locals: Vec<Word>) -> Outcome {
+    pub fn call(&mut self, id: FunctionId, mut locals: Vec<SketchWord>) -> Explored {
         let function = &self.program.functions[id as usize];
         if function.is_recursive {
-            locals = locals.into_iter().map(|word| self.settled(word)).collect::<Outcome<_>>()?;
+            locals = locals.into_iter().map(|word| self.settled(word)).collect::<Explored<_>>()?;
         }
         let (key, effects) = ((id, self.heap.list(&locals)), self.run.effects);
         if let Some(result) = self.calls.get(&key) {
-            return result.ok_or(Stop::Declined);
+            return result.ok_or(RunEnd::Declined);
         }
         if self.run.depth == MAX_DEPTH {
             return unsupported(format!("`{}` recurses too deep to follow", function.name));
         }
-        locals.resize(function.locals.len().max(locals.len()), Word::NOTHING);
+        locals.resize(function.locals.len().max(locals.len()), SketchWord::NOTHING);
         self.run.depth += 1;
         let outcome = self.evaluate(&function.body, &mut locals);
         self.run.depth -= 1;
         let result = match outcome {
-            Ok(word) | Err(Stop::Return(word)) => Some(word),
-            Err(Stop::Declined) => None,
+            Ok(word) | Err(RunEnd::Return(word)) => Some(word),
+            Err(RunEnd::Declined) => None,
             Err(stop) => return Err(stop),
         };
         if self.run.effects == effects {
@@ -286,29 +293,29 @@ impl<'a> Explorer<'a> {
         if self.run.depth == 0 {
             self.run.sketch.name_values(&function.locals, &locals);
         }
-        result.ok_or(Stop::Declined)
+        result.ok_or(RunEnd::Declined)
     }
 
     /// `None` where the engine would go on after a failure.
-    pub fn attempt<T>(outcome: Outcome<T>) -> Outcome<Option<T>> {
+    pub fn attempt<T>(outcome: Explored<T>) -> Explored<Option<T>> {
         match outcome {
-            Err(Stop::Declined) => Ok(None),
+            Err(RunEnd::Declined) => Ok(None),
             other => other.map(Some),
         }
     }
 
-    pub fn spend(&mut self, steps: usize) -> Outcome<()> {
+    pub fn spend(&mut self, steps: usize) -> Explored<()> {
         self.steps = self.steps.saturating_add(steps.min(2 * MAX_STEPS as usize) as u64);
         if self.steps > self.run.last_step { unsupported("it computes for too long to follow") } else { Ok(()) }
     }
 
-    fn bind(&mut self, variable: Id, value: Id) -> Outcome<()> {
+    fn bind(&mut self, variable: FormulaId, value: FormulaId) -> Explored<()> {
         self.run.bindings.push((variable, value));
         std::mem::take(&mut self.run.assumptions).into_iter().try_for_each(|condition| self.assume(condition))
     }
 
     /// The values that the assumptions about this variable alone allow, and whether those are all.
-    fn values_of(&mut self, variable: Id) -> Values {
+    fn values_of(&mut self, variable: FormulaId) -> Possibilities {
         let mut allowed = self.formulas.literal(1, 1);
         for condition in self.run.assumptions.clone() {
             if self.formulas.variables(&[condition]) == [variable] {
@@ -334,7 +341,7 @@ impl<'a> Explorer<'a> {
     }
 
     /// Has the solver add the values that are missing, and says whether it has shown that no more are.
-    fn complete(&mut self, values: &mut Vec<u128>, variable: Id, allowed: Id) -> bool {
+    fn complete(&mut self, values: &mut Vec<u128>, variable: FormulaId, allowed: FormulaId) -> bool {
         let (Some(solver), formulas) = (&mut self.solver, &mut self.formulas) else { return false };
         let (mut other, mut excluded) = (allowed, 0);
         for _ in 0..SAMPLES {
@@ -354,33 +361,35 @@ impl<'a> Explorer<'a> {
         false
     }
 
-    fn all(&mut self, exprs: &[Expr], locals: &mut [Word]) -> Outcome<Vec<Word>> {
+    fn all(&mut self, exprs: &[Expr], locals: &mut [SketchWord]) -> Explored<Vec<SketchWord>> {
         exprs.iter().map(|expr| self.evaluate(expr, locals)).collect()
     }
 
     /// Runs a loop's body, and says whether the loop goes on.
-    fn turn(&mut self, body: &Expr, locals: &mut [Word]) -> Outcome<bool> {
+    fn turn(&mut self, body: &Expr, locals: &mut [SketchWord]) -> Explored<bool> {
         match self.evaluate(body, locals) {
-            Ok(_) | Err(Stop::Continue) => Ok(true),
-            Err(Stop::Break) => Ok(false),
+            Ok(_) | Err(RunEnd::Continue) => Ok(true),
+            Err(RunEnd::Break) => Ok(false),
             Err(stop) => Err(stop),
         }
     }
 
-    fn evaluate(&mut self, expr: &Expr, locals: &mut [Word]) -> Outcome {
+    fn evaluate(&mut self, expr: &Expr, locals: &mut [SketchWord]) -> Explored {
         self.spend(1)?;
         Ok(match expr {
-            Expr::Word(number) => Word::Int(*number),
+            Expr::Word(number) => SketchWord::Int(*number),
             Expr::String(id) => self.heap.string(self.program.schema.strings[*id as usize]),
-            Expr::OpKind(kind) | Expr::TermKind(kind) => Word::Int((*kind).into()),
+            Expr::OpKind(kind) | Expr::TermKind(kind) => SketchWord::Int((*kind).into()),
             Expr::Local(local) => locals[*local as usize],
             Expr::Set(local, value) => {
                 locals[*local as usize] = self.evaluate(value, locals)?;
-                Word::NOTHING
+                SketchWord::NOTHING
             }
-            Expr::Sequence(steps) => steps.iter().try_fold(Word::NOTHING, |_, step| self.evaluate(step, locals))?,
+            Expr::Sequence(steps) => {
+                steps.iter().try_fold(SketchWord::NOTHING, |_, step| self.evaluate(step, locals))?
+            }
             Expr::If(parts) => {
-                let is_false = self.evaluate(&parts[0], locals)? == Word::NOTHING;
+                let is_false = self.evaluate(&parts[0], locals)? == SketchWord::NOTHING;
                 self.evaluate(&parts[1 + usize::from(is_false)], locals)?
             }
             Expr::While(parts) => {
@@ -393,30 +402,30 @@ impl<'a> Explorer<'a> {
                     for &local in &read {
                         locals[local] = self.settled(locals[local])?;
                     }
-                    if self.evaluate(&parts[0], locals)? == Word::NOTHING || !self.turn(&parts[1], locals)? {
-                        break Word::NOTHING;
+                    if self.evaluate(&parts[0], locals)? == SketchWord::NOTHING || !self.turn(&parts[1], locals)? {
+                        break SketchWord::NOTHING;
                     }
                 }
             }
             Expr::Foreach { position, item, list, body } => {
                 let list = self.evaluate(list, locals)?;
                 for (i, &word) in (0..).zip(self.heap.items(list).iter()) {
-                    position.iter().for_each(|&position| locals[position as usize] = Word::Int(i));
+                    position.iter().for_each(|&position| locals[position as usize] = SketchWord::Int(i));
                     locals[*item as usize] = word;
                     if !self.turn(body, locals)? {
                         break;
                     }
                 }
-                Word::NOTHING
+                SketchWord::NOTHING
             }
             Expr::List(items) => {
                 let items = self.all(items, locals)?;
                 self.heap.list(&items)
             }
-            Expr::Return(value) => return Err(Stop::Return(self.evaluate(value, locals)?)),
-            Expr::Break => return Err(Stop::Break),
-            Expr::Continue => return Err(Stop::Continue),
-            Expr::Fail(_) => return Err(Stop::Declined),
+            Expr::Return(value) => return Err(RunEnd::Return(self.evaluate(value, locals)?)),
+            Expr::Break => return Err(RunEnd::Break),
+            Expr::Continue => return Err(RunEnd::Continue),
+            Expr::Fail(_) => return Err(RunEnd::Declined),
             Expr::Call(function, arguments, _) => {
                 let arguments = self.all(arguments, locals)?;
                 self.call(*function, arguments)?
@@ -433,8 +442,8 @@ impl<'a> Explorer<'a> {
             }
             Expr::Build(kind, parts, _) => {
                 let parts = parts.iter().map(|(role, part)| Ok((*role, self.evaluate(part, locals)?)));
-                let parts: Vec<_> = parts.collect::<Outcome<_>>()?;
-                Word::Op(self.build(*kind, &parts)?)
+                let parts: Vec<_> = parts.collect::<Explored<_>>()?;
+                SketchWord::Op(self.build(*kind, &parts)?)
             }
         })
     }

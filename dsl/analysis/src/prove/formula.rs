@@ -4,94 +4,94 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::bits::{self, mask, signed};
 use patternc_schema::meaning::Domain;
-use patternc_schema::{Binary, Count};
+use patternc_schema::{Binary, BitCount};
 
 /// A formula's parts have lower ids than it has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Id(pub u32);
+pub struct FormulaId(pub u32);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Node {
+pub enum FormulaNode {
     Constant(u128),
     Variable(u64),
     /// Never `Power` or `Reverse`, which are spelled out.
-    Binary(Binary, Id, Id),
+    Binary(Binary, FormulaId, FormulaId),
     /// Whether it extends the sign.
-    Resize(Id, bool),
-    Select(Id, Id, Id),
+    Resize(FormulaId, bool),
+    Select(FormulaId, FormulaId, FormulaId),
 }
 
 #[derive(Default)]
-pub struct Formulas {
-    entries: Vec<Entry>,
-    ids: FxHashMap<(Node, u32), Id>,
-    cuts: FxHashMap<(Id, u32), Id>,
+pub struct FormulaGraph {
+    entries: Vec<FormulaEntry>,
+    ids: FxHashMap<(FormulaNode, u32), FormulaId>,
+    cuts: FxHashMap<(FormulaId, u32), FormulaId>,
     /// The variables that [`Domain::any`] has made since this was cleared.
-    pub picks: Vec<Id>,
+    pub picks: Vec<FormulaId>,
 }
 
 #[derive(Clone, Copy)]
-struct Entry {
-    node: Node,
+struct FormulaEntry {
+    node: FormulaNode,
     width: u32,
     /// So many bits hold every value that it can have, with the sign.
     significant: u32,
 }
 
-impl Formulas {
-    pub fn node(&self, id: Id) -> Node {
+impl FormulaGraph {
+    pub fn node(&self, id: FormulaId) -> FormulaNode {
         self.entries[id.0 as usize].node
     }
 
-    pub fn significant(&self, id: Id) -> u32 {
+    pub fn significant(&self, id: FormulaId) -> u32 {
         self.entries[id.0 as usize].significant
     }
 
-    pub fn known(&self, id: Id) -> Option<u128> {
-        if let Node::Constant(bits) = self.node(id) { Some(bits) } else { None }
+    pub fn known(&self, id: FormulaId) -> Option<u128> {
+        if let FormulaNode::Constant(bits) = self.node(id) { Some(bits) } else { None }
     }
 
-    pub fn literal(&mut self, bits: u128, width: u32) -> Id {
-        self.add(Node::Constant(bits & mask(width)), width)
+    pub fn literal(&mut self, bits: u128, width: u32) -> FormulaId {
+        self.add(FormulaNode::Constant(bits & mask(width)), width)
     }
 
-    pub fn variable(&mut self, key: u64, width: u32) -> Id {
-        self.add(Node::Variable(key), width)
+    pub fn variable(&mut self, key: u64, width: u32) -> FormulaId {
+        self.add(FormulaNode::Variable(key), width)
     }
 
-    pub fn not(&mut self, truth: Id) -> Id {
+    pub fn not(&mut self, truth: FormulaId) -> FormulaId {
         let yes = self.literal(1, 1);
         self.binary(Binary::Xor, &truth, &yes)
     }
 
-    pub fn and(&mut self, a: Id, b: Id) -> Id {
+    pub fn and(&mut self, a: FormulaId, b: FormulaId) -> FormulaId {
         self.binary(Binary::And, &a, &b)
     }
 
-    pub fn or(&mut self, a: Id, b: Id) -> Id {
+    pub fn or(&mut self, a: FormulaId, b: FormulaId) -> FormulaId {
         self.binary(Binary::Or, &a, &b)
     }
 
-    pub fn equal(&mut self, a: Id, b: Id) -> Id {
+    pub fn equal(&mut self, a: FormulaId, b: FormulaId) -> FormulaId {
         self.binary(Binary::Equal, &a, &b)
     }
 
     /// [`Domain::binary`] with a number on the right.
-    pub fn with(&mut self, binary: Binary, a: Id, number: i64) -> Id {
+    pub fn with(&mut self, binary: Binary, a: FormulaId, number: i64) -> FormulaId {
         let b = self.constant(number, self.width(&a));
         self.binary(binary, &a, &b)
     }
 
     /// The formulas and all their parts, parts first.
-    pub fn parts(&self, roots: &[Id]) -> Vec<Id> {
+    pub fn parts(&self, roots: &[FormulaId]) -> Vec<FormulaId> {
         let (mut seen, mut stack) = (FxHashSet::default(), roots.to_vec());
         while let Some(id) = stack.pop() {
             if seen.insert(id) {
                 match self.node(id) {
-                    Node::Constant(_) | Node::Variable(_) => {}
-                    Node::Resize(a, _) => stack.push(a),
-                    Node::Binary(_, a, b) => stack.extend([a, b]),
-                    Node::Select(a, b, c) => stack.extend([a, b, c]),
+                    FormulaNode::Constant(_) | FormulaNode::Variable(_) => {}
+                    FormulaNode::Resize(a, _) => stack.push(a),
+                    FormulaNode::Binary(_, a, b) => stack.extend([a, b]),
+                    FormulaNode::Select(a, b, c) => stack.extend([a, b, c]),
                 }
             }
         }
@@ -100,56 +100,58 @@ impl Formulas {
         parts
     }
 
-    pub fn variables(&self, roots: &[Id]) -> Vec<Id> {
-        self.parts(roots).into_iter().filter(|&id| matches!(self.node(id), Node::Variable(_))).collect()
+    pub fn variables(&self, roots: &[FormulaId]) -> Vec<FormulaId> {
+        self.parts(roots).into_iter().filter(|&id| matches!(self.node(id), FormulaNode::Variable(_))).collect()
     }
 
     /// Puts formulas in the places of variables.
-    pub fn substitute(&mut self, root: Id, bindings: &[(Id, Id)]) -> Id {
+    pub fn substitute(&mut self, root: FormulaId, bindings: &[(FormulaId, FormulaId)]) -> FormulaId {
         if bindings.is_empty() || self.known(root).is_some() {
             return root;
         }
-        let mut new: FxHashMap<Id, Id> = bindings.iter().copied().collect();
+        let mut new: FxHashMap<FormulaId, FormulaId> = bindings.iter().copied().collect();
         for id in self.parts(&[root]) {
             let rebuilt = match self.node(id) {
-                Node::Constant(_) | Node::Variable(_) => id,
-                Node::Binary(binary, a, b) => self.binary(binary, &new[&a], &new[&b]),
-                Node::Resize(a, signed) => self.resize(&new[&a], self.width(&id), signed),
-                Node::Select(a, b, c) => self.select(&new[&a], &new[&b], &new[&c]),
+                FormulaNode::Constant(_) | FormulaNode::Variable(_) => id,
+                FormulaNode::Binary(binary, a, b) => self.binary(binary, &new[&a], &new[&b]),
+                FormulaNode::Resize(a, signed) => self.resize(&new[&a], self.width(&id), signed),
+                FormulaNode::Select(a, b, c) => self.select(&new[&a], &new[&b], &new[&c]),
             };
             new.entry(id).or_insert(rebuilt);
         }
         new[&root]
     }
 
-    fn add(&mut self, node: Node, width: u32) -> Id {
+    fn add(&mut self, node: FormulaNode, width: u32) -> FormulaId {
         if let Some(&id) = self.ids.get(&(node, width)) {
             return id;
         }
         let of = |id| self.significant(id);
         let significant = match node {
-            Node::Constant(bits) => 129 - (signed(bits, width) ^ signed(bits, width) >> 127).leading_zeros(),
-            Node::Resize(a, is_signed) if is_signed || self.width(&a) > width => of(a),
-            Node::Resize(a, _) => self.width(&a) + 1,
-            Node::Binary(Binary::Add | Binary::Subtract, a, b) => of(a).max(of(b)) + 1,
-            Node::Binary(Binary::Multiply, a, b) => of(a) + of(b),
-            Node::Binary(Binary::ShiftRightSigned, a, _) => of(a),
-            Node::Binary(Binary::And | Binary::Or | Binary::Xor, a, b) | Node::Select(_, a, b) => of(a).max(of(b)),
-            Node::Variable(_) | Node::Binary(..) => width,
+            FormulaNode::Constant(bits) => 129 - (signed(bits, width) ^ signed(bits, width) >> 127).leading_zeros(),
+            FormulaNode::Resize(a, is_signed) if is_signed || self.width(&a) > width => of(a),
+            FormulaNode::Resize(a, _) => self.width(&a) + 1,
+            FormulaNode::Binary(Binary::Add | Binary::Subtract, a, b) => of(a).max(of(b)) + 1,
+            FormulaNode::Binary(Binary::Multiply, a, b) => of(a) + of(b),
+            FormulaNode::Binary(Binary::ShiftRightSigned, a, _) => of(a),
+            FormulaNode::Binary(Binary::And | Binary::Or | Binary::Xor, a, b) | FormulaNode::Select(_, a, b) => {
+                of(a).max(of(b))
+            }
+            FormulaNode::Variable(_) | FormulaNode::Binary(..) => width,
         };
-        let id = Id(self.entries.len() as u32);
-        self.entries.push(Entry { node, width, significant: significant.min(width) });
+        let id = FormulaId(self.entries.len() as u32);
+        self.entries.push(FormulaEntry { node, width, significant: significant.min(width) });
         self.ids.insert((node, width), id);
         id
     }
 
-    fn is_complement(&self, a: Id, b: Id) -> bool {
-        let of = |a, b| matches!(self.node(a), Node::Binary(Binary::Xor, inner, ones) if inner == b && self.known(ones) == Some(mask(self.width(&b))));
+    fn is_complement(&self, a: FormulaId, b: FormulaId) -> bool {
+        let of = |a, b| matches!(self.node(a), FormulaNode::Binary(Binary::Xor, inner, ones) if inner == b && self.known(ones) == Some(mask(self.width(&b))));
         of(a, b) || of(b, a)
     }
 
     /// A simpler formula, where the second operand is a constant.
-    fn with_constant(&mut self, binary: Binary, a: Id, b: Id, bits: u128) -> Option<Id> {
+    fn with_constant(&mut self, binary: Binary, a: FormulaId, b: FormulaId, bits: u128) -> Option<FormulaId> {
         use Binary::*;
         let width = self.width(&a);
         let (is_ones, logarithm) = (bits == mask(width), i64::from(bits.trailing_zeros()));
@@ -171,7 +173,7 @@ impl Formulas {
                 let low = self.literal(bits - 1, width);
                 self.and(a, low)
             }
-            (Xor, Node::Binary(Xor, inner, other)) if self.known(other).is_some() => {
+            (Xor, FormulaNode::Binary(Xor, inner, other)) if self.known(other).is_some() => {
                 let both = self.binary(Xor, &other, &b);
                 self.binary(Xor, &inner, &both)
             }
@@ -186,24 +188,27 @@ impl Formulas {
     }
 
     /// Whether it only picks one of a few variables, as minima and maxima do.
-    fn is_choice(&self, id: Id, depth: u32) -> bool {
-        let is_side =
-            |side| matches!(self.node(side), Node::Variable(_)) || (depth > 1 && self.is_choice(side, depth - 1));
-        matches!(self.node(id), Node::Select(_, a, b) if is_side(a) && is_side(b))
+    fn is_choice(&self, id: FormulaId, depth: u32) -> bool {
+        let is_side = |side| {
+            matches!(self.node(side), FormulaNode::Variable(_)) || (depth > 1 && self.is_choice(side, depth - 1))
+        };
+        matches!(self.node(id), FormulaNode::Select(_, a, b) if is_side(a) && is_side(b))
     }
 
     /// Comparing each side of a choice leaves a formula over truth values, which is far easier than one over their bits.
-    fn by_cases(&mut self, comparison: Binary, a: Id, b: Id) -> Option<Id> {
+    fn by_cases(&mut self, comparison: Binary, a: FormulaId, b: FormulaId) -> Option<FormulaId> {
         let is_left = self.is_choice(a, 2);
-        let Node::Select(condition, then, otherwise) = self.node(if is_left { a } else { b }) else { return None };
+        let FormulaNode::Select(condition, then, otherwise) = self.node(if is_left { a } else { b }) else {
+            return None;
+        };
         let [then, otherwise] = [then, otherwise]
             .map(|side| if is_left { self.binary(comparison, &side, &b) } else { self.binary(comparison, &a, &side) });
         Some(self.select(&condition, &then, &otherwise))
     }
 
     /// Two shifts one way are one, by the sum of the amounts or else by the whole width.
-    fn shifted_once(&mut self, shift: Binary, shifted: Id, second: Id) -> Option<Id> {
-        let Node::Binary(inner, value, first) = self.node(shifted) else { return None };
+    fn shifted_once(&mut self, shift: Binary, shifted: FormulaId, second: FormulaId) -> Option<FormulaId> {
+        let FormulaNode::Binary(inner, value, first) = self.node(shifted) else { return None };
         (inner == shift).then(|| {
             let width = self.width(&value);
             let [a, b] = [first, second].map(|amount| self.with(Binary::LessUnsigned, amount, width.into()));
@@ -215,7 +220,7 @@ impl Formulas {
     }
 
     /// Rules compute in 64 bits on constants that may have far fewer, and a solver pays for each bit of a product.
-    fn narrowed(&mut self, binary: Binary, a: Id, b: Id) -> Option<Id> {
+    fn narrowed(&mut self, binary: Binary, a: FormulaId, b: FormulaId) -> Option<FormulaId> {
         let (width, sizes) = (self.width(&a), [a, b].map(|id| self.significant(id)));
         let enough = match binary {
             Binary::Multiply => sizes[0] + sizes[1],
@@ -231,38 +236,38 @@ impl Formulas {
     }
 
     /// The low bits of most operations depend on the low bits of their operands alone.
-    fn cut(&mut self, id: Id, width: u32) -> Id {
+    fn cut(&mut self, id: FormulaId, width: u32) -> FormulaId {
         use Binary::*;
         if let Some(&known) = self.cuts.get(&(id, width)) {
             return known;
         }
         let low = match self.node(id) {
-            Node::Constant(bits) => self.literal(bits, width),
-            Node::Resize(inner, signed) => self.resize(&inner, width, signed),
-            Node::Binary(binary @ (Add | Subtract | Multiply | And | Or | Xor), a, b) => {
+            FormulaNode::Constant(bits) => self.literal(bits, width),
+            FormulaNode::Resize(inner, signed) => self.resize(&inner, width, signed),
+            FormulaNode::Binary(binary @ (Add | Subtract | Multiply | And | Or | Xor), a, b) => {
                 let (a, b) = (self.cut(a, width), self.cut(b, width));
                 self.binary(binary, &a, &b)
             }
-            Node::Binary(ShiftLeft, a, b) if self.known(b).is_some() => {
+            FormulaNode::Binary(ShiftLeft, a, b) if self.known(b).is_some() => {
                 let (a, amount) = (self.cut(a, width), self.known(b).unwrap_or(0).min(width.into()));
                 self.with(ShiftLeft, a, amount as i64)
             }
-            Node::Select(condition, a, b) => {
+            FormulaNode::Select(condition, a, b) => {
                 let (a, b) = (self.cut(a, width), self.cut(b, width));
                 self.select(&condition, &a, &b)
             }
-            _ => self.add(Node::Resize(id, false), width),
+            _ => self.add(FormulaNode::Resize(id, false), width),
         };
         self.cuts.insert((id, width), low);
         low
     }
 
-    fn field(&mut self, id: Id, from: u32, width: u32) -> Id {
+    fn field(&mut self, id: FormulaId, from: u32, width: u32) -> FormulaId {
         let shifted = self.with(Binary::ShiftRightUnsigned, id, from.into());
         self.resize(&shifted, width, false)
     }
 
-    fn power(&mut self, base: Id, exponent: Id) -> Id {
+    fn power(&mut self, base: FormulaId, exponent: FormulaId) -> FormulaId {
         let width = self.width(&base);
         let (mut product, mut square) = (self.literal(1, width), base);
         for position in 0..width {
@@ -274,29 +279,29 @@ impl Formulas {
     }
 }
 
-impl Domain for Formulas {
-    type Bits = Id;
+impl Domain for FormulaGraph {
+    type Bits = FormulaId;
     const MAX_WIDTH: u32 = 128;
 
-    fn constant(&mut self, number: i64, width: u32) -> Id {
+    fn constant(&mut self, number: i64, width: u32) -> FormulaId {
         self.literal(i128::from(number).cast_unsigned(), width)
     }
 
-    fn any(&mut self, width: u32) -> Id {
+    fn any(&mut self, width: u32) -> FormulaId {
         let pick = self.variable(u64::MAX - self.picks.len() as u64, width);
         self.picks.push(pick);
         pick
     }
 
-    fn width(&self, id: &Id) -> u32 {
+    fn width(&self, id: &FormulaId) -> u32 {
         self.entries[id.0 as usize].width
     }
 
-    fn truth(&self, id: &Id) -> Option<bool> {
+    fn truth(&self, id: &FormulaId) -> Option<bool> {
         self.known(*id).map(|bits| bits != 0)
     }
 
-    fn binary(&mut self, binary: Binary, &a: &Id, &b: &Id) -> Id {
+    fn binary(&mut self, binary: Binary, &a: &FormulaId, &b: &FormulaId) -> FormulaId {
         use Binary::*;
         let width = self.width(&a);
         let result_width = if binary.is_comparison() { 1 } else { width };
@@ -334,10 +339,10 @@ impl Domain for Formulas {
         };
         simpler
             .or_else(|| self.narrowed(binary, a, b))
-            .unwrap_or_else(|| self.add(Node::Binary(binary, a, b), result_width))
+            .unwrap_or_else(|| self.add(FormulaNode::Binary(binary, a, b), result_width))
     }
 
-    fn reverse(&mut self, &id: &Id, group: u32) -> Id {
+    fn reverse(&mut self, &id: &FormulaId, group: u32) -> FormulaId {
         let width = self.width(&id);
         (0..width).step_by(group as usize).fold(self.literal(0, width), |all, from| {
             let part = self.field(id, from, group);
@@ -347,13 +352,13 @@ impl Domain for Formulas {
         })
     }
 
-    fn count(&mut self, count: Count, &id: &Id) -> Id {
+    fn count(&mut self, count: BitCount, &id: &FormulaId) -> FormulaId {
         let width = self.width(&id);
         let narrow = width.ilog2() + 1;
-        let mut total = self.literal(if count == Count::Ones { 0 } else { width.into() }, narrow);
+        let mut total = self.literal(if count == BitCount::Ones { 0 } else { width.into() }, narrow);
         for i in 0..width {
-            let is_set = self.field(id, if count == Count::TrailingZeros { width - 1 - i } else { i }, 1);
-            total = if count == Count::Ones {
+            let is_set = self.field(id, if count == BitCount::TrailingZeros { width - 1 - i } else { i }, 1);
+            total = if count == BitCount::Ones {
                 let one = self.resize(&is_set, narrow, false);
                 self.binary(Binary::Add, &total, &one)
             } else {
@@ -364,26 +369,28 @@ impl Domain for Formulas {
         self.resize(&total, width, false)
     }
 
-    fn resize(&mut self, &id: &Id, width: u32, is_signed: bool) -> Id {
+    fn resize(&mut self, &id: &FormulaId, width: u32, is_signed: bool) -> FormulaId {
         let from = self.width(&id);
         match self.node(id) {
             _ if width == from => id,
             _ if width < from => self.cut(id, width),
-            Node::Constant(bits) if is_signed => self.literal(signed(bits, from).cast_unsigned(), width),
-            Node::Constant(bits) => self.literal(bits, width),
-            Node::Resize(inner, was_signed) if self.width(&inner) < from && (is_signed || !was_signed) => {
+            FormulaNode::Constant(bits) if is_signed => self.literal(signed(bits, from).cast_unsigned(), width),
+            FormulaNode::Constant(bits) => self.literal(bits, width),
+            FormulaNode::Resize(inner, was_signed) if self.width(&inner) < from && (is_signed || !was_signed) => {
                 self.resize(&inner, width, was_signed)
             }
-            _ => self.add(Node::Resize(id, is_signed), width),
+            _ => self.add(FormulaNode::Resize(id, is_signed), width),
         }
     }
 
-    fn select(&mut self, &condition: &Id, &then: &Id, &otherwise: &Id) -> Id {
+    fn select(&mut self, &condition: &FormulaId, &then: &FormulaId, &otherwise: &FormulaId) -> FormulaId {
         match self.truth(&condition) {
             Some(false) => otherwise,
             _ if then == otherwise => then,
             Some(true) => then,
-            None if self.width(&then) > 1 => self.add(Node::Select(condition, then, otherwise), self.width(&then)),
+            None if self.width(&then) > 1 => {
+                self.add(FormulaNode::Select(condition, then, otherwise), self.width(&then))
+            }
             None => {
                 let opposite = self.not(condition);
                 match (self.truth(&then), self.truth(&otherwise)) {
@@ -391,7 +398,7 @@ impl Domain for Formulas {
                     (Some(false), _) => self.and(opposite, otherwise),
                     (_, Some(true)) => self.or(opposite, then),
                     (_, Some(false)) => self.and(condition, then),
-                    _ => self.add(Node::Select(condition, then, otherwise), 1),
+                    _ => self.add(FormulaNode::Select(condition, then, otherwise), 1),
                 }
             }
         }

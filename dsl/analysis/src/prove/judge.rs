@@ -7,12 +7,12 @@ use rustc_hash::FxHashSet;
 
 use super::case::{Case, Goal};
 use super::diagrams::is_false_by_diagrams;
-use super::explore::{Explorer, Stop, Trail, advance};
-use super::formula::Id;
+use super::explore::{Explorer, RunEnd, Trail, advance};
+use super::formula::FormulaId;
 use super::search::{Model, Searched, search, shrink};
 use super::shortcuts::is_false_by_logic;
 use super::solver::Answer;
-use super::{Order, Reason, Verdict};
+use super::{Reason, RuleOrder, Verdict};
 
 /// The widths that are tried first, in every combination. A counterexample reads best at the first of them.
 pub const SOME_WIDTHS: [u32; 12] = [8, 1, 2, 3, 4, 7, 16, 31, 32, 33, 63, 64];
@@ -43,10 +43,10 @@ const LONG_SEARCH: u64 = 1 << 19;
 const LONG_SEARCH_EACH: std::ops::RangeInclusive<u64> = 128..=1 << 14;
 
 /// A goal, and how to run the rule again to the case that it came from.
-struct Task<'a> {
+struct ProofTask<'a> {
     goal: Goal,
     width: u32,
-    order: &'a Order,
+    order: &'a RuleOrder,
     widths: &'a [u32],
     trail: Trail,
 }
@@ -59,7 +59,7 @@ enum Ended {
 
 struct Judge<'a> {
     explorer: Explorer<'a>,
-    seen: FxHashSet<Id>,
+    seen: FxHashSet<FormulaId>,
     /// The widths that its values have where the rule applies, and those that are the widest of a case.
     widths: BTreeSet<u32>,
     widest: BTreeSet<u32>,
@@ -74,7 +74,7 @@ struct Judge<'a> {
     is_any_proved: bool,
 }
 
-pub fn judge<'a>(explorer: Explorer<'a>, orders: &'a [Order]) -> io::Result<Verdict> {
+pub fn judge<'a>(explorer: Explorer<'a>, orders: &'a [RuleOrder]) -> io::Result<Verdict> {
     let (seen, widths, widest, open, unsupported, free_widths, timeouts, samples, is_any_proved) = Default::default();
     let mut judge = Judge {
         explorer,
@@ -97,7 +97,7 @@ pub fn judge<'a>(explorer: Explorer<'a>, orders: &'a [Order]) -> io::Result<Verd
 }
 
 impl<'a> Judge<'a> {
-    fn examine(&mut self, orders: &'a [Order]) -> Result<(), Ended> {
+    fn examine(&mut self, orders: &'a [RuleOrder]) -> Result<(), Ended> {
         let (first, is_whole) = self.gather(orders, &SOME_WIDTHS);
         let mut left = self.settle(first)?;
         if !is_whole {
@@ -118,7 +118,7 @@ impl<'a> Judge<'a> {
     }
 
     /// The goals that are new and not plainly false, and whether they are all.
-    fn gather(&mut self, orders: &'a [Order], widths: &'a [u32]) -> (Vec<Task<'a>>, bool) {
+    fn gather(&mut self, orders: &'a [RuleOrder], widths: &'a [u32]) -> (Vec<ProofTask<'a>>, bool) {
         let (mut tasks, mut failures, last_step) = (Vec::new(), 0, self.explorer.steps + MAX_STEPS);
         self.explorer.widths = widths;
         for order in orders {
@@ -136,9 +136,9 @@ impl<'a> Judge<'a> {
                     (Ok((_, goal)), _) if !self.seen.insert(goal.wrong) => {}
                     (Ok((_, goal)), _) if self.is_plainly_false(goal.wrong) => self.is_any_proved = true,
                     (Ok((_, goal)), Some(width)) => {
-                        tasks.push(Task { goal, width, order, widths, trail: self.explorer.trail.clone() })
+                        tasks.push(ProofTask { goal, width, order, widths, trail: self.explorer.trail.clone() })
                     }
-                    (Err(Stop::Unsupported(reason)), _) => {
+                    (Err(RunEnd::Unsupported(reason)), _) => {
                         self.unsupported.get_or_insert(reason);
                         failures += 1;
                     }
@@ -155,7 +155,7 @@ impl<'a> Judge<'a> {
         (tasks, true)
     }
 
-    fn is_plainly_false(&mut self, goal: Id) -> bool {
+    fn is_plainly_false(&mut self, goal: FormulaId) -> bool {
         let is_false = is_false_by_logic(&self.explorer.formulas, goal);
         if is_false || self.overflows == MAX_OVERFLOWS {
             return is_false;
@@ -165,17 +165,17 @@ impl<'a> Judge<'a> {
         verdict == Some(true)
     }
 
-    fn run(&mut self, order: &Order) -> Result<(Case, Goal), Stop> {
+    fn run(&mut self, order: &RuleOrder) -> Result<(Case, Goal), RunEnd> {
         // Each run has a cost of its own, beside that of the expressions in it.
         self.explorer.steps += 100;
         self.explorer.rewrite(order)?;
         let mut case = self.explorer.case()?;
-        let goal = case.goal(&mut self.explorer.formulas).map_err(Stop::Unsupported)?;
+        let goal = case.goal(&mut self.explorer.formulas).map_err(RunEnd::Unsupported)?;
         Ok((case, goal))
     }
 
     /// Returns the tasks that neither a quick search nor the solver settles, each with the reason.
-    fn settle(&mut self, tasks: Vec<Task<'a>>) -> Result<Vec<(Task<'a>, Reason)>, Ended> {
+    fn settle(&mut self, tasks: Vec<ProofTask<'a>>) -> Result<Vec<(ProofTask<'a>, Reason)>, Ended> {
         let mut hard = Vec::new();
         for task in tasks {
             if !self.search(&task, QUICK_SEARCH)? {
@@ -209,7 +209,7 @@ impl<'a> Judge<'a> {
     }
 
     /// Returns whether there is no more to do about the task.
-    fn search(&mut self, task: &Task<'a>, effort: u64) -> Result<bool, Ended> {
+    fn search(&mut self, task: &ProofTask<'a>, effort: u64) -> Result<bool, Ended> {
         match search(&self.explorer.formulas, task.goal.wrong, task.goal.premise, effort) {
             Searched::Found(model) => self.refute(task, &model)?,
             Searched::Exhausted => self.is_any_proved = true,
@@ -222,7 +222,7 @@ impl<'a> Judge<'a> {
     }
 
     /// A rule is only called unsound once its two sides have been seen to differ.
-    fn refute(&mut self, task: &Task<'a>, model: &Model) -> Result<(), Ended> {
+    fn refute(&mut self, task: &ProofTask<'a>, model: &Model) -> Result<(), Ended> {
         if !task.goal.is_exact {
             self.unsupported.get_or_insert("it turns on which value its source picks for poison".to_owned());
             return Ok(());

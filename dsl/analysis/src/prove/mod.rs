@@ -15,6 +15,7 @@ mod search;
 mod shortcuts;
 mod sketch;
 mod solver;
+mod source_ops;
 #[cfg(test)]
 mod tests;
 mod words;
@@ -37,7 +38,7 @@ pub struct Rule<'a> {
     pub span: Span,
     program: &'a Program,
     pass: usize,
-    orders: Vec<Order>,
+    orders: Vec<RuleOrder>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -63,7 +64,7 @@ pub fn rules(program: &Program) -> Vec<Rule<'_>> {
             let key = (function.span, function.first_order.unwrap_or(candidate.function));
             let rule = Rule { name: candidate.rule, span: function.span, program, pass, orders: Vec::new() };
             let orders = &mut rules.entry(key).or_insert(rule).orders;
-            orders.push(Order { function: candidate.function, tests: tests.to_vec() });
+            orders.push(RuleOrder { function: candidate.function, tests: tests.to_vec() });
             orders.sort_by_key(|order| order.function);
         });
     }
@@ -104,7 +105,7 @@ impl Rule<'_> {
 
     /// Whether it can rewrite a module. A migration works on text, and some rules only say why an op is refused.
     pub fn can_be_run(&self) -> bool {
-        let only_fails = |order: &Order| self.program.functions[order.function as usize].only_fails();
+        let only_fails = |order: &RuleOrder| self.program.functions[order.function as usize].only_fails();
         self.pass_flag() != patternc_schema::MIGRATION && !self.orders.iter().any(only_fails)
     }
 
@@ -118,7 +119,7 @@ impl Rule<'_> {
 }
 
 /// One order of a rule's commutative operands.
-struct Order {
+struct RuleOrder {
     function: FunctionId,
     tests: Vec<Test>,
 }

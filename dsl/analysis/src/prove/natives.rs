@@ -1,17 +1,17 @@
 //! The engine's natives, as far as integer rules use them. A rule that reaches any other is out of scope.
 
 use super::Reason;
-use super::explore::{Explorer, Outcome, Stop, unsupported};
-use super::formula::Id;
-use super::words::Word;
+use super::explore::{Explored, Explorer, RunEnd, require, unsupported};
+use super::formula::FormulaId;
+use super::words::SketchWord;
 use patternc_schema::meaning::Domain;
 use patternc_schema::natives::Native;
 use patternc_schema::{Binary, ParameterKind, Traits, UNSET_INT};
 
-const UNSET: Word = Word::Int(UNSET_INT);
+const UNSET: SketchWord = SketchWord::Int(UNSET_INT);
 
 impl Explorer<'_> {
-    pub fn native(&mut self, native: Native, arguments: &[Word]) -> Outcome {
+    pub fn native(&mut self, native: Native, arguments: &[SketchWord]) -> Explored {
         let binary = match native {
             Native::Add => Binary::Add,
             Native::Subtract => Binary::Subtract,
@@ -203,9 +203,9 @@ impl Explorer<'_> {
         self.arithmetic(binary, arguments[0], arguments[1])
     }
 
-    fn plain_native(&mut self, native: Native, arguments: &[Word]) -> Outcome {
+    fn plain_native(&mut self, native: Native, arguments: &[SketchWord]) -> Explored {
         Ok(match (native, arguments) {
-            (Native::Not, &[truth]) => (truth == Word::NOTHING).into(),
+            (Native::Not, &[truth]) => (truth == SketchWord::NOTHING).into(),
             (Native::Equal | Native::SameId | Native::SameType | Native::EqualLists, &[a, b, ..]) => {
                 self.are_equal(a, b)?.into()
             }
@@ -214,43 +214,43 @@ impl Explorer<'_> {
                 let is_less = self.formulas.binary(Binary::LessSigned, &a, &b);
                 self.decide(is_less)?.into()
             }
-            (Native::Option, &[Word::Int(index)]) => self.option(index as usize)?,
+            (Native::Option, &[SketchWord::Int(index)]) => self.option(index as usize)?,
             (Native::ModuleAttributes, &[name]) => self.module_attributes(name)?,
 
-            (Native::ListSize, &[list]) => Word::Int(self.heap.items(list).len() as i64),
+            (Native::ListSize, &[list]) => SketchWord::Int(self.heap.items(list).len() as i64),
             (Native::Item | Native::Parameter, &[list, index]) => {
                 let index = self.number(index)?;
-                *self.heap.items(list).get(index as usize).ok_or(Stop::Declined)?
+                *self.heap.items(list).get(index as usize).ok_or(RunEnd::Declined)?
             }
             (Native::Range, &[from, to]) => {
                 let (from, to) = (self.number(from)?, self.number(to)?);
                 require(from != UNSET_INT && to != UNSET_INT)?;
-                self.list((from..to).map(Word::Int))?
+                self.list((from..to).map(SketchWord::Int))?
             }
             (Native::ListSlice, &[list, from, to]) => {
                 let range = self.number(from)? as usize..self.number(to)? as usize;
-                self.list(self.heap.items(list).get(range).ok_or(Stop::Declined)?.iter().copied())?
+                self.list(self.heap.items(list).get(range).ok_or(RunEnd::Declined)?.iter().copied())?
             }
             (Native::Zip, &[a, b]) => {
                 let (a, b) = (self.heap.items(a), self.heap.items(b));
-                let pairs: Vec<Word> = a.iter().zip(b.iter()).map(|(&a, &b)| self.heap.list(&[a, b])).collect();
+                let pairs: Vec<SketchWord> = a.iter().zip(b.iter()).map(|(&a, &b)| self.heap.list(&[a, b])).collect();
                 self.list(pairs.into_iter())?
             }
             (Native::JoinLists, &[a, b]) => self.list([self.heap.items(a), self.heap.items(b)].concat().into_iter())?,
             (Native::Position, &[list, wanted, _]) => {
                 for (position, &item) in (0..).zip(self.heap.items(list).iter()) {
                     if self.are_equal(item, wanted)? {
-                        return Ok(Word::Int(position));
+                        return Ok(SketchWord::Int(position));
                     }
                 }
                 UNSET
             }
-            (Native::BeginGather, []) => Word::Int(self.run.gathered.len() as i64),
+            (Native::BeginGather, []) => SketchWord::Int(self.run.gathered.len() as i64),
             (Native::Gather, &[item]) => {
                 self.run.gathered.push(item);
-                Word::NOTHING
+                SketchWord::NOTHING
             }
-            (Native::EndGather, &[Word::Int(mark)]) => {
+            (Native::EndGather, &[SketchWord::Int(mark)]) => {
                 let items = self.run.gathered.split_off(mark as usize);
                 self.list(items.into_iter())?
             }
@@ -260,20 +260,26 @@ impl Explorer<'_> {
                 self.spend(text.len())?;
                 self.heap.string(text)
             }
-            (Native::StringSize, &[text]) => Word::Int(self.heap.text(text).ok_or(Stop::Declined)?.len() as i64),
+            (Native::StringSize, &[text]) => {
+                SketchWord::Int(self.heap.text(text).ok_or(RunEnd::Declined)?.len() as i64)
+            }
             (Native::StringSlice, &[text, from, to]) => {
                 let range = self.number(from)? as usize..self.number(to)? as usize;
-                let text = self.heap.text(text).ok_or(Stop::Declined)?;
-                self.heap.string(text.get(range).ok_or(Stop::Declined)?)
+                let text = self.heap.text(text).ok_or(RunEnd::Declined)?;
+                self.heap.string(text.get(range).ok_or(RunEnd::Declined)?)
             }
             (Native::Find, &[text, part]) => {
-                let (text, part) = self.heap.text(text).zip(self.heap.text(part)).ok_or(Stop::Declined)?;
-                (0..=text.len()).find(|&at| text[at..].starts_with(&part)).map_or(UNSET, |at| Word::Int(at as i64))
+                let (text, part) = self.heap.text(text).zip(self.heap.text(part)).ok_or(RunEnd::Declined)?;
+                (0..=text.len())
+                    .find(|&at| text[at..].starts_with(&part))
+                    .map_or(UNSET, |at| SketchWord::Int(at as i64))
             }
 
-            (Native::Term, &[Word::Int(kind), parameters]) => self.term(kind as u32, &self.heap.items(parameters))?,
-            (Native::IsKind, &[term, Word::Int(wanted)]) => {
-                matches!(term, Word::Term(kind, _) if kind == wanted as u32).into()
+            (Native::Term, &[SketchWord::Int(kind), parameters]) => {
+                self.term(kind as u32, &self.heap.items(parameters))?
+            }
+            (Native::IsKind, &[term, SketchWord::Int(wanted)]) => {
+                matches!(term, SketchWord::Term(kind, _) if kind == wanted as u32).into()
             }
             (Native::Splat, &[number, ty]) => {
                 let (number, width) = (self.known_int(number)?, self.stored_width(ty)?);
@@ -282,8 +288,8 @@ impl Explorer<'_> {
                 self.integer_attribute(number, ty)?
             }
             // Only scalars are explored.
-            (Native::SplatValue, _) => Word::NOTHING,
-            (Native::MustConvert, []) => Word::NOTHING,
+            (Native::SplatValue, _) => SketchWord::NOTHING,
+            (Native::MustConvert, []) => SketchWord::NOTHING,
             (Native::ConvertType, &[ty]) => self.convert(ty)?,
             (Native::CanConvert, &[ty]) => Self::attempt(self.convert(ty))?.is_some().into(),
             _ => return not_followed(native, arguments.first().copied()),
@@ -291,7 +297,7 @@ impl Explorer<'_> {
     }
 
     /// Whether the number fits the width, with a sign or without.
-    pub fn fits(&mut self, number: Id, width: u32) -> Id {
+    pub fn fits(&mut self, number: FormulaId, width: u32) -> FormulaId {
         let formulas = &mut self.formulas;
         if width >= 64 || formulas.significant(number) <= width {
             return formulas.literal(1, 1);
@@ -305,30 +311,32 @@ impl Explorer<'_> {
     }
 
     /// The attribute with the low bits of the number, in the engine's canonical form.
-    pub fn integer_attribute(&mut self, number: Id, ty: Word) -> Outcome {
+    pub fn integer_attribute(&mut self, number: FormulaId, ty: SketchWord) -> Explored {
         let width = self.stored_width(ty)?;
         let low = self.formulas.resize(&number, width.min(64), true);
         let value = self.formulas.resize(&low, 64, width > 1);
         let is_too_low = self.formulas.with(Binary::Equal, value, UNSET_INT);
         let parameters = match self.decide(is_too_low)? {
             true => [UNSET, ty, self.heap.string(UNSET_INT.to_string())],
-            false => [self.word(value), ty, Word::NOTHING],
+            false => [self.word(value), ty, SketchWord::NOTHING],
         };
         self.builtin("builtin.integer_attr", &parameters)
     }
 
-    pub fn are_equal(&mut self, a: Word, b: Word) -> Outcome<bool> {
+    pub fn are_equal(&mut self, a: SketchWord, b: SketchWord) -> Explored<bool> {
         match (a, b) {
             _ if a == b => Ok(true),
-            (Word::Unknown(_), _) | (_, Word::Unknown(_)) => {
+            (SketchWord::Unknown(_), _) | (_, SketchWord::Unknown(_)) => {
                 let (a, b) = (self.formula(a)?, self.formula(b)?);
                 let are_equal = self.formulas.equal(a, b);
                 self.decide(are_equal)
             }
-            (Word::Value(a), Word::Value(b)) => self.are_same_value(a, b),
-            (Word::Op(_) | Word::Definer(_), _) | (_, Word::Op(_) | Word::Definer(_)) => self.are_same_op(a, b),
-            (Word::Term(first, _), Word::Term(second, _)) if first != second => Ok(false),
-            (Word::Term(..), Word::Term(..)) | (Word::List(_), Word::List(_)) => {
+            (SketchWord::Value(a), SketchWord::Value(b)) => self.are_same_value(a, b),
+            (SketchWord::Op(_) | SketchWord::Definer(_), _) | (_, SketchWord::Op(_) | SketchWord::Definer(_)) => {
+                self.are_same_op(a, b)
+            }
+            (SketchWord::Term(first, _), SketchWord::Term(second, _)) if first != second => Ok(false),
+            (SketchWord::Term(..), SketchWord::Term(..)) | (SketchWord::List(_), SketchWord::List(_)) => {
                 let (a, b) = (self.heap.items(a), self.heap.items(b));
                 a.iter()
                     .zip(b.iter())
@@ -338,13 +346,13 @@ impl Explorer<'_> {
         }
     }
 
-    fn list(&mut self, items: impl Iterator<Item = Word>) -> Outcome {
+    fn list(&mut self, items: impl Iterator<Item = SketchWord>) -> Explored {
         self.spend(items.size_hint().0)?;
         Ok(self.heap.list(&items.collect::<Vec<_>>()))
     }
 
     /// Goes on only where the number is not `?`.
-    fn known_int(&mut self, word: Word) -> Outcome<Id> {
+    fn known_int(&mut self, word: SketchWord) -> Explored<FormulaId> {
         let number = self.formula(word)?;
         let is_unset = self.formulas.with(Binary::Equal, number, UNSET_INT);
         let is_known = self.formulas.not(is_unset);
@@ -352,7 +360,7 @@ impl Explorer<'_> {
     }
 
     /// `?` in gives `?` out, and a result that is no `int` fails.
-    fn arithmetic(&mut self, binary: Binary, a: Word, b: Word) -> Outcome {
+    fn arithmetic(&mut self, binary: Binary, a: SketchWord, b: SketchWord) -> Explored {
         if self.are_equal(a, UNSET)? || self.are_equal(b, UNSET)? {
             return Ok(UNSET);
         }
@@ -386,7 +394,7 @@ impl Explorer<'_> {
         self.known_int(self.word(result)).map(|result| self.word(result))
     }
 
-    fn option(&mut self, index: usize) -> Outcome {
+    fn option(&mut self, index: usize) -> Explored {
         self.run.effects += 1;
         if let Some(known) = self.run.options.iter().find(|option| option.0 == index) {
             return Ok(known.1);
@@ -397,11 +405,11 @@ impl Explorer<'_> {
             ParameterKind::Bool => self.either()?.into(),
             ParameterKind::Int if self.index_options.contains(&index) => {
                 let values: &[i64] = if default == 32 { &[32, 64] } else { &[default, 32] };
-                Word::Int(values[self.choose(values.len())?])
+                SketchWord::Int(values[self.choose(values.len())?])
             }
             kind => {
                 self.run.gaps.push(Reason::DefaultOption(def.flag));
-                if kind == ParameterKind::Int { Word::Int(default) } else { self.heap.string(def.default) }
+                if kind == ParameterKind::Int { SketchWord::Int(default) } else { self.heap.string(def.default) }
             }
         };
         self.run.options.push((index, value));
@@ -409,7 +417,7 @@ impl Explorer<'_> {
     }
 
     /// One that sets the width of `index` is taken to be absent, since the options already make that each width.
-    fn module_attributes(&mut self, name: Word) -> Outcome {
+    fn module_attributes(&mut self, name: SketchWord) -> Explored {
         if self.index_attributes.as_ref().is_some_and(|names| !names.contains(&name)) {
             return not_followed(Native::ModuleAttributes, None);
         }
@@ -418,11 +426,11 @@ impl Explorer<'_> {
         Ok(self.heap.list(&[]))
     }
 
-    fn term(&mut self, kind: u32, parameters: &[Word]) -> Outcome {
+    fn term(&mut self, kind: u32, parameters: &[SketchWord]) -> Explored {
         let def = self.program.schema.terms[kind as usize];
         match parameters {
             &[number, ty, digits] if def.name == "builtin.integer_attr" => {
-                let number = if digits == Word::NOTHING {
+                let number = if digits == SketchWord::NOTHING {
                     self.known_int(number)?
                 } else {
                     return unsupported("it makes an integer attribute from its digits");
@@ -433,12 +441,15 @@ impl Explorer<'_> {
             _ => {
                 let mut words = Vec::new();
                 for (&word, parameter) in parameters.iter().zip(def.parameters) {
-                    let word =
-                        if parameter.list && word == Word::NOTHING { self.heap.list(&[]) } else { self.settled(word)? };
+                    let word = if parameter.list && word == SketchWord::NOTHING {
+                        self.heap.list(&[])
+                    } else {
+                        self.settled(word)?
+                    };
                     let unset = if matches!(parameter.kind, ParameterKind::Int | ParameterKind::Bool) {
                         UNSET
                     } else {
-                        Word::NOTHING
+                        SketchWord::NOTHING
                     };
                     require(parameter.default.is_some() || word != unset)?;
                     words.push(word);
@@ -448,70 +459,73 @@ impl Explorer<'_> {
         }
     }
 
-    fn ir_native(&mut self, native: Native, arguments: &[Word]) -> Outcome {
+    fn ir_native(&mut self, native: Native, arguments: &[SketchWord]) -> Explored {
         self.run.effects += 1;
         let subject = match arguments.first() {
-            Some(&Word::Value(value)) => Word::Value(self.run.sketch.actual(value)),
-            Some(&Word::Definer(value)) => self.run.sketch.definer(value),
-            other => other.copied().unwrap_or(Word::NOTHING),
+            Some(&SketchWord::Value(value)) => SketchWord::Value(self.run.sketch.actual(value)),
+            Some(&SketchWord::Definer(value)) => self.run.sketch.definer(value),
+            other => other.copied().unwrap_or(SketchWord::NOTHING),
         };
         let sketch = &self.run.sketch;
-        let values = |all: &[usize]| all.iter().map(|&value| Word::Value(value)).collect::<Vec<_>>().into_iter();
-        let value = |all: &[usize], i: i64| all.get(i as usize).map(|&value| Word::Value(value)).ok_or(Stop::Declined);
+        let values = |all: &[usize]| all.iter().map(|&value| SketchWord::Value(value)).collect::<Vec<_>>().into_iter();
+        let value =
+            |all: &[usize], i: i64| all.get(i as usize).map(|&value| SketchWord::Value(value)).ok_or(RunEnd::Declined);
         Ok(match (native, subject, arguments.get(1..).unwrap_or_default()) {
-            (Native::TypeOf, Word::Value(value), _) => sketch.values[value].ty,
+            (Native::TypeOf, SketchWord::Value(value), _) => sketch.values[value].ty,
             (Native::Types, list, _) => {
                 let types = self
                     .heap
                     .items(list)
                     .iter()
                     .map(|&value| self.ir_native(Native::TypeOf, &[value]))
-                    .collect::<Outcome<Vec<_>>>()?;
+                    .collect::<Explored<Vec<_>>>()?;
                 self.list(types.into_iter())?
             }
-            (Native::DefiningOp, Word::Value(value), _) => sketch.definer(value),
-            (Native::SoleDefiner, Word::Value(value), _) => match sketch.definer(value) {
-                Word::Op(op) if sketch.ops[op].results.len() > 1 => Word::NOTHING,
+            (Native::DefiningOp, SketchWord::Value(value), _) => sketch.definer(value),
+            (Native::SoleDefiner, SketchWord::Value(value), _) => match sketch.definer(value) {
+                SketchWord::Op(op) if sketch.ops[op].results.len() > 1 => SketchWord::NOTHING,
                 // The checker lets only an op with one result be asked for.
                 definer => definer,
             },
-            (Native::IsOp, op, &[Word::Int(kind)]) => self.is_op(op, kind as u32)?.into(),
-            (Native::Constant, Word::Value(value), _) => match self.constant_of(value)? {
+            (Native::IsOp, op, &[SketchWord::Int(kind)]) => self.is_op(op, kind as u32)?.into(),
+            (Native::Constant, SketchWord::Value(value), _) => match self.constant_of(value)? {
                 Some(bits) => {
                     let number = self.formulas.resize(&bits, 64, true);
                     self.integer_attribute(number, self.run.sketch.values[value].ty)?
                 }
-                None => Word::NOTHING,
+                None => SketchWord::NOTHING,
             },
-            (Native::ConstantNumber, Word::Value(value), _) => self.constant_of(value)?.map_or(UNSET, |bits| {
+            (Native::ConstantNumber, SketchWord::Value(value), _) => self.constant_of(value)?.map_or(UNSET, |bits| {
                 let number = self.formulas.resize(&bits, 64, true);
                 self.word(number)
             }),
-            (Native::IsConstant, Word::Value(value), &[number]) => {
+            (Native::IsConstant, SketchWord::Value(value), &[number]) => {
                 let Some(bits) = self.constant_of(value)? else { return Ok(false.into()) };
                 let number = self.formula(number)?;
                 let is_same = self.is_number(bits, number);
                 self.decide(is_same)?.into()
             }
-            (Native::UseCount, Word::Value(value), _) if self.pass.converter.is_none() => self.use_count(value)?,
-            (Native::ConvertValue, Word::Value(value), _) => Word::Value(self.converted(value)?),
-            (Native::Operand, Word::Op(op), &[Word::Int(i)]) => value(&sketch.ops[op].operands, i)?,
-            (Native::Result, Word::Op(op), &[Word::Int(i)]) => value(&sketch.ops[op].results, i)?,
-            (Native::SoleResult, Word::Op(op), _) => {
+            (Native::UseCount, SketchWord::Value(value), _) if self.pass.converter.is_none() => {
+                self.use_count(value)?
+            }
+            (Native::ConvertValue, SketchWord::Value(value), _) => SketchWord::Value(self.converted(value)?),
+            (Native::Operand, SketchWord::Op(op), &[SketchWord::Int(i)]) => value(&sketch.ops[op].operands, i)?,
+            (Native::Result, SketchWord::Op(op), &[SketchWord::Int(i)]) => value(&sketch.ops[op].results, i)?,
+            (Native::SoleResult, SketchWord::Op(op), _) => {
                 require(sketch.ops[op].results.len() == 1)?;
                 value(&sketch.ops[op].results, 0)?
             }
-            (Native::Operands, Word::Op(op), _) => self.list(values(&sketch.ops[op].operands))?,
-            (Native::Results, Word::Op(op), _) => self.list(values(&sketch.ops[op].results))?,
-            (Native::Attribute, Word::Op(op), &[Word::Int(slot)]) => self.attribute(op, slot as usize)?,
-            (Native::Attributes, Word::Op(_), _) => self.no_attributes()?,
-            (Native::OpName, Word::Op(op), _) => self.heap.string(sketch.ops[op].def.name),
-            (Native::HasTrait, Word::Op(op), &[name]) => {
+            (Native::Operands, SketchWord::Op(op), _) => self.list(values(&sketch.ops[op].operands))?,
+            (Native::Results, SketchWord::Op(op), _) => self.list(values(&sketch.ops[op].results))?,
+            (Native::Attribute, SketchWord::Op(op), &[SketchWord::Int(slot)]) => self.attribute(op, slot as usize)?,
+            (Native::Attributes, SketchWord::Op(_), _) => self.no_attributes()?,
+            (Native::OpName, SketchWord::Op(op), _) => self.heap.string(sketch.ops[op].def.name),
+            (Native::HasTrait, SketchWord::Op(op), &[name]) => {
                 let name = self.heap.text(name).unwrap_or_default();
-                let found = Traits::NAMES.iter().find(|entry| *entry.0.as_bytes() == *name).ok_or(Stop::Declined)?;
+                let found = Traits::NAMES.iter().find(|entry| *entry.0.as_bytes() == *name).ok_or(RunEnd::Declined)?;
                 sketch.ops[op].def.traits.has(found.1).into()
             }
-            (Native::ExpectedType, ..) => self.expected_types()?.first().copied().ok_or(Stop::Declined)?,
+            (Native::ExpectedType, ..) => self.expected_types()?.first().copied().ok_or(RunEnd::Declined)?,
             (Native::ExpectedTypes, ..) => {
                 let types = self.expected_types()?;
                 self.list(types.into_iter())?
@@ -523,7 +537,7 @@ impl Explorer<'_> {
     }
 
     /// Whether a constant with these bits is the number, with a sign or without.
-    pub fn is_number(&mut self, bits: Id, number: Id) -> Id {
+    pub fn is_number(&mut self, bits: FormulaId, number: FormulaId) -> FormulaId {
         let width = self.formulas.width(&bits);
         let (fits, low) = (self.fits(number, width), self.formulas.resize(&number, width, true));
         let (is_same, is_unset) =
@@ -534,13 +548,9 @@ impl Explorer<'_> {
     }
 }
 
-fn not_followed(native: Native, subject: Option<Word>) -> Outcome {
+fn not_followed(native: Native, subject: Option<SketchWord>) -> Explored {
     match subject {
-        Some(Word::Definer(_)) => unsupported("it looks into an op without saying which op it is"),
+        Some(SketchWord::Definer(_)) => unsupported("it looks into an op without saying which op it is"),
         _ => unsupported(format!("it uses `{}`, which the prover does not follow", native.name())),
     }
-}
-
-pub fn require(condition: bool) -> Outcome<()> {
-    if condition { Ok(()) } else { Err(Stop::Declined) }
 }

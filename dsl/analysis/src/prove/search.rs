@@ -1,11 +1,11 @@
 //! Looks for inputs that make a formula true by trying them: all if they are few, and else edge values.
 
 use super::bits::{self, mask, signed};
-use super::formula::{Formulas, Id, Node};
+use super::formula::{FormulaGraph, FormulaId, FormulaNode};
 use patternc_schema::meaning::Domain;
 
 /// A value for each of some variables. The others are zero.
-pub type Model = Vec<(Id, u128)>;
+pub type Model = Vec<(FormulaId, u128)>;
 
 pub enum Searched {
     Found(Model),
@@ -16,7 +16,7 @@ pub enum Searched {
 }
 
 /// Tries at most about `effort` inputs.
-pub fn search(formulas: &Formulas, goal: Id, premise: Id, effort: u64) -> Searched {
+pub fn search(formulas: &FormulaGraph, goal: FormulaId, premise: FormulaId, effort: u64) -> Searched {
     let mut circuit = Circuit::new(formulas, &[goal, premise]);
     let widths: Vec<u32> = circuit.variables.iter().map(|variable| formulas.width(variable)).collect();
     let total: u32 = widths.iter().sum();
@@ -51,7 +51,7 @@ pub fn search(formulas: &Formulas, goal: Id, premise: Id, effort: u64) -> Search
 }
 
 /// The formula's value under the model.
-pub fn value(formulas: &Formulas, id: Id, model: &Model) -> u128 {
+pub fn value(formulas: &FormulaGraph, id: FormulaId, model: &Model) -> u128 {
     let mut circuit = Circuit::new(formulas, &[id]);
     let inputs = circuit.inputs(model);
     circuit.run(&inputs);
@@ -59,7 +59,7 @@ pub fn value(formulas: &Formulas, id: Id, model: &Model) -> u128 {
 }
 
 /// Makes a model of the goal plainer, one variable at a time: without poison or flags, and with small numbers.
-pub fn shrink(formulas: &Formulas, goal: Id, model: &Model) -> Model {
+pub fn shrink(formulas: &FormulaGraph, goal: FormulaId, model: &Model) -> Model {
     let mut circuit = Circuit::new(formulas, &[goal]);
     let mut inputs = circuit.inputs(model);
     let mut order: Vec<usize> = (0..inputs.len()).collect();
@@ -83,25 +83,25 @@ const EXTREMES: usize = 7;
 /// Formulas laid out to be evaluated many times.
 pub struct Circuit {
     /// Their parts are positions in this list. Each has its own width, and that of its first part.
-    nodes: Vec<(Node, u32, u32)>,
-    variables: Vec<Id>,
-    outputs: Vec<Id>,
+    nodes: Vec<(FormulaNode, u32, u32)>,
+    variables: Vec<FormulaId>,
+    outputs: Vec<FormulaId>,
     values: Vec<u128>,
 }
 
 impl Circuit {
-    pub fn new(formulas: &Formulas, roots: &[Id]) -> Self {
+    pub fn new(formulas: &FormulaGraph, roots: &[FormulaId]) -> Self {
         let (parts, mut variables) = (formulas.parts(roots), Vec::new());
-        let at = |id: Id| Id(parts.partition_point(|&other| other < id) as u32);
-        let place = |&id: &Id| {
+        let at = |id: FormulaId| FormulaId(parts.partition_point(|&other| other < id) as u32);
+        let place = |&id: &FormulaId| {
             let (node, first) = match formulas.node(id) {
-                Node::Variable(_) => {
+                FormulaNode::Variable(_) => {
                     variables.push(id);
-                    (Node::Variable(variables.len() as u64 - 1), id)
+                    (FormulaNode::Variable(variables.len() as u64 - 1), id)
                 }
-                Node::Binary(binary, a, b) => (Node::Binary(binary, at(a), at(b)), a),
-                Node::Resize(a, is_signed) => (Node::Resize(at(a), is_signed), a),
-                Node::Select(a, b, c) => (Node::Select(at(a), at(b), at(c)), a),
+                FormulaNode::Binary(binary, a, b) => (FormulaNode::Binary(binary, at(a), at(b)), a),
+                FormulaNode::Resize(a, is_signed) => (FormulaNode::Resize(at(a), is_signed), a),
+                FormulaNode::Select(a, b, c) => (FormulaNode::Select(at(a), at(b), at(c)), a),
                 constant => (constant, id),
             };
             (node, formulas.width(&id), formulas.width(&first))
@@ -115,12 +115,14 @@ impl Circuit {
         for (i, &(node, width, from)) in self.nodes.iter().enumerate() {
             let values = &self.values[..];
             self.values[i] = match node {
-                Node::Constant(bits) => bits,
-                Node::Variable(position) => inputs[position as usize],
-                Node::Binary(binary, a, b) => bits::binary(binary, values[a.0 as usize], values[b.0 as usize], from),
-                Node::Resize(a, true) => signed(values[a.0 as usize], from).cast_unsigned() & mask(width),
-                Node::Resize(a, false) => values[a.0 as usize] & mask(width),
-                Node::Select(a, b, c) => values[if values[a.0 as usize] == 1 { b } else { c }.0 as usize],
+                FormulaNode::Constant(bits) => bits,
+                FormulaNode::Variable(position) => inputs[position as usize],
+                FormulaNode::Binary(binary, a, b) => {
+                    bits::binary(binary, values[a.0 as usize], values[b.0 as usize], from)
+                }
+                FormulaNode::Resize(a, true) => signed(values[a.0 as usize], from).cast_unsigned() & mask(width),
+                FormulaNode::Resize(a, false) => values[a.0 as usize] & mask(width),
+                FormulaNode::Select(a, b, c) => values[if values[a.0 as usize] == 1 { b } else { c }.0 as usize],
             };
         }
     }
@@ -133,7 +135,7 @@ impl Circuit {
     pub fn edge_values(&self, width: u32) -> Vec<u128> {
         let smallest = 1u128 << (width - 1);
         let constants = self.nodes.iter().filter_map(|&(node, width, _)| match node {
-            Node::Constant(bits) => Some(signed(bits, width).cast_unsigned()),
+            FormulaNode::Constant(bits) => Some(signed(bits, width).cast_unsigned()),
             _ => None,
         });
         let centres =
@@ -146,7 +148,7 @@ impl Circuit {
     }
 
     fn inputs(&self, model: &Model) -> Vec<u128> {
-        let given = |variable: &Id| model.iter().find(|entry| entry.0 == *variable).map_or(0, |entry| entry.1);
+        let given = |variable: &FormulaId| model.iter().find(|entry| entry.0 == *variable).map_or(0, |entry| entry.1);
         self.variables.iter().map(given).collect()
     }
 }

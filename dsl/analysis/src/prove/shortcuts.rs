@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 
 use super::bits::mask;
-use super::formula::{Formulas, Id, Node};
+use super::formula::{FormulaGraph, FormulaId, FormulaNode};
 use patternc_schema::Binary;
 use patternc_schema::meaning::Domain;
 
@@ -14,19 +14,19 @@ const MAX_DEGREE: usize = 16;
 const MAX_ATOMS: usize = 20;
 
 /// Whether two formulas multiply out to the same polynomial, in whatever is not a sum or a product.
-pub fn are_one_polynomial(formulas: &Formulas, a: Id, b: Id) -> bool {
-    let (ones, mut known) = (mask(formulas.width(&a)), FxHashMap::<Id, Polynomial>::default());
+pub fn are_one_polynomial(formulas: &FormulaGraph, a: FormulaId, b: FormulaId) -> bool {
+    let (ones, mut known) = (mask(formulas.width(&a)), FxHashMap::<FormulaId, Polynomial>::default());
     for id in formulas.parts(&[a, b]).into_iter().filter(|id| mask(formulas.width(id)) == ones) {
         let number = |bits: u128| Polynomial::from([(Vec::new(), bits)]);
         let expanded = match formulas.node(id) {
-            Node::Constant(bits) => Some(number(bits)),
-            Node::Binary(Binary::Add, a, b) => Some(sum(&known[&a], &known[&b], 1)),
-            Node::Binary(Binary::Subtract, a, b) => Some(sum(&known[&a], &known[&b], ones)),
-            Node::Binary(Binary::Multiply, a, b) => Some(product(&known[&a], &known[&b])),
-            Node::Binary(Binary::Xor, a, b) if formulas.known(b) == Some(ones) => {
+            FormulaNode::Constant(bits) => Some(number(bits)),
+            FormulaNode::Binary(Binary::Add, a, b) => Some(sum(&known[&a], &known[&b], 1)),
+            FormulaNode::Binary(Binary::Subtract, a, b) => Some(sum(&known[&a], &known[&b], ones)),
+            FormulaNode::Binary(Binary::Multiply, a, b) => Some(product(&known[&a], &known[&b])),
+            FormulaNode::Binary(Binary::Xor, a, b) if formulas.known(b) == Some(ones) => {
                 Some(sum(&number(ones), &known[&a], ones))
             }
-            Node::Binary(Binary::ShiftLeft, a, b) => Some(match formulas.known(b) {
+            FormulaNode::Binary(Binary::ShiftLeft, a, b) => Some(match formulas.known(b) {
                 Some(amount) => product(&known[&a], &number(if amount < 128 { 1 << amount } else { 0 })),
                 None => product(&known[&a], &[(vec![Factor::TwoToThe(b)], 1)].into()),
             }),
@@ -45,18 +45,18 @@ pub fn are_one_polynomial(formulas: &Formulas, a: Id, b: Id) -> bool {
 }
 
 /// Whether a truth value is false whatever the comparisons in it come to. That is how poison mostly works out.
-pub fn is_false_by_logic(formulas: &Formulas, goal: Id) -> bool {
+pub fn is_false_by_logic(formulas: &FormulaGraph, goal: FormulaId) -> bool {
     let (mut nodes, mut stack, mut atoms) = (BTreeMap::new(), vec![goal], 0);
     while let Some(id) = stack.pop() {
         nodes.entry(id).or_insert_with(|| {
             let node = formulas.node(id);
             match node {
-                Node::Constant(_) => {}
-                Node::Binary(Binary::And | Binary::Or | Binary::Xor, a, b) => stack.extend([a, b]),
-                Node::Select(a, b, c) => stack.extend([a, b, c]),
+                FormulaNode::Constant(_) => {}
+                FormulaNode::Binary(Binary::And | Binary::Or | Binary::Xor, a, b) => stack.extend([a, b]),
+                FormulaNode::Select(a, b, c) => stack.extend([a, b, c]),
                 _ => {
                     atoms += 1;
-                    return Node::Variable(atoms - 1);
+                    return FormulaNode::Variable(atoms - 1);
                 }
             }
             node
@@ -66,26 +66,26 @@ pub fn is_false_by_logic(formulas: &Formulas, goal: Id) -> bool {
         return false;
     }
     // A word holds 128 rows of the truth table, in which the first seven atoms take all their values.
-    let (ids, nodes): (Vec<Id>, Vec<Node>) = nodes.into_iter().unzip();
-    let at = |id: Id| Id(ids.partition_point(|&other| other < id) as u32);
+    let (ids, nodes): (Vec<FormulaId>, Vec<FormulaNode>) = nodes.into_iter().unzip();
+    let at = |id: FormulaId| FormulaId(ids.partition_point(|&other| other < id) as u32);
     let placed = |node| match node {
-        Node::Binary(binary, a, b) => Node::Binary(binary, at(a), at(b)),
-        Node::Select(a, b, c) => Node::Select(at(a), at(b), at(c)),
+        FormulaNode::Binary(binary, a, b) => FormulaNode::Binary(binary, at(a), at(b)),
+        FormulaNode::Select(a, b, c) => FormulaNode::Select(at(a), at(b), at(c)),
         leaf => leaf,
     };
     let (nodes, mut rows) = (Vec::from_iter(nodes.into_iter().map(placed)), vec![0u128; ids.len()]);
     (0..1u32 << atoms.saturating_sub(7)).all(|round| {
         for (i, &node) in nodes.iter().enumerate() {
-            let of = |id: Id| rows[id.0 as usize];
+            let of = |id: FormulaId| rows[id.0 as usize];
             rows[i] = match node {
-                Node::Variable(atom @ ..7) => u128::MAX / ((1 << (1 << atom)) + 1),
-                Node::Variable(atom) => u128::from(round >> (atom - 7) & 1).wrapping_neg(),
-                Node::Constant(bit) => bit.wrapping_neg(),
-                Node::Binary(Binary::And, a, b) => of(a) & of(b),
-                Node::Binary(Binary::Or, a, b) => of(a) | of(b),
-                Node::Binary(_, a, b) => of(a) ^ of(b),
-                Node::Select(a, b, c) => of(a) & of(b) | !of(a) & of(c),
-                Node::Resize(..) => unreachable!("it was made an atom"),
+                FormulaNode::Variable(atom @ ..7) => u128::MAX / ((1 << (1 << atom)) + 1),
+                FormulaNode::Variable(atom) => u128::from(round >> (atom - 7) & 1).wrapping_neg(),
+                FormulaNode::Constant(bit) => bit.wrapping_neg(),
+                FormulaNode::Binary(Binary::And, a, b) => of(a) & of(b),
+                FormulaNode::Binary(Binary::Or, a, b) => of(a) | of(b),
+                FormulaNode::Binary(_, a, b) => of(a) ^ of(b),
+                FormulaNode::Select(a, b, c) => of(a) & of(b) | !of(a) & of(c),
+                FormulaNode::Resize(..) => unreachable!("it was made an atom"),
             };
         }
         rows.last() == Some(&0)
@@ -94,15 +94,15 @@ pub fn is_false_by_logic(formulas: &Formulas, goal: Id) -> bool {
 
 /// Something true of the quotients in a formula, which a solver would not find in time: dividing a product that has not
 /// overflowed by one factor gives the other.
-pub fn facts_of_quotients(formulas: &mut Formulas, root: Id) -> Id {
+pub fn facts_of_quotients(formulas: &mut FormulaGraph, root: FormulaId) -> FormulaId {
     let mut facts = formulas.literal(1, 1);
     for id in formulas.parts(&[root]) {
         let width = 2 * formulas.width(&id);
-        if let Node::Binary(binary @ (Binary::DivideSigned | Binary::DivideUnsigned), product, divisor) =
+        if let FormulaNode::Binary(binary @ (Binary::DivideSigned | Binary::DivideUnsigned), product, divisor) =
             formulas.node(id)
-            && let Node::Binary(Binary::Multiply, a, b) = formulas.node(product)
+            && let FormulaNode::Binary(Binary::Multiply, a, b) = formulas.node(product)
             && (divisor == a || divisor == b)
-            && width <= Formulas::MAX_WIDTH
+            && width <= FormulaGraph::MAX_WIDTH
         {
             let [wide_a, wide_b, wrapped] =
                 [a, b, product].map(|id| formulas.resize(&id, width, binary == Binary::DivideSigned));
@@ -122,8 +122,8 @@ type Polynomial = BTreeMap<Vec<Factor>, u128>;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Factor {
-    Whole(Id),
-    TwoToThe(Id),
+    Whole(FormulaId),
+    TwoToThe(FormulaId),
 }
 
 /// `a + scale * b`.

@@ -5,7 +5,7 @@ use std::io::{self, BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
 
-use super::formula::{Formulas, Id, Node};
+use super::formula::{FormulaGraph, FormulaId, FormulaNode};
 use super::search::Model;
 use patternc_schema::Binary;
 use patternc_schema::meaning::Domain;
@@ -52,7 +52,7 @@ impl<'a> Solver<'a> {
         Self { program, process: None, spent: 0 }
     }
 
-    pub fn solve(&mut self, formulas: &Formulas, goal: Id) -> io::Result<Answer> {
+    pub fn solve(&mut self, formulas: &FormulaGraph, goal: FormulaId) -> io::Result<Answer> {
         // Many goals hold whatever their products and quotients are, and those are what a solver is slow at.
         if formulas.parts(&[goal]).into_iter().any(|id| is_hard(formulas, id))
             && let Answer::Never = self.ask(formulas, goal, true)?
@@ -63,7 +63,7 @@ impl<'a> Solver<'a> {
     }
 
     /// One question, in which products and quotients of unknowns may be left free.
-    pub fn ask(&mut self, formulas: &Formulas, goal: Id, hides_products: bool) -> io::Result<Answer> {
+    pub fn ask(&mut self, formulas: &FormulaGraph, goal: FormulaId, hides_products: bool) -> io::Result<Answer> {
         let question = format!("(push)\n{}\n(check-sat-using qfbv)", assertion(formulas, goal, hides_products));
         let answer = match self.exchange(&question)?.trim() {
             "unsat" => Answer::Never,
@@ -80,8 +80,8 @@ impl<'a> Solver<'a> {
         Ok(answer)
     }
 
-    fn model(&mut self, variables: Vec<Id>) -> io::Result<Model> {
-        let value = |variable: Id| {
+    fn model(&mut self, variables: Vec<FormulaId>) -> io::Result<Model> {
+        let value = |variable: FormulaId| {
             let reply = self.exchange(&format!("(get-value (t{}))", variable.0))?;
             let literal = reply.split_once('#').map_or("", |halves| halves.1).trim_end_matches([')', ' ', '\n', '\r']);
             let radix = if literal.starts_with('x') { 16 } else { 2 };
@@ -135,12 +135,12 @@ fn unexpected(reply: &str) -> io::Error {
     io::Error::other(format!("it answered `{}`", reply.trim()))
 }
 
-fn is_hard(formulas: &Formulas, id: Id) -> bool {
-    matches!(formulas.node(id), Node::Binary(binary, _, b) if is_product(binary) && formulas.known(b).is_none())
+fn is_hard(formulas: &FormulaGraph, id: FormulaId) -> bool {
+    matches!(formulas.node(id), FormulaNode::Binary(binary, _, b) if is_product(binary) && formulas.known(b).is_none())
 }
 
 /// SMT-LIB for "the goal is true". Formula N is the bit vector `tN`, and if it has one bit also the truth value `pN`.
-fn assertion(formulas: &Formulas, goal: Id, hides_products: bool) -> String {
+fn assertion(formulas: &FormulaGraph, goal: FormulaId, hides_products: bool) -> String {
     let (mut declarations, mut bindings, mut depth) = (String::new(), String::new(), 0);
     for id in formulas.parts(&[goal]) {
         let (n, width) = (id.0, formulas.width(&id));
@@ -170,23 +170,25 @@ enum Spelled {
 }
 
 /// `None` for a variable.
-fn spelled(formulas: &Formulas, id: Id) -> Option<Spelled> {
+fn spelled(formulas: &FormulaGraph, id: FormulaId) -> Option<Spelled> {
     let width = formulas.width(&id);
     let text = match formulas.node(id) {
-        Node::Variable(_) => return None,
-        Node::Constant(bits) => format!("(_ bv{bits} {width})"),
-        Node::Select(Id(a), Id(b), Id(c)) if width == 1 => {
+        FormulaNode::Variable(_) => return None,
+        FormulaNode::Constant(bits) => format!("(_ bv{bits} {width})"),
+        FormulaNode::Select(FormulaId(a), FormulaId(b), FormulaId(c)) if width == 1 => {
             return Some(Spelled::Truth(format!("(ite p{a} p{b} p{c})")));
         }
-        Node::Select(Id(a), Id(b), Id(c)) => format!("(ite p{a} t{b} t{c})"),
-        Node::Resize(a, is_signed) => match width.checked_sub(formulas.width(&a)) {
+        FormulaNode::Select(FormulaId(a), FormulaId(b), FormulaId(c)) => format!("(ite p{a} t{b} t{c})"),
+        FormulaNode::Resize(a, is_signed) => match width.checked_sub(formulas.width(&a)) {
             Some(more) => format!("((_ {}_extend {more}) t{})", if is_signed { "sign" } else { "zero" }, a.0),
             None => format!("((_ extract {} 0) t{})", width - 1, a.0),
         },
-        Node::Binary(binary @ (Binary::And | Binary::Or | Binary::Xor), Id(a), Id(b)) if width == 1 => {
+        FormulaNode::Binary(binary @ (Binary::And | Binary::Or | Binary::Xor), FormulaId(a), FormulaId(b))
+            if width == 1 =>
+        {
             return Some(Spelled::Truth(format!("({} p{a} p{b})", &operator(binary)[2..])));
         }
-        Node::Binary(binary, Id(a), Id(b)) => {
+        FormulaNode::Binary(binary, FormulaId(a), FormulaId(b)) => {
             let text = format!("({} t{a} t{b})", operator(binary));
             return Some(if binary.is_comparison() { Spelled::Truth(text) } else { Spelled::Bits(text) });
         }

@@ -4,12 +4,12 @@ use num_bigint::BigInt;
 
 use super::bits::mask;
 use super::diagrams::is_false_by_diagrams;
-use super::formula::{Formulas, Id};
+use super::formula::{FormulaGraph, FormulaId};
 use super::search::{Model, Random, Searched, search, value};
 use super::shortcuts::{are_one_polynomial, facts_of_quotients, is_false_by_logic};
-use patternc_schema::meaning::{Application, Domain, Exact, Integer, Value, evaluate};
+use patternc_schema::meaning::{Application, Domain, Exact, Integer, Lane, evaluate};
 use patternc_schema::source::SourceFile;
-use patternc_schema::{AttributeKind, Binary, Count, OpDef, Part, TypeSpec};
+use patternc_schema::{AttributeKind, Binary, BitCount, OpDef, Part, TypeSpec};
 
 const WIDTHS: [u32; 8] = [1, 2, 3, 8, 16, 33, 63, 64];
 
@@ -114,7 +114,7 @@ fn diagrams_agree_with_trying_every_input() {
 #[test]
 fn the_facts_of_quotients_hold_for_every_input() {
     for (width, divide) in (2..=6).flat_map(|width| [(width, Binary::DivideSigned), (width, Binary::DivideUnsigned)]) {
-        let formulas = &mut Formulas::default();
+        let formulas = &mut FormulaGraph::default();
         let [a, b] = [0, 1].map(|key| formulas.variable(key, width));
         let product = formulas.binary(Binary::Multiply, &a, &b);
         let [by_a, by_b] = [a, b].map(|divisor| formulas.binary(divide, &product, &divisor));
@@ -156,17 +156,17 @@ fn z3_reads_formulas_as_they_are_meant() {
 }
 
 struct Trial {
-    formulas: Formulas,
+    formulas: FormulaGraph,
     random: Random,
     model: Model,
-    expected: Vec<(Id, u128)>,
+    expected: Vec<(FormulaId, u128)>,
 }
 
-type Pair = (Id, Integer);
+type Pair = (FormulaId, Integer);
 
 impl Trial {
     fn new(seed: u64) -> Self {
-        Self { formulas: Formulas::default(), random: Random(seed), model: Vec::new(), expected: Vec::new() }
+        Self { formulas: FormulaGraph::default(), random: Random(seed), model: Vec::new(), expected: Vec::new() }
     }
 
     fn check_by_evaluating(&self, what: &str) {
@@ -175,7 +175,7 @@ impl Trial {
         }
     }
 
-    fn expect(&mut self, id: Id, exact: &Integer) {
+    fn expect(&mut self, id: FormulaId, exact: &Integer) {
         assert_eq!(self.formulas.width(&id), exact.width());
         self.expected.push((id, exact.unsigned().try_into().unwrap()));
     }
@@ -227,7 +227,7 @@ impl Trial {
                     (self.formulas.select(&condition.0, &a.0, &b.0), exact.select(&condition.1, &a.1, &b.1))
                 }
                 1 if width <= 16 => {
-                    let count = self.pick(&[Count::Ones, Count::LeadingZeros, Count::TrailingZeros]);
+                    let count = self.pick(&[BitCount::Ones, BitCount::LeadingZeros, BitCount::TrailingZeros]);
                     (self.formulas.count(count, &a.0), exact.count(count, &a.1))
                 }
                 _ => {
@@ -286,14 +286,14 @@ impl Trial {
             let result_widths = &Vec::from_iter((0..meaning.results.len()).map(result_width));
             let exact = Application {
                 operands: &Vec::from_iter(
-                    operands.iter().map(|[bits, poison]| Value { bits: bits.1.clone(), poison: poison.1.clone() }),
+                    operands.iter().map(|[bits, poison]| Lane { bits: bits.1.clone(), poison: poison.1.clone() }),
                 ),
                 attributes: &Vec::from_iter(attributes.iter().map(|pair| pair.1.clone())),
                 result_widths,
             };
             let formulas = Application {
                 operands: &Vec::from_iter(
-                    operands.iter().map(|[bits, poison]| Value { bits: bits.0, poison: poison.0 }),
+                    operands.iter().map(|[bits, poison]| Lane { bits: bits.0, poison: poison.0 }),
                 ),
                 attributes: &Vec::from_iter(attributes.iter().map(|pair| pair.0)),
                 result_widths,

@@ -4,14 +4,14 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::formula::Id;
+use super::formula::FormulaId;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Word {
+pub enum SketchWord {
     /// Also a truth value, and `?`.
     Int(i64),
     /// An `int` that depends on the source's constants.
-    Unknown(Id),
+    Unknown(FormulaId),
     String(u32),
     List(u32),
     /// A type or an attribute: its entry in the schema, and the list of its parameters.
@@ -22,11 +22,11 @@ pub enum Word {
     Definer(usize),
 }
 
-impl Word {
+impl SketchWord {
     pub const NOTHING: Self = Self::Int(0);
 }
 
-impl From<bool> for Word {
+impl From<bool> for SketchWord {
     fn from(truth: bool) -> Self {
         Self::Int(truth.into())
     }
@@ -36,30 +36,30 @@ impl From<bool> for Word {
 #[derive(Default)]
 pub struct Heap {
     strings: Interner<u8>,
-    lists: Interner<Word>,
+    lists: Interner<SketchWord>,
 }
 
 impl Heap {
-    pub fn string(&mut self, text: impl AsRef<[u8]>) -> Word {
-        Word::String(self.strings.intern(text.as_ref()))
+    pub fn string(&mut self, text: impl AsRef<[u8]>) -> SketchWord {
+        SketchWord::String(self.strings.intern(text.as_ref()))
     }
 
-    pub fn list(&mut self, items: &[Word]) -> Word {
-        Word::List(self.lists.intern(items))
+    pub fn list(&mut self, items: &[SketchWord]) -> SketchWord {
+        SketchWord::List(self.lists.intern(items))
     }
 
-    pub fn term(&mut self, kind: u32, parameters: &[Word]) -> Word {
-        Word::Term(kind, self.lists.intern(parameters))
+    pub fn term(&mut self, kind: u32, parameters: &[SketchWord]) -> SketchWord {
+        SketchWord::Term(kind, self.lists.intern(parameters))
     }
 
-    pub fn text(&self, word: Word) -> Option<Rc<[u8]>> {
-        if let Word::String(id) = word { Some(self.strings.all[id as usize].clone()) } else { None }
+    pub fn text(&self, word: SketchWord) -> Option<Rc<[u8]>> {
+        if let SketchWord::String(id) = word { Some(self.strings.all[id as usize].clone()) } else { None }
     }
 
     /// The items of a list, or the parameters of a term. `?` has none.
-    pub fn items(&self, word: Word) -> Rc<[Word]> {
+    pub fn items(&self, word: SketchWord) -> Rc<[SketchWord]> {
         match word {
-            Word::List(id) | Word::Term(_, id) => self.lists.all[id as usize].clone(),
+            SketchWord::List(id) | SketchWord::Term(_, id) => self.lists.all[id as usize].clone(),
             _ => Rc::default(),
         }
     }

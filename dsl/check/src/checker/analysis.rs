@@ -20,7 +20,7 @@ pub(super) fn mark<'a>(
     ops: impl Iterator<Item = &'a mut OpDef>,
 ) -> Vec<Import> {
     let facts: Vec<Facts> = functions.iter().map(Facts::of).collect();
-    let mut visits = vec![Visit::New; functions.len()];
+    let mut visits = vec![VisitState::New; functions.len()];
     for function in 0..functions.len() {
         mark_recursion(function, &facts, &mut visits, functions);
     }
@@ -42,8 +42,8 @@ pub(super) fn mark<'a>(
         op.has_local_verifier = op.verify.is_none_or(|verify| is_local[verify as usize]);
         op.has_local_formulas = op.formulas_and_tests().all(|function| is_local[function as usize]);
     }
-    let import = |(i, visit): (usize, Visit)| {
-        let size = if let Visit::Done(size) = visit { size } else { 0 };
+    let import = |(i, visit): (usize, VisitState)| {
+        let size = if let VisitState::Done(size) = visit { size } else { 0 };
         Import { function: i as u32, is_pure: is_pure[i], is_local: is_local[i], size }
     };
     visits.into_iter().enumerate().map(import).collect()
@@ -100,7 +100,7 @@ impl Facts {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Visit {
+enum VisitState {
     New,
     Open,
     /// With the size that it adds to its callers.
@@ -108,21 +108,21 @@ enum Visit {
 }
 
 /// Every cycle of calls has an edge back to a function that is still open, so marking those bounds all recursion.
-fn mark_recursion(function: usize, facts: &[Facts], visits: &mut [Visit], functions: &mut [Function]) -> u32 {
+fn mark_recursion(function: usize, facts: &[Facts], visits: &mut [VisitState], functions: &mut [Function]) -> u32 {
     match visits[function] {
-        Visit::Done(size) => size,
-        Visit::Open => {
+        VisitState::Done(size) => size,
+        VisitState::Open => {
             functions[function].is_recursive = true;
             0
         }
-        Visit::New => {
-            visits[function] = Visit::Open;
+        VisitState::New => {
+            visits[function] = VisitState::Open;
             let callees =
                 facts[function].callees.iter().map(|&callee| mark_recursion(callee, facts, visits, functions));
             let size = callees.fold(facts[function].size, u32::saturating_add);
             let is_counted = functions[function].is_recursive || size > MAX_UNCOUNTED_SIZE;
             functions[function].steps = is_counted.then_some(1 + size.min(MAX_UNCOUNTED_SIZE) / SIZE_OF_A_STEP);
-            visits[function] = Visit::Done(if is_counted { 0 } else { size });
+            visits[function] = VisitState::Done(if is_counted { 0 } else { size });
             mark_recursion(function, facts, visits, functions)
         }
     }

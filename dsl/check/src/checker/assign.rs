@@ -5,12 +5,12 @@ use patternc_schema::natives::Native;
 use patternc_schema::program::{Expr, Local};
 use patternc_syntax::ast::{self, ExprKind};
 
-use super::frame::{Origin, root_variable};
+use super::frame::{VariableOrigin, root_variable};
 use super::{Checker, Typed};
 use crate::types::Ty;
 
 /// One step of a path such as `$a.b[i]`. Both expressions may be evaluated again.
-struct Link {
+struct PathStep {
     container: Typed,
     key: Expr,
 }
@@ -19,7 +19,7 @@ impl Checker<'_> {
     pub(super) fn assign(&mut self, target: &ast::Expr, value: &ast::Expr) -> Expr {
         let name = root_variable(target);
         let variable = name.map(|name| self.glance(name, target.span));
-        let is_written = name.and_then(|name| self.peek(name)).is_some_and(|it| it.origin == Origin::Written);
+        let is_written = name.and_then(|name| self.peek(name)).is_some_and(|it| it.origin == VariableOrigin::Written);
         let value = self.expr(value);
         let local = match variable {
             Some(Typed { ty: Ty::Error, .. }) => return Expr::NOTHING,
@@ -47,7 +47,7 @@ impl Checker<'_> {
     }
 
     /// Evaluates the containers and keys on the way to a place, and gives the code that reads it.
-    fn path(&mut self, target: &ast::Expr, links: &mut Vec<Link>, steps: &mut Vec<Expr>) -> Typed {
+    fn path(&mut self, target: &ast::Expr, links: &mut Vec<PathStep>, steps: &mut Vec<Expr>) -> Typed {
         let subject = match &target.kind {
             ExprKind::Field(subject, _) | ExprKind::Index(subject, _) => self.path(subject, links, steps),
             ExprKind::Var(name) => return self.glance(name, target.span),
@@ -75,14 +75,19 @@ impl Checker<'_> {
             Ty::Map(_) => Expr::native(Native::MapGet, [held, key.clone(), unset]),
             _ => Expr::native(Native::Item, [held, key.clone()]),
         };
-        links.push(Link { container, key });
+        links.push(PathStep { container, key });
         Typed::new(read, ty, target.span)
     }
 }
 
 /// Lists and records are values, so each is made anew, up to a map or else the variable.
-fn write_back(mut links: Vec<Link>, mut value: Expr, variable: Option<Local>, owner: Option<Local>) -> Option<Expr> {
-    while let Some(Link { container, key }) = links.pop() {
+fn write_back(
+    mut links: Vec<PathStep>,
+    mut value: Expr,
+    variable: Option<Local>,
+    owner: Option<Local>,
+) -> Option<Expr> {
+    while let Some(PathStep { container, key }) = links.pop() {
         match (container.ty, owner.zip(variable).filter(|_| links.is_empty())) {
             (Ty::Map(_), _) => return Some(Expr::native(Native::MapSet, [container.expr, key, value])),
             // The variable's own list is copied once, and changed in place until something else gets hold of it.

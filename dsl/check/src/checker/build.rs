@@ -1,6 +1,6 @@
 //! Expressions that build ops, and the inference of their constants' and results' types.
 
-use super::names::Item;
+use super::names::Named;
 use super::{Checker, Typed};
 use crate::types::{Shape, Ty};
 use patternc_schema::diagnostic::Code;
@@ -125,7 +125,7 @@ impl Checker<'_> {
             ExprKind::If(_, a, b) => return self.needs_hint(a) || self.needs_hint(b),
             kind => return matches!(kind, ExprKind::Int(_)),
         };
-        let Some(Item::Op(op)) = dag.operator.name().and_then(|name| self.find(name, dag.operator.span)) else {
+        let Some(Named::Op(op)) = dag.operator.name().and_then(|name| self.find(name, dag.operator.span)) else {
             return true;
         };
         let decl = &self.ops[op as usize];

@@ -1,20 +1,19 @@
 //! Functions: their declarations, their bodies, and choosing one for a call.
 
 use super::coerce::Fit;
-use super::names::Item;
+use super::names::Named;
 use super::{Checker, Typed, leak_str};
-use crate::expand::Record;
-use crate::interface::Link;
+use crate::record::{Link, Record};
 use crate::types::Ty;
 use patternc_schema::FunctionId;
 use patternc_schema::diagnostic::{Code, counted};
 use patternc_schema::natives::Native;
-use patternc_schema::program::{Expr, Extern, Plain};
+use patternc_schema::program::{Expr, Extern, ExternType};
 use patternc_schema::source::Span;
 use patternc_syntax::ast::{self, Argument, Ident, Parameter};
 
 #[derive(Clone)]
-pub(super) struct Signature<'a> {
+pub(super) struct FunctionSignature<'a> {
     record: &'a Record,
     parameters: Vec<Ty>,
     result: Ty,
@@ -28,7 +27,7 @@ enum Callee {
     Extern(u32),
 }
 
-impl<'a> Signature<'a> {
+impl<'a> FunctionSignature<'a> {
     /// Unless it is a native or a Rust function.
     pub fn function(&self) -> Option<(&'a Record, FunctionId)> {
         if let Callee::Function(id) = self.callee { Some((self.record, id)) } else { None }
@@ -69,7 +68,7 @@ impl<'a> Checker<'a> {
                             format!("a Rust function cannot take or give `{}`", self.show(ty)),
                         );
                         error.help("pass it an `int`, a `bool`, a `string`, or a list of those");
-                        Plain::Void
+                        ExternType::Void
                     })
                 };
                 let (parameters, result) = (parameters.iter().map(&mut plain).collect(), plain(&result));
@@ -85,7 +84,7 @@ impl<'a> Checker<'a> {
             })
             .copied();
         same_name.push((record.span, self.signatures.len() as u32));
-        self.signatures.push(Signature { record, parameters, result, callee });
+        self.signatures.push(FunctionSignature { record, parameters, result, callee });
         if let Some((first, _)) = twin {
             self.defined_twice(record.name(), record.span, first);
         }
@@ -135,7 +134,8 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn define_function(&mut self, signature: usize) {
-        let Signature { record, parameters, result, callee: Callee::Function(id) } = self.signatures[signature].clone()
+        let FunctionSignature { record, parameters, result, callee: Callee::Function(id) } =
+            self.signatures[signature].clone()
         else {
             return;
         };
@@ -193,10 +193,10 @@ impl<'a> Checker<'a> {
 
     pub(super) fn call_expr(&mut self, callee: &ast::Expr, arguments: &[Argument], span: Span) -> Typed {
         let Some((name, generic)) = callee.applied() else { return Typed::error(span) };
-        if let Some(Item::Layout(layout)) = self.find(&name.text, name.span) {
+        if let Some(Named::Layout(layout)) = self.find(&name.text, name.span) {
             return self.layout_value(layout, callee, arguments, span);
         }
-        if let (Some(Item::Record(record)), []) = (self.find(&name.text, name.span), generic)
+        if let (Some(Named::Record(record)), []) = (self.find(&name.text, name.span), generic)
             && !self.hides_record(&name, record)
         {
             return self.record_value(record, arguments, span);
@@ -258,7 +258,7 @@ impl<'a> Checker<'a> {
 
     pub(super) fn call(&mut self, name: &Ident, arguments: Arguments, span: Span) -> Typed {
         let Some(chosen) = self.choose(name, &arguments, span) else { return Typed::error(span) };
-        let Signature { record, parameters, result, callee } = self.signatures[chosen.signature].clone();
+        let FunctionSignature { record, parameters, result, callee } = self.signatures[chosen.signature].clone();
         self.files.note_definition(name.span, &name.text, record.span);
         let (mut values, mut steps) = (vec![None; parameters.len()], Vec::new());
         let subject = arguments.first().map(|argument| Ty::Type(argument.1.ty.shape()));
@@ -297,7 +297,7 @@ impl<'a> Checker<'a> {
     }
 
     fn applicable(&self, signature: usize, arguments: &Arguments) -> Option<Applicable> {
-        let Signature { record, parameters, .. } = &self.signatures[signature];
+        let FunctionSignature { record, parameters, .. } = &self.signatures[signature];
         let positions = self.positions(record, arguments)?;
         let mut variables = Vec::new();
         let pairs =

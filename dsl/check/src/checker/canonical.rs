@@ -1,10 +1,9 @@
 //! What canonicalizing passes have beside their rules: a fold, limits, and costs.
 
-use super::names::Item;
+use super::names::Named;
 use super::passes::Passes;
 use super::{Checker, Typed, leak, leak_str};
-use crate::expand::Record;
-use crate::interface::Link;
+use crate::record::{Link, Record};
 use crate::types::Ty;
 use patternc_schema::diagnostic::Code;
 use patternc_schema::packed::encode;
@@ -84,7 +83,7 @@ impl Checker<'_> {
 
     fn limit(&mut self, record: &Record, field: &str) -> u32 {
         match record.field(field).and_then(|option| self.find(option.name()?, option.span)) {
-            Some(Item::Option(id)) if self.options[id as usize].kind == ParameterKind::Int => id,
+            Some(Named::Option(id)) if self.options[id as usize].kind == ParameterKind::Int => id,
             _ => {
                 self.error(Code::Declaration, record.span, format!("a `Saturation` needs a limit on its `{field}`"))
                     .help(format!("define an `Option<int, ...>`, and name it in `let {field} = ...;`"));

@@ -1,15 +1,15 @@
 //! Examples. Their MLIR is only text here: `patternc test` reads it.
 
 use super::Checker;
-use crate::expand::Record;
+use crate::record::Record;
 use patternc_schema::PassDef;
 use patternc_schema::diagnostic::Code;
-use patternc_schema::example::{Example, Expectation, Text};
+use patternc_schema::example::{Example, ExampleText, Expectation};
 use patternc_syntax::ast::{self, ExprKind};
 
 impl Checker<'_> {
     pub(super) fn example(&mut self, record: &Record, passes: &[PassDef]) -> Option<Example> {
-        let texts: Vec<Text> = record.arguments.iter().map(|argument| self.example_text(argument)).collect();
+        let texts: Vec<ExampleText> = record.arguments.iter().map(|argument| self.example_text(argument)).collect();
         let expectation = match (record.base, texts.get(1).cloned()) {
             ("Example", output) => Expectation::Output(output?),
             ("Refused", message) => Expectation::Refused(message?),
@@ -36,7 +36,7 @@ impl Checker<'_> {
         Some(Example { name: self.rule_name(record), span: record.span, input, expectation, passes })
     }
 
-    fn example_text(&mut self, expr: &ast::Expr) -> Text {
-        Text { text: self.literal_string(expr), span: expr.span }
+    fn example_text(&mut self, expr: &ast::Expr) -> ExampleText {
+        ExampleText { text: self.literal_string(expr), span: expr.span }
     }
 }

@@ -1,7 +1,7 @@
 //! Expressions: literals, names, operators, lists and choices.
 
 use super::coerce::unset;
-use super::names::{Item, integer_type};
+use super::names::{Named, integer_type};
 use super::{Checker, Helper, Typed};
 use crate::types::Ty;
 use patternc_schema::diagnostic::Code;
@@ -221,11 +221,11 @@ impl Checker<'_> {
             return jump;
         }
         match self.resolve(name, span, "name") {
-            Some(Item::Term(_) | Item::Layout(_)) => self.construct(expr),
-            Some(Item::Constant(id)) => {
+            Some(Named::Term(_) | Named::Layout(_)) => self.construct(expr),
+            Some(Named::Constant(id)) => {
                 self.constant(id).map_or(Typed::error(span), |(value, ty)| Typed::new(value, ty, span))
             }
-            Some(Item::Option(id)) => {
+            Some(Named::Option(id)) => {
                 let ty = match self.options[id as usize].kind {
                     ParameterKind::Int => Ty::Int,
                     ParameterKind::Bool => Ty::Bool,
@@ -235,7 +235,7 @@ impl Checker<'_> {
             }
             Some(item) => {
                 let error = self.error(Code::TypeMismatch, span, format!("`{name}` is not a value"));
-                if let Item::Op(_) = item {
+                if let Named::Op(_) = item {
                     error.help(format!("an op is built by `({name} ...)`"));
                 }
                 Typed::error(span)

@@ -1,6 +1,6 @@
 //! `a.b` and `a[i]`: parameters of types and attributes, parts of ops, items of lists, and functions used as fields.
 
-use super::layout::Place;
+use super::layout::Accessed;
 use super::{Checker, Helper, Typed};
 use crate::types::{Known, Ty};
 use patternc_schema::diagnostic::Code;
@@ -11,12 +11,6 @@ use patternc_syntax::ast::{self, ExprKind, Ident};
 /// Parameters that built-in types and attributes have gained since format version 1. A file may have had a function or a
 /// parameter of such a name, so the user's comes first.
 const ADDED_PARAMETERS: &[&str] = &["column", "constraints", "equalities", "inner", "kind", "line", "metadata", "role"];
-
-/// A chain of accesses is a value, or still a place inside a layout, which is read in one step at the end.
-pub(super) enum Accessed {
-    Value(Typed),
-    Place(Place),
-}
 
 impl Checker<'_> {
     pub(super) fn access(&mut self, expr: &ast::Expr) -> Typed {

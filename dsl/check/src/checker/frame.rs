@@ -11,7 +11,7 @@ use patternc_schema::source::Span;
 use patternc_syntax::ast::{self, ExprKind, Ident, Statement, StatementKind};
 
 #[derive(Default)]
-pub(super) struct Frame {
+pub(super) struct FunctionFrame {
     locals: Vec<String>,
     scope: Vec<Variable>,
     /// The variables that are assigned somewhere. Nothing is assumed about what they hold.
@@ -47,12 +47,12 @@ pub(super) struct RuleFrame {
 pub(super) struct Variable {
     pub name: Arc<str>,
     pub value: Typed,
-    pub origin: Origin,
+    pub origin: VariableOrigin,
     is_used: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Origin {
+pub(super) enum VariableOrigin {
     Written,
     /// A part of the op being declared, or a narrower view of another variable. It need not be used.
     Implied,
@@ -74,7 +74,7 @@ impl Checker<'_> {
         parameters: &[Ty],
         body: impl FnOnce(&mut Self) -> (Expr, Ty),
     ) {
-        let frame = Frame { locals: vec![String::new(); parameters.len()], ..Frame::default() };
+        let frame = FunctionFrame { locals: vec![String::new(); parameters.len()], ..FunctionFrame::default() };
         let outer = std::mem::replace(&mut self.frame, frame);
         let faults = self.diagnostics.len();
         let (body, result) = self.scoped(body);
@@ -82,7 +82,7 @@ impl Checker<'_> {
         let is_faulty = result == Ty::Error
             || parameters.contains(&Ty::Error)
             || self.diagnostics[faults..].iter().any(|fault| fault.is_error());
-        let Frame { locals, erasures, replacements, .. } = std::mem::replace(&mut self.frame, outer);
+        let FunctionFrame { locals, erasures, replacements, .. } = std::mem::replace(&mut self.frame, outer);
         let count = parameters.len() as u32;
         self.functions[id as usize] = Function {
             name: name.to_owned(),
@@ -151,7 +151,7 @@ impl Checker<'_> {
         let result = body(self);
         for variable in self.frame.scope.split_off(start) {
             let name = &variable.name;
-            if variable.origin == Origin::Written && !variable.is_used && !name.starts_with('_') {
+            if variable.origin == VariableOrigin::Written && !variable.is_used && !name.starts_with('_') {
                 let warning = self.error(Code::Unused, variable.value.span, format!("`${name}` is never used"));
                 warning.help("write `_` if that is meant").suggestion = Some("_".to_owned());
             }
@@ -171,13 +171,18 @@ impl Checker<'_> {
 
     /// Names a local that holds a value already, such as a parameter.
     pub(super) fn name_local(&mut self, name: &Ident, local: Local, ty: Ty) {
-        if let Some(first) = self.peek(&name.text).filter(|first| first.origin == Origin::Written) {
+        if let Some(first) = self.peek(&name.text).filter(|first| first.origin == VariableOrigin::Written) {
             self.defined_twice(&format!("${}", name.text), name.span, first.value.span);
         }
         self.frame.locals[local as usize] = name.text.to_string();
         self.note_variable(&name.text, name.span, Some(name.span), &ty);
         let value = Typed::new(Expr::Local(local), ty, name.span);
-        self.frame.scope.push(Variable { name: name.text.clone(), value, origin: Origin::Written, is_used: false });
+        self.frame.scope.push(Variable {
+            name: name.text.clone(),
+            value,
+            origin: VariableOrigin::Written,
+            is_used: false,
+        });
     }
 
     /// Defines a variable, and returns the step that sets it.
@@ -190,7 +195,7 @@ impl Checker<'_> {
 
     /// Gives a name to an expression, which is evaluated wherever the name is used.
     pub(super) fn imply(&mut self, name: &str, value: Typed) {
-        self.frame.scope.push(Variable { name: name.into(), value, origin: Origin::Implied, is_used: false });
+        self.frame.scope.push(Variable { name: name.into(), value, origin: VariableOrigin::Implied, is_used: false });
     }
 
     pub(super) fn peek(&self, name: &str) -> Option<&Variable> {
@@ -219,7 +224,7 @@ impl Checker<'_> {
             .for_each(|variable| variable.is_used = true);
         if let Some(variable) = self.peek(name) {
             // A narrower view of a variable has no place of its own.
-            let written = self.frame.scope.iter().rfind(|it| *it.name == *name && it.origin == Origin::Written);
+            let written = self.frame.scope.iter().rfind(|it| *it.name == *name && it.origin == VariableOrigin::Written);
             self.note_variable(name, span, written.map(|it| it.value.span), &variable.value.ty);
             return Typed { span, ..variable.value.clone() };
         }

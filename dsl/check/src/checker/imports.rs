@@ -7,31 +7,31 @@ use rustc_hash::FxHashMap;
 
 use super::Checker;
 use super::ops::OpDecl;
-use super::rules::Candidate;
-use crate::expand::Record;
-use crate::interface::{Interface, Link};
+use crate::candidate::Candidate;
+use crate::interface::Interface;
+use crate::record::{Link, Record};
 use crate::types::Ty;
 
 /// What the interface needs to know of a check of the built-in files.
 pub(crate) struct Exports {
     /// Each record with its link, and for a rule each pass and op at which it is tried.
-    pub linked: Vec<(Record, Places)>,
+    pub linked: Vec<(Record, RuleRoots)>,
     /// For each pass.
     pub candidates: Vec<Vec<Candidate>>,
 }
 
-type Places = Vec<(u32, u32)>;
+type RuleRoots = Vec<(u32, u32)>;
 
 impl<'a> Checker<'a> {
     /// For [`Exports::linked`]. `imports` has an entry for each function.
-    pub(super) fn linked(&self, records: &[Record], imports: &[Import]) -> Vec<(Record, Places)> {
+    pub(super) fn linked(&self, records: &[Record], imports: &[Import]) -> Vec<(Record, RuleRoots)> {
         let functions = self.signatures.iter().filter_map(|signature| signature.function());
         let functions = functions.map(|(record, id)| (record, Link::Function(imports[id as usize])));
         let ops = self.ops.iter().map(|op| (op.record, Link::Op));
         let passes = self.passes.iter().copied().zip((0..).map(Link::Pass));
         let mut links: FxHashMap<*const Record, Link> =
             functions.chain(ops).chain(passes).map(|(record, link)| (record as _, link)).collect();
-        let mut places: FxHashMap<*const Record, Places> = FxHashMap::default();
+        let mut places: FxHashMap<*const Record, RuleRoots> = FxHashMap::default();
         for &(record, pass, root) in &self.rule_places {
             if let Link::Rule(passes) = links.entry(record).or_insert(Link::Rule(Vec::new())) {
                 passes.push(pass);

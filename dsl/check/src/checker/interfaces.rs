@@ -13,11 +13,11 @@ use patternc_schema::{FunctionId, ImplementationDef, Traits};
 use patternc_syntax::ast::{self, ExprKind, Parameter};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::names::Item;
+use super::names::Named;
 use super::print::joined;
 use super::{Checker, Typed, leak, leak_str};
-use crate::expand::Record;
 use crate::expand::methods::SOLE_METHOD;
+use crate::record::Record;
 use crate::types::Ty;
 
 pub(super) struct InterfaceDecl<'a> {
@@ -56,7 +56,7 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn interface_named(&self, expr: &ast::Expr) -> Option<u32> {
-        if let Item::Interface(id) = self.find(expr.name()?, expr.span)? { Some(id) } else { None }
+        if let Named::Interface(id) = self.find(expr.name()?, expr.span)? { Some(id) } else { None }
     }
 
     pub(super) fn implements(&mut self, op: Expr, interface: u32) -> Expr {
@@ -115,7 +115,7 @@ impl<'a> Checker<'a> {
         }
         let [op, listed] = &record.arguments[..] else { return None };
         let listed = if let ExprKind::List(items) = &listed.kind { &items[..] } else { std::slice::from_ref(listed) };
-        let pick = |item| if let Item::Interface(id) = item { Some(id) } else { None };
+        let pick = |item| if let Named::Interface(id) = item { Some(id) } else { None };
         let interfaces = listed.iter().map(|name| self.resolve_as(name, "interface", pick)).collect::<Option<_>>();
         self.resolve_op(op).zip(interfaces)
     }
@@ -124,7 +124,7 @@ impl<'a> Checker<'a> {
         let declared = interfaces.iter().map(|&id| self.interfaces[id as usize].record);
         let known: Vec<&str> = declared.clone().flat_map(|it| &it.methods).map(Record::name).collect();
         let owners = declared.map(Record::name).collect::<Vec<_>>().join("` or `");
-        let fields = crate::expand::BASES.iter().filter(|base| base.0 == record.base).flat_map(|base| base.1);
+        let fields = crate::record::BASES.iter().filter(|base| base.0 == record.base).flat_map(|base| base.1);
         for method in record.methods.iter().filter(|method| !known.contains(&method.name())) {
             if method.name() == SOLE_METHOD {
                 if known.len() != 1 {

@@ -5,10 +5,9 @@
 //! read and write fields come from functions in a rule file (`layout_get` and its kin), so nothing here knows a dialect.
 
 use super::coerce::unset;
-use super::field::Accessed;
-use super::names::Item;
+use super::names::Named;
 use super::{Checker, Typed};
-use crate::expand::Record;
+use crate::record::Record;
 use crate::types::{Shape, Ty};
 use patternc_schema::FunctionId;
 use patternc_schema::diagnostic::{Code, counted};
@@ -53,7 +52,7 @@ pub(super) struct LayoutFrame {
 
 /// A field, or an item of one, inside a value seen through a layout.
 #[derive(Clone)]
-pub(super) struct Place {
+pub(super) struct FieldPlace {
     steps: Vec<Expr>,
     /// The outermost layout, and the pair of the value and its description.
     root: (u32, Expr),
@@ -65,7 +64,13 @@ pub(super) struct Place {
     span: Span,
 }
 
-impl Place {
+/// A chain of accesses is a value, or still a place inside a layout, which is read in one step at the end.
+pub(super) enum Accessed {
+    Value(Typed),
+    Place(FieldPlace),
+}
+
+impl FieldPlace {
     pub fn is_array(&self) -> bool {
         self.is_array
     }
@@ -302,31 +307,31 @@ impl<'a> Checker<'a> {
         fields.map(|field| &*field.written.name.text).collect()
     }
 
-    pub(super) fn has_field(&self, place: &Place, name: &Ident) -> bool {
+    pub(super) fn has_field(&self, place: &FieldPlace, name: &Ident) -> bool {
         !place.is_array
             && self.field_of(place).inner.is_some_and(|inner| self.layouts[inner as usize].field(&name.text).is_some())
     }
 
-    pub(super) fn place_field(&mut self, place: Place, name: &Ident) -> Place {
+    pub(super) fn place_field(&mut self, place: FieldPlace, name: &Ident) -> FieldPlace {
         let inner = self.field_of(&place).inner.unwrap_or_default();
         self.note_member(self.layouts[inner as usize].record, name);
         let (owner, field) = (
             (inner, self.about(&place, About::Inner)),
             self.layouts[inner as usize].field(&name.text).unwrap_or_default(),
         );
-        self.entered(Place { owner, field, ..place })
+        self.entered(FieldPlace { owner, field, ..place })
     }
 
-    pub(super) fn place_index(&mut self, mut place: Place, index: Typed) -> Place {
+    pub(super) fn place_index(&mut self, mut place: FieldPlace, index: Typed) -> FieldPlace {
         let index = Typed::new(self.coerce(index, &Ty::Int), Ty::Int, place.span);
         let name = self.string(&self.field_of(&place).written.name.text);
         let checked = Expr::native(Native::Within, [index.expr.clone(), self.about(&place, About::Count), name]);
         let index = self.hold(Typed { expr: checked, ..index }, &mut place.steps);
         place.path.push(index.expr);
-        Place { is_array: false, ..place }
+        FieldPlace { is_array: false, ..place }
     }
 
-    pub(super) fn read_place(&mut self, mut place: Place) -> Typed {
+    pub(super) fn read_place(&mut self, mut place: FieldPlace) -> Typed {
         let (steps, span) = (std::mem::take(&mut place.steps), place.span);
         if place.is_array {
             let mut ty = Ty::Error;
@@ -334,7 +339,7 @@ impl<'a> Checker<'a> {
                 Expr::native(Native::Range, [Expr::Word(0), self.about(&place, About::Count)]),
                 |checker, index, _| {
                     place.path.push(index);
-                    let item = checker.read_place(Place { is_array: false, ..place });
+                    let item = checker.read_place(FieldPlace { is_array: false, ..place });
                     ty = item.ty;
                     item.expr
                 },
@@ -378,7 +383,7 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn write_place(&mut self, mut place: Place, value: Typed) -> Expr {
+    fn write_place(&mut self, mut place: FieldPlace, value: Typed) -> Expr {
         let mut steps = std::mem::take(&mut place.steps);
         if !place.is_array {
             let value = self.coerce(value, &Ty::VALUE);
@@ -400,7 +405,7 @@ impl<'a> Checker<'a> {
         steps.push(Expr::set(view, std::mem::replace(&mut place.root.1, Expr::Local(view))));
         place.path.push(Expr::Local(position));
         let item_value = Typed::new(Expr::Local(item), Ty::VALUE, place.span);
-        let body = Expr::set(view, self.write_place(Place { is_array: false, ..place }, item_value));
+        let body = Expr::set(view, self.write_place(FieldPlace { is_array: false, ..place }, item_value));
         steps.push(Expr::Foreach { position: Some(position), item, list: Box::new(list), body: Box::new(body) });
         Expr::Local(view).after(steps)
     }
@@ -420,7 +425,7 @@ impl<'a> Checker<'a> {
                         );
                     }
                     let inner = match written.ty.applied().and_then(|(name, _)| self.find(&name.text, name.span)) {
-                        Some(Item::Layout(inner)) => Some(inner),
+                        Some(Named::Layout(inner)) => Some(inner),
                         _ => None,
                     };
                     self.layouts[layout].fields.push(Field { written, inner });
@@ -441,10 +446,10 @@ impl<'a> Checker<'a> {
         (0..self.layouts.len() as u32).filter(fits).collect()
     }
 
-    fn root_place(&mut self, layout: u32, view: Expr, field: usize, span: Span) -> Place {
+    fn root_place(&mut self, layout: u32, view: Expr, field: usize, span: Span) -> FieldPlace {
         let mut steps = Vec::new();
         let view = self.hold(Typed::new(view, Ty::Layout(layout), span), &mut steps).expr;
-        self.entered(Place {
+        self.entered(FieldPlace {
             steps,
             owner: (layout, view.clone().part(1)),
             root: (layout, view),
@@ -456,25 +461,25 @@ impl<'a> Checker<'a> {
     }
 
     /// Extends the path into the place's field.
-    fn entered(&mut self, mut place: Place) -> Place {
+    fn entered(&mut self, mut place: FieldPlace) -> FieldPlace {
         let written = self.field_of(&place).written;
         place.path.push(Expr::native(
             Native::Present,
             [self.about(&place, About::Position), self.string(&written.name.text)],
         ));
-        Place { is_array: written.count.is_some(), ..place }
+        FieldPlace { is_array: written.count.is_some(), ..place }
     }
 
-    fn field_of(&self, place: &Place) -> Field<'a> {
+    fn field_of(&self, place: &FieldPlace) -> Field<'a> {
         self.layouts[place.owner.0 as usize].fields[place.field]
     }
 
-    fn about(&self, place: &Place, about: About) -> Expr {
+    fn about(&self, place: &FieldPlace, about: About) -> Expr {
         let first = 1 + self.layouts[place.owner.0 as usize].parameters.len();
         place.owner.1.clone().part(first + place.field * WORDS_PER_FIELD + about as usize)
     }
 
-    fn place_hook(&mut self, place: &Place, name: &str, value: Option<Expr>) -> Expr {
+    fn place_hook(&mut self, place: &FieldPlace, name: &str, value: Option<Expr>) -> Expr {
         let (layout, view) = place.root.clone();
         let mut arguments = vec![
             (view.clone().part(1).part(0), Ty::TYPE),

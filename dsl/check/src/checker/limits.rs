@@ -17,7 +17,7 @@ const MAX_TYPE_PARTS: usize = 1000;
 const MAX_PIPELINE_PASSES: usize = 1000;
 
 #[derive(Default)]
-pub(super) struct Work {
+pub(super) struct CheckBudget {
     depth: usize,
     expressions: usize,
     is_given_up: bool,

@@ -5,10 +5,10 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::{Checker, leak};
-use crate::expand::Record;
+use crate::record::Record;
 use patternc_schema::diagnostic::{Code, counted};
 use patternc_schema::source::Span;
-use patternc_schema::{Arity, AttributeKind, Binary, Count, EnumDef, Meaning, OpDef, Step};
+use patternc_schema::{Arity, AttributeKind, Binary, BitCount, EnumDef, Meaning, MeaningStep, OpDef};
 use patternc_syntax::ast::{Argument, Expr, ExprKind, Statement, StatementKind};
 
 /// Evaluation recurses over the steps.
@@ -35,8 +35,8 @@ const BINARY: [(&str, Binary); 16] = [
     ("ult", Binary::LessUnsigned),
     ("slt", Binary::LessSigned),
 ];
-const COUNTS: [(&str, Count); 3] =
-    [("ones", Count::Ones), ("leading_zeros", Count::LeadingZeros), ("trailing_zeros", Count::TrailingZeros)];
+const COUNTS: [(&str, BitCount); 3] =
+    [("ones", BitCount::Ones), ("leading_zeros", BitCount::LeadingZeros), ("trailing_zeros", BitCount::TrailingZeros)];
 const OTHERS: [(&str, usize); 8] = [
     ("width", 1),
     ("is_poison", 1),
@@ -68,15 +68,16 @@ impl<'a> Checker<'a> {
                 "an op with a meaning has only single operands and results",
             );
         }
-        let mut scope = Scope::new();
+        let mut scope = MeaningBindings::new();
         for (i, group) in (0..).zip(op.operands) {
-            scope.push((group.name.into(), flat.push(Step::Operand(i), Sort::Bits, written.span)?));
+            scope.push((group.name.into(), flat.push(MeaningStep::Operand(i), Sort::Bits, written.span)?));
         }
-        scope.extend((0..).zip(op.results).map(|(i, group)| (group.name.into(), Value::Result(i))));
-        scope.extend((0..).zip(op.attributes).map(|(i, attribute)| (attribute.name.into(), Value::Attribute(i))));
+        scope.extend((0..).zip(op.results).map(|(i, group)| (group.name.into(), MeaningValue::Result(i))));
+        scope
+            .extend((0..).zip(op.attributes).map(|(i, attribute)| (attribute.name.into(), MeaningValue::Attribute(i))));
         let (values, is_struct) = match flat.expr(written, &scope)? {
-            Value::List(values) => (values, false),
-            Value::Fields(values) => (values, true),
+            MeaningValue::List(values) => (values, false),
+            MeaningValue::Fields(values) => (values, true),
             value => (vec![value], false),
         };
         let given = if is_struct { 1 } else { values.len() };
@@ -101,23 +102,23 @@ enum Sort {
 }
 
 #[derive(Clone)]
-enum Value {
+enum MeaningValue {
     Step(u16, Sort),
     Attribute(u8),
     Result(u8),
     String(Arc<[u8]>),
-    List(Vec<Value>),
-    Fields(Vec<Value>),
+    List(Vec<MeaningValue>),
+    Fields(Vec<MeaningValue>),
 }
 
-type Scope = Vec<(Arc<str>, Value)>;
+type MeaningBindings = Vec<(Arc<str>, MeaningValue)>;
 
 /// Every method gives `None` once it has reported an error.
 struct Flattener<'c, 'a> {
     checker: &'c mut Checker<'a>,
     op: &'c OpDef,
-    steps: Vec<Step>,
-    positions: FxHashMap<Step, u16>,
+    steps: Vec<MeaningStep>,
+    positions: FxHashMap<MeaningStep, u16>,
     depth: usize,
     calls: usize,
 }
@@ -128,7 +129,7 @@ impl Flattener<'_, '_> {
         None
     }
 
-    fn push(&mut self, step: Step, sort: Sort, span: Span) -> Option<Value> {
+    fn push(&mut self, step: MeaningStep, sort: Sort, span: Span) -> Option<MeaningValue> {
         let position = *self.positions.entry(step).or_insert_with(|| {
             self.steps.push(step);
             self.steps.len() as u16 - 1
@@ -136,46 +137,48 @@ impl Flattener<'_, '_> {
         if self.steps.len() > MAX_STEPS {
             return self.error(Code::Declaration, span, format!("a meaning may have at most {MAX_STEPS} steps"));
         }
-        Some(Value::Step(position, sort))
+        Some(MeaningValue::Step(position, sort))
     }
 
-    fn step(&mut self, value: &Value, span: Span) -> Option<(u16, Sort)> {
+    fn step(&mut self, value: &MeaningValue, span: Span) -> Option<(u16, Sort)> {
         match *value {
-            Value::Step(position, sort) => Some((position, sort)),
-            Value::Attribute(slot)
+            MeaningValue::Step(position, sort) => Some((position, sort)),
+            MeaningValue::Attribute(slot)
                 if matches!(self.op.attributes[slot as usize].kind, AttributeKind::Unit | AttributeKind::Bool) =>
             {
-                let flag = self.push(Step::Flag(slot, 0), Sort::Bits, span)?;
+                let flag = self.push(MeaningStep::Flag(slot, 0), Sort::Bits, span)?;
                 self.step(&flag, span)
             }
-            Value::Attribute(_) => {
+            MeaningValue::Attribute(_) => {
                 self.error(Code::TypeMismatch, span, "a meaning reads only units, `bool`s, flags and enums")
             }
-            Value::Result(_) => self.error(Code::TypeMismatch, span, "of a result, a meaning reads only the `width`"),
+            MeaningValue::Result(_) => {
+                self.error(Code::TypeMismatch, span, "of a result, a meaning reads only the `width`")
+            }
             _ => self.error(Code::TypeMismatch, span, "expected bits or a number"),
         }
     }
 
-    fn sorted(&mut self, value: &Value, sorts: &[Sort], expected: &str, span: Span) -> Option<u16> {
+    fn sorted(&mut self, value: &MeaningValue, sorts: &[Sort], expected: &str, span: Span) -> Option<u16> {
         match self.step(value, span)? {
             (position, sort) if sorts.contains(&sort) => Some(position),
             _ => self.error(Code::TypeMismatch, span, format!("expected {expected}")),
         }
     }
 
-    fn bits(&mut self, value: &Value, span: Span) -> Option<u16> {
+    fn bits(&mut self, value: &MeaningValue, span: Span) -> Option<u16> {
         self.sorted(value, &[Sort::Bits, Sort::Fact], "bits; give this a width with `zext` or `sext`", span)
     }
 
-    fn number(&mut self, value: &Value, span: Span) -> Option<u16> {
+    fn number(&mut self, value: &MeaningValue, span: Span) -> Option<u16> {
         self.sorted(value, &[Sort::Number], "a number that depends on widths alone", span)
     }
 
-    fn truth(&mut self, truth: bool, span: Span) -> Option<Value> {
-        self.push(Step::Truth(truth), Sort::Fact, span)
+    fn truth(&mut self, truth: bool, span: Span) -> Option<MeaningValue> {
+        self.push(MeaningStep::Truth(truth), Sort::Fact, span)
     }
 
-    fn block(&mut self, statements: &[Statement], scope: &Scope, span: Span) -> Option<Value> {
+    fn block(&mut self, statements: &[Statement], scope: &MeaningBindings, span: Span) -> Option<MeaningValue> {
         let Some((first, rest)) = statements.split_first() else {
             return self.error(Code::TypeMismatch, span, "in a meaning, every block ends in `return`");
         };
@@ -195,7 +198,7 @@ impl Flattener<'_, '_> {
         }
     }
 
-    fn nested(&mut self, span: Span, inner: impl FnOnce(&mut Self) -> Option<Value>) -> Option<Value> {
+    fn nested(&mut self, span: Span, inner: impl FnOnce(&mut Self) -> Option<MeaningValue>) -> Option<MeaningValue> {
         (self.depth, self.calls) = (self.depth + 1, self.calls + 1);
         if self.depth > MAX_DEPTH || self.calls > MAX_CALLS {
             return self.error(Code::Declaration, span, "this meaning calls itself, or is nested too deep");
@@ -205,17 +208,17 @@ impl Flattener<'_, '_> {
         value
     }
 
-    fn expr(&mut self, expr: &Expr, scope: &Scope) -> Option<Value> {
+    fn expr(&mut self, expr: &Expr, scope: &MeaningBindings) -> Option<MeaningValue> {
         let span = expr.span;
         match &expr.kind {
             &ExprKind::Int(number) => match i32::try_from(number) {
-                Ok(number) => self.push(Step::Number(number), Sort::Number, span),
+                Ok(number) => self.push(MeaningStep::Number(number), Sort::Number, span),
                 Err(_) => self.error(Code::TypeMismatch, span, "a number in a meaning must fit 32 bits with its sign"),
             },
             &ExprKind::Bool(truth) => self.truth(truth, span),
-            ExprKind::String(text) => Some(Value::String(text.clone())),
-            ExprKind::Name(name) if &**name == "poison" => self.push(Step::Poison, Sort::Widthless, span),
-            ExprKind::Name(name) if &**name == "undefined" => self.push(Step::Undefined, Sort::Widthless, span),
+            ExprKind::String(text) => Some(MeaningValue::String(text.clone())),
+            ExprKind::Name(name) if &**name == "poison" => self.push(MeaningStep::Poison, Sort::Widthless, span),
+            ExprKind::Name(name) if &**name == "undefined" => self.push(MeaningStep::Undefined, Sort::Widthless, span),
             ExprKind::Var(name) => {
                 scope.iter().rfind(|entry| entry.0 == *name).map(|entry| entry.1.clone()).or_else(|| {
                     let known = scope.iter().map(|entry| format!("${}", entry.0));
@@ -226,17 +229,17 @@ impl Flattener<'_, '_> {
                 })
             }
             ExprKind::List(items) => {
-                items.iter().map(|item| self.expr(item, scope)).collect::<Option<_>>().map(Value::List)
+                items.iter().map(|item| self.expr(item, scope)).collect::<Option<_>>().map(MeaningValue::List)
             }
             ExprKind::Tuple(items) => {
-                items.iter().map(|item| self.expr(item, scope)).collect::<Option<_>>().map(Value::Fields)
+                items.iter().map(|item| self.expr(item, scope)).collect::<Option<_>>().map(MeaningValue::Fields)
             }
             ExprKind::Unary("!", inner) => {
                 let inner = self.expr(inner, scope)?;
                 self.not(&inner, span)
             }
             ExprKind::Unary("-", inner) => {
-                let (zero, inner) = (self.push(Step::Number(0), Sort::Number, span)?, self.expr(inner, scope)?);
+                let (zero, inner) = (self.push(MeaningStep::Number(0), Sort::Number, span)?, self.expr(inner, scope)?);
                 self.binary(Binary::Subtract, &zero, &inner, span)
             }
             ExprKind::Binary(operator, a, b) => {
@@ -254,12 +257,18 @@ impl Flattener<'_, '_> {
         }
     }
 
-    fn not(&mut self, value: &Value, span: Span) -> Option<Value> {
+    fn not(&mut self, value: &MeaningValue, span: Span) -> Option<MeaningValue> {
         let (no, yes) = (self.truth(false, span)?, self.truth(true, span)?);
         self.choice(value, &no, &yes, span)
     }
 
-    fn choice(&mut self, condition: &Value, a: &Value, b: &Value, span: Span) -> Option<Value> {
+    fn choice(
+        &mut self,
+        condition: &MeaningValue,
+        a: &MeaningValue,
+        b: &MeaningValue,
+        span: Span,
+    ) -> Option<MeaningValue> {
         let test = self.sorted(condition, &[Sort::Bits, Sort::Fact], "a truth value as the condition", span)?;
         let is_fact = self.step(condition, span)?.1 == Sort::Fact;
         let ((a, first), (b, second)) = (self.step(a, span)?, self.step(b, span)?);
@@ -269,10 +278,10 @@ impl Flattener<'_, '_> {
             _ if has_width(first) || has_width(second) => Sort::Bits,
             _ => Sort::Widthless,
         };
-        self.push(Step::If(test, a, b), sort, span)
+        self.push(MeaningStep::If(test, a, b), sort, span)
     }
 
-    fn operator(&mut self, operator: &str, a: &Value, b: &Value, span: Span) -> Option<Value> {
+    fn operator(&mut self, operator: &str, a: &MeaningValue, b: &MeaningValue, span: Span) -> Option<MeaningValue> {
         if let Some(entry) = BINARY.iter().find(|entry| entry.0 == operator) {
             return self.binary(entry.1, a, b, span);
         }
@@ -282,7 +291,7 @@ impl Flattener<'_, '_> {
             ("!=", _) => return self.operator("==", a, b, span).and_then(|equal| self.not(&equal, span)),
             ("<=", _) => return self.operator(">", a, b, span).and_then(|greater| self.not(&greater, span)),
             (">=", _) => return self.operator("<", a, b, span).and_then(|less| self.not(&less, span)),
-            ("==", Value::String(name)) => return self.case(a, name, span),
+            ("==", MeaningValue::String(name)) => return self.case(a, name, span),
             ("==", _) => return self.binary(Binary::Equal, a, b, span),
             ("<", _) => (Binary::LessSigned, a, b),
             (">", _) => (Binary::LessSigned, b, a),
@@ -297,7 +306,7 @@ impl Flattener<'_, '_> {
         self.binary(binary, a, b, span)
     }
 
-    fn binary(&mut self, binary: Binary, a: &Value, b: &Value, span: Span) -> Option<Value> {
+    fn binary(&mut self, binary: Binary, a: &MeaningValue, b: &MeaningValue, span: Span) -> Option<MeaningValue> {
         let ((first, first_sort), (second, second_sort)) = (self.step(a, span)?, self.step(b, span)?);
         let sort = match (first_sort, second_sort) {
             (Sort::Number, Sort::Number) if binary.is_comparison() => Sort::Fact,
@@ -311,11 +320,11 @@ impl Flattener<'_, '_> {
                 );
             }
         };
-        self.push(Step::Binary(binary, first, second), sort, span)
+        self.push(MeaningStep::Binary(binary, first, second), sort, span)
     }
 
     /// The slot of an enum or of flags, and the number of one of its cases.
-    fn case_of(&mut self, value: &Value, flags: bool, name: &[u8], span: Span) -> Option<(u8, i64)> {
+    fn case_of(&mut self, value: &MeaningValue, flags: bool, name: &[u8], span: Span) -> Option<(u8, i64)> {
         let expected = if flags {
             "expected an attribute that holds flags"
         } else {
@@ -336,22 +345,28 @@ impl Flattener<'_, '_> {
         }
     }
 
-    fn enumeration(&self, value: &Value) -> Option<(u8, EnumDef)> {
-        let &Value::Attribute(slot) = value else { return None };
+    fn enumeration(&self, value: &MeaningValue) -> Option<(u8, EnumDef)> {
+        let &MeaningValue::Attribute(slot) = value else { return None };
         let attribute = self.op.attributes[slot as usize];
         let AttributeKind::Enum(def) = attribute.kind else { return None };
         (def.flags || !attribute.optional).then_some((slot, def))
     }
 
-    fn case(&mut self, value: &Value, name: &[u8], span: Span) -> Option<Value> {
-        if let Value::String(text) = value {
+    fn case(&mut self, value: &MeaningValue, name: &[u8], span: Span) -> Option<MeaningValue> {
+        if let MeaningValue::String(text) = value {
             return self.truth(**text == *name, span);
         }
         let (slot, number) = self.case_of(value, false, name, span)?;
-        self.push(Step::Case(slot, number as i32), Sort::Bits, span)
+        self.push(MeaningStep::Case(slot, number as i32), Sort::Bits, span)
     }
 
-    fn cases(&mut self, subject: &Expr, arms: &[(Expr, Expr)], scope: &Scope, span: Span) -> Option<Value> {
+    fn cases(
+        &mut self,
+        subject: &Expr,
+        arms: &[(Expr, Expr)],
+        scope: &MeaningBindings,
+        span: Span,
+    ) -> Option<MeaningValue> {
         let subject = self.expr(subject, scope)?;
         let has_arm = |name: &[u8]| {
             arms.iter().any(|arm| match &arm.0.kind {
@@ -360,7 +375,7 @@ impl Flattener<'_, '_> {
             })
         };
         let is_covered = match (&subject, self.enumeration(&subject)) {
-            (Value::String(text), _) => has_arm(text),
+            (MeaningValue::String(text), _) => has_arm(text),
             (_, Some((_, def))) => def.cases.iter().all(|case| has_arm(case.0.as_bytes())),
             _ => matches!(arms.last(), Some((Expr { kind: ExprKind::Wildcard, .. }, _))),
         };
@@ -382,18 +397,24 @@ impl Flattener<'_, '_> {
         chain
     }
 
-    fn call(&mut self, callee: &Expr, arguments: &[Argument], scope: &Scope, span: Span) -> Option<Value> {
+    fn call(
+        &mut self,
+        callee: &Expr,
+        arguments: &[Argument],
+        scope: &MeaningBindings,
+        span: Span,
+    ) -> Option<MeaningValue> {
         let name = callee.name().unwrap_or_default();
         if let Some(label) = arguments.iter().find_map(|argument| argument.label.as_ref()) {
             return self.error(Code::Syntax, label.span, "in a meaning, arguments are given in order");
         }
-        let values: Vec<Value> =
+        let values: Vec<MeaningValue> =
             arguments.iter().map(|argument| self.expr(&argument.value, scope)).collect::<Option<_>>()?;
         let declared = self.checker.meanings.get(name).map_or(&[][..], Vec::as_slice);
         let Some(&(_, record)) = self.checker.files.visibility.nearest(callee.span.file, declared).next() else {
             return self.built_in(name, &values, callee.span, span);
         };
-        let mut inner = Scope::new();
+        let mut inner = MeaningBindings::new();
         for (i, parameter) in record.parameters.iter().enumerate() {
             let value = match (values.get(i), &parameter.default) {
                 (Some(value), _) => value.clone(),
@@ -416,7 +437,7 @@ impl Flattener<'_, '_> {
         })
     }
 
-    fn built_in(&mut self, name: &str, values: &[Value], name_span: Span, span: Span) -> Option<Value> {
+    fn built_in(&mut self, name: &str, values: &[MeaningValue], name_span: Span, span: Span) -> Option<MeaningValue> {
         let all = BINARY.iter().map(|entry| (entry.0, 2)).chain(COUNTS.iter().map(|entry| (entry.0, 1))).chain(OTHERS);
         let Some((_, count)) = all.clone().find(|entry| entry.0 == name) else {
             let known: Vec<&str> = all.map(|entry| entry.0).chain(self.checker.meanings.keys().copied()).collect();
@@ -429,29 +450,32 @@ impl Flattener<'_, '_> {
             return self.error(Code::Count, span, format!("`{name}` takes {}", counted(count, "argument")));
         }
         let (step, sort) = match (name, values) {
-            ("width", [Value::Result(i)]) => (Step::ResultWidth(*i), Sort::Number),
-            ("width", [a]) => (Step::Width(self.bits(a, span)?), Sort::Number),
-            ("is_poison", [a]) => (Step::IsPoison(self.step(a, span)?.0), Sort::Bits),
-            ("any", [a]) => (Step::Any(self.bits(a, span)?), Sort::Bits),
+            ("width", [MeaningValue::Result(i)]) => (MeaningStep::ResultWidth(*i), Sort::Number),
+            ("width", [a]) => (MeaningStep::Width(self.bits(a, span)?), Sort::Number),
+            ("is_poison", [a]) => (MeaningStep::IsPoison(self.step(a, span)?.0), Sort::Bits),
+            ("any", [a]) => (MeaningStep::Any(self.bits(a, span)?), Sort::Bits),
             ("zext" | "sext" | "trunc", [a, width]) => {
-                (Step::Resize(self.step(a, span)?.0, self.number(width, span)?, name == "sext"), Sort::Bits)
+                (MeaningStep::Resize(self.step(a, span)?.0, self.number(width, span)?, name == "sext"), Sort::Bits)
             }
             ("reverse", [a, size]) => {
-                (Step::Binary(Binary::Reverse, self.bits(a, span)?, self.number(size, span)?), Sort::Bits)
+                (MeaningStep::Binary(Binary::Reverse, self.bits(a, span)?, self.number(size, span)?), Sort::Bits)
             }
-            ("contains", [Value::List(flags), Value::String(flag)]) => (
-                Step::Truth(flags.iter().any(|other| matches!(other, Value::String(text) if text == flag))),
+            ("contains", [MeaningValue::List(flags), MeaningValue::String(flag)]) => (
+                MeaningStep::Truth(
+                    flags.iter().any(|other| matches!(other, MeaningValue::String(text) if text == flag)),
+                ),
                 Sort::Fact,
             ),
-            ("contains", [flags, Value::String(flag)]) => {
+            ("contains", [flags, MeaningValue::String(flag)]) => {
                 let (slot, bit) = self.case_of(flags, true, flag, span)?;
-                (Step::Flag(slot, bit.trailing_zeros() as u8), Sort::Bits)
+                (MeaningStep::Flag(slot, bit.trailing_zeros() as u8), Sort::Bits)
             }
             ("contains", _) => return self.error(Code::TypeMismatch, span, "write `contains($flags, \"name\")`"),
             (_, [a, b]) => return self.operator(name, a, b, span),
-            _ => {
-                (Step::Count(COUNTS.iter().find(|entry| entry.0 == name)?.1, self.bits(&values[0], span)?), Sort::Bits)
-            }
+            _ => (
+                MeaningStep::Count(COUNTS.iter().find(|entry| entry.0 == name)?.1, self.bits(&values[0], span)?),
+                Sort::Bits,
+            ),
         };
         self.push(step, sort, span)
     }

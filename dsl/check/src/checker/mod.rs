@@ -35,19 +35,20 @@ use std::cell::RefCell;
 
 use rustc_hash::FxHashMap;
 
-use crate::expand::{Record, folded};
-use crate::interface::{Depth, Link};
+use crate::candidate::Candidate;
+use crate::expand::folded;
+use crate::interface::Depth;
 use crate::load::Files;
+use crate::record::{Link, Record};
 use crate::types::{Shape, Ty};
 pub(crate) use imports::Exports;
-use names::{Item, Names};
+use names::{Named, Namespaces};
 use patternc_schema::diagnostic::{Code, Diagnostic};
 use patternc_schema::packed::Table;
 use patternc_schema::program::{Expr, Extern, Function, Import, Program};
 use patternc_schema::source::{Places, Span};
 use patternc_schema::{EnumDef, FunctionId, OptionDef, Schema};
 use patternc_syntax::ast::{self, ExprKind};
-pub(crate) use rules::Candidate;
 
 pub(crate) fn check(files: &Files, records: &[Record], depth: Depth, diagnostics: &mut Vec<Diagnostic>) -> Program {
     run(files, records, depth, diagnostics, |_, _, _| ()).0
@@ -122,7 +123,7 @@ fn run<T>(
 struct Checker<'a> {
     files: &'a Files,
     diagnostics: Vec<Diagnostic>,
-    names: Names<'a>,
+    names: Namespaces<'a>,
 
     terms: Vec<terms::TermDecl<'a>>,
     enums: Vec<EnumDef>,
@@ -131,7 +132,7 @@ struct Checker<'a> {
     /// Filled as they are asked for, which most ops do.
     constraint_shapes: RefCell<FxHashMap<usize, Ty>>,
     constants: Vec<(&'a Record, expr::Progress)>,
-    signatures: Vec<call::Signature<'a>>,
+    signatures: Vec<call::FunctionSignature<'a>>,
     meanings: FxHashMap<&'a str, Vec<(Span, &'a Record)>>,
     formats: FxHashMap<&'a str, Vec<(Span, &'a Record)>>,
     layouts: Vec<layout::LayoutDecl<'a>>,
@@ -154,8 +155,8 @@ struct Checker<'a> {
     string_ids: FxHashMap<&'static [u8], u32>,
 
     /// The function being checked.
-    frame: frame::Frame,
-    work: limits::Work,
+    frame: frame::FunctionFrame,
+    work: limits::CheckBudget,
     places: Places,
 }
 
@@ -205,7 +206,7 @@ impl<'a> Checker<'a> {
         Self {
             files,
             diagnostics: Vec::new(),
-            names: Names::default(),
+            names: Namespaces::default(),
             terms: Vec::new(),
             enums: Vec::new(),
             ops: Vec::new(),
@@ -229,8 +230,8 @@ impl<'a> Checker<'a> {
             call_sites: Default::default(),
             strings: Vec::new(),
             string_ids: FxHashMap::default(),
-            frame: frame::Frame::default(),
-            work: limits::Work::default(),
+            frame: frame::FunctionFrame::default(),
+            work: limits::CheckBudget::default(),
             places: Places::default(),
         }
     }
@@ -247,33 +248,33 @@ impl<'a> Checker<'a> {
         let item = match record.base {
             "Fn" | "Native" | "Extern" | "Example" | "Unchanged" | "Refused" | "Prints" | "Cost" => return,
             "Implementation" => return,
-            "Record" => Item::Record(add(&mut self.records, records::RecordDecl::new(record))),
-            "Interface" => Item::Interface(add(&mut self.interfaces, interfaces::InterfaceDecl::new(record))),
+            "Record" => Named::Record(add(&mut self.records, records::RecordDecl::new(record))),
+            "Interface" => Named::Interface(add(&mut self.interfaces, interfaces::InterfaceDecl::new(record))),
             "Meaning" => return self.declare_meaning(record),
             "Format" => return self.declare_format(record),
             "Dialect" => return self.declare_dialect(record),
-            "Pat" | "Rule" | "TypeRule" => Item::Rule,
-            "Op" => Item::Op(add(&mut self.ops, ops::OpDecl::new(record))),
-            "Layout" => Item::Layout(add(&mut self.layouts, layout::LayoutDecl::new(record))),
-            "TypeConverter" => Item::Converter(add(&mut self.converters, record)),
-            "defvar" => Item::Constant(add(&mut self.constants, (record, expr::Progress::Waiting))),
+            "Pat" | "Rule" | "TypeRule" => Named::Rule,
+            "Op" => Named::Op(add(&mut self.ops, ops::OpDecl::new(record))),
+            "Layout" => Named::Layout(add(&mut self.layouts, layout::LayoutDecl::new(record))),
+            "TypeConverter" => Named::Converter(add(&mut self.converters, record)),
+            "defvar" => Named::Constant(add(&mut self.constants, (record, expr::Progress::Waiting))),
             "Type" | "Attr" => {
                 let term = self.term_decl(record);
-                Item::Term(add(&mut self.terms, term))
+                Named::Term(add(&mut self.terms, term))
             }
             "Enum" | "Flags" => {
                 let def = self.enum_def(record);
-                Item::Enum(add(&mut self.enums, def))
+                Named::Enum(add(&mut self.enums, def))
             }
             "Constraint" => {
                 let test = self.reserve_function();
-                Item::Constraint(add(&mut self.constraints, (record, test)))
+                Named::Constraint(add(&mut self.constraints, (record, test)))
             }
             "Option" => {
                 let def = self.option_def(record);
-                Item::Option(add(&mut self.options, def))
+                Named::Option(add(&mut self.options, def))
             }
-            _ => Item::Pass(add(&mut self.passes, record)),
+            _ => Named::Pass(add(&mut self.passes, record)),
         };
         self.define_name(record, item);
     }
@@ -396,7 +397,7 @@ impl<'a> Checker<'a> {
     fn literal(&self, expr: &ast::Expr) -> ast::Expr {
         let (mut expr, mut budget) = (expr.clone(), 100);
         expr.walk(&mut |expr| {
-            while let (Some(Item::Constant(id)), 1..) =
+            while let (Some(Named::Constant(id)), 1..) =
                 (expr.name().and_then(|name| self.find(name, expr.span)), budget)
             {
                 *expr = self.constants[id as usize].0.arguments[0].clone();

@@ -3,14 +3,14 @@
 use rustc_hash::FxHashMap;
 
 use super::Checker;
-use crate::expand::Record;
+use crate::record::Record;
 use crate::types::{Known, Shape, Ty};
 use patternc_schema::diagnostic::Code;
 use patternc_schema::source::Span;
 use patternc_syntax::ast::{self, ExprKind};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Item {
+pub(super) enum Named {
     Term(u32),
     Op(u32),
     Enum(u32),
@@ -27,9 +27,9 @@ pub(super) enum Item {
 
 /// Functions, dialects and rules have names of their own: `index` is both a type and a dialect.
 #[derive(Default)]
-pub(super) struct Names<'a> {
-    items: FxHashMap<&'a str, Vec<(Span, Item)>>,
-    rules: FxHashMap<&'a str, Vec<(Span, Item)>>,
+pub(super) struct Namespaces<'a> {
+    items: FxHashMap<&'a str, Vec<(Span, Named)>>,
+    rules: FxHashMap<&'a str, Vec<(Span, Named)>>,
     pub functions: FxHashMap<&'a str, Vec<(Span, u32)>>,
     pub dialects: FxHashMap<&'a str, &'a Record>,
 }
@@ -57,13 +57,13 @@ pub(super) fn integer_type(name: &str) -> Option<(i64, Option<&'static str>)> {
 }
 
 impl<'a> Checker<'a> {
-    pub(super) fn define_name(&mut self, record: &'a Record, item: Item) {
+    pub(super) fn define_name(&mut self, record: &'a Record, item: Named) {
         let Some(name) = &record.name else { return };
-        let table = if item == Item::Rule { &mut self.names.rules } else { &mut self.names.items };
+        let table = if item == Named::Rule { &mut self.names.rules } else { &mut self.names.items };
         let same_name = table.entry(&name.text).or_default();
         // An op's name is also its name in MLIR, so files cannot each have their own.
         let first =
-            same_name.iter().rfind(|other| other.0.file == name.span.file || matches!(item, Item::Op(_))).copied();
+            same_name.iter().rfind(|other| other.0.file == name.span.file || matches!(item, Named::Op(_))).copied();
         same_name.push((name.span, item));
         if let Some((first, _)) = first {
             self.defined_again(&name.text, name.span, first);
@@ -93,14 +93,14 @@ impl<'a> Checker<'a> {
     }
 
     /// What a name means in the file where `at` is.
-    pub(super) fn find(&self, name: &str, at: Span) -> Option<Item> {
+    pub(super) fn find(&self, name: &str, at: Span) -> Option<Named> {
         let &(defined_at, item) = self.files.visibility.nearest(at.file, self.names.items.get(name)?).next()?;
         self.files.note_definition(at, name, defined_at);
         Some(item)
     }
 
     /// [`Checker::find`], reporting a name that is unknown or could mean two things.
-    pub(super) fn resolve(&mut self, name: &str, at: Span, what: &str) -> Option<Item> {
+    pub(super) fn resolve(&mut self, name: &str, at: Span, what: &str) -> Option<Named> {
         let all = self.names.items.get(name).map_or(&[][..], Vec::as_slice);
         let mut nearest = self.files.visibility.nearest(at.file, all).copied();
         let (first, second, elsewhere) = (nearest.next(), nearest.next(), all.first().map(|entry| entry.0));
@@ -149,7 +149,7 @@ impl<'a> Checker<'a> {
         &mut self,
         expr: &ast::Expr,
         what: &str,
-        pick: impl Fn(Item) -> Option<u32>,
+        pick: impl Fn(Named) -> Option<u32>,
     ) -> Option<u32> {
         let picked = match expr.name() {
             Some(name) => pick(self.resolve(name, expr.span, what)?),
@@ -162,7 +162,7 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn resolve_op(&mut self, expr: &ast::Expr) -> Option<u32> {
-        self.resolve_as(expr, "op", |item| if let Item::Op(op) = item { Some(op) } else { None })
+        self.resolve_as(expr, "op", |item| if let Named::Op(op) = item { Some(op) } else { None })
     }
 
     /// The type that a parameter or variable is declared with.
@@ -182,10 +182,10 @@ impl<'a> Checker<'a> {
         if let Some(name) = expr.name() {
             match (PLAIN_TYPES.into_iter().find(|entry| entry.0 == name), self.find(name, expr.span), name.as_bytes()) {
                 (Some((_, ty)), ..) => return ty,
-                (_, Some(Item::Op(op)), _) => return Ty::Op(Some(op)),
-                (_, Some(Item::Layout(layout)), _) => return Ty::Layout(layout),
-                (_, Some(Item::Record(record)), _) => return Ty::Record(record),
-                (_, Some(Item::Interface(_)), _) => return Ty::Op(None),
+                (_, Some(Named::Op(op)), _) => return Ty::Op(Some(op)),
+                (_, Some(Named::Layout(layout)), _) => return Ty::Layout(layout),
+                (_, Some(Named::Record(record)), _) => return Ty::Record(record),
+                (_, Some(Named::Interface(_)), _) => return Ty::Op(None),
                 (_, None, &[letter @ b'A'..=b'Z']) => return Ty::Variable(letter.into()),
                 _ => {}
             }

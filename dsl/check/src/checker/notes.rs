@@ -1,8 +1,9 @@
 //! Notes what variables and fields mean, when a file is checked for an editor.
 
 use super::{Checker, Typed};
-use crate::expand::Record;
-use crate::index::{CURSOR, members};
+use crate::definition::members;
+use crate::notes::CURSOR;
+use crate::record::Record;
 use crate::types::Ty;
 use patternc_schema::source::Span;
 use patternc_syntax::ast::Ident;

@@ -4,10 +4,10 @@ use std::hash::BuildHasher;
 
 use rustc_hash::FxBuildHasher;
 
-use super::names::Item;
-use super::terms::Entry;
+use super::names::Named;
+use super::terms::ListedPart;
 use super::{Checker, Helper, Typed, leak, leak_str};
-use crate::expand::Record;
+use crate::record::Record;
 use crate::types::{Shape, Ty};
 use patternc_schema::diagnostic::Code;
 use patternc_schema::natives::Native;
@@ -139,8 +139,8 @@ impl Checker<'_> {
             return;
         }
         let [operands, results, attributes, regions, successors] = &lists;
-        let name = |entry: &Entry| leak_str(&entry.name.text);
-        let group = |entry: &Entry| ValueDef { name: name(entry), arity: arity(&entry.kind).0, ty: TypeSpec::Any };
+        let name = |entry: &ListedPart| leak_str(&entry.name.text);
+        let group = |entry: &ListedPart| ValueDef { name: name(entry), arity: arity(&entry.kind).0, ty: TypeSpec::Any };
         (def.operands, def.results) = (leak(operands.iter().map(group)), leak(results.iter().map(group)));
         let (attribute_defs, attribute_types): (Vec<_>, _) =
             attributes.iter().map(|entry| self.attribute_def(entry)).unzip();
@@ -283,7 +283,7 @@ impl Checker<'_> {
         parts
     }
 
-    fn has_bad_entries(&mut self, lists: &[Vec<Entry>; 5]) -> bool {
+    fn has_bad_entries(&mut self, lists: &[Vec<ListedPart>; 5]) -> bool {
         let (errors, all) = (self.diagnostics.len(), lists.iter().flatten());
         for (i, entry) in all.clone().enumerate() {
             if let Some(first) = all.clone().take(i).find(|first| first.name.text == entry.name.text) {
@@ -353,7 +353,7 @@ impl Checker<'_> {
         }
     }
 
-    pub(super) fn attribute_def(&mut self, entry: &Entry) -> (AttributeDef, Ty) {
+    pub(super) fn attribute_def(&mut self, entry: &ListedPart) -> (AttributeDef, Ty) {
         let (arity, written) = arity(&entry.kind);
         let (kind, ty) = match (written.name(), written.inside("Int"), written.inside("Ints")) {
             (_, Some(scalar), _) => (AttributeKind::Int(self.scalar(scalar)), Ty::Int),
@@ -364,7 +364,7 @@ impl Checker<'_> {
             (Some("SymbolName"), ..) => (AttributeKind::SymbolName, Ty::String),
             (Some("SymbolRef"), ..) => (AttributeKind::SymbolRef, Ty::String),
             (name, ..) => match name.and_then(|name| self.find(name, written.span)) {
-                Some(Item::Enum(id)) => {
+                Some(Named::Enum(id)) => {
                     let def = self.enums[id as usize];
                     (AttributeKind::Enum(def), if def.flags { Ty::list(Ty::String) } else { Ty::String })
                 }
@@ -412,7 +412,7 @@ impl Checker<'_> {
         let description = leak_str(&self.quoted(pattern.span));
         let test = match pattern.name().map(|name| (name, self.find(name, pattern.span))) {
             Some(("Type" | "Attr", None)) => return None,
-            Some((_, Some(Item::Constraint(id)))) => self.constraints[id as usize].1,
+            Some((_, Some(Named::Constraint(id)))) => self.constraints[id as usize].1,
             _ => self.helper(
                 Helper::Written(pattern.span, format!("{pattern:?}")),
                 description,
@@ -480,7 +480,7 @@ impl Checker<'_> {
         def
     }
 
-    fn successor_def(&mut self, op: &OpDef, entry: &Entry) -> SuccessorDef {
+    fn successor_def(&mut self, op: &OpDef, entry: &ListedPart) -> SuccessorDef {
         let (arity, written) = arity(&entry.kind);
         let mut def = SuccessorDef { name: leak_str(&entry.name.text), arity, operands: None, sizes: None };
         let arguments = written.applied().filter(|applied| &*applied.0.text == "Block").map(|applied| applied.1);

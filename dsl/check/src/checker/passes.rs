@@ -2,12 +2,12 @@
 
 use std::cmp::Reverse;
 
-use super::names::Item;
-use super::rules::Candidate;
+use super::names::Named;
 use super::terms::parameter_kind;
 use super::{Checker, leak, leak_str};
-use crate::expand::Record;
-use crate::interface::{Depth, Link};
+use crate::candidate::Candidate;
+use crate::interface::Depth;
+use crate::record::{Link, Record};
 use patternc_schema::diagnostic::Code;
 use patternc_schema::outline;
 use patternc_schema::plan::{Node, Test, plan};
@@ -195,11 +195,11 @@ impl<'a> Checker<'a> {
     }
 
     fn resolve_converter(&mut self, expr: &ast::Expr) -> Option<u32> {
-        self.resolve_as(expr, "type converter", |item| if let Item::Converter(id) = item { Some(id) } else { None })
+        self.resolve_as(expr, "type converter", |item| if let Named::Converter(id) = item { Some(id) } else { None })
     }
 
     pub(super) fn resolve_pass(&mut self, expr: &ast::Expr) -> Option<u32> {
-        self.resolve_as(expr, "pass", |item| if let Item::Pass(id) = item { Some(id) } else { None })
+        self.resolve_as(expr, "pass", |item| if let Named::Pass(id) = item { Some(id) } else { None })
     }
 
     fn pass_def(&mut self, record: &Record, earlier: &[PassDef]) -> PassDef {
@@ -244,7 +244,7 @@ impl<'a> Checker<'a> {
         let mut options = self.literal_list(record.field("options"));
         options.extend(["nodes", "iterations"].into_iter().filter_map(|limit| record.field(limit).cloned()));
         let options = options.iter().filter_map(|name| {
-            self.resolve_as(name, "option", |item| if let Item::Option(id) = item { Some(id) } else { None })
+            self.resolve_as(name, "option", |item| if let Named::Option(id) = item { Some(id) } else { None })
         });
         PassDef {
             flag,
@@ -310,7 +310,7 @@ impl<'a> Checker<'a> {
         let (mut tests, mut open_rules) = (Vec::new(), Vec::new());
         for candidate in candidates {
             let Candidate { span, root, benefit, function, pattern_steps, .. } = candidate;
-            let order = outline::Order { function, tests: candidate.tests.clone(), pattern_steps };
+            let order = outline::OperandOrder { function, tests: candidate.tests.clone(), pattern_steps };
             let listed = if candidate.open.is_some() { &mut outline.open_rules } else { &mut outline.rules };
             match listed.last_mut().filter(|_| candidate.is_swapped) {
                 Some(rule) => rule.orders.push(order),

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::coerce::unset;
-use super::frame::Origin;
-use super::names::Item;
+use super::frame::VariableOrigin;
+use super::names::Named;
 use super::{Checker, Typed};
 use crate::types::Ty;
 use patternc_schema::diagnostic::{Code, counted};
@@ -20,7 +20,7 @@ const MAX_ORDERS: usize = 256;
 
 #[derive(Default)]
 pub(super) struct Matcher {
-    pub steps: Vec<Step>,
+    pub steps: Vec<MatchStep>,
     pub plan: Vec<Test>,
     /// Tests that the steps make too. The plan makes them first, to spare most calls.
     pub filters: Vec<Test>,
@@ -28,7 +28,7 @@ pub(super) struct Matcher {
     paths: Vec<(Arc<str>, Path)>,
 }
 
-pub(super) enum Step {
+pub(super) enum MatchStep {
     Do(Expr),
     /// The span is the part of the pattern that fails if the test does. If that is about an attribute, the last gives
     /// words for the attribute and its value.
@@ -38,13 +38,13 @@ pub(super) enum Step {
 impl Matcher {
     fn condition(self) -> Expr {
         self.steps.into_iter().rfold(Expr::TRUE, |rest, step| match step {
-            Step::Do(step) => rest.after(vec![step]),
-            Step::Test(test, ..) => test.and(rest),
+            MatchStep::Do(step) => rest.after(vec![step]),
+            MatchStep::Test(test, ..) => test.and(rest),
         })
     }
 
     fn test(&mut self, test: Expr, span: Span) {
-        self.steps.push(Step::Test(test, span, None));
+        self.steps.push(MatchStep::Test(test, span, None));
     }
 }
 
@@ -83,7 +83,7 @@ impl Checker<'_> {
         let mut swaps = Vec::new();
         pattern.clone().walk(&mut |expr| match &expr.kind {
             ExprKind::Dag(dag) => {
-                if let (Some(Item::Op(op)), [a, b, ..]) =
+                if let (Some(Named::Op(op)), [a, b, ..]) =
                     (dag.operator.name().and_then(|name| self.find(name, dag.operator.span)), &dag.arguments[..])
                     && self.ops[op as usize].def.traits.has(Traits::COMMUTATIVE)
                     && [a, b]
@@ -244,7 +244,7 @@ impl Checker<'_> {
     fn held(&mut self, subject: Typed, matcher: &mut Matcher) -> Typed {
         let mut steps = Vec::new();
         let subject = self.hold(subject, &mut steps);
-        matcher.steps.extend(steps.into_iter().map(Step::Do));
+        matcher.steps.extend(steps.into_iter().map(MatchStep::Do));
         subject
     }
 
@@ -261,7 +261,9 @@ impl Checker<'_> {
             // Each order binds the same names in the same sequence; hand them to the first order's locals.
             let ((other, _), others) = self.captured(|checker| checker.match_once(subject.clone(), order));
             let copies = variables.iter().zip(others).filter_map(|(first, other)| match first.value.expr {
-                Expr::Local(local) if first.origin == Origin::Written => Some(Expr::set(local, other.value.expr)),
+                Expr::Local(local) if first.origin == VariableOrigin::Written => {
+                    Some(Expr::set(local, other.value.expr))
+                }
                 _ => None,
             });
             test = test.or(other.and(Expr::TRUE.after(copies.collect())));
@@ -280,7 +282,7 @@ impl Checker<'_> {
     fn name_pattern(&mut self, name: &Ident, subject: Typed, path: Option<&Path>, matcher: &mut Matcher) -> Ty {
         let ty = subject.ty.clone();
         if self.peek(&name.text).is_none() {
-            matcher.steps.push(Step::Do(self.bind(name, subject)));
+            matcher.steps.push(MatchStep::Do(self.bind(name, subject)));
             matcher.paths.extend(path.filter(|path| !path.is_empty()).map(|path| (name.text.clone(), path.clone())));
             return ty;
         }
@@ -332,7 +334,7 @@ impl Checker<'_> {
     ) -> Ty {
         let (ty, span) = (subject.ty.clone(), number.span);
         if let ExprKind::Float(digits) = &number.kind {
-            if let (Some(Item::Constraint(id)), Ty::Value(_)) = (self.find("FloatLike", span), &ty) {
+            if let (Some(Named::Constraint(id)), Ty::Value(_)) = (self.find("FloatLike", span), &ty) {
                 let floats = self.resolve_type(&self.constraints[id as usize].0.arguments[0]);
                 self.require_overlap(&subject, &floats, span);
             }
@@ -340,7 +342,7 @@ impl Checker<'_> {
             matcher.test(Expr::native(Native::IsFloatLiteral, arguments), span);
             return ty;
         }
-        if let (Some(Item::Constraint(id)), Ty::Value(_)) = (self.find("AnyIntegerLike", span), &ty) {
+        if let (Some(Named::Constraint(id)), Ty::Value(_)) = (self.find("AnyIntegerLike", span), &ty) {
             let integers = self.resolve_type(&self.constraints[id as usize].0.arguments[0]);
             self.require_overlap(&subject, &integers, span);
         }
@@ -422,14 +424,14 @@ impl Checker<'_> {
         let (span, outer) = (pattern.span, subject.ty.clone());
         let Some((name, arguments)) = pattern.applied() else { return Ty::Error };
         let item = self.find(&name.text, name.span);
-        if let Some(Item::Op(op)) = item {
+        if let Some(Named::Op(op)) = item {
             matcher.test(Expr::native(Native::IsOp, [self.coerce(subject, &Ty::Op(None)), Expr::OpKind(op)]), span);
             return Ty::Op(Some(op));
         }
-        if self.is_any_op(pattern) || matches!(item, Some(Item::Interface(_))) {
+        if self.is_any_op(pattern) || matches!(item, Some(Named::Interface(_))) {
             let op = self.coerce(subject, &Ty::Op(None));
             let test = match item {
-                Some(Item::Interface(interface)) => self.implements(op, interface),
+                Some(Named::Interface(interface)) => self.implements(op, interface),
                 _ => Expr::native(Native::Not, [Expr::native(Native::Equal, [op, Expr::NOTHING])]),
             };
             matcher.test(test, span);
@@ -443,10 +445,10 @@ impl Checker<'_> {
         }
         self.require_overlap(&subject, &wanted, span);
         match item {
-            Some(Item::Constraint(id)) => {
+            Some(Named::Constraint(id)) => {
                 matcher.test(Expr::Call(self.constraints[id as usize].1, vec![subject.expr], span), span)
             }
-            Some(Item::Term(term)) => {
+            Some(Named::Term(term)) => {
                 let subject = self.held(subject, matcher);
                 matcher.test(Expr::native(Native::IsKind, [subject.expr.clone(), Expr::TermKind(term)]), span);
                 for (position, pattern) in self.parameter_arguments(term, arguments).into_iter().enumerate() {
@@ -534,7 +536,7 @@ impl Checker<'_> {
             let slot = part.checked_sub(def.operands.len() + def.results.len());
             let Some(attribute) = slot.and_then(|slot| def.attributes.get(slot)) else { continue };
             for step in &mut matcher.steps[first..] {
-                if let Step::Test(_, _, about) = step {
+                if let MatchStep::Test(_, _, about) = step {
                     let words = self.string(&format!("the `{}` of `{}`, which is ", attribute.name, def.name));
                     *about = self.printed(parts[part].clone()).map(|value| super::print::joined([words, value]));
                 }

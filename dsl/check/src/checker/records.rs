@@ -6,7 +6,7 @@ use patternc_schema::source::Span;
 use patternc_syntax::ast::{Argument, Ident, LayoutField, StatementKind};
 
 use super::{Checker, Typed};
-use crate::expand::Record;
+use crate::record::Record;
 use crate::types::Ty;
 
 pub(super) struct RecordDecl<'a> {

@@ -2,43 +2,18 @@
 
 use super::build::Hint;
 use super::frame::RuleFrame;
-use super::pattern::{Matcher, Step};
+use super::pattern::{MatchStep, Matcher};
 use super::{Checker, Typed};
-use crate::expand::Record;
+use crate::candidate::Candidate;
+use crate::record::Record;
 use crate::types::Ty;
 use patternc_schema::diagnostic::{Code, counted};
 use patternc_schema::natives::Native;
-use patternc_schema::packed::Text;
-use patternc_schema::plan::{Question, Test};
+use patternc_schema::plan::Question;
 use patternc_schema::program::Expr;
 use patternc_schema::source::Span;
-use patternc_schema::{Arity, FunctionId, TypeRuleDef};
+use patternc_schema::{Arity, TypeRuleDef};
 use patternc_syntax::ast::{self, ExprKind};
-use serde::{Deserialize, Serialize};
-
-/// One operand order of a rule.
-#[derive(Clone, Serialize, Deserialize)]
-#[serde(bound(deserialize = "'de: 'static"))]
-pub(crate) struct Candidate {
-    pub name: String,
-    pub span: Span,
-    /// It means nothing if the rule is open.
-    pub root: u32,
-    /// If it starts from no one op: the key of the interface that it starts from, if any.
-    pub open: Option<Option<Text>>,
-    pub function: FunctionId,
-    pub tests: Vec<Test>,
-    /// See [`Matcher::filters`].
-    pub filters: Vec<Test>,
-    pub benefit: i64,
-    pub drops: Vec<Text>,
-    /// How many things the pattern tests, in the plan or after it.
-    pub specificity: usize,
-    /// Whether its operands are in another order than the written one.
-    pub is_swapped: bool,
-    /// How many of the function's first steps finish matching the pattern.
-    pub pattern_steps: usize,
-}
 
 impl Checker<'_> {
     pub(super) fn define_rule(
@@ -78,7 +53,7 @@ impl Checker<'_> {
                     );
                 }
                 specificity =
-                    matcher.plan.len() + matcher.steps.iter().filter(|step| matches!(step, Step::Test(..))).count();
+                    matcher.plan.len() + matcher.steps.iter().filter(|step| matches!(step, MatchStep::Test(..))).count();
                 // `(const 2)` tests that it is a constant, as `(const $n)` does, and also which.
                 specificity +=
                     matcher.plan.iter().filter(|test| matches!(test.question, Question::Constant(_))).count();
@@ -278,15 +253,15 @@ impl Checker<'_> {
         }
     }
 
-    fn required(&mut self, step: Step) -> Expr {
+    fn required(&mut self, step: MatchStep) -> Expr {
         match step {
-            Step::Do(step) => step,
-            Step::Test(test, span, Some(about)) => {
+            MatchStep::Do(step) => step,
+            MatchStep::Test(test, span, Some(about)) => {
                 let reason =
                     super::print::joined([self.string(&format!("`{}` does not match ", self.quoted(span))), about]);
                 Expr::choose(test, Expr::NOTHING, Expr::Fail(Box::new(reason)))
             }
-            Step::Test(test, span, None) => {
+            MatchStep::Test(test, span, None) => {
                 Expr::choose(test, Expr::NOTHING, self.fail(&format!("`{}` does not match", self.quoted(span))))
             }
         }

@@ -1,8 +1,8 @@
 //! What a pattern on types or attributes says statically, and the run-time test of such knowledge.
 
-use super::names::{Item, integer_type};
+use super::names::{Named, integer_type};
 use super::{Checker, Helper};
-use crate::types::{Case, Known, Shape, Ty};
+use crate::types::{Known, Shape, ShapeCase, Ty};
 use patternc_schema::natives::Native;
 use patternc_schema::program::Expr;
 use patternc_schema::source::Span;
@@ -36,13 +36,13 @@ impl Checker<'_> {
             ExprKind::Var(name) => !is_bound(name),
             ExprKind::List(items) | ExprKind::Tuple(items) => items.iter().any(|item| self.is_pattern(item, is_bound)),
             ExprKind::Name(name) => match self.find(name, expr.span) {
-                Some(Item::Term(term)) => !self.terms[term as usize].def.parameters.is_empty(),
-                Some(Item::Constraint(_) | Item::Op(_) | Item::Interface(_)) => true,
+                Some(Named::Term(term)) => !self.terms[term as usize].def.parameters.is_empty(),
+                Some(Named::Constraint(_) | Named::Op(_) | Named::Interface(_)) => true,
                 None if &**name == "Op" => true,
                 _ => matches!(&**name, "Type" | "Attr"),
             },
             ExprKind::Generic(name, arguments) => {
-                let Some(Item::Term(term)) = self.find(&name.text, name.span) else { return false };
+                let Some(Named::Term(term)) = self.find(&name.text, name.span) else { return false };
                 let mut left_out = self.terms[term as usize].def.parameters.iter().skip(arguments.len());
                 left_out.any(|parameter| parameter.default.is_none())
                     || arguments
@@ -101,7 +101,7 @@ impl Checker<'_> {
         self.builtin_term(name).map_or(Shape::ANY, |term| Shape::of(term, Vec::new()))
     }
 
-    fn case_test(&mut self, subject: Expr, case: &Case) -> Expr {
+    fn case_test(&mut self, subject: Expr, case: &ShapeCase) -> Expr {
         let mut test = Expr::native(Native::IsKind, [subject.clone(), Expr::TermKind(case.term)]);
         for (position, known) in &case.parameters {
             let parameter = Expr::native(Native::Parameter, [subject.clone(), Expr::number(*position)]);
@@ -127,11 +127,11 @@ impl Checker<'_> {
             _ => expr.applied()?,
         };
         match (self.find(&name.text, name.span), &*name.text) {
-            (Some(Item::Constraint(id)), _) => self.constraint_shape(id as usize, depth, strings),
-            (Some(Item::Constant(id)), _) => {
+            (Some(Named::Constraint(id)), _) => self.constraint_shape(id as usize, depth, strings),
+            (Some(Named::Constant(id)), _) => {
                 self.read_shape(&self.constants[id as usize].0.arguments[0], depth + 1, strings)
             }
-            (Some(Item::Term(term)), _) => {
+            (Some(Named::Term(term)), _) => {
                 let is_exact = !self.is_pattern(expr, &|_| true);
                 Some(self.term_type(term, self.known_parameters(term, arguments, is_exact, depth, strings)))
             }

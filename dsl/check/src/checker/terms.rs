@@ -4,9 +4,9 @@ use std::hash::BuildHasher;
 
 use rustc_hash::FxBuildHasher;
 
-use super::names::{Item, integer_type};
+use super::names::{Named, integer_type};
 use super::{Checker, Typed, leak, leak_str};
-use crate::expand::Record;
+use crate::record::Record;
 use crate::types::Ty;
 use patternc_schema::diagnostic::{Code, counted};
 use patternc_schema::natives::Native;
@@ -21,7 +21,7 @@ pub(super) struct TermDecl<'a> {
 }
 
 /// `kind:$name = default`, from an `(ins ...)` or `(outs ...)`.
-pub(super) struct Entry {
+pub(super) struct ListedPart {
     pub name: Ident,
     pub kind: ast::Expr,
     pub default: Option<ast::Expr>,
@@ -117,7 +117,7 @@ impl<'a> Checker<'a> {
         }
     }
 
-    pub(super) fn entries(&mut self, record: &Record, field: &str) -> Vec<Entry> {
+    pub(super) fn entries(&mut self, record: &Record, field: &str) -> Vec<ListedPart> {
         let Some(written) = record.field(field) else { return Vec::new() };
         let arguments = match self.literal(written).kind {
             ExprKind::Dag(dag) if matches!(dag.operator.name(), Some("ins" | "outs")) => dag.arguments,
@@ -127,7 +127,7 @@ impl<'a> Checker<'a> {
             }
         };
         let entry = |Argument { value, default, .. }| match value.kind {
-            ExprKind::Bind(kind, name) => Some(Entry { name, kind: *kind, default }),
+            ExprKind::Bind(kind, name) => Some(ListedPart { name, kind: *kind, default }),
             _ => {
                 self.error(Code::Declaration, value.span, "this needs a name, as in `kind:$name`");
                 None
@@ -141,8 +141,8 @@ impl<'a> Checker<'a> {
         let span = expr.span;
         let Some((name, arguments)) = expr.applied() else { return Typed::error(span) };
         let term = match self.resolve(&name.text, name.span, "type or attribute") {
-            Some(Item::Term(term)) => term,
-            Some(Item::Layout(layout)) => {
+            Some(Named::Term(term)) => term,
+            Some(Named::Layout(layout)) => {
                 return Typed::new(self.describe_layout(layout, expr).part(0), Ty::TYPE, span);
             }
             Some(_) => {
@@ -214,7 +214,7 @@ impl<'a> Checker<'a> {
         self.error(Code::DefinedTwice, span, format!("`{name}` is given twice")).related(first, "first given here");
     }
 
-    fn parameter_def(&mut self, entry: &Entry) -> ParameterDef {
+    fn parameter_def(&mut self, entry: &ListedPart) -> ParameterDef {
         let (optional, list) = (entry.kind.inside("Optional"), entry.kind.inside("list"));
         let kind = parameter_kind(optional.or(list).unwrap_or(&entry.kind)).unwrap_or_else(|| {
             self.error(

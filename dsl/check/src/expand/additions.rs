@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::Record;
 use crate::load::Files;
+use crate::record::Record;
 use patternc_schema::diagnostic::{Code, Diagnostic};
 
 /// Takes the additions out of `records`. Their fields replace their ops' own, and their statements follow.

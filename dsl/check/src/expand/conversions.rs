@@ -5,7 +5,8 @@ use std::path::Path;
 use patternc_schema::source::Span;
 use patternc_syntax::ast::{Argument, Expr, ExprKind, Ident, Item};
 
-use super::{Expander, Record, Scope};
+use super::{Expander, TemplateScope};
+use crate::record::Record;
 
 const FILE: &str = "structural-conversion.pdl";
 
@@ -42,6 +43,6 @@ impl Expander<'_> {
         let class = Ident { text: STRUCTURAL.into(), span: pass.span };
         let named = Expr { kind: ExprKind::Name(pass.text.clone()), span: pass.span };
         let arguments = [named, types].map(|value| Argument { label: None, value, default: None });
-        self.instantiate(multiclass, &class, &arguments, None, &Scope::default());
+        self.instantiate(multiclass, &class, &arguments, None, &TemplateScope::default());
     }
 }

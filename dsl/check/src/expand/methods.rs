@@ -5,7 +5,8 @@ use patternc_schema::diagnostic::{Code, Diagnostic};
 use patternc_schema::source::Sources;
 use patternc_syntax::ast::*;
 
-use super::{Record, folded};
+use super::folded;
+use crate::record::Record;
 
 /// What the statements of an `Implementation` are called. They are the body of its interface's only method.
 pub(crate) const SOLE_METHOD: &str = "the body";
@@ -57,7 +58,7 @@ fn method(name: Ident, body: Vec<Statement>) -> Record {
 }
 
 fn take_settings(record: &mut Record, fields: &[&str]) {
-    for Setting { name, value } in record.fields.extract_if(.., |setting| !fields.contains(&&*setting.name.text)) {
+    for FieldSetting { name, value } in record.fields.extract_if(.., |setting| !fields.contains(&&*setting.name.text)) {
         let statement = Statement { span: value.span, kind: StatementKind::Return(Some(value)) };
         record.methods.push(method(name, vec![statement]));
     }

@@ -1,12 +1,12 @@
 //! What an op's format says as a whole: whether it has all that a reader needs, and what its items must know of each other.
 
 use super::grammar::each_item;
-use super::{OpFormat, OpItem, SignatureAttributes, Step, Values};
+use super::{FormatStep, OpFormat, OpItem, SignatureAttributes, Values};
 use crate::{Arity, AttributeKind, Formula, OpDef, Part, TypeSpec, ValueDef};
 
 pub fn complete(
     def: &OpDef,
-    mut steps: Box<[Step<OpItem>]>,
+    mut steps: Box<[FormatStep<OpItem>]>,
     keys: Vec<(&'static str, u8)>,
 ) -> Result<OpFormat, String> {
     let (mut items, mut covered) = (Vec::new(), Covered::default());
@@ -23,7 +23,7 @@ pub fn complete(
 }
 
 /// Tells the items that depend on other items about them.
-fn link(def: &OpDef, keys: &[(&str, u8)], items: &[OpItem], itemized: u64, steps: &mut [Step<OpItem>]) {
+fn link(def: &OpDef, keys: &[(&str, u8)], items: &[OpItem], itemized: u64, steps: &mut [FormatStep<OpItem>]) {
     let mut position = 0;
     each_item(steps, &mut |item| {
         position += 1;

@@ -1,25 +1,27 @@
 //! Formats that follow the grammar and still cannot work, because the reader would never get through what they print.
 
-use super::{Choice, Count, OpFormat, OpItem, Spelling, Step, TermFormat, TermItem, TermSpelling, TypeStyle, Values};
+use super::{
+    Choice, FormatStep, OpFormat, OpItem, Repetition, Spelling, TermFormat, TermItem, TermSpelling, TypeStyle, Values,
+};
 use crate::{Arity, AttributeKind, OpDef, ParameterKind, TermDef};
 
 /// Finds the declaration of a type, or with `false` of an attribute.
-type Terms<'a> = &'a dyn Fn(bool, &str) -> Option<TermDef>;
+type FindTerm<'a> = &'a dyn Fn(bool, &str) -> Option<TermDef>;
 
 /// What is wrong, a sentence for each flaw.
-pub fn op_flaws(def: &OpDef, format: &OpFormat, terms: Terms) -> Vec<String> {
-    let mut search = Search { def, terms, flaws: Vec::new(), type_parts: Vec::new() };
-    search.sequence(&format.steps, &[], &mut Seen::default());
+pub fn op_flaws(def: &OpDef, format: &OpFormat, terms: FindTerm) -> Vec<String> {
+    let mut search = FlawSearch { def, terms, flaws: Vec::new(), type_parts: Vec::new() };
+    search.sequence(&format.steps, &[], &mut GivenParts::default());
     search.check_type_parts();
     search.flaws.dedup();
     search.flaws
 }
 
-pub fn term_flaws(def: &TermDef, format: &TermFormat, terms: Terms) -> Vec<String> {
+pub fn term_flaws(def: &TermDef, format: &TermFormat, terms: FindTerm) -> Vec<String> {
     let mut flaws = Vec::new();
     each_sequence(&format.steps, &mut |steps| {
         for (i, step) in steps.iter().enumerate() {
-            let Step::Item { item, .. } = step else { continue };
+            let FormatStep::Item { item, .. } = step else { continue };
             let parameter = &def.parameters[item.position()];
             let (TermItem::Parameter { spelling, .. } | TermItem::Next { spelling, .. }) = *item else { continue };
             if let TermSpelling::Nameless(name) | TermSpelling::Stripped(name) = spelling
@@ -28,8 +30,8 @@ pub fn term_flaws(def: &TermDef, format: &TermFormat, terms: Terms) -> Vec<Strin
                 flaws.push(undeclared(name));
             }
             if let [
-                Step::Literal(",", _),
-                Step::Item { item: TermItem::Parameter { position, spelling: other }, .. },
+                FormatStep::Literal(",", _),
+                FormatStep::Item { item: TermItem::Parameter { position, spelling: other }, .. },
                 ..,
             ] = steps[i + 1..]
                 && matches!(item, TermItem::Parameter { .. })
@@ -43,10 +45,10 @@ pub fn term_flaws(def: &TermDef, format: &TermFormat, terms: Terms) -> Vec<Strin
     flaws
 }
 
-fn each_sequence<I>(steps: &[Step<I>], visit: &mut impl FnMut(&[Step<I>])) {
+fn each_sequence<I>(steps: &[FormatStep<I>], visit: &mut impl FnMut(&[FormatStep<I>])) {
     visit(steps);
     for step in steps {
-        if let Step::Choice(choice) = step {
+        if let FormatStep::Choice(choice) = step {
             choice.alternatives.iter().for_each(|alternative| each_sequence(&alternative.steps, visit));
         }
     }
@@ -62,31 +64,31 @@ fn swallowed(list: &str) -> String {
 
 /// What the text before some step has given.
 #[derive(Clone, Default)]
-struct Seen {
+struct GivenParts {
     /// The items that are there on every way to it, and on some way.
     always: Vec<OpItem>,
     maybe: Vec<OpItem>,
 }
 
-struct Search<'a> {
+struct FlawSearch<'a> {
     def: &'a OpDef,
-    terms: Terms<'a>,
+    terms: FindTerm<'a>,
     flaws: Vec<String>,
     type_parts: Vec<(u8, &'static str, &'static str)>,
 }
 
-impl Search<'_> {
+impl FlawSearch<'_> {
     /// `after` is what follows the group that these steps are in.
-    fn sequence(&mut self, steps: &[Step<OpItem>], after: &[&Step<OpItem>], seen: &mut Seen) {
+    fn sequence(&mut self, steps: &[FormatStep<OpItem>], after: &[&FormatStep<OpItem>], seen: &mut GivenParts) {
         for (i, step) in steps.iter().enumerate() {
-            let has_text = |step: &&Step<OpItem>| match step {
-                Step::Glue | Step::Space | Step::Line(_) => false,
-                Step::Item { item, .. } => !item.is_silent(self.def),
+            let has_text = |step: &&FormatStep<OpItem>| match step {
+                FormatStep::Glue | FormatStep::Space | FormatStep::Line(_) => false,
+                FormatStep::Item { item, .. } => !item.is_silent(self.def),
                 _ => true,
             };
             let next: Vec<_> = steps[i + 1..].iter().chain(after.iter().copied()).filter(has_text).take(2).collect();
             match step {
-                Step::Item { item, is_anchor } => {
+                FormatStep::Item { item, is_anchor } => {
                     self.check_names(item);
                     self.check_order(item, seen);
                     // A dictionary that is an anchor is never left out, so it has a `{` of its own.
@@ -96,20 +98,20 @@ impl Search<'_> {
                     seen.always.push(*item);
                     seen.maybe.push(*item);
                 }
-                Step::Choice(choice) => self.choice(choice, &next, seen),
+                FormatStep::Choice(choice) => self.choice(choice, &next, seen),
                 _ => {}
             }
         }
     }
 
-    fn choice(&mut self, choice: &Choice<OpItem>, after: &[&Step<OpItem>], seen: &mut Seen) {
+    fn choice(&mut self, choice: &Choice<OpItem>, after: &[&FormatStep<OpItem>], seen: &mut GivenParts) {
         let (before, count) = (seen.clone(), seen.maybe.len());
         for alternative in &choice.alternatives {
             let mut inner = before.clone();
             self.sequence(&alternative.steps, after, &mut inner);
             seen.maybe.extend(&inner.maybe[count..]);
         }
-        if choice.count == Count::Repeated && !seen.maybe[count..].iter().any(advances) {
+        if choice.count == Repetition::Repeated && !seen.maybe[count..].iter().any(advances) {
             self.flaws.push("a `*` group is only printed for a `next` or a `take` in it, and this has none".into());
         }
     }
@@ -162,7 +164,7 @@ impl Search<'_> {
         }
     }
 
-    fn check_order(&mut self, item: &OpItem, seen: &Seen) {
+    fn check_order(&mut self, item: &OpItem, seen: &GivenParts) {
         let def = self.def;
         let operand = |group: u8| def.operands[usize::from(group)].name;
         let region_name = |region: u8| def.regions[usize::from(region)].name;
@@ -203,13 +205,16 @@ impl Search<'_> {
     }
 
     /// The reader is greedy, and does not give back what a list or a dictionary has taken.
-    fn check_followers(&mut self, item: &OpItem, next: &[&Step<OpItem>]) {
+    fn check_followers(&mut self, item: &OpItem, next: &[&FormatStep<OpItem>]) {
         match (item, next) {
-            (OpItem::Dictionary { has_keyword: false, .. }, [Step::Literal("{", _), ..])
-            | (OpItem::Dictionary { has_keyword: false, .. }, [Step::Item { item: OpItem::Region { .. }, .. }, ..]) => {
+            (OpItem::Dictionary { has_keyword: false, .. }, [FormatStep::Literal("{", _), ..])
+            | (
+                OpItem::Dictionary { has_keyword: false, .. },
+                [FormatStep::Item { item: OpItem::Region { .. }, .. }, ..],
+            ) => {
                 self.flaws.push("`attr-dict` would take the `{` that follows it; write `attr-dict-with-keyword`".into())
             }
-            (_, [Step::Literal(",", _), Step::Item { item: other, .. }, ..]) => {
+            (_, [FormatStep::Literal(",", _), FormatStep::Item { item: other, .. }, ..]) => {
                 if let (Some((sort, true, name)), Some((other_sort, ..))) = (self.sort_of(item), self.sort_of(other))
                     && sort == other_sort
                 {
@@ -221,22 +226,21 @@ impl Search<'_> {
     }
 
     /// What an item's text is made of, whether it is a list of any length, and how it is written.
-    fn sort_of(&self, item: &OpItem) -> Option<(Sort, bool, String)> {
+    fn sort_of(&self, item: &OpItem) -> Option<(TokenSort, bool, String)> {
         let group = |values| match values {
             Values::Operand(group) => self.def.operands.get(usize::from(group)),
             Values::Result(group) => self.def.results.get(usize::from(group)),
             Values::Operands | Values::Results => None,
         };
         match *item {
-            OpItem::Operands(values) => {
-                group(values).map(|group| (Sort::Value, group.arity == Arity::Variadic, format!("${}", group.name)))
-            }
+            OpItem::Operands(values) => group(values)
+                .map(|group| (TokenSort::Value, group.arity == Arity::Variadic, format!("${}", group.name))),
             OpItem::Types(values, TypeStyle::Bare) => group(values)
-                .map(|group| (Sort::Type, group.arity == Arity::Variadic, format!("type(${})", group.name))),
+                .map(|group| (TokenSort::Type, group.arity == Arity::Variadic, format!("type(${})", group.name))),
             OpItem::Attribute { slot, spelling: Spelling::Plain } => {
                 let (kind, name) = (self.def.slot(slot).kind, format!("${}", self.def.slot(slot).written_name()));
                 let is_list = matches!(kind, AttributeKind::Ints(_));
-                (is_list || matches!(kind, AttributeKind::Int(_))).then_some((Sort::Number, is_list, name))
+                (is_list || matches!(kind, AttributeKind::Int(_))).then_some((TokenSort::Number, is_list, name))
             }
             _ => None,
         }
@@ -244,7 +248,7 @@ impl Search<'_> {
 }
 
 #[derive(PartialEq)]
-enum Sort {
+enum TokenSort {
     Value,
     Type,
     Number,

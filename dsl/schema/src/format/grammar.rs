@@ -1,37 +1,37 @@
 //! Literals, groups and the outline of directives: the grammar that all formats share.
 
-use super::{Alternative, Choice, Count, FormatError, LiteralKind, Step};
+use super::{Alternative, Choice, FormatError, FormatStep, LiteralKind, Repetition};
 
 pub type Parsed<T> = Result<T, FormatError>;
 
 /// An element whose names are not resolved yet.
 #[derive(Debug)]
-pub struct Node {
+pub struct Unresolved {
     pub offset: usize,
-    pub kind: NodeKind,
+    pub kind: UnresolvedKind,
 }
 
 #[derive(Debug)]
-pub enum NodeKind {
+pub enum UnresolvedKind {
     Variable(&'static str),
     /// A bare word has no arguments.
-    Directive(&'static str, Vec<Node>),
+    Directive(&'static str, Vec<Unresolved>),
     Text(&'static str),
     Number(i64),
     EmptyList,
     /// `key=$variable`, as an argument.
-    Keyed(&'static str, Box<Node>),
+    Keyed(&'static str, Box<Unresolved>),
 }
 
 /// Gives meaning to the variables and directives of one kind of format.
-pub trait Resolver {
+pub trait ItemResolver {
     type Item;
 
     /// `value` is what follows an `=`.
-    fn resolve(&mut self, node: &Node, value: Option<&Node>) -> Parsed<Self::Item>;
+    fn resolve(&mut self, node: &Unresolved, value: Option<&Unresolved>) -> Parsed<Self::Item>;
 
     /// The key of a field of a `struct`, and the item for its value.
-    fn field(&mut self, node: &Node) -> Parsed<(&'static str, Self::Item)>;
+    fn field(&mut self, node: &Unresolved) -> Parsed<(&'static str, Self::Item)>;
 
     /// Whether the item has no text.
     fn is_silent(&self, item: &Self::Item) -> bool;
@@ -42,7 +42,7 @@ pub trait Resolver {
     }
 }
 
-pub fn parse<R: Resolver>(text: &'static str, resolver: &mut R) -> Parsed<Box<[Step<R::Item>]>> {
+pub fn parse<R: ItemResolver>(text: &'static str, resolver: &mut R) -> Parsed<Box<[FormatStep<R::Item>]>> {
     let mut parser = Parser { text, at: 0, depth: 0 };
     let steps = parser.sequence(resolver)?;
     match parser.peek() {
@@ -57,11 +57,13 @@ pub fn fail<T>(offset: usize, message: impl Into<String>) -> Parsed<T> {
 }
 
 /// Visits every item, in the order of the text.
-pub fn each_item<I>(steps: &mut [Step<I>], visit: &mut impl FnMut(&mut I)) {
+pub fn each_item<I>(steps: &mut [FormatStep<I>], visit: &mut impl FnMut(&mut I)) {
     for step in steps {
         match step {
-            Step::Item { item, .. } => visit(item),
-            Step::Choice(choice) => choice.alternatives.iter_mut().for_each(|each| each_item(&mut each.steps, visit)),
+            FormatStep::Item { item, .. } => visit(item),
+            FormatStep::Choice(choice) => {
+                choice.alternatives.iter_mut().for_each(|each| each_item(&mut each.steps, visit))
+            }
             _ => {}
         }
     }
@@ -75,30 +77,30 @@ pub fn misused<T>(offset: usize, name: &str, usage: &[&str]) -> Parsed<T> {
     }
 }
 
-impl Node {
+impl Unresolved {
     /// The two sides of `key=value`, where the key may be missing.
-    pub fn keyed(&self) -> (Option<&'static str>, &Node) {
-        if let NodeKind::Keyed(key, value) = &self.kind { (Some(key), value) } else { (None, self) }
+    pub fn keyed(&self) -> (Option<&'static str>, &Unresolved) {
+        if let UnresolvedKind::Keyed(key, value) = &self.kind { (Some(key), value) } else { (None, self) }
     }
 
     /// The arguments, if it is this directive.
-    pub fn call(&self, directive: &str) -> Option<&[Node]> {
+    pub fn call(&self, directive: &str) -> Option<&[Unresolved]> {
         match &self.kind {
-            NodeKind::Directive(name, arguments) if *name == directive => Some(arguments),
+            UnresolvedKind::Directive(name, arguments) if *name == directive => Some(arguments),
             _ => None,
         }
     }
 
     pub fn text(&self) -> Parsed<&'static str> {
         match self.kind {
-            NodeKind::Text(text) => Ok(text),
+            UnresolvedKind::Text(text) => Ok(text),
             _ => fail(self.offset, "expected text in backquotes"),
         }
     }
 
     pub fn word(&self) -> Option<&'static str> {
         match &self.kind {
-            NodeKind::Directive(word, arguments) if arguments.is_empty() => Some(word),
+            UnresolvedKind::Directive(word, arguments) if arguments.is_empty() => Some(word),
             _ => None,
         }
     }
@@ -115,7 +117,7 @@ struct Parser {
 }
 
 impl Parser {
-    fn sequence<R: Resolver>(&mut self, resolver: &mut R) -> Parsed<Box<[Step<R::Item>]>> {
+    fn sequence<R: ItemResolver>(&mut self, resolver: &mut R) -> Parsed<Box<[FormatStep<R::Item>]>> {
         let mut steps = Vec::new();
         while !matches!(self.peek(), None | Some(b')' | b'|')) {
             if self.eat(b'(') {
@@ -129,28 +131,31 @@ impl Parser {
         Ok(steps.into())
     }
 
-    fn choice<R: Resolver>(&mut self, resolver: &mut R) -> Parsed<Step<R::Item>> {
+    fn choice<R: ItemResolver>(&mut self, resolver: &mut R) -> Parsed<FormatStep<R::Item>> {
         let alternatives = self.alternatives(resolver)?;
         let count = match (self.eat(b'?'), self.eat(b'*')) {
-            (false, false) => Count::Once,
-            (true, false) => Count::Optional,
-            (_, true) => Count::Repeated,
+            (false, false) => Repetition::Once,
+            (true, false) => Repetition::Optional,
+            (_, true) => Repetition::Repeated,
         };
         Ok(group(alternatives, count, self.anchor()?))
     }
 
     /// As in ODS, a clause is printed if its first variable holds something.
-    fn clauses<R: Resolver>(&mut self, resolver: &mut R) -> Parsed<Step<R::Item>> {
+    fn clauses<R: ItemResolver>(&mut self, resolver: &mut R) -> Parsed<FormatStep<R::Item>> {
         let start = self.at;
         let mut clauses = self.alternatives(resolver)?;
-        if clauses.len() > MAX_CLAUSES || clauses.iter().any(|each| !matches!(each.steps[..], [Step::Literal(..), ..]))
+        if clauses.len() > MAX_CLAUSES
+            || clauses.iter().any(|each| !matches!(each.steps[..], [FormatStep::Literal(..), ..]))
         {
             return fail(start, format!("an `oilist` has up to {MAX_CLAUSES} clauses, and each starts with a literal"));
         }
         for clause in &mut clauses {
             let mut anchors: Vec<&mut bool> = (clause.steps.iter_mut())
                 .filter_map(|step| match step {
-                    Step::Item { is_anchor, .. } | Step::Choice(Choice { is_anchor, .. }) => Some(is_anchor),
+                    FormatStep::Item { is_anchor, .. } | FormatStep::Choice(Choice { is_anchor, .. }) => {
+                        Some(is_anchor)
+                    }
                     _ => None,
                 })
                 .collect();
@@ -158,10 +163,10 @@ impl Parser {
                 anchors.iter_mut().take(1).for_each(|is_anchor| **is_anchor = true);
             }
         }
-        Ok(group(clauses, Count::AnyOrder { has_commas: false }, self.anchor()?))
+        Ok(group(clauses, Repetition::AnyOrder { has_commas: false }, self.anchor()?))
     }
 
-    fn fields<R: Resolver>(&mut self, fields: &[Node], resolver: &mut R) -> Parsed<Step<R::Item>> {
+    fn fields<R: ItemResolver>(&mut self, fields: &[Unresolved], resolver: &mut R) -> Parsed<FormatStep<R::Item>> {
         if fields.len() > MAX_CLAUSES {
             return self.fail("a `struct` has too many fields");
         }
@@ -169,10 +174,10 @@ impl Parser {
         for field in fields {
             let (key, item) = resolver.field(field)?;
             let steps =
-                [literal(key, field.offset)?, literal("=", field.offset)?, Step::Item { item, is_anchor: true }];
+                [literal(key, field.offset)?, literal("=", field.offset)?, FormatStep::Item { item, is_anchor: true }];
             alternatives.push(alternative(steps.into(), resolver));
         }
-        Ok(group(alternatives, Count::AnyOrder { has_commas: true }, self.anchor()?))
+        Ok(group(alternatives, Repetition::AnyOrder { has_commas: true }, self.anchor()?))
     }
 
     fn anchor(&mut self) -> Parsed<bool> {
@@ -181,7 +186,7 @@ impl Parser {
     }
 
     /// Reads from after a `(` to after its `)`.
-    fn alternatives<R: Resolver>(&mut self, resolver: &mut R) -> Parsed<Vec<Alternative<R::Item>>> {
+    fn alternatives<R: ItemResolver>(&mut self, resolver: &mut R) -> Parsed<Vec<Alternative<R::Item>>> {
         let start = self.at - 1;
         self.descend()?;
         let mut alternatives = Vec::new();
@@ -199,30 +204,30 @@ impl Parser {
         Ok(alternatives)
     }
 
-    fn element<R: Resolver>(&mut self, resolver: &mut R) -> Parsed<Option<Step<R::Item>>> {
+    fn element<R: ItemResolver>(&mut self, resolver: &mut R) -> Parsed<Option<FormatStep<R::Item>>> {
         let node = self.node()?;
         let step = match &node.kind {
-            NodeKind::Directive("ref", arguments) if arguments.len() == 1 => {
+            UnresolvedKind::Directive("ref", arguments) if arguments.len() == 1 => {
                 return resolver.resolve(&arguments[0], None).map(|_| None);
             }
-            NodeKind::Directive("struct", fields) if !fields.is_empty() => self.fields(fields, resolver),
-            NodeKind::Text(text) => literal(text, node.offset),
-            NodeKind::Directive("error", arguments) => match arguments.as_slice() {
-                [message] => Ok(Step::Error { message: message.text()?, help: None }),
-                [message, help] => Ok(Step::Error { message: message.text()?, help: Some(help.text()?) }),
+            UnresolvedKind::Directive("struct", fields) if !fields.is_empty() => self.fields(fields, resolver),
+            UnresolvedKind::Text(text) => literal(text, node.offset),
+            UnresolvedKind::Directive("error", arguments) => match arguments.as_slice() {
+                [message] => Ok(FormatStep::Error { message: message.text()?, help: None }),
+                [message, help] => Ok(FormatStep::Error { message: message.text()?, help: Some(help.text()?) }),
                 _ => fail(node.offset, "`error` takes a message, and perhaps what to do about it"),
             },
-            NodeKind::Number(_) | NodeKind::EmptyList => fail(node.offset, "a literal goes in backquotes"),
+            UnresolvedKind::Number(_) | UnresolvedKind::EmptyList => fail(node.offset, "a literal goes in backquotes"),
             _ => {
                 let value = if self.eat(b'=') { Some(self.node()?) } else { None };
                 let item = resolver.resolve(&node, value.as_ref())?;
-                Ok(Step::Item { item, is_anchor: self.anchor()? })
+                Ok(FormatStep::Item { item, is_anchor: self.anchor()? })
             }
         };
         step.map(Some)
     }
 
-    fn node(&mut self) -> Parsed<Node> {
+    fn node(&mut self) -> Parsed<Unresolved> {
         let first = self.peek();
         let offset = self.at;
         let kind = match first {
@@ -231,31 +236,31 @@ impl Parser {
                     return self.fail("this backquote is not closed");
                 };
                 self.at += text.len() + 2;
-                NodeKind::Text(text)
+                UnresolvedKind::Text(text)
             }
             Some(b'$') => {
                 self.at += 1;
-                NodeKind::Variable(self.take(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'#')))
+                UnresolvedKind::Variable(self.take(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'#')))
             }
             Some(b'-' | b'0'..=b'9') => match self.take(|byte| byte == b'-' || byte.is_ascii_digit()).parse() {
-                Ok(number) => NodeKind::Number(number),
+                Ok(number) => UnresolvedKind::Number(number),
                 Err(_) => return fail(offset, "expected a number of at most 64 bits"),
             },
             Some(b'[') if self.text[offset..].starts_with("[]") => {
                 self.at += 2;
-                NodeKind::EmptyList
+                UnresolvedKind::EmptyList
             }
             Some(b'a'..=b'z' | b'A'..=b'Z' | b'_') => {
                 let name = self.take(|byte| byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'-');
-                NodeKind::Directive(name, self.arguments()?)
+                UnresolvedKind::Directive(name, self.arguments()?)
             }
             _ => return self.fail("expected a `literal`, a $variable, a directive or a (group)"),
         };
-        Ok(Node { offset, kind })
+        Ok(Unresolved { offset, kind })
     }
 
     /// Arguments follow a name without a space, which tells them from a group.
-    fn arguments(&mut self) -> Parsed<Vec<Node>> {
+    fn arguments(&mut self) -> Parsed<Vec<Unresolved>> {
         let mut arguments = Vec::new();
         if self.text[self.at..].starts_with('(') {
             self.at += 1;
@@ -272,13 +277,13 @@ impl Parser {
         Ok(arguments)
     }
 
-    fn argument(&mut self) -> Parsed<Node> {
+    fn argument(&mut self) -> Parsed<Unresolved> {
         let mut node = self.node()?;
         if let Some(key) = node.word().filter(|_| self.eat(b'=')) {
-            node.kind = NodeKind::Keyed(key, Box::new(self.node()?));
+            node.kind = UnresolvedKind::Keyed(key, Box::new(self.node()?));
         }
         Ok(match node.kind {
-            NodeKind::Directive("ref", mut arguments) if arguments.len() == 1 => arguments.remove(0),
+            UnresolvedKind::Directive("ref", mut arguments) if arguments.len() == 1 => arguments.remove(0),
             _ => node,
         })
     }
@@ -316,23 +321,23 @@ impl Parser {
     }
 }
 
-fn alternative<R: Resolver>(steps: Box<[Step<R::Item>]>, resolver: &R) -> Alternative<R::Item> {
+fn alternative<R: ItemResolver>(steps: Box<[FormatStep<R::Item>]>, resolver: &R) -> Alternative<R::Item> {
     let is_silent = steps.iter().all(|step| match step {
-        Step::Glue | Step::Space | Step::Line(_) => true,
-        Step::Choice(choice) => choice.is_silent(),
-        Step::Item { item, .. } => resolver.is_silent(item),
-        Step::Literal(..) | Step::Error { .. } => false,
+        FormatStep::Glue | FormatStep::Space | FormatStep::Line(_) => true,
+        FormatStep::Choice(choice) => choice.is_silent(),
+        FormatStep::Item { item, .. } => resolver.is_silent(item),
+        FormatStep::Literal(..) | FormatStep::Error { .. } => false,
     });
     let needs = steps.iter().fold(0, |needs, step| match step {
-        Step::Item { item, .. } => needs | resolver.needs(item),
+        FormatStep::Item { item, .. } => needs | resolver.needs(item),
         _ => needs,
     });
     Alternative { steps, is_silent, needs }
 }
 
-fn group<I>(alternatives: Vec<Alternative<I>>, count: Count, is_anchor: bool) -> Step<I> {
+fn group<I>(alternatives: Vec<Alternative<I>>, count: Repetition, is_anchor: bool) -> FormatStep<I> {
     let needs = alternatives.iter().try_fold(0, |all, each| (each.needs != 0).then_some(all | each.needs));
-    Step::Choice(Choice { alternatives: alternatives.into(), count, needs_one_of: needs.unwrap_or(0), is_anchor })
+    FormatStep::Choice(Choice { alternatives: alternatives.into(), count, needs_one_of: needs.unwrap_or(0), is_anchor })
 }
 
 impl<I> Choice<I> {
@@ -341,22 +346,22 @@ impl<I> Choice<I> {
     }
 }
 
-fn literal<I>(text: &'static str, offset: usize) -> Parsed<Step<I>> {
+fn literal<I>(text: &'static str, offset: usize) -> Parsed<FormatStep<I>> {
     // A raw string leaves `\n` as two characters.
     if let Some(indent) = text.strip_prefix('\n').or(text.strip_prefix("\\n"))
         && indent.bytes().all(|byte| byte == b' ')
     {
-        return Ok(Step::Line(indent.len()));
+        return Ok(FormatStep::Line(indent.len()));
     }
     let is_in_word = |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'.' | b'$');
     let kind = match text.as_bytes() {
-        [] => return Ok(Step::Glue),
-        [b' '] => return Ok(Step::Space),
+        [] => return Ok(FormatStep::Glue),
+        [b' '] => return Ok(FormatStep::Space),
         [b'(' | b'[' | b'<' | b'{'] => LiteralKind::Opener,
         [b')' | b']' | b'>' | b'}' | b','] => LiteralKind::Closer,
         [b'a'..=b'z' | b'A'..=b'Z' | b'_', rest @ ..] if rest.iter().all(|&byte| is_in_word(byte)) => LiteralKind::Word,
         bytes if bytes.iter().all(|byte| b":=-><+*?|.&".contains(byte)) => LiteralKind::Punctuation,
         _ => return fail(offset, format!("the literal `{text}` is neither one word nor punctuation")),
     };
-    Ok(Step::Literal(text, kind))
+    Ok(FormatStep::Literal(text, kind))
 }

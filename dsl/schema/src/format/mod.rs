@@ -25,7 +25,7 @@ pub struct FormatError {
 
 #[derive(Debug, Default)]
 pub struct OpFormat {
-    pub steps: Box<[Step<OpItem>]>,
+    pub steps: Box<[FormatStep<OpItem>]>,
     /// The entries of its `dict`s: a key, and the slot that it stands for.
     pub keys: Box<[(&'static str, u8)]>,
     /// The slots that are written an item at a time.
@@ -38,12 +38,12 @@ pub struct OpFormat {
 
 #[derive(Debug)]
 pub struct TermFormat {
-    pub steps: Box<[Step<TermItem>]>,
+    pub steps: Box<[FormatStep<TermItem>]>,
 }
 
 /// What the formats of ops, types and attributes have in common.
 #[derive(Debug)]
-pub enum Step<I> {
+pub enum FormatStep<I> {
     Literal(&'static str, LiteralKind),
     /// No space goes before what follows.
     Glue,
@@ -77,7 +77,7 @@ pub enum LiteralKind {
 #[derive(Debug)]
 pub struct Choice<I> {
     pub alternatives: Box<[Alternative<I>]>,
-    pub count: Count,
+    pub count: Repetition,
     /// Unless it is zero, no alternative can be printed without one of these attributes.
     pub needs_one_of: u64,
     /// It must have some text.
@@ -85,7 +85,7 @@ pub struct Choice<I> {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Count {
+pub enum Repetition {
     Once,
     Optional,
     Repeated,
@@ -97,7 +97,7 @@ pub enum Count {
 
 #[derive(Debug)]
 pub struct Alternative<I> {
-    pub steps: Box<[Step<I>]>,
+    pub steps: Box<[FormatStep<I>]>,
     /// It has no text, so a reader takes it only when nothing else fits.
     pub is_silent: bool,
     /// The attributes without which it cannot be printed.

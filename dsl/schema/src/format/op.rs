@@ -1,6 +1,6 @@
 //! The format of an op: its variables and directives, and the checks that it says all that a reader needs.
 
-use super::grammar::{self, Node, NodeKind, Parsed, Resolver, fail, misused};
+use super::grammar::{self, ItemResolver, Parsed, Unresolved, UnresolvedKind, fail, misused};
 use super::{
     Constant, DeclaredFunction, FormatError, OpFormat, OpItem, SignatureAttributes, Spelling, Terminator, TypeStyle,
     Values, coverage,
@@ -14,7 +14,7 @@ pub fn parse_op(def: &OpDef) -> Result<OpFormat, FormatError> {
     {
         return fail(0, "an op with a format can have at most 32 parts of each kind");
     }
-    let mut parts = Parts { def, keys: Vec::new() };
+    let mut parts = OpResolver { def, keys: Vec::new() };
     let steps = grammar::parse(text, &mut parts)?;
     coverage::complete(def, steps, parts.keys).or_else(|message| fail(text.len(), message))
 }
@@ -81,17 +81,17 @@ pub(super) const USAGE: &[&str] = &[
     "unnumbered($operands)",
 ];
 
-struct Parts<'a> {
+struct OpResolver<'a> {
     def: &'a OpDef,
     keys: Vec<(&'static str, u8)>,
 }
 
-impl Resolver for Parts<'_> {
+impl ItemResolver for OpResolver<'_> {
     type Item = OpItem;
 
-    fn resolve(&mut self, node: &Node, value: Option<&Node>) -> Parsed<OpItem> {
+    fn resolve(&mut self, node: &Unresolved, value: Option<&Unresolved>) -> Parsed<OpItem> {
         let item = match &node.kind {
-            NodeKind::Directive(name, arguments) => self.directive(node.offset, name, arguments)?,
+            UnresolvedKind::Directive(name, arguments) => self.directive(node.offset, name, arguments)?,
             _ => self.variable(node)?,
         };
         match (item, value) {
@@ -101,7 +101,7 @@ impl Resolver for Parts<'_> {
             }
             (OpItem::NextItem { slot, spelling: Spelling::Plain }, Some(value)) => match (self.kind(slot), &value.kind)
             {
-                (AttributeKind::Ints(_), &NodeKind::Number(number)) => {
+                (AttributeKind::Ints(_), &UnresolvedKind::Number(number)) => {
                     Ok(OpItem::NextItemIs { slot, value: Constant::Number(number) })
                 }
                 (AttributeKind::Ints(_), _) => fail(value.offset, "expected a number"),
@@ -114,7 +114,7 @@ impl Resolver for Parts<'_> {
         }
     }
 
-    fn field(&mut self, node: &Node) -> Parsed<(&'static str, OpItem)> {
+    fn field(&mut self, node: &Unresolved) -> Parsed<(&'static str, OpItem)> {
         let (key, value) = node.keyed();
         match self.resolve(value, None)? {
             item @ OpItem::Attribute { slot, .. } => Ok((key.unwrap_or(self.def.slot(slot).written_name()), item)),
@@ -134,10 +134,10 @@ impl Resolver for Parts<'_> {
     }
 }
 
-impl Parts<'_> {
-    fn variable(&self, node: &Node) -> Parsed<OpItem> {
+impl OpResolver<'_> {
+    fn variable(&self, node: &Unresolved) -> Parsed<OpItem> {
         let def = self.def;
-        let NodeKind::Variable(name) = node.kind else { return fail(node.offset, "expected a $variable") };
+        let UnresolvedKind::Variable(name) = node.kind else { return fail(node.offset, "expected a $variable") };
         if let Some(group) = def.operands.iter().position(|group| group.name == name) {
             Ok(OpItem::Operands(Values::Operand(group as u8)))
         } else if let Some(slot) = def.slots().position(|slot| slot.name == name) {
@@ -153,7 +153,7 @@ impl Parts<'_> {
         }
     }
 
-    fn directive(&mut self, offset: usize, name: &str, arguments: &[Node]) -> Parsed<OpItem> {
+    fn directive(&mut self, offset: usize, name: &str, arguments: &[Unresolved]) -> Parsed<OpItem> {
         let spelled = |slot, spelling| OpItem::Attribute { slot, spelling };
         Ok(match (name, arguments) {
             ("attr-dict", []) => OpItem::Dictionary { has_keyword: false, later: 0 },
@@ -167,7 +167,7 @@ impl Parts<'_> {
                 OpItem::Keyed { start, end: self.keys.len() as u16 }
             }
             // The checker writes this where a named format has a `derive` or a `require`.
-            ("equation", [Node { kind: NodeKind::Number(position), .. }])
+            ("equation", [Unresolved { kind: UnresolvedKind::Number(position), .. }])
                 if (0..self.def.equations.len() as i64).contains(position) =>
             {
                 OpItem::Equation(*position as u8)
@@ -191,7 +191,7 @@ impl Parts<'_> {
             ("unquoted", [text]) => {
                 spelled(self.slot(text, "a `String`", |kind| kind == AttributeKind::String)?, Spelling::Unquoted)
             }
-            ("untyped", [attribute, ty @ Node { kind: NodeKind::Variable(_), .. }]) => {
+            ("untyped", [attribute, ty @ Unresolved { kind: UnresolvedKind::Variable(_), .. }]) => {
                 spelled(self.attr(attribute)?, Spelling::TypedBy(self.type_slot(ty)?))
             }
             ("untyped", [attribute, ty]) => spelled(self.attr(attribute)?, Spelling::Untyped(type_text(ty)?)),
@@ -227,7 +227,7 @@ impl Parts<'_> {
                 };
                 OpItem::Region { region, terminator, is_next }
             }
-            ("argument", [region, Node { kind: NodeKind::Number(position @ 0..=0xffff), .. }, ty @ ..])
+            ("argument", [region, Unresolved { kind: UnresolvedKind::Number(position @ 0..=0xffff), .. }, ty @ ..])
                 if ty.len() <= 1 =>
             {
                 let ty = ty.first().map(scalar).transpose()?;
@@ -316,7 +316,7 @@ impl Parts<'_> {
         })
     }
 
-    fn next(&self, list: &Node) -> Parsed<OpItem> {
+    fn next(&self, list: &Unresolved) -> Parsed<OpItem> {
         let def = self.def;
         Ok(match self.variable(list)? {
             OpItem::Attribute { slot, spelling }
@@ -336,7 +336,7 @@ impl Parts<'_> {
     }
 
     /// `quoted(next($array))` and `unquoted(next($array))`, for an array of strings.
-    fn next_string(&self, node: &Node, spelling: Spelling) -> Parsed<OpItem> {
+    fn next_string(&self, node: &Unresolved, spelling: Spelling) -> Parsed<OpItem> {
         match node.call("next") {
             Some([array]) => Ok(OpItem::NextItem { slot: self.attr(array)?, spelling }),
             _ => misused(node.offset, "next", USAGE),
@@ -344,8 +344,8 @@ impl Parts<'_> {
     }
 
     /// The checker has added the name wherever the declaration gives one.
-    fn stripped(&mut self, node: &Node, name: Option<&Node>) -> Parsed<OpItem> {
-        let (item, name) = (self.resolve(node, None)?, name.map(Node::text).transpose()?);
+    fn stripped(&mut self, node: &Unresolved, name: Option<&Unresolved>) -> Parsed<OpItem> {
+        let (item, name) = (self.resolve(node, None)?, name.map(Unresolved::text).transpose()?);
         let spelling = match (item, name) {
             (OpItem::Types(values, TypeStyle::Bare), Some(name)) => {
                 return Ok(OpItem::Types(values, TypeStyle::Stripped(name)));
@@ -366,24 +366,25 @@ impl Parts<'_> {
         spelling.map_or_else(|| fail(node.offset, message), |(slot, spelling)| Ok(OpItem::Attribute { slot, spelling }))
     }
 
-    fn keyed(&self, node: &Node) -> Parsed<(&'static str, u8)> {
+    fn keyed(&self, node: &Unresolved) -> Parsed<(&'static str, u8)> {
         let (key, value) = node.keyed();
         let slot = self.slot(value, "an attribute", |_| true)?;
         Ok((key.unwrap_or(self.def.slot(slot).written_name()), slot))
     }
 
-    fn constant(&self, slot: u8, value: &Node) -> Parsed<Constant> {
+    fn constant(&self, slot: u8, value: &Unresolved) -> Parsed<Constant> {
         let constant = match (self.kind(slot), &value.kind, value.word()) {
-            (AttributeKind::Enum(cases), _, Some(name)) | (AttributeKind::Enum(cases), &NodeKind::Text(name), _) => {
+            (AttributeKind::Enum(cases), _, Some(name))
+            | (AttributeKind::Enum(cases), &UnresolvedKind::Text(name), _) => {
                 cases.value_of(name.as_bytes()).map(Constant::Number)
             }
             (AttributeKind::Bool, _, Some(word @ ("true" | "false"))) => {
                 Some(Constant::Number((word == "true").into()))
             }
-            (AttributeKind::Int(_), NodeKind::Number(number), _) => Some(Constant::Number(*number)),
-            (AttributeKind::Ints(_), NodeKind::EmptyList, _) => Some(Constant::EmptyList),
-            (AttributeKind::String, NodeKind::Text(text), _) => Some(Constant::String(text)),
-            (AttributeKind::Attr { .. } | AttributeKind::Type { .. }, NodeKind::Text(text), _) => {
+            (AttributeKind::Int(_), UnresolvedKind::Number(number), _) => Some(Constant::Number(*number)),
+            (AttributeKind::Ints(_), UnresolvedKind::EmptyList, _) => Some(Constant::EmptyList),
+            (AttributeKind::String, UnresolvedKind::Text(text), _) => Some(Constant::String(text)),
+            (AttributeKind::Attr { .. } | AttributeKind::Type { .. }, UnresolvedKind::Text(text), _) => {
                 Some(Constant::Text(text))
             }
             _ => None,
@@ -392,12 +393,12 @@ impl Parts<'_> {
         constant.map_or_else(|| fail(value.offset, format!("`${name}` cannot have this value")), Ok)
     }
 
-    fn values(&self, node: &Node) -> Parsed<Values> {
+    fn values(&self, node: &Unresolved) -> Parsed<Values> {
         let group = |groups: &[ValueDef], name| groups.iter().position(|group| group.name == name).map(|i| i as u8);
         match (&node.kind, node.word()) {
             (_, Some("operands")) => Ok(Values::Operands),
             (_, Some("results")) => Ok(Values::Results),
-            (&NodeKind::Variable(name), _) => {
+            (&UnresolvedKind::Variable(name), _) => {
                 let operand = group(self.def.operands, name).map(Values::Operand);
                 let found = operand.or(group(self.def.results, name).map(Values::Result));
                 found.map_or_else(|| fail(node.offset, format!("`${name}` is not an operand or a result")), Ok)
@@ -421,21 +422,21 @@ impl Parts<'_> {
         }
     }
 
-    fn variadic(&self, node: &Node) -> Parsed<u8> {
+    fn variadic(&self, node: &Unresolved) -> Parsed<u8> {
         match self.variable(node)? {
             OpItem::Operands(values @ Values::Operand(group)) if self.arity(values) == Arity::Variadic => Ok(group),
             _ => fail(node.offset, "expected a variadic operand"),
         }
     }
 
-    fn region(&self, node: &Node) -> Parsed<u8> {
+    fn region(&self, node: &Unresolved) -> Parsed<u8> {
         match self.variable(node)? {
             OpItem::Region { region, .. } => Ok(region),
             _ => fail(node.offset, "expected a region"),
         }
     }
 
-    fn typed_region(&self, node: &Node) -> Parsed<u8> {
+    fn typed_region(&self, node: &Unresolved) -> Parsed<u8> {
         let region = self.region(node)?;
         match self.def.regions[region as usize].arguments {
             Some(_) => Ok(region),
@@ -447,39 +448,39 @@ impl Parts<'_> {
         self.def.slot(slot).kind
     }
 
-    fn slot(&self, node: &Node, what: &str, fits: impl Fn(AttributeKind) -> bool) -> Parsed<u8> {
+    fn slot(&self, node: &Unresolved, what: &str, fits: impl Fn(AttributeKind) -> bool) -> Parsed<u8> {
         match self.variable(node)? {
             OpItem::Attribute { slot, .. } if fits(self.kind(slot)) => Ok(slot),
             _ => fail(node.offset, format!("expected {what}")),
         }
     }
 
-    fn attr(&self, node: &Node) -> Parsed<u8> {
+    fn attr(&self, node: &Unresolved) -> Parsed<u8> {
         self.slot(node, "an attribute of the kind `Attr`", |kind| matches!(kind, AttributeKind::Attr { .. }))
     }
 
-    fn type_slot(&self, node: &Node) -> Parsed<u8> {
+    fn type_slot(&self, node: &Unresolved) -> Parsed<u8> {
         self.slot(node, "an attribute that holds a type", |kind| matches!(kind, AttributeKind::Type { .. }))
     }
 
-    fn numbers(&self, node: &Node) -> Parsed<u8> {
+    fn numbers(&self, node: &Unresolved) -> Parsed<u8> {
         self.slot(node, "an attribute of the kind `Ints`", |kind| matches!(kind, AttributeKind::Ints(_)))
     }
 
-    fn enumeration(&self, node: &Node) -> Parsed<u8> {
+    fn enumeration(&self, node: &Unresolved) -> Parsed<u8> {
         self.slot(node, "an `Enum` or `Flags` attribute", |kind| matches!(kind, AttributeKind::Enum(_)))
     }
 
-    fn signature_attributes(&self, arguments: &Node, results: &Node) -> Parsed<SignatureAttributes> {
+    fn signature_attributes(&self, arguments: &Unresolved, results: &Unresolved) -> Parsed<SignatureAttributes> {
         Ok(SignatureAttributes { arguments: self.attr(arguments)?, results: self.attr(results)? })
     }
 }
 
-fn type_text(node: &Node) -> Parsed<&'static str> {
+fn type_text(node: &Unresolved) -> Parsed<&'static str> {
     node.word().map_or_else(|| node.text(), Ok)
 }
 
-fn scalar(node: &Node) -> Parsed<Scalar> {
+fn scalar(node: &Unresolved) -> Parsed<Scalar> {
     match node.word() {
         Some("index") => Ok(Scalar::Index),
         word => match word.and_then(|word| word.strip_prefix('i')?.parse().ok()) {

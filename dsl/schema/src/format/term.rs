@@ -1,6 +1,6 @@
 //! The format of a type or an attribute.
 
-use super::grammar::{self, Node, NodeKind, Parsed, Resolver, fail, misused};
+use super::grammar::{self, ItemResolver, Parsed, Unresolved, UnresolvedKind, fail, misused};
 use super::{Constant, FormatError, TermFormat, TermItem, TermSpelling};
 use crate::{ParameterKind, TermDef};
 
@@ -64,8 +64,8 @@ struct Parameters<'a> {
 }
 
 impl Parameters<'_> {
-    fn position(&mut self, node: &Node) -> Parsed<u8> {
-        let NodeKind::Variable(name) = node.kind else { return fail(node.offset, "expected a parameter") };
+    fn position(&mut self, node: &Unresolved) -> Parsed<u8> {
+        let UnresolvedKind::Variable(name) = node.kind else { return fail(node.offset, "expected a parameter") };
         let Some(position) = self.def.parameters.iter().position(|parameter| parameter.name == name) else {
             return fail(node.offset, format!("`{}` has no parameter `${name}`", self.def.name));
         };
@@ -73,7 +73,7 @@ impl Parameters<'_> {
         Ok(position as u8)
     }
 
-    fn directive(&mut self, offset: usize, name: &str, arguments: &[Node]) -> Parsed<TermItem> {
+    fn directive(&mut self, offset: usize, name: &str, arguments: &[Unresolved]) -> Parsed<TermItem> {
         use ParameterKind::{Attr, Bool, Int, String, Type};
         let (argument, spelling, kinds, what): (_, _, &[_], _) = match (name, arguments) {
             ("unprefixed", [argument]) => (argument, TermSpelling::Unprefixed, &[Type], "types"),
@@ -108,7 +108,7 @@ impl Parameters<'_> {
         Ok(item)
     }
 
-    fn list(&mut self, node: &Node) -> Parsed<u8> {
+    fn list(&mut self, node: &Unresolved) -> Parsed<u8> {
         let position = self.position(node)?;
         match self.def.parameters[position as usize].list {
             true => Ok(position),
@@ -117,11 +117,11 @@ impl Parameters<'_> {
     }
 }
 
-impl Resolver for Parameters<'_> {
+impl ItemResolver for Parameters<'_> {
     type Item = TermItem;
 
-    fn resolve(&mut self, node: &Node, value: Option<&Node>) -> Parsed<TermItem> {
-        if let NodeKind::Directive(name, arguments) = &node.kind {
+    fn resolve(&mut self, node: &Unresolved, value: Option<&Unresolved>) -> Parsed<TermItem> {
+        if let UnresolvedKind::Directive(name, arguments) = &node.kind {
             return match value {
                 None => self.directive(node.offset, name, arguments),
                 Some(_) => fail(node.offset, "only a parameter can be followed by `=`"),
@@ -131,18 +131,18 @@ impl Resolver for Parameters<'_> {
         let parameter = &self.def.parameters[position as usize];
         let Some(value) = value else { return Ok(TermItem::Parameter { position, spelling: TermSpelling::Plain }) };
         let value = match (parameter.list, parameter.kind, &value.kind, value.word()) {
-            (true, _, NodeKind::EmptyList, _) => Constant::EmptyList,
-            (false, ParameterKind::Int, NodeKind::Number(number), _) => Constant::Number(*number),
+            (true, _, UnresolvedKind::EmptyList, _) => Constant::EmptyList,
+            (false, ParameterKind::Int, UnresolvedKind::Number(number), _) => Constant::Number(*number),
             (false, ParameterKind::Bool, _, Some(word @ ("true" | "false"))) => {
                 Constant::Number((word == "true").into())
             }
-            (false, ParameterKind::String, NodeKind::Text(text), _) => Constant::String(text),
+            (false, ParameterKind::String, UnresolvedKind::Text(text), _) => Constant::String(text),
             _ => return fail(value.offset, format!("`${}` cannot be given this value", parameter.name)),
         };
         Ok(TermItem::ParameterIs { position, value })
     }
 
-    fn field(&mut self, node: &Node) -> Parsed<(&'static str, TermItem)> {
+    fn field(&mut self, node: &Unresolved) -> Parsed<(&'static str, TermItem)> {
         let (key, value) = node.keyed();
         let mut item = self.resolve(value, None)?;
         if let TermItem::Parameter { spelling: spelling @ TermSpelling::Plain, .. } = &mut item {

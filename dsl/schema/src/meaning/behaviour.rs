@@ -1,7 +1,7 @@
 //! What a meaning says about poison and undefined behaviour, when only some operands are known.
 
-use super::{Application, Domain, Exact, Integer, Value, evaluate};
-use crate::{Binary, Count, Meaning};
+use super::{Application, Domain, Exact, Integer, Lane, evaluate};
+use crate::{Binary, BitCount, Meaning};
 
 /// An op with one result. Every claim is certain; one that could not be shown is left out.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -15,17 +15,17 @@ pub struct Behaviour {
 }
 
 /// An op, as far as it is known.
-pub struct Outline<'a> {
+pub struct KnownOp<'a> {
     pub meaning: &'a Meaning,
     /// The width of each, and its value if it is a constant.
     pub operands: &'a [(u32, Option<Integer>)],
     pub result_width: u32,
 }
 
-impl Outline<'_> {
+impl KnownOp<'_> {
     /// `attributes` are as in [`Application::attributes`].
     pub fn behaviour(&self, attributes: &[u64]) -> Behaviour {
-        let terms = &mut Terms::default();
+        let terms = &mut Subformulas::default();
         let mut is_bad = |poisoned| self.run(terms, attributes, poisoned).and_then(|(_, bad)| terms.truth(&bad));
         let all = (1u32 << self.operands.len()) - 1;
         let strict = (0..self.operands.len()).map(|i| 1 << i).filter(|&bit| is_bad(bit) == Some(true)).sum::<u32>();
@@ -34,17 +34,17 @@ impl Outline<'_> {
 
     /// Whether two sets of attributes differ at most in when the result is poison.
     pub fn has_same_value(&self, first: &[u64], second: &[u64]) -> bool {
-        let terms = &mut Terms::default();
+        let terms = &mut Subformulas::default();
         let [first, second] = [first, second].map(|attributes| self.run(terms, attributes, 0).map(|result| result.0));
         first.is_some() && first == second
     }
 
     /// The result's bits, and whether it is poison or undefined. `poisoned` has a bit for each operand that is poison.
-    fn run(&self, terms: &mut Terms, attributes: &[u64], poisoned: u32) -> Option<(usize, usize)> {
+    fn run(&self, terms: &mut Subformulas, attributes: &[u64], poisoned: u32) -> Option<(usize, usize)> {
         let operands = self.operands.iter().enumerate().map(|(i, (width, value))| {
             let is_poison = poisoned >> i & 1 == 1;
-            let term = value.clone().filter(|_| !is_poison).map_or(Term::Operand(i), Term::Known);
-            Value { bits: terms.add(term, *width), poison: terms.constant(is_poison.into(), 1) }
+            let term = value.clone().filter(|_| !is_poison).map_or(Subformula::Operand(i), Subformula::Known);
+            Lane { bits: terms.add(term, *width), poison: terms.constant(is_poison.into(), 1) }
         });
         let operands: Vec<_> = operands.collect();
         let attributes: Vec<_> = attributes.iter().map(|&word| terms.constant(word as i64, 64)).collect();
@@ -58,23 +58,23 @@ impl Outline<'_> {
 
 /// Formulas with their widths. Equal ones have one position, and known parts are computed.
 #[derive(Default)]
-struct Terms(Vec<(Term, u32)>);
+struct Subformulas(Vec<(Subformula, u32)>);
 
 #[derive(PartialEq)]
-enum Term {
+enum Subformula {
     Known(Integer),
     Operand(usize),
     /// With its own position, for no two are known to be equal.
     Any(usize),
     Binary(Binary, usize, usize),
     Reverse(usize, u32),
-    Count(Count, usize),
+    Count(BitCount, usize),
     Resize(usize, bool),
     Select(usize, usize, usize),
 }
 
-impl Terms {
-    fn add(&mut self, term: Term, width: u32) -> usize {
+impl Subformulas {
+    fn add(&mut self, term: Subformula, width: u32) -> usize {
         self.0.iter().position(|known| known.1 == width && known.0 == term).unwrap_or_else(|| {
             self.0.push((term, width));
             self.0.len() - 1
@@ -82,24 +82,24 @@ impl Terms {
     }
 
     fn known(&self, term: usize) -> Option<&Integer> {
-        if let Term::Known(value) = &self.0[term].0 { Some(value) } else { None }
+        if let Subformula::Known(value) = &self.0[term].0 { Some(value) } else { None }
     }
 
-    fn add_known_or(&mut self, value: Option<Integer>, term: Term, width: u32) -> usize {
-        self.add(value.map_or(term, Term::Known), width)
+    fn add_known_or(&mut self, value: Option<Integer>, term: Subformula, width: u32) -> usize {
+        self.add(value.map_or(term, Subformula::Known), width)
     }
 }
 
-impl Domain for Terms {
+impl Domain for Subformulas {
     type Bits = usize;
     const MAX_WIDTH: u32 = Exact::MAX_WIDTH;
 
     fn constant(&mut self, number: i64, width: u32) -> usize {
-        self.add(Term::Known(Integer::new(number, width)), width)
+        self.add(Subformula::Known(Integer::new(number, width)), width)
     }
 
     fn any(&mut self, width: u32) -> usize {
-        self.add(Term::Any(self.0.len()), width)
+        self.add(Subformula::Any(self.0.len()), width)
     }
 
     fn width(&self, &bits: &usize) -> u32 {
@@ -119,28 +119,32 @@ impl Domain for Terms {
             }
         }
         let value = self.known(a).zip(self.known(b)).map(|(a, b)| Exact::default().binary(binary, a, b));
-        self.add_known_or(value, Term::Binary(binary, a, b), if binary.is_comparison() { 1 } else { self.width(&a) })
+        self.add_known_or(
+            value,
+            Subformula::Binary(binary, a, b),
+            if binary.is_comparison() { 1 } else { self.width(&a) },
+        )
     }
 
     fn reverse(&mut self, &bits: &usize, group: u32) -> usize {
         let value = self.known(bits).map(|value| Exact::default().reverse(value, group));
-        self.add_known_or(value, Term::Reverse(bits, group), self.width(&bits))
+        self.add_known_or(value, Subformula::Reverse(bits, group), self.width(&bits))
     }
 
-    fn count(&mut self, count: Count, &bits: &usize) -> usize {
+    fn count(&mut self, count: BitCount, &bits: &usize) -> usize {
         let value = self.known(bits).map(|value| Exact::default().count(count, value));
-        self.add_known_or(value, Term::Count(count, bits), self.width(&bits))
+        self.add_known_or(value, Subformula::Count(count, bits), self.width(&bits))
     }
 
     fn resize(&mut self, &bits: &usize, width: u32, signed: bool) -> usize {
         let value = self.known(bits).map(|value| Exact::default().resize(value, width, signed));
-        self.add_known_or(value, Term::Resize(bits, signed), width)
+        self.add_known_or(value, Subformula::Resize(bits, signed), width)
     }
 
     fn select(&mut self, condition: &usize, &then: &usize, &otherwise: &usize) -> usize {
         match self.truth(condition) {
             Some(false) => otherwise,
-            None if then != otherwise => self.add(Term::Select(*condition, then, otherwise), self.width(&then)),
+            None if then != otherwise => self.add(Subformula::Select(*condition, then, otherwise), self.width(&then)),
             _ => then,
         }
     }

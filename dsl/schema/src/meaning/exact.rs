@@ -3,7 +3,7 @@
 use num_bigint::{BigInt, BigUint};
 
 use super::Domain;
-use crate::{Binary, Count};
+use crate::{Binary, BitCount};
 
 /// The domain of [`Integer`]s.
 #[derive(Default)]
@@ -102,11 +102,11 @@ impl Domain for Exact {
         Integer { bits, ..*a }
     }
 
-    fn count(&mut self, count: Count, a: &Integer) -> Integer {
+    fn count(&mut self, count: BitCount, a: &Integer) -> Integer {
         let number = match count {
-            Count::Ones => a.bits.count_ones(),
-            Count::LeadingZeros => u64::from(a.width) - a.bits.bits(),
-            Count::TrailingZeros => a.bits.trailing_zeros().unwrap_or(a.width.into()),
+            BitCount::Ones => a.bits.count_ones(),
+            BitCount::LeadingZeros => u64::from(a.width) - a.bits.bits(),
+            BitCount::TrailingZeros => a.bits.trailing_zeros().unwrap_or(a.width.into()),
         };
         Integer::new(number, a.width)
     }

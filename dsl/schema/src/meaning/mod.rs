@@ -6,10 +6,10 @@
 mod behaviour;
 mod exact;
 
-pub use behaviour::{Behaviour, Outline};
+pub use behaviour::{Behaviour, KnownOp};
 pub use exact::{Exact, Integer};
 
-use crate::{Binary, Count, Meaning, Step};
+use crate::{Binary, BitCount, Meaning, MeaningStep};
 
 /// Bit vectors, or whatever stands for them. A truth value has one bit. Operands have equal widths.
 pub trait Domain {
@@ -26,21 +26,21 @@ pub trait Domain {
     /// Never [`Binary::Reverse`].
     fn binary(&mut self, binary: Binary, a: &Self::Bits, b: &Self::Bits) -> Self::Bits;
     fn reverse(&mut self, bits: &Self::Bits, group: u32) -> Self::Bits;
-    fn count(&mut self, count: Count, bits: &Self::Bits) -> Self::Bits;
+    fn count(&mut self, count: BitCount, bits: &Self::Bits) -> Self::Bits;
     fn resize(&mut self, bits: &Self::Bits, width: u32, signed: bool) -> Self::Bits;
     fn select(&mut self, condition: &Self::Bits, then: &Self::Bits, otherwise: &Self::Bits) -> Self::Bits;
 }
 
 /// An operand or a result. The bits of poison mean nothing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Value<B> {
+pub struct Lane<B> {
     pub bits: B,
     pub poison: B,
 }
 
 /// One op, on scalar integers.
 pub struct Application<'a, B> {
-    pub operands: &'a [Value<B>],
+    pub operands: &'a [Lane<B>],
     /// By slot, in 64 bits: an enum's number, the bits of flags, or 1 for a unit or `true`. Absent ones are zero.
     pub attributes: &'a [B],
     /// One for each of [`Meaning::results`].
@@ -48,7 +48,7 @@ pub struct Application<'a, B> {
 }
 
 pub struct Evaluated<B> {
-    pub results: Vec<Value<B>>,
+    pub results: Vec<Lane<B>>,
     /// Whether running the op is undefined behaviour. If so, the results mean nothing.
     pub undefined: B,
 }
@@ -64,12 +64,12 @@ pub fn evaluate<D: Domain>(
     }
     let (no, yes) = (domain.constant(0, 1), domain.constant(1, 1));
     let known = vec![None; meaning.steps.len()];
-    let mut evaluator = Evaluator { domain, steps: meaning.steps, application, known, no, yes };
+    let mut evaluator = MeaningEvaluator { domain, steps: meaning.steps, application, known, no, yes };
     let (mut results, mut undefined) = (Vec::new(), evaluator.no.clone());
     for (&step, &width) in meaning.results.iter().zip(application.result_widths) {
         let result = evaluator.step(step)?;
         undefined = evaluator.or(&undefined, &result.undefined);
-        results.push(Value { bits: evaluator.bits(&result.shape, width)?, poison: result.poison });
+        results.push(Lane { bits: evaluator.bits(&result.shape, width)?, poison: result.poison });
     }
     Ok(Evaluated { results, undefined })
 }
@@ -81,33 +81,33 @@ impl Binary {
 }
 
 #[derive(Clone)]
-enum Shape<B> {
+enum StepValue<B> {
     Bits(B),
     Number(i64),
     /// The bits of poison, or of what is undefined.
     Nothing,
     /// Numbers that wait for a width, with the condition that picks the first.
-    Either(B, std::rc::Rc<[Shape<B>; 2]>),
+    Either(B, std::rc::Rc<[StepValue<B>; 2]>),
 }
 
 #[derive(Clone)]
-struct Outcome<B> {
-    shape: Shape<B>,
+struct StepResult<B> {
+    shape: StepValue<B>,
     poison: B,
     undefined: B,
 }
 
-struct Evaluator<'a, D: Domain> {
+struct MeaningEvaluator<'a, D: Domain> {
     domain: &'a mut D,
-    steps: &'a [Step],
+    steps: &'a [MeaningStep],
     application: &'a Application<'a, D::Bits>,
-    known: Vec<Option<Outcome<D::Bits>>>,
+    known: Vec<Option<StepResult<D::Bits>>>,
     no: D::Bits,
     yes: D::Bits,
 }
 
-impl<D: Domain> Evaluator<'_, D> {
-    fn step(&mut self, position: u16) -> Result<Outcome<D::Bits>, String> {
+impl<D: Domain> MeaningEvaluator<'_, D> {
+    fn step(&mut self, position: u16) -> Result<StepResult<D::Bits>, String> {
         if let Some(known) = &self.known[usize::from(position)] {
             return Ok(known.clone());
         }
@@ -116,65 +116,73 @@ impl<D: Domain> Evaluator<'_, D> {
         Ok(outcome)
     }
 
-    fn compute(&mut self, step: Step) -> Result<Outcome<D::Bits>, String> {
+    fn compute(&mut self, step: MeaningStep) -> Result<StepResult<D::Bits>, String> {
         let shape = match step {
-            Step::If(condition, then, otherwise) => return self.choice(condition, then, otherwise),
-            Step::Binary(binary, a, b) => {
+            MeaningStep::If(condition, then, otherwise) => return self.choice(condition, then, otherwise),
+            MeaningStep::Binary(binary, a, b) => {
                 let (a, b) = (self.step(a)?, self.step(b)?);
                 let (poison, undefined) = (self.or(&a.poison, &b.poison), self.or(&a.undefined, &b.undefined));
-                return Ok(Outcome { shape: self.binary(binary, &a.shape, &b.shape)?, poison, undefined });
+                return Ok(StepResult { shape: self.binary(binary, &a.shape, &b.shape)?, poison, undefined });
             }
-            Step::Count(count, a) => {
+            MeaningStep::Count(count, a) => {
                 let a = self.step(a)?;
-                let Shape::Bits(bits) = &a.shape else { return Ok(a) };
-                return Ok(Outcome { shape: Shape::Bits(self.domain.count(count, bits)), ..a });
+                let StepValue::Bits(bits) = &a.shape else { return Ok(a) };
+                return Ok(StepResult { shape: StepValue::Bits(self.domain.count(count, bits)), ..a });
             }
-            Step::Resize(a, width, signed) => {
+            MeaningStep::Resize(a, width, signed) => {
                 let (a, width) = (self.step(a)?, self.step(width)?);
                 let width = match width.shape {
-                    Shape::Number(width) if (1..=D::MAX_WIDTH.into()).contains(&width) => width as u32,
+                    StepValue::Number(width) if (1..=D::MAX_WIDTH.into()).contains(&width) => width as u32,
                     _ => return Err(format!("it needs a width that is not between 1 and {}", D::MAX_WIDTH)),
                 };
                 let bits = match &a.shape {
-                    Shape::Bits(bits) => self.domain.resize(bits, width, signed),
+                    StepValue::Bits(bits) => self.domain.resize(bits, width, signed),
                     other => self.bits(other, width)?,
                 };
-                return Ok(Outcome { shape: Shape::Bits(bits), ..a });
+                return Ok(StepResult { shape: StepValue::Bits(bits), ..a });
             }
-            Step::IsPoison(a) => {
+            MeaningStep::IsPoison(a) => {
                 let a = self.step(a)?;
-                return Ok(Outcome { shape: Shape::Bits(a.poison), poison: self.no.clone(), undefined: a.undefined });
+                return Ok(StepResult {
+                    shape: StepValue::Bits(a.poison),
+                    poison: self.no.clone(),
+                    undefined: a.undefined,
+                });
             }
-            Step::Operand(i) => {
-                let Value { bits, poison } =
+            MeaningStep::Operand(i) => {
+                let Lane { bits, poison } =
                     self.application.operands.get(usize::from(i)).ok_or("an operand is missing")?.clone();
-                return Ok(Outcome { poison, ..self.plain(Shape::Bits(bits)) });
+                return Ok(StepResult { poison, ..self.plain(StepValue::Bits(bits)) });
             }
-            Step::Poison => return Ok(Outcome { poison: self.yes.clone(), ..self.plain(Shape::Nothing) }),
-            Step::Undefined => return Ok(Outcome { undefined: self.yes.clone(), ..self.plain(Shape::Nothing) }),
-            Step::Number(number) => Shape::Number(number.into()),
-            Step::Truth(truth) => Shape::Bits(self.domain.constant(truth.into(), 1)),
-            Step::ResultWidth(i) => Shape::Number(self.application.result_widths[usize::from(i)].into()),
-            Step::Width(a) => Shape::Number(self.width(a)?.into()),
-            Step::Any(a) => {
+            MeaningStep::Poison => {
+                return Ok(StepResult { poison: self.yes.clone(), ..self.plain(StepValue::Nothing) });
+            }
+            MeaningStep::Undefined => {
+                return Ok(StepResult { undefined: self.yes.clone(), ..self.plain(StepValue::Nothing) });
+            }
+            MeaningStep::Number(number) => StepValue::Number(number.into()),
+            MeaningStep::Truth(truth) => StepValue::Bits(self.domain.constant(truth.into(), 1)),
+            MeaningStep::ResultWidth(i) => StepValue::Number(self.application.result_widths[usize::from(i)].into()),
+            MeaningStep::Width(a) => StepValue::Number(self.width(a)?.into()),
+            MeaningStep::Any(a) => {
                 let width = self.width(a)?;
-                Shape::Bits(self.domain.any(width))
+                StepValue::Bits(self.domain.any(width))
             }
-            Step::Flag(slot, position) => {
+            MeaningStep::Flag(slot, position) => {
                 let (word, position) = (self.attribute(slot)?, self.domain.constant(position.into(), 64));
                 let shifted = self.domain.binary(Binary::ShiftRightUnsigned, &word, &position);
-                Shape::Bits(self.domain.resize(&shifted, 1, false))
+                StepValue::Bits(self.domain.resize(&shifted, 1, false))
             }
-            Step::Case(slot, number) => {
+            MeaningStep::Case(slot, number) => {
                 let (word, number) = (self.attribute(slot)?, self.domain.constant(number.into(), 64));
-                Shape::Bits(self.domain.binary(Binary::Equal, &word, &number))
+                StepValue::Bits(self.domain.binary(Binary::Equal, &word, &number))
             }
         };
         Ok(self.plain(shape))
     }
 
-    fn plain(&self, shape: Shape<D::Bits>) -> Outcome<D::Bits> {
-        Outcome { shape, poison: self.no.clone(), undefined: self.no.clone() }
+    fn plain(&self, shape: StepValue<D::Bits>) -> StepResult<D::Bits> {
+        StepResult { shape, poison: self.no.clone(), undefined: self.no.clone() }
     }
 
     fn attribute(&self, slot: u8) -> Result<D::Bits, String> {
@@ -189,51 +197,58 @@ impl<D: Domain> Evaluator<'_, D> {
     fn width(&mut self, position: u16) -> Result<u32, String> {
         let shape = self.step(position)?.shape;
         match (shape, self.steps[usize::from(position)]) {
-            (Shape::Bits(bits), _) => Ok(self.domain.width(&bits)),
-            (Shape::Nothing, Step::Binary(binary, ..)) if binary.is_comparison() => Ok(1),
-            (Shape::Nothing, Step::If(_, a, b) | Step::Binary(_, a, b)) => self.width(a).or_else(|_| self.width(b)),
-            (_, Step::Count(_, a)) => self.width(a),
+            (StepValue::Bits(bits), _) => Ok(self.domain.width(&bits)),
+            (StepValue::Nothing, MeaningStep::Binary(binary, ..)) if binary.is_comparison() => Ok(1),
+            (StepValue::Nothing, MeaningStep::If(_, a, b) | MeaningStep::Binary(_, a, b)) => {
+                self.width(a).or_else(|_| self.width(b))
+            }
+            (_, MeaningStep::Count(_, a)) => self.width(a),
             _ => Err("it takes the width of something that has none".to_owned()),
         }
     }
 
-    fn bits(&mut self, shape: &Shape<D::Bits>, width: u32) -> Result<D::Bits, String> {
+    fn bits(&mut self, shape: &StepValue<D::Bits>, width: u32) -> Result<D::Bits, String> {
         match shape {
-            Shape::Bits(bits) if self.domain.width(bits) == width => Ok(bits.clone()),
-            Shape::Bits(bits) => Err(format!("it has {} bits where it needs {width}", self.domain.width(bits))),
-            Shape::Number(number) => Ok(self.domain.constant(*number, width)),
-            Shape::Nothing => Ok(self.domain.constant(0, width)),
-            Shape::Either(condition, sides) => {
+            StepValue::Bits(bits) if self.domain.width(bits) == width => Ok(bits.clone()),
+            StepValue::Bits(bits) => Err(format!("it has {} bits where it needs {width}", self.domain.width(bits))),
+            StepValue::Number(number) => Ok(self.domain.constant(*number, width)),
+            StepValue::Nothing => Ok(self.domain.constant(0, width)),
+            StepValue::Either(condition, sides) => {
                 let (a, b) = (self.bits(&sides[0], width)?, self.bits(&sides[1], width)?);
                 Ok(self.domain.select(condition, &a, &b))
             }
         }
     }
 
-    fn binary(&mut self, binary: Binary, a: &Shape<D::Bits>, b: &Shape<D::Bits>) -> Result<Shape<D::Bits>, String> {
+    fn binary(
+        &mut self,
+        binary: Binary,
+        a: &StepValue<D::Bits>,
+        b: &StepValue<D::Bits>,
+    ) -> Result<StepValue<D::Bits>, String> {
         let width = match (a, b) {
-            (&Shape::Number(a), &Shape::Number(b)) => {
+            (&StepValue::Number(a), &StepValue::Number(b)) => {
                 let number = on_numbers(binary, a, b).ok_or("it computes a number that is out of range")?;
                 return Ok(match binary.is_comparison() {
-                    true => Shape::Bits(self.domain.constant(number, 1)),
-                    false => Shape::Number(number),
+                    true => StepValue::Bits(self.domain.constant(number, 1)),
+                    false => StepValue::Number(number),
                 });
             }
-            (Shape::Bits(bits), &Shape::Number(group)) if binary == Binary::Reverse => {
+            (StepValue::Bits(bits), &StepValue::Number(group)) if binary == Binary::Reverse => {
                 if group < 1 || i64::from(self.domain.width(bits)) % group != 0 {
                     return Err(format!("it reverses groups of {group} bits, which do not fill the width"));
                 }
-                return Ok(Shape::Bits(self.domain.reverse(bits, group as u32)));
+                return Ok(StepValue::Bits(self.domain.reverse(bits, group as u32)));
             }
-            (Shape::Bits(bits), _) | (_, Shape::Bits(bits)) => self.domain.width(bits),
-            _ => return Ok(Shape::Nothing),
+            (StepValue::Bits(bits), _) | (_, StepValue::Bits(bits)) => self.domain.width(bits),
+            _ => return Ok(StepValue::Nothing),
         };
         let (a, b) = (self.bits(a, width)?, self.bits(b, width)?);
-        Ok(Shape::Bits(self.domain.binary(binary, &a, &b)))
+        Ok(StepValue::Bits(self.domain.binary(binary, &a, &b)))
     }
 
     /// A condition that is poison chooses neither side.
-    fn choice(&mut self, condition: u16, then: u16, otherwise: u16) -> Result<Outcome<D::Bits>, String> {
+    fn choice(&mut self, condition: u16, then: u16, otherwise: u16) -> Result<StepResult<D::Bits>, String> {
         let condition = self.step(condition)?;
         let test = self.bits(&condition.shape, 1)?;
         let chosen = match self.domain.truth(&test) {
@@ -241,31 +256,31 @@ impl<D: Domain> Evaluator<'_, D> {
                 let (taken, other) = if truth { (then, otherwise) } else { (otherwise, then) };
                 let mut chosen = self.step(taken)?;
                 // A number takes its width from the other side, whichever is chosen.
-                if let Shape::Number(_) | Shape::Either(..) = chosen.shape
+                if let StepValue::Number(_) | StepValue::Either(..) = chosen.shape
                     && let Ok(width) = self.width(other)
                 {
-                    chosen.shape = Shape::Bits(self.bits(&chosen.shape, width)?);
+                    chosen.shape = StepValue::Bits(self.bits(&chosen.shape, width)?);
                 }
                 chosen
             }
             None => {
                 let (a, b) = (self.step(then)?, self.step(otherwise)?);
                 let shape = match (&a.shape, &b.shape) {
-                    (Shape::Nothing, shape) | (shape, Shape::Nothing) => shape.clone(),
-                    (Shape::Bits(bits), _) | (_, Shape::Bits(bits)) => {
+                    (StepValue::Nothing, shape) | (shape, StepValue::Nothing) => shape.clone(),
+                    (StepValue::Bits(bits), _) | (_, StepValue::Bits(bits)) => {
                         let width = self.domain.width(bits);
                         let (a, b) = (self.bits(&a.shape, width)?, self.bits(&b.shape, width)?);
-                        Shape::Bits(self.domain.select(&test, &a, &b))
+                        StepValue::Bits(self.domain.select(&test, &a, &b))
                     }
-                    _ => Shape::Either(test.clone(), [a.shape, b.shape].into()),
+                    _ => StepValue::Either(test.clone(), [a.shape, b.shape].into()),
                 };
                 let poison = self.domain.select(&test, &a.poison, &b.poison);
-                Outcome { shape, poison, undefined: self.domain.select(&test, &a.undefined, &b.undefined) }
+                StepResult { shape, poison, undefined: self.domain.select(&test, &a.undefined, &b.undefined) }
             }
         };
         let reached = self.domain.select(&condition.poison, &self.no, &chosen.undefined);
         let (poison, undefined) = (self.or(&condition.poison, &chosen.poison), self.or(&condition.undefined, &reached));
-        Ok(Outcome { shape: chosen.shape, poison, undefined })
+        Ok(StepResult { shape: chosen.shape, poison, undefined })
     }
 }
 

@@ -8,7 +8,7 @@ const STEP: usize = 2;
 
 /// Where a token is in the output.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Place {
+pub(super) struct TokenPlace {
     /// That of its line.
     pub indent: usize,
     pub column: usize,
@@ -25,9 +25,15 @@ enum Indent {
 
 /// The start of the line that begins with `first`. `code` is `first`, or the token after it if it is a comment. In the
 /// nodes that are `hanging`, nothing is aligned.
-pub(super) fn of(tree: &Tree, code: usize, first: usize, places: &[Place], hanging: &HashSet<NodeId>) -> Place {
+pub(super) fn of(
+    tree: &Tree,
+    code: usize,
+    first: usize,
+    places: &[TokenPlace],
+    hanging: &HashSet<NodeId>,
+) -> TokenPlace {
     let is_begun = |&node: &NodeId| node != Tree::ROOT && tree[node].tokens.start < code;
-    let Some(node) = tree.ancestors(tree.tokens[code].parent).find(is_begun) else { return Place::default() };
+    let Some(node) = tree.ancestors(tree.tokens[code].parent).find(is_begun) else { return TokenPlace::default() };
     let is_last = code == first && code + 1 == tree[node].tokens.end;
     let line = Line { tree, code, first, closes: is_last && [")", "]", "}", ">"].contains(&tree.spelling(code)) };
     let (token, indent, aligned_in) = match line.inside(node) {
@@ -37,7 +43,7 @@ pub(super) fn of(tree: &Tree, code: usize, first: usize, places: &[Place], hangi
         }
         Indent::Under(token, by) => (token, places[token].column + by, Some(node)),
     };
-    Place { indent, column: 0, aligned_in: places[token].aligned_in.or(aligned_in) }
+    TokenPlace { indent, column: 0, aligned_in: places[token].aligned_in.or(aligned_in) }
 }
 
 struct Line<'a> {

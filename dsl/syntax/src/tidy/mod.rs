@@ -7,7 +7,7 @@ mod spacing;
 use std::collections::HashSet;
 
 use super::tree::{NodeId, TokenKind, Tree};
-use indent::Place;
+use indent::TokenPlace;
 use patternc_schema::diagnostic::Diagnostic;
 
 /// Lines are aligned under what they continue, unless that takes one past this column.
@@ -22,28 +22,28 @@ pub fn tidy(text: &str) -> Result<String, Vec<Diagnostic>> {
         return Err(tree.errors);
     }
     let mut hanging = HashSet::new();
-    let mut writer = Writer::write(&tree, &hanging);
+    let mut writer = TidyWriter::write(&tree, &hanging);
     for _ in 0..MAX_ROUNDS {
         if writer.too_far_right.is_empty() {
             break;
         }
         hanging.extend(writer.too_far_right);
-        writer = Writer::write(&tree, &hanging);
+        writer = TidyWriter::write(&tree, &hanging);
     }
     Ok(writer.text)
 }
 
 #[derive(Default)]
-struct Writer {
+struct TidyWriter {
     text: String,
     /// Where each token so far was put.
-    places: Vec<Place>,
-    here: Place,
+    places: Vec<TokenPlace>,
+    here: TokenPlace,
     /// The nodes whose alignment has made a line too long.
     too_far_right: Vec<NodeId>,
 }
 
-impl Writer {
+impl TidyWriter {
     fn write(tree: &Tree, hanging: &HashSet<NodeId>) -> Self {
         let mut writer = Self::default();
         let is_crlf = tree.text.split_once('\n').is_some_and(|(first, _)| first.ends_with('\r'));

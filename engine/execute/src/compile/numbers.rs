@@ -89,7 +89,7 @@ impl Compiler<'_, '_> {
             self.out.push(Instruction::Undefined { when, divides: formula.divides(), message, values });
         }
         let keeps_state = formula.passes_poison_on;
-        let result = |result: &patternc_schema::meaning::Value<usize>| {
+        let result = |result: &patternc_schema::meaning::Lane<usize>| {
             let (from, when) = (node(self, result.bits), node(self, result.poison));
             match self.out.known(when) {
                 Some(0) if keeps_state => from,

@@ -15,7 +15,7 @@ const SLOT_BITS: u32 = 11;
 const MISSES_BEFORE_USE: u32 = 500;
 
 /// The default key is that of no op.
-pub trait Key: Copy + Default {
+pub trait CacheKey: Copy + Default {
     /// Only the high bits are used.
     fn hash(&self) -> u64;
     fn is(&self, other: &Self) -> bool;
@@ -33,7 +33,7 @@ pub struct Cache<K, T> {
     misses: u32,
 }
 
-impl<K: Key, T: Copy + Default> Cache<K, T> {
+impl<K: CacheKey, T: Copy + Default> Cache<K, T> {
     #[inline(always)]
     pub fn get(&self, key: &K) -> Option<&T> {
         self.entries.get(self.slot(key)).filter(|entry| key.is(&entry.0)).map(|entry| &entry.1)

@@ -1,6 +1,6 @@
 //! The key of a small op, as nearly all are. It has a fixed size, so no loop makes or compares it.
 
-use super::Key;
+use super::CacheKey;
 use crate::{Body, Op, Word};
 
 /// The rest of their half of a word is for the links.
@@ -50,7 +50,7 @@ fn links(body: &Body, op: Op) -> Option<Word> {
     (is_bare && successors < 4 && segments.len() <= 4).then(|| sizes() << 2 | successors as Word)
 }
 
-impl Key for OpShape {
+impl CacheKey for OpShape {
     #[inline(always)]
     fn hash(&self) -> u64 {
         let [a, b, c, d, e, f] = self.0;

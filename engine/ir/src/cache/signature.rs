@@ -1,6 +1,6 @@
 //! The key of an op with any number of operands and attributes.
 
-use super::Key;
+use super::CacheKey;
 use crate::{Body, Op, Word};
 
 const MAX_WORDS: usize = 14;
@@ -64,7 +64,7 @@ impl Signature {
     }
 }
 
-impl Key for Signature {
+impl CacheKey for Signature {
     #[inline]
     fn hash(&self) -> u64 {
         self.hash

@@ -9,8 +9,9 @@ use smallvec::SmallVec;
 
 use super::lineage::{Lineage, Origin};
 use super::observe::Observer;
+use super::pass::StagePass;
 use super::replay::Replay;
-use super::stage::{Stage, StagePass};
+use super::stage::Stage;
 use super::{all_ops, apply_first, casts, op_name};
 use crate::machine::Machine;
 

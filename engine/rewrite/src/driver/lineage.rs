@@ -13,10 +13,10 @@ pub(super) struct Origin(u32);
 
 #[derive(Default)]
 pub(super) struct Lineage {
-    rewrites: Vec<Rewrite>,
+    rewrites: Vec<Ancestor>,
 }
 
-struct Rewrite {
+struct Ancestor {
     parent: Origin,
     rule: &'static CandidateDef,
     depth: usize,
@@ -36,7 +36,7 @@ impl Lineage {
     }
 
     pub fn add(&mut self, parent: Origin, rule: &'static CandidateDef) -> Origin {
-        self.rewrites.push(Rewrite { parent, rule, depth: self.depth(parent) + 1 });
+        self.rewrites.push(Ancestor { parent, rule, depth: self.depth(parent) + 1 });
         Origin(self.rewrites.len() as u32)
     }
 
@@ -56,7 +56,7 @@ impl Lineage {
         *fault.help("make one of these rules narrower, so that it does not match what the others build")
     }
 
-    fn rewrite(&self, origin: Origin) -> Option<&Rewrite> {
+    fn rewrite(&self, origin: Origin) -> Option<&Ancestor> {
         self.rewrites.get((origin.0 as usize).wrapping_sub(1))
     }
 }

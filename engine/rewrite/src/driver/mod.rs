@@ -9,6 +9,7 @@ mod lineage;
 mod merge;
 mod names;
 mod observe;
+mod pass;
 mod replay;
 mod selection;
 mod stage;
@@ -23,7 +24,8 @@ use patternc_schema::{CandidateDef, PassKind};
 pub use lineage::failed_rule;
 pub use observe::Observer;
 pub use observe::{Explanation, Observation, Record, Rewrite};
-pub use stage::{Driver, FindDriver, PassChoice, Stage, StagePass, look_ahead, stages};
+pub use pass::StagePass;
+pub use stage::{Driver, FindDriver, PassChoice, Stage, look_ahead, stages};
 pub use tuning::{DRIVER_OPTIONS, Tuning, truth};
 pub use why_not::Verdict;
 
@@ -62,7 +64,7 @@ pub(crate) fn run_rest(
     let brief = observation
         .as_mut()
         .filter(|observation| observation.watches)
-        .map(|observation| observation.brief(rulebook, stage));
+        .map(|observation| observation.brief(rulebook, &stage.passes));
     if stage.setting.sees_whole_module() {
         module.join_units();
     }

@@ -11,7 +11,7 @@ use patternc_ir::{Loc, Op};
 use patternc_schema::CandidateDef;
 use patternc_text::{print_op_line, print_value_name};
 
-use super::stage::{Stage, StagePass};
+use super::pass::StagePass;
 use super::why_not::{Inquiry, Suspect, Verdict};
 use crate::machine::library::Rulebook;
 use crate::machine::{Attempt, Machine};
@@ -104,10 +104,10 @@ pub(super) fn during<T>(
 }
 
 impl Observation {
-    pub(super) fn brief(&mut self, rulebook: &Rulebook, stage: &Stage) -> Brief {
+    pub(super) fn brief(&mut self, rulebook: &Rulebook, passes: &[StagePass]) -> Brief {
         let of_pass = |(name, pass)| Suspect::all(rulebook, pass, name);
         let suspects: Arc<[Suspect]> = (self.why_not.iter().map(String::as_str))
-            .flat_map(|name| stage.passes.iter().map(move |&pass| (name, pass)))
+            .flat_map(|name| passes.iter().map(move |&pass| (name, pass)))
             .flat_map(of_pass)
             .collect();
         let sought = |suspect: &Suspect| Some((suspect.rule.rule, rulebook.registry.op(suspect.root?)?.def.name));

@@ -7,11 +7,11 @@
 //! - Looking up and adding symbols. The recipe then holds in the same unit, where the lookups give the same, and where a
 //!   symbol that is added again would be dropped.
 
-use patternc_ir::cache::{Key, Signature, Switch};
+use patternc_ir::cache::{CacheKey, Signature, Switch};
 use patternc_ir::symbols::symbol_name;
 use patternc_ir::{Block, Body, NewOp, Op, Slots, Value, Word};
 
-use crate::caches::{Recipe, RecipeEntry, Step};
+use crate::caches::{Recipe, RecipeEntry, RecipeStep};
 use crate::machine::Machine;
 use crate::rewriter::Reach;
 
@@ -208,7 +208,7 @@ fn recipe(machine: &mut Machine, watched: &Watched, values: &mut Vec<Value>) -> 
             return None;
         }
         let NewOp { kind, operands, segments, slots, attributes, .. } = body.parts(new);
-        steps.push(Step {
+        steps.push(RecipeStep {
             kind,
             operands: operands.iter().map(|&operand| source(values, operand)).collect::<Option<_>>()?,
             segments: segments.into(),

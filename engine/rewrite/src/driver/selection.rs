@@ -3,13 +3,13 @@
 
 use patternc_schema::PassKind;
 
-use super::stage::StagePass;
+use super::pass::StagePass;
 use super::tuning::truth;
 
-type Member = (StagePass, Option<&'static str>);
+type SelectedPass = (StagePass, Option<&'static str>);
 
 /// Acts on such an option, or says what is wrong with it. `None` if it is no such option.
-pub(super) fn apply(name: &str, value: &str, members: &mut Vec<Member>) -> Option<Result<(), String>> {
+pub(super) fn apply(name: &str, value: &str, members: &mut Vec<SelectedPass>) -> Option<Result<(), String>> {
     if !members.iter().any(|(pass, _)| pass.def.kind == PassKind::Conversion) {
         return None;
     }
@@ -23,9 +23,9 @@ pub(super) fn apply(name: &str, value: &str, members: &mut Vec<Member>) -> Optio
     }
 }
 
-fn keep_dialects(list: &str, members: &mut Vec<Member>) -> Result<(), String> {
+fn keep_dialects(list: &str, members: &mut Vec<SelectedPass>) -> Result<(), String> {
     let dialects: Vec<&str> = list.split(',').map(str::trim).filter(|name| !name.is_empty()).collect();
-    let lowers = |(pass, _): &Member, dialect: &str| pass.def.illegal.contains(&dialect);
+    let lowers = |(pass, _): &SelectedPass, dialect: &str| pass.def.illegal.contains(&dialect);
     if let Some(other) = dialects.iter().find(|dialect| !members.iter().any(|member| lowers(member, dialect))) {
         return Err(format!("names `{other}`, which is no dialect that the pass lowers"));
     }

@@ -10,6 +10,7 @@ use patternc_schema::packed::Table;
 use patternc_schema::{CandidateDef, OptionDef, ParameterKind, PassDef, PassKind};
 
 use super::observe::Observer;
+use super::pass::StagePass;
 use super::tuning::{DRIVER_OPTIONS, Tuning, truth};
 use super::{anchors, selection};
 use crate::machine::library::Rulebook;
@@ -39,15 +40,6 @@ pub struct Stage {
     later: Vec<&'static PassDef>,
     /// `None` where one of this crate's drivers runs it.
     pub(super) driver: Option<Box<dyn Driver>>,
-}
-
-#[derive(Clone, Copy)]
-pub struct StagePass {
-    pub library: LibraryId,
-    pub index: u32,
-    pub def: &'static PassDef,
-    /// From the innermost pipeline around it that says so.
-    within: &'static [&'static str],
 }
 
 /// A way to run a pass that this crate does not know.
@@ -179,12 +171,6 @@ impl Stage {
     fn add(&mut self, rulebook: &Rulebook, pass: StagePass) {
         self.setting.add_pass(rulebook, &rulebook.libraries[pass.library.index()], pass.def);
         self.passes.push(pass);
-    }
-}
-
-impl StagePass {
-    pub fn name(&self) -> String {
-        if self.def.flag.is_empty() { "--rules".to_owned() } else { format!("--{}", self.def.flag) }
     }
 }
 

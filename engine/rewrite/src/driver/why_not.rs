@@ -11,9 +11,9 @@ use patternc_schema::CandidateDef;
 use patternc_schema::plan::{ANY_CONSTANT, Question, Test};
 use patternc_text::{print_op_line, print_value_name};
 
-use super::stage::StagePass;
+use super::pass::StagePass;
 use super::{all_ops, op_name};
-use crate::machine::library::{Code, Rulebook};
+use crate::machine::library::{LibraryCode, Rulebook};
 use crate::machine::{Attempt, Machine};
 
 /// What happened when a rule last met an op.
@@ -46,8 +46,8 @@ impl Suspect {
     pub fn all(rulebook: &Rulebook, pass: StagePass, name: &str) -> Vec<Self> {
         let linked = &rulebook.libraries[pass.library.index()];
         let plan = match &linked.library.code {
-            Code::Loaded(interpreter) => Some(interpreter.plan(pass.index)),
-            Code::Compiled { .. } => None,
+            LibraryCode::Loaded(interpreter) => Some(interpreter.plan(pass.index)),
+            LibraryCode::Compiled { .. } => None,
         };
         let mut found = Vec::new();
         let mut stack = Vec::from_iter(plan.map(|tree| (tree, Vec::<Test>::new())));

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use patternc_ir::cache::{Key, OpShape, Signature, Switch};
+use patternc_ir::cache::{CacheKey, OpShape, Signature, Switch};
 use patternc_ir::registry::OpInfo;
 use patternc_ir::{Attr, Block, NewOp, Op, OpKind, Region, Slots, Type, Value, Word, set_bits};
 use patternc_schema::program::Role;

@@ -125,7 +125,7 @@ impl Lane<'_> {
         let width = |ty| width_on(self.context, ty, index_width);
         let operands = operands.iter().map(|&(ty, attribute)| {
             let bits = Integer::new(number_in(self.context, attribute)?, width(ty)?);
-            Some(meaning::Value { bits, poison: Integer::new(0, 1) })
+            Some(meaning::Lane { bits, poison: Integer::new(0, 1) })
         });
         let application = Application {
             operands: &operands.collect::<Option<Vec<_>>>()?,

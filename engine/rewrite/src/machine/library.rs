@@ -1,24 +1,26 @@
 //! A set of rule files, compiled or loaded, and how it joins the others in a rulebook.
 
-use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock};
 
 use patternc_ir::registry::{LibraryId, Registry};
 use patternc_ir::{Context, Dialects, Formulas, Op, OpKind, TermKind, Word};
 use patternc_schema::image::Image;
+use patternc_schema::packed::Table;
 use patternc_schema::plan::Node;
 use patternc_schema::{FunctionId, ImplementationDef, Schema};
 
-use super::family::{Families, Family};
+use super::family::{Call, Family, InFamily, Select};
 use crate::machine::{Machine, Outcome};
 
 #[derive(Clone)]
 pub struct Library {
     pub schema: Schema,
-    pub code: Code,
+    pub code: LibraryCode,
 }
 
 #[derive(Clone)]
-pub enum Code {
+pub enum LibraryCode {
     Compiled { call: Call, select: Select },
     Loaded(Arc<dyn Interpret>),
 }
@@ -36,12 +38,6 @@ pub trait Interpret: Send + Sync {
 
     fn as_builtin(&self) -> Option<(&'static Image, &'static [&'static Family])>;
 }
-
-/// Runs a function of the library.
-pub type Call = fn(&mut Machine, FunctionId, &[Word]) -> Outcome;
-
-/// Runs a pass's decision tree on an op, and appends the candidates that it reaches.
-pub type Select = fn(&Machine, u32, Op, &mut Vec<u32>);
 
 /// A library, with its own numbers for ops and terms mapped to the registry's.
 pub struct Linked {
@@ -81,14 +77,79 @@ impl Linked {
     }
 }
 
+/// The families in one rulebook. Each is linked when its code first runs.
+#[derive(Default)]
+pub(crate) struct Families {
+    members: Vec<LinkedFamily>,
+    /// By function, its place once it has been called: one more than the family in the high byte, and its index.
+    places: Box<[AtomicU32]>,
+}
+
+struct LinkedFamily {
+    family: &'static Family,
+    index: LibraryId,
+    first_string: usize,
+    linked: OnceLock<Linked>,
+}
+
+impl Families {
+    /// They take numbers from `first_index` on, and add their strings to `string_count`.
+    pub fn new(families: &[&'static Family], first_index: u32, functions: usize, string_count: &mut usize) -> Self {
+        let member = |(index, &family): (u32, &&'static Family)| {
+            let first_string = std::mem::replace(string_count, *string_count + family.strings.len());
+            LinkedFamily { family, index: LibraryId(index), first_string, linked: OnceLock::new() }
+        };
+        let places = std::iter::repeat_with(AtomicU32::default).take(functions).collect();
+        Self { members: (first_index..).zip(families).map(member).collect(), places }
+    }
+
+    /// Lets the next call go straight there, past the interpreter.
+    pub fn note(&self, function: FunctionId, InFamily { family, index }: InFamily) {
+        self.places[function as usize].store((family as u32 + 1) << 24 | index, Relaxed);
+    }
+
+    #[inline(always)]
+    pub fn place_of(&self, function: FunctionId) -> Option<InFamily> {
+        let place = self.places.get(function as usize)?.load(Relaxed);
+        Some(InFamily { family: (place >> 24).checked_sub(1)? as usize, index: place & 0xff_ffff })
+    }
+
+    pub fn count(&self) -> usize {
+        self.members.len()
+    }
+}
+
+impl Linked {
+    /// One of the built-in library's families, and its code.
+    #[inline]
+    pub(crate) fn family(&self, position: usize, registry: &Registry) -> (&Self, &'static Family) {
+        let member = &self.families.members[position];
+        (member.linked.get_or_init(|| self.link(member, registry)), member.family)
+    }
+
+    #[cold]
+    fn link(&self, member: &LinkedFamily, registry: &Registry) -> Self {
+        const IS_DECLARED: &str = "a family is compiled from some of the built-in library's files";
+        let Family { ops, terms, strings, options, call, select, .. } = *member.family;
+        let op = |name: &&str| registry.builtin_op_named(name.as_bytes()).expect(IS_DECLARED);
+        let term = |wanted: &(&str, bool)| {
+            let index = self.library.schema.terms.iter().position(|def| (def.name, def.is_type) == *wanted);
+            self.term_kinds[index.expect(IS_DECLARED)]
+        };
+        let schema = Schema { strings: Table::Plain(strings), options, ..self.library.schema };
+        let (ops, terms) = (ops.iter().map(op).collect(), terms.iter().map(term).collect());
+        Self::new(Library::compiled(schema, call, select), member.index, ops, terms, member.first_string)
+    }
+}
+
 impl Library {
     /// For the code that the macros emit.
     pub const fn compiled(schema: Schema, call: Call, select: Select) -> Self {
-        Self { schema, code: Code::Compiled { call, select } }
+        Self { schema, code: LibraryCode::Compiled { call, select } }
     }
 
     fn as_builtin(&self) -> Option<(&'static Image, &'static [&'static Family])> {
-        if let Code::Loaded(interpreter) = &self.code { interpreter.as_builtin() } else { None }
+        if let LibraryCode::Loaded(interpreter) = &self.code { interpreter.as_builtin() } else { None }
     }
 }
 

@@ -41,7 +41,7 @@ use patternc_ir::registry::{LibraryId, Registry};
 use patternc_ir::{Context, Op, Str, Word};
 
 use self::family::{Family, InFamily};
-use self::library::{Code, Linked, NOT_DECLARED, Rulebook};
+use self::library::{LibraryCode, Linked, NOT_DECLARED, Rulebook};
 use crate::caches::Caches;
 use crate::evaluator::Evaluator;
 pub use crate::evaluator::{Items, Outcome, Stop};
@@ -149,8 +149,8 @@ impl<'c> Machine<'c> {
     fn call_own(&mut self, linked: &'c Linked, function: FunctionId, arguments: &[Word]) -> Outcome {
         let caller = self.library.replace(linked);
         let result = match &linked.library.code {
-            Code::Compiled { call, .. } => call(self, function, arguments),
-            Code::Loaded(interpreter) => interpreter.call(self, function, arguments),
+            LibraryCode::Compiled { call, .. } => call(self, function, arguments),
+            LibraryCode::Loaded(interpreter) => interpreter.call(self, function, arguments),
         };
         self.library = caller;
         result
@@ -172,8 +172,8 @@ impl<'c> Machine<'c> {
         let linked = &self.libraries[library.index()];
         self.library = Some(linked);
         match &linked.library.code {
-            Code::Compiled { select, .. } => select(self, pass, op, candidates),
-            Code::Loaded(interpreter) => interpreter.select(self, pass, op, candidates),
+            LibraryCode::Compiled { select, .. } => select(self, pass, op, candidates),
+            LibraryCode::Loaded(interpreter) => interpreter.select(self, pass, op, candidates),
         }
         if candidates.len() > 1 {
             candidates.sort_unstable();

@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 use crate::machine::{Items, Machine, Outcome, Stop};
 use crate::rewriter::{Point, TablePlace};
 
-type Values = SmallVec<[Value; 4]>;
+type ValueList = SmallVec<[Value; 4]>;
 
 #[inline]
 pub fn convert_type(machine: &mut Machine, ty: Type) -> Outcome<Type> {
@@ -33,7 +33,7 @@ pub fn convert_block(machine: &mut Machine, block: Block) -> Outcome<Block> {
     if machine.ir.body.arguments(block).is_empty() || machine.ir.edits.retyped.contains(&block) {
         return Ok(block);
     }
-    let old = Values::from_slice(machine.ir.body.arguments(block));
+    let old = ValueList::from_slice(machine.ir.body.arguments(block));
     let types: SmallVec<[Type; 4]> =
         old.iter().map(|&old| machine.convert_type(machine.ir.body.type_of(old))).collect::<Outcome<_>>()?;
     for (position, (old, ty)) in old.into_iter().zip(types).enumerate() {
@@ -146,7 +146,7 @@ pub fn inline_block(machine: &mut Machine, block: Block, arguments: Items) -> Ou
     }
     machine.ir.readmit_block(block);
     machine.ir.note_crossing(block, to);
-    let (old, new) = (Values::from(machine.ir.body.arguments(block)), values(machine, arguments));
+    let (old, new) = (ValueList::from(machine.ir.body.arguments(block)), values(machine, arguments));
     machine.replace(&old, &new)?;
     old.into_iter().zip(new).for_each(|(old, new)| machine.ir.body.hand_on_loc(old, new));
     machine.ir.body.move_ops(block, to, before);
@@ -180,7 +180,7 @@ pub fn rebuild(machine: &mut Machine, op: Op, operands: Items, types: Items) -> 
 
 pub fn replace(machine: &mut Machine, op: Op, results: Items) -> Outcome<()> {
     if machine.ir.body.results(op).len() + machine.items(results).len() > 0 {
-        machine.replace(&machine.ir.body.results(op).collect::<Values>(), &values(machine, results))?;
+        machine.replace(&machine.ir.body.results(op).collect::<ValueList>(), &values(machine, results))?;
     }
     machine.erase(op)
 }
@@ -210,7 +210,7 @@ pub fn replace_root_by(machine: &mut Machine, result: Value) -> Outcome<()> {
     machine.erase(root)
 }
 
-fn values(machine: &Machine, list: Items) -> Values {
+fn values(machine: &Machine, list: Items) -> ValueList {
     machine.items(list).iter().map(|&word| Value::from_word(word)).collect()
 }
 

@@ -12,7 +12,7 @@ const GAP: u64 = 1 << 32;
 const STEP: u64 = 1 << 16;
 
 #[derive(Default)]
-pub struct Order {
+pub struct OpOrder {
     /// Numbers that rise along each block. A new op has none yet.
     numbers: FxHashMap<Op, u64>,
     /// The body's count of such changes when they were given.
@@ -23,7 +23,7 @@ pub struct Order {
     found_at: FxHashMap<Region, u64>,
 }
 
-impl Order {
+impl OpOrder {
     /// Both must be in one block.
     pub fn is_before(&mut self, body: &Body, first: Op, second: Op) -> bool {
         if std::mem::replace(&mut self.numbered_at, body.changes.order) != body.changes.order {

@@ -21,8 +21,8 @@ pub struct Scope<'c> {
     copies: FxHashMap<Op, Op>,
     originals: FxHashMap<Op, Op>,
     additions: Additions,
-    pub(super) index: super::symbols::Index,
-    pub(crate) order: super::order::Order,
+    pub(super) index: super::symbols::SymbolIndex,
+    pub(crate) order: super::order::OpOrder,
     /// It outlasts a body, as do the results of the functions that embedded them.
     has_embedded_names: bool,
     /// Those of the body, where the module does not have them yet.

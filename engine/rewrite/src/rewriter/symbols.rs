@@ -15,7 +15,7 @@ pub(super) type References = FxHashMap<Term, List>;
 /// An op's attributes never change, so an index only has to take in the ops that are new. What it finds may have
 /// been moved or erased since.
 #[derive(Default)]
-pub struct Index {
+pub struct SymbolIndex {
     /// How many ops have been looked at for what they define, and for what they mention.
     defining: usize,
     mentioning: usize,

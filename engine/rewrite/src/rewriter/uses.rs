@@ -8,7 +8,7 @@ pub struct Uses {
     /// By block, the first entry of its chain.
     blocks: Vec<u32>,
     /// Entry zero ends a chain. The entry of an erased op stays in its chain until the chain is next walked.
-    entries: Vec<Entry>,
+    entries: Vec<UseEntry>,
     /// By op, where its entries begin, or zero if it is not counted. Earlier ones are from before it was changed.
     starts: Vec<u32>,
 }
@@ -20,7 +20,7 @@ struct Head {
 }
 
 #[derive(Clone, Copy, Default)]
-struct Entry {
+struct UseEntry {
     op: Op,
     position: u32,
     next: u32,
@@ -73,7 +73,7 @@ impl Uses {
 
     pub fn of(body: &Body, ops: impl Iterator<Item = Op>) -> Self {
         let mut uses = Self { entries: Vec::with_capacity(2 * body.op_count()), ..Self::default() };
-        uses.entries.push(Entry::default());
+        uses.entries.push(UseEntry::default());
         uses.grow(body);
         ops.for_each(|op| uses.count_in(body, op));
         uses
@@ -125,12 +125,12 @@ impl Uses {
         self.starts[op.index()] = self.entries.len() as u32;
         for (position, value) in (0..).zip(body.operands(op)) {
             let head = &mut self.values[value.index()];
-            self.entries.push(Entry { op, position, next: head.first });
+            self.entries.push(UseEntry { op, position, next: head.first });
             *head = Head { count: head.count + 1, first: self.entries.len() as u32 - 1 };
         }
         for (position, block) in (0..).zip(if body.is_plain(op) { &[] } else { body.successors(op) }) {
             let next = std::mem::replace(&mut self.blocks[block.index()], self.entries.len() as u32);
-            self.entries.push(Entry { op, position, next });
+            self.entries.push(UseEntry { op, position, next });
         }
     }
 

@@ -69,7 +69,7 @@ pub fn stream(
     if !Switch::Stream.is_on() || range.len() < threshold(MIN_BYTES) || sees_whole_module || options.debug_info {
         return None;
     }
-    let outline = text::Outline::read(rulebook.clone(), source, range.clone()).ok()?;
+    let outline = text::SkimmedModule::read(rulebook.clone(), source, range.clone()).ok()?;
     if outline.unread.sizes().filter(|&size| size <= MAX_UNIT_BYTES).sum::<usize>() < range.len() / 2 {
         return unstreamed(rulebook, outline, stages).map(|module| Streamed {
             module,
@@ -116,7 +116,7 @@ pub fn stream(
 }
 
 /// Most of the module is in huge functions or in its root, so all its units are kept.
-fn unstreamed(rulebook: &Rulebook, outline: text::Outline, stages: &[&Stage]) -> Option<Module> {
+fn unstreamed(rulebook: &Rulebook, outline: text::SkimmedModule, stages: &[&Stage]) -> Option<Module> {
     let mut module = outline.whole().ok()?;
     verify(rulebook, &mut module).ok()?;
     let finished = module.units.iter().map(|_| None).collect();

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use patternc_ir::fault::Fault;
 use patternc_ir::symbols::{Symbols, symbol_name};
 use patternc_ir::{Attr, Block, Body, Loc, Module, Op, Region, Str, Term};
-use patternc_text::{Part, PrintedTerms, UnitPlace, UnitPrinter};
+use patternc_text::{LocatedBody, PrintedTerms, UnitPlace, UnitPrinter};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::driver::{Stage, rewrite_body};
@@ -82,7 +82,7 @@ impl<'c> Passage<'c> {
     }
 
     /// Also gives the unit's text, unless it is kept.
-    pub fn pass(&mut self, unit: usize, (mut body, locations): Part) -> Result<(Passed, Vec<u8>), Box<Fault>> {
+    pub fn pass(&mut self, unit: usize, (mut body, locations): LocatedBody) -> Result<(Passed, Vec<u8>), Box<Fault>> {
         let Course { skeleton, symbols, stages, places, is_generic, ref has_ended, .. } = *self.course;
         self.verifier.work_on(&mut body, symbols, Some(unit), |machine| verify_body(machine, &mut self.valid)).0?;
         let mut passed = Passed { kept: None, done: Finished::default(), locations: locations.into_iter().collect() };

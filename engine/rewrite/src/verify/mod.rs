@@ -37,12 +37,13 @@ pub fn verify(rulebook: &Rulebook, module: &mut Module) -> Checked {
 /// Reads and verifies `source[range]`. Unless there is a fault to find, a thread holds only one unit at a time.
 pub fn verify_text(rulebook: &Arc<Rulebook>, source: &[u8], range: Range<usize>) -> Checked {
     let in_passing = || {
-        let (mut skeleton, mut unread) = text::Outline::read(rulebook.clone(), source, range.clone())?.skeleton()?;
+        let (mut skeleton, mut unread) =
+            text::SkimmedModule::read(rulebook.clone(), source, range.clone())?.skeleton()?;
         let symbols = &Symbols::take(&mut skeleton)?;
         verify_root(rulebook, &mut skeleton, symbols)?;
         let visitor = || {
             let (mut machine, mut valid) = (Machine::new(&skeleton.context, rulebook), Valid::default());
-            move |unit, (mut body, _): text::Part| {
+            move |unit, (mut body, _): text::LocatedBody| {
                 machine.work_on(&mut body, symbols, Some(unit), |machine| verify_body(machine, &mut valid)).0
             }
         };

@@ -21,7 +21,7 @@ mod terms;
 
 use std::ops::Range;
 
-use patternc_schema::format::{self, FormatError, OpFormat, Step, TermItem};
+use patternc_schema::format::{self, FormatError, FormatStep, OpFormat, TermItem};
 use patternc_schema::{Arity, OpDef, Part, TypeSpec};
 
 pub(super) use print_op::print_op;
@@ -48,22 +48,22 @@ pub struct OpSyntax {
 }
 
 pub struct TermSyntax {
-    steps: Result<Box<[Step<TermItem>]>, FormatError>,
+    steps: Result<Box<[FormatStep<TermItem>]>, FormatError>,
 }
 
 /// What one reader keeps from op to op.
 pub(super) struct ReadState<'a> {
     formulas: Results<'a>,
     #[allow(clippy::vec_box, reason = "they are large, and are taken and put back for each op")]
-    spare_parts: Vec<Box<read_op::Parts>>,
-    constants: Constants<'a>,
+    spare_parts: Vec<Box<read_op::WrittenParts>>,
+    constants: FormatConstants<'a>,
     recent_results: Vec<read_types::RecentResult>,
 }
 
 /// What one printer keeps from op to op. It moves between threads.
 pub(super) struct PrintState<'a> {
     formulas: Results<'a>,
-    constants: Constants<'a>,
+    constants: FormatConstants<'a>,
 }
 
 impl<'a> ReadState<'a> {
@@ -72,14 +72,14 @@ impl<'a> ReadState<'a> {
             formulas: Results::new(context),
             spare_parts: Vec::new(),
             recent_results: Vec::new(),
-            constants: Constants { context, known: Vec::new() },
+            constants: FormatConstants { context, known: Vec::new() },
         }
     }
 }
 
 impl<'a> PrintState<'a> {
     pub fn new(context: &'a Context) -> Self {
-        Self { formulas: Results::new(context), constants: Constants { context, known: Vec::new() } }
+        Self { formulas: Results::new(context), constants: FormatConstants { context, known: Vec::new() } }
     }
 }
 
@@ -142,12 +142,12 @@ fn vector_of(context: &Context, length: usize, element: Type) -> Type {
 }
 
 /// The attributes that formats spell out, each read once.
-struct Constants<'a> {
+struct FormatConstants<'a> {
     context: &'a Context,
     known: Vec<(&'static str, Option<Attr>)>,
 }
 
-impl Constants<'_> {
+impl FormatConstants<'_> {
     fn attribute(&mut self, text: &'static str) -> Option<Attr> {
         if let Some(known) = self.known.iter().find(|known| known.0 == text) {
             return known.1;

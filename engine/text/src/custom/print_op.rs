@@ -4,7 +4,7 @@
 
 use std::ops::Range;
 
-use patternc_schema::format::{Constant, OpFormat, OpItem, Spelling, Step, Terminator, TypeStyle, Values};
+use patternc_schema::format::{Constant, FormatStep, OpFormat, OpItem, Spelling, Terminator, TypeStyle, Values};
 use patternc_schema::{Arity, AttributeKind, EnumDef, OpDef, Part, Scalar, Traits};
 
 use super::cursors::{Cursors, Listed};
@@ -37,7 +37,7 @@ pub fn print_op<'a>(printer: &mut Printer<'a>, op: Op, info: &'a OpInfo) -> bool
         slots: body.slots(op),
         is_rehearsal,
         before: Before::Word,
-        done: Done::default(),
+        done: PrintedParts::default(),
         cursors: Cursors::default(),
         untyped: Vec::new(),
         variables: Vec::new(),
@@ -73,7 +73,7 @@ pub(super) struct OpPrinter<'p, 'a> {
     /// Regions are left out, since they may not be taken back.
     is_rehearsal: bool,
     pub before: Before,
-    pub done: Done,
+    pub done: PrintedParts,
     pub cursors: Cursors,
     /// The operands that `next` has left for a `next-type`, each with its group.
     pub untyped: Vec<(u8, Value)>,
@@ -86,7 +86,7 @@ pub(super) struct OpPrinter<'p, 'a> {
 
 /// The parts that have been printed.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Done {
+pub(super) struct PrintedParts {
     pub attributes: u64,
     /// Groups, as [`group_bit`] numbers them.
     pub types: u64,
@@ -113,7 +113,7 @@ pub(super) struct Done {
 
 impl Printing for OpPrinter<'_, '_> {
     type Item = OpItem;
-    type Progress = Done;
+    type Progress = PrintedParts;
 
     #[inline(always)]
     fn out(&mut self) -> &mut Vec<u8> {
@@ -194,14 +194,14 @@ impl Printing for OpPrinter<'_, '_> {
     }
 
     #[inline(always)]
-    fn progress(&self) -> Done {
-        Done { steps: self.cursors.steps() as u32, ..self.done }
+    fn progress(&self) -> PrintedParts {
+        PrintedParts { steps: self.cursors.steps() as u32, ..self.done }
     }
 
     #[inline]
-    fn take_back(&mut self, progress: Done) {
+    fn take_back(&mut self, progress: PrintedParts) {
         let is_lost = self.done.is_lost || self.done.written_regions != progress.written_regions;
-        self.done = Done { is_lost, ..progress };
+        self.done = PrintedParts { is_lost, ..progress };
         self.cursors.take_back(progress.steps as usize);
         self.untyped.truncate(progress.untyped as usize);
     }
@@ -210,7 +210,7 @@ impl Printing for OpPrinter<'_, '_> {
         self.done.written_regions
     }
 
-    fn has_advanced(&self, progress: Done) -> bool {
+    fn has_advanced(&self, progress: PrintedParts) -> bool {
         self.cursors.steps() != progress.steps as usize
     }
 }
@@ -332,7 +332,7 @@ impl<'a> OpPrinter<'_, 'a> {
     }
 
     #[inline]
-    fn run(&mut self, steps: &[Step<OpItem>]) -> bool {
+    fn run(&mut self, steps: &[FormatStep<OpItem>]) -> bool {
         printing::sequence(self, steps) && self.is_complete()
     }
 

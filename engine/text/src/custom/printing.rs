@@ -1,6 +1,6 @@
 //! Following a format while printing: literals, spacing, and the first alternative that can say what there is.
 
-use patternc_schema::format::{Choice, Count, LiteralKind, Step};
+use patternc_schema::format::{Choice, FormatStep, LiteralKind, Repetition};
 
 /// What stands before the next token, which decides whether a space comes between.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -67,26 +67,26 @@ pub trait Printing {
     }
 }
 
-pub fn sequence<P: Printing>(printing: &mut P, steps: &[Step<P::Item>]) -> bool {
+pub fn sequence<P: Printing>(printing: &mut P, steps: &[FormatStep<P::Item>]) -> bool {
     for (i, step) in steps.iter().enumerate() {
         match step {
-            Step::Literal(text, kind) => printing.literal(text, *kind),
-            Step::Glue => *printing.before() = Before::Tight,
+            FormatStep::Literal(text, kind) => printing.literal(text, *kind),
+            FormatStep::Glue => *printing.before() = Before::Tight,
             // A closing bracket takes no space by itself.
-            Step::Space if matches!(steps.get(i + 1), Some(Step::Literal(_, LiteralKind::Closer))) => {
+            FormatStep::Space if matches!(steps.get(i + 1), Some(FormatStep::Literal(_, LiteralKind::Closer))) => {
                 printing.out().push(b' ')
             }
-            Step::Space => *printing.before() = Before::Loose,
-            Step::Line(indent) => {
+            FormatStep::Space => *printing.before() = Before::Loose,
+            FormatStep::Line(indent) => {
                 printing.new_line(*indent);
                 *printing.before() = Before::Tight;
             }
-            Step::Choice(group) => {
+            FormatStep::Choice(group) => {
                 if !(if group.is_anchor { anchored(printing, group) } else { choice(printing, group) }) {
                     return false;
                 }
             }
-            Step::Item { item, is_anchor } => {
+            FormatStep::Item { item, is_anchor } => {
                 let start = printing.out().len();
                 if (*is_anchor && printing.has_default(item))
                     || !printing.item(item)
@@ -95,7 +95,7 @@ pub fn sequence<P: Printing>(printing: &mut P, steps: &[Step<P::Item>]) -> bool 
                     return false;
                 }
             }
-            Step::Error { .. } => return false,
+            FormatStep::Error { .. } => return false,
         }
     }
     true
@@ -105,10 +105,10 @@ pub fn sequence<P: Printing>(printing: &mut P, steps: &[Step<P::Item>]) -> bool 
 fn choice<P: Printing>(printing: &mut P, group: &Choice<P::Item>) -> bool {
     let absent = !printing.present();
     if group.needs_one_of & !absent == 0 && group.needs_one_of != 0 {
-        return group.count != Count::Once;
+        return group.count != Repetition::Once;
     }
     match group.count {
-        Count::AnyOrder { has_commas } => clauses(printing, group, has_commas),
+        Repetition::AnyOrder { has_commas } => clauses(printing, group, has_commas),
         _ => alternatives(printing, group, absent),
     }
 }
@@ -143,7 +143,7 @@ fn alternatives<P: Printing>(printing: &mut P, group: &Choice<P::Item>, absent: 
         let (length, before, progress) = (printing.out().len(), *printing.before(), printing.progress());
         let fits = group.alternatives.iter().filter(|each| each.needs & absent == 0).any(|alternative| {
             let fits = sequence(printing, &alternative.steps)
-                && (group.count != Count::Repeated || printing.has_advanced(progress));
+                && (group.count != Repetition::Repeated || printing.has_advanced(progress));
             if !fits {
                 printing.out().truncate(length);
                 *printing.before() = before;
@@ -151,8 +151,8 @@ fn alternatives<P: Printing>(printing: &mut P, group: &Choice<P::Item>, absent: 
             }
             fits
         });
-        if !fits || group.count != Count::Repeated {
-            return fits || group.count != Count::Once;
+        if !fits || group.count != Repetition::Repeated {
+            return fits || group.count != Repetition::Once;
         }
     }
 }

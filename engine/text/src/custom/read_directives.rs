@@ -10,9 +10,7 @@ use super::read_op::{IN_TURN, OpReader};
 use super::reading::{self, A_VALUE, Expected, Reading};
 use crate::Result;
 use crate::lexer::string_end;
-use crate::reader::{Argument, read_attribute};
-
-type Words = SmallVec<[Word; 8]>;
+use crate::reader::{Argument, Words, read_attribute};
 
 impl OpReader<'_, '_> {
     pub fn directive(&mut self, item: &OpItem) -> Result<bool> {

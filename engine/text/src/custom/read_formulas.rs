@@ -7,7 +7,7 @@ use patternc_schema::{Arity, AttributeKind, Formula, OpDef, Part};
 use smallvec::SmallVec;
 
 use super::formulas::{Computed, Inputs};
-use super::read_op::{OpReader, Origin, Setting};
+use super::read_op::{OpReader, SlotOrigin, SlotValue};
 use super::reading::Reading;
 use crate::Result;
 use crate::reader::{Draft, Reader};
@@ -19,7 +19,7 @@ impl OpReader<'_, '_> {
         let equation = &self.def.equations[usize::from(position)];
         let is_written = |part: &Part| {
             let mut settings = self.parts.attributes.iter();
-            settings.any(|setting| Part::Attribute(setting.slot) == *part && setting.origin == Origin::Written)
+            settings.any(|setting| Part::Attribute(setting.slot) == *part && setting.origin == SlotOrigin::Written)
         };
         if equation.formula.inputs.iter().all(is_written)
             && let Err(reason) = self.compute(&equation.formula, equation.target, 0)
@@ -107,8 +107,8 @@ impl OpReader<'_, '_> {
             }
         }
         for slot in 0..self.def.attributes.len() as u8 {
-            let is_logged = self.parts.attributes.iter().any(|it| it.slot == slot && it.origin != Origin::Item);
-            let has_items = self.parts.attributes.iter().any(|it| it.slot == slot && it.origin == Origin::Item);
+            let is_logged = self.parts.attributes.iter().any(|it| it.slot == slot && it.origin != SlotOrigin::Item);
+            let has_items = self.parts.attributes.iter().any(|it| it.slot == slot && it.origin == SlotOrigin::Item);
             let word = if has_items {
                 self.items_of(slot)
             } else if is_logged {
@@ -116,8 +116,8 @@ impl OpReader<'_, '_> {
             } else {
                 self.value_of(slot, 0)?
             };
-            let origin = if has_items { Origin::Written } else { Origin::Implied };
-            self.parts.attributes.extend(word.map(|word| Setting { slot, word, origin }));
+            let origin = if has_items { SlotOrigin::Written } else { SlotOrigin::Implied };
+            self.parts.attributes.extend(word.map(|word| SlotValue { slot, word, origin }));
         }
         for position in 0..self.def.regions.len() as u8 {
             let part = Part::Region(position);

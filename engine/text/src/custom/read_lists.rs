@@ -4,7 +4,7 @@ use patternc_schema::format::{OpItem, Spelling, Values};
 use patternc_schema::{AttributeKind, Scalar};
 use smallvec::SmallVec;
 
-use super::read_op::{OpReader, Operand, Origin, Setting};
+use super::read_op::{OpReader, Operand, SlotOrigin, SlotValue};
 use super::reading::{self, A_BLOCK, A_NUMBER, A_STRING, A_TYPE, A_VALUE, A_WORD, AN_ATTRIBUTE, Reading};
 use crate::Result;
 use patternc_ir::{TermKind, Type, Word};
@@ -72,13 +72,13 @@ impl OpReader<'_, '_> {
 
     /// The list of the items that have been read for a slot, if there are any.
     pub fn items_of(&self, slot: u8) -> Option<Word> {
-        let settings = self.parts.attributes.iter().filter(|it| it.slot == slot && it.origin == Origin::Item);
+        let settings = self.parts.attributes.iter().filter(|it| it.slot == slot && it.origin == SlotOrigin::Item);
         let items: SmallVec<[Word; 8]> = settings.map(|setting| setting.word).collect();
         (!items.is_empty()).then(|| self.list_of(slot, &items))
     }
 
     fn add_item(&mut self, slot: u8, word: Word) {
-        self.parts.attributes.push(Setting { slot, word, origin: Origin::Item });
+        self.parts.attributes.push(SlotValue { slot, word, origin: SlotOrigin::Item });
     }
 
     /// Gives the function type that has just been read to the operand that waits for a type, if one does.

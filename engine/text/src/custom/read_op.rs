@@ -41,19 +41,19 @@ pub(super) struct OpReader<'r, 'a> {
     pub def: &'static OpDef,
     pub syntax: &'a OpSyntax,
     pub format: &'a OpFormat,
-    pub parts: &'r mut Parts,
+    pub parts: &'r mut WrittenParts,
     miss: Miss,
 }
 
 /// Parts are reused, so their vectors stop allocating after the first few ops.
 #[derive(Default)]
-pub struct Parts {
+pub struct WrittenParts {
     pub(super) operands: Vec<Operand>,
     pub(super) types: Vec<Type>,
-    pub(super) runs: Vec<Run>,
+    pub(super) runs: Vec<TypeRun>,
     /// How many of the runs have been given to their operands.
     pub(super) runs_given: usize,
-    pub(super) attributes: Vec<Setting>,
+    pub(super) attributes: Vec<SlotValue>,
     /// The equations of the alternatives that were taken, and the slots whose formulas are running.
     pub(super) equations: Vec<u8>,
     pub(super) computing: u64,
@@ -82,7 +82,7 @@ pub(super) const IN_TURN: u16 = u16::MAX;
 
 /// The types `start..end`, which were written for these values.
 #[derive(Clone, Copy)]
-pub(super) struct Run {
+pub(super) struct TypeRun {
     pub values: Values,
     /// They are for only the first of the values that have no type yet.
     pub is_partial: bool,
@@ -92,14 +92,14 @@ pub(super) struct Run {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Setting {
+pub(super) struct SlotValue {
     pub slot: u8,
     pub word: Word,
-    pub origin: Origin,
+    pub origin: SlotOrigin,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Origin {
+pub(super) enum SlotOrigin {
     Written,
     /// It was not written, so the op's dictionary may say otherwise.
     Implied,
@@ -107,7 +107,7 @@ pub(super) enum Origin {
     Item,
 }
 
-impl Parts {
+impl WrittenParts {
     #[inline]
     fn clear(&mut self) {
         self.operands.clear();
@@ -159,7 +159,7 @@ impl<'a> Reading<'a> for OpReader<'_, 'a> {
 
     #[inline]
     fn progress(&self) -> [u32; 7] {
-        let Parts { operands, runs, attributes, arguments, equations, untyped, commitments, .. } = &*self.parts;
+        let WrittenParts { operands, runs, attributes, arguments, equations, untyped, commitments, .. } = &*self.parts;
         let [operands, runs, attributes, arguments, equations] =
             [operands.len(), runs.len(), attributes.len(), arguments.len(), equations.len()]
                 .map(|length| length as u32);
@@ -208,7 +208,7 @@ impl OpReader<'_, '_> {
 
     #[inline]
     pub fn set(&mut self, slot: u8, word: Word) {
-        self.parts.attributes.push(Setting { slot, word, origin: Origin::Written });
+        self.parts.attributes.push(SlotValue { slot, word, origin: SlotOrigin::Written });
     }
 
     pub fn set_list(&mut self, slot: u8, items: &[Word]) {
@@ -218,7 +218,7 @@ impl OpReader<'_, '_> {
     pub fn slot(&self, slot: u8) -> Option<Word> {
         self.draft.slot(slot.into()).or_else(|| {
             let first = self.parts.attributes.iter().find(|setting| setting.slot == slot)?;
-            if first.origin == Origin::Item { self.items_of(slot) } else { Some(first.word) }
+            if first.origin == SlotOrigin::Item { self.items_of(slot) } else { Some(first.word) }
         })
     }
 
@@ -264,7 +264,7 @@ impl OpReader<'_, '_> {
             OpItem::Attribute { slot, spelling } => return self.attribute(slot, spelling),
             OpItem::AttributeIs { slot, value } => {
                 let word = self.constant(slot, value)?;
-                self.parts.attributes.push(Setting { slot, word, origin: Origin::Implied });
+                self.parts.attributes.push(SlotValue { slot, word, origin: SlotOrigin::Implied });
             }
             OpItem::Dictionary { has_keyword, .. } => {
                 if !has_keyword || self.reader.eat_keyword(b"attributes") {
@@ -283,7 +283,7 @@ impl OpReader<'_, '_> {
                 let derivation = &self.def.derivations[usize::from(position)];
                 match (derivation.target, self.evaluate(&derivation.formula, 0)) {
                     (Part::Attribute(slot), Ok(word @ 1..)) => {
-                        self.parts.attributes.push(Setting { slot, word, origin: Origin::Implied });
+                        self.parts.attributes.push(SlotValue { slot, word, origin: SlotOrigin::Implied });
                     }
                     _ => return Ok(false),
                 }
@@ -468,12 +468,12 @@ impl OpReader<'_, '_> {
         }
         for setting in &self.parts.attributes {
             let slot = usize::from(setting.slot);
-            if slot >= self.def.attributes.len() || setting.origin == Origin::Item {
+            if slot >= self.def.attributes.len() || setting.origin == SlotOrigin::Item {
                 continue;
             }
             if self.draft.slot(slot).is_none() {
                 self.draft.set_slot(self.def, slot, setting.word);
-            } else if setting.origin == Origin::Written {
+            } else if setting.origin == SlotOrigin::Written {
                 let message = format!("is given the attribute `{}` twice", self.def.attributes[slot].name);
                 return Err(self.fault(self.draft.loc, message));
             }

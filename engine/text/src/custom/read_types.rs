@@ -15,7 +15,7 @@ use smallvec::{SmallVec, smallvec};
 use super::formulas::Inputs;
 use super::group_bit;
 use super::ods::read_stripped;
-use super::read_op::{IN_TURN, OpReader, Run, UNGROUPED};
+use super::read_op::{IN_TURN, OpReader, TypeRun, UNGROUPED};
 use super::reading::{self, A_TYPE, Reading};
 use crate::Result;
 use crate::reader::Argument;
@@ -23,7 +23,7 @@ use crate::reader::Argument;
 type Types = SmallVec<[Type; 8]>;
 
 /// Why a type could not be inferred.
-type Inferred<T> = std::result::Result<T, String>;
+type Inference<T> = std::result::Result<T, String>;
 
 /// An op's kind, the number of a formula's function, and what that is given.
 type FormulaKey = (OpKind, u32, [Word; 2]);
@@ -90,7 +90,13 @@ impl OpReader<'_, '_> {
     /// Notes whom the types from `start` on are for.
     #[inline]
     pub fn end_run(&mut self, values: Values, start: usize, at: Loc, is_partial: bool) {
-        self.parts.runs.push(Run { values, is_partial, start: start as u32, end: self.parts.types.len() as u32, at });
+        self.parts.runs.push(TypeRun {
+            values,
+            is_partial,
+            start: start as u32,
+            end: self.parts.types.len() as u32,
+            at,
+        });
     }
 
     /// Gives the draft its operands and its result types.
@@ -166,13 +172,13 @@ impl OpReader<'_, '_> {
     }
 
     /// `visiting` has the groups whose types wait for this value.
-    pub fn evaluate(&mut self, formula: &Formula, visiting: u64) -> Inferred<Word> {
+    pub fn evaluate(&mut self, formula: &Formula, visiting: u64) -> Inference<Word> {
         let inputs = self.inputs(formula, visiting)?;
         let mut input = |part| inputs[formula.inputs.iter().position(|&input| input == part)?];
         self.reader.custom.formulas.machine().evaluate(self.draft.kind, formula, &mut input)
     }
 
-    pub fn inputs(&mut self, formula: &Formula, visiting: u64) -> Inferred<Inputs> {
+    pub fn inputs(&mut self, formula: &Formula, visiting: u64) -> Inference<Inputs> {
         let input = |&part: &Part| match part {
             Part::Attribute(slot) => self.value_of(slot, visiting),
             _ => {
@@ -287,7 +293,7 @@ impl OpReader<'_, '_> {
     }
 
     /// The types of a group. Its operands keep them.
-    fn infer(&mut self, part: Part, visiting: u64) -> Inferred<Types> {
+    fn infer(&mut self, part: Part, visiting: u64) -> Inference<Types> {
         let group = match part {
             Part::OperandType(group) => group,
             Part::ResultType(group) => {
@@ -320,7 +326,7 @@ impl OpReader<'_, '_> {
     }
 
     /// What the declaration says about a group. `count` is its size, if that is known.
-    fn declared_types(&mut self, part: Part, count: Option<usize>, visiting: u64) -> Inferred<Types> {
+    fn declared_types(&mut self, part: Part, count: Option<usize>, visiting: u64) -> Inference<Types> {
         let unwritten = || String::from("it is not written");
         let def = self.def.group(part).filter(|_| visiting & group_bit(part) == 0).ok_or_else(unwritten)?;
         let (visiting, count) = (visiting | group_bit(part), count.unwrap_or((def.arity == Arity::One).into()));

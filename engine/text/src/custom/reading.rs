@@ -3,7 +3,7 @@
 //! Text that does not fit a step is a miss, `Ok(false)`, which costs nothing and lets another alternative be tried.
 
 use patternc_ir::fault::Fault;
-use patternc_schema::format::{Alternative, Choice, Count, LiteralKind, Step};
+use patternc_schema::format::{Alternative, Choice, FormatStep, LiteralKind, Repetition};
 use patternc_schema::{AttributeKind, EnumDef};
 
 use crate::Result;
@@ -70,7 +70,7 @@ pub const AN_ATTRIBUTE: Expected = Expected::Described("an attribute");
 pub const ANY_TYPE: AttributeKind = AttributeKind::Type { test: None, description: "" };
 
 #[inline]
-pub fn read<'a, R: Reading<'a>>(reading: &mut R, steps: &'a [Step<R::Item>]) -> Result<()> {
+pub fn read<'a, R: Reading<'a>>(reading: &mut R, steps: &'a [FormatStep<R::Item>]) -> Result<()> {
     if sequence(reading, steps)? { Ok(()) } else { Err(explain(reading)) }
 }
 
@@ -93,26 +93,26 @@ pub fn separated<'a, R: Reading<'a>>(
     Ok(())
 }
 
-fn sequence<'a, R: Reading<'a>>(reading: &mut R, steps: &'a [Step<R::Item>]) -> Result<bool> {
+fn sequence<'a, R: Reading<'a>>(reading: &mut R, steps: &'a [FormatStep<R::Item>]) -> Result<bool> {
     for (i, step) in steps.iter().enumerate() {
         // In brackets an anchor may be empty, as in `()`.
-        let is_enclosed = || matches!(steps[..i].last(), Some(Step::Literal(_, LiteralKind::Opener)));
+        let is_enclosed = || matches!(steps[..i].last(), Some(FormatStep::Literal(_, LiteralKind::Opener)));
         let fits = match step {
-            Step::Literal(text, kind) => {
+            FormatStep::Literal(text, kind) => {
                 eat(reading.lexer(), text, *kind) || reading.missed(Expected::Literal(text))?
             }
-            Step::Glue | Step::Space | Step::Line(_) => true,
-            Step::Choice(group) => {
+            FormatStep::Glue | FormatStep::Space | FormatStep::Line(_) => true,
+            FormatStep::Choice(group) => {
                 let start = reading.lexer().position();
                 choice(reading, group)?
                     && (!group.is_anchor || reading.lexer().position() != start || is_enclosed() || group.is_silent())
             }
-            Step::Item { item, is_anchor } => {
+            FormatStep::Item { item, is_anchor } => {
                 let start = reading.lexer().position();
                 reading.item(item)?
                     && (!is_anchor || reading.lexer().position() != start || is_enclosed() || reading.is_silent(item))
             }
-            Step::Error { message, help } => {
+            FormatStep::Error { message, help } => {
                 let fault = reading.lexer().fault(*message);
                 return Err(help.iter().fold(fault, |fault, help| fault.help(*help)));
             }
@@ -149,15 +149,15 @@ fn choice<'a, R: Reading<'a>>(reading: &mut R, group: &'a Choice<R::Item>) -> Re
         Ok(false)
     };
     match group.count {
-        Count::Once => Ok(first_fit(reading, false)? || first_fit(reading, true)?),
-        Count::Optional => first_fit(reading, false).map(|_| true),
-        Count::Repeated => loop {
+        Repetition::Once => Ok(first_fit(reading, false)? || first_fit(reading, true)?),
+        Repetition::Optional => first_fit(reading, false).map(|_| true),
+        Repetition::Repeated => loop {
             let start = reading.lexer().position();
             if !first_fit(reading, false)? || reading.lexer().position() == start {
                 return Ok(true);
             }
         },
-        Count::AnyOrder { has_commas } => any_order(reading, &group.alternatives, has_commas).map(|()| true),
+        Repetition::AnyOrder { has_commas } => any_order(reading, &group.alternatives, has_commas).map(|()| true),
     }
 }
 
@@ -171,7 +171,7 @@ fn any_order<'a, R: Reading<'a>>(reading: &mut R, clauses: &'a [Alternative<R::I
         let at = reading.lexer().loc();
         for (i, clause) in clauses.iter().enumerate() {
             if attempt(reading, clause)? {
-                if let (1, [Step::Literal(keyword, _), ..]) = (seen >> i & 1, &*clause.steps) {
+                if let (1, [FormatStep::Literal(keyword, _), ..]) = (seen >> i & 1, &*clause.steps) {
                     return Err(Fault::new(at, format!("`{keyword}` is given twice")));
                 }
                 seen |= 1 << i;
@@ -185,7 +185,7 @@ fn any_order<'a, R: Reading<'a>>(reading: &mut R, clauses: &'a [Alternative<R::I
 
 #[inline]
 fn attempt<'a, R: Reading<'a>>(reading: &mut R, alternative: &'a Alternative<R::Item>) -> Result<bool> {
-    if let Some(Step::Literal(text, _)) = alternative.steps.first()
+    if let Some(FormatStep::Literal(text, _)) = alternative.steps.first()
         && reading.lexer().peek() != text.as_bytes()[0]
     {
         return reading.missed(Expected::Literal(text));

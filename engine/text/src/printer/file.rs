@@ -9,7 +9,7 @@ use patternc_ir::{Block, Body, Context, Module, Op, OpKind};
 
 use super::Printer;
 use super::debug_info::{DebugInfo, Source};
-use super::names::{Counters, Names, unit_index};
+use super::names::{Counters, PrintedNames, unit_index};
 use super::ops::Lines;
 use super::templates::Templates;
 
@@ -79,7 +79,7 @@ pub struct UnitPlace {
 /// Prints units one at a time, before their module is whole.
 #[derive(Default)]
 pub struct UnitPrinter {
-    names: Arc<Names>,
+    names: Arc<PrintedNames>,
     templates: Templates,
     room: usize,
 }

@@ -23,7 +23,7 @@ pub struct Printer<'a> {
     pub out: Vec<u8>,
     pub(super) custom: custom::PrintState<'a>,
 
-    names: Arc<names::Names>,
+    names: Arc<names::PrintedNames>,
     templates: templates::Templates,
     indent: usize,
     /// The dialect whose prefix is left out here, and the one for the regions of the op being printed.

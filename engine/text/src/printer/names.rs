@@ -14,7 +14,7 @@ const UNNAMED: u32 = u32::MAX;
 const MAX_SPELLED: u32 = 1 << 10;
 
 #[derive(Clone, Default)]
-pub struct Names {
+pub struct PrintedNames {
     /// By value: the place of its name in `spellings`, with [`ONE_OF_SEVERAL`] if that is shared.
     values: Vec<u32>,
     /// `%0`, `%arg0`, `%1`, `%arg1` and so on.
@@ -120,7 +120,7 @@ impl Printer<'_> {
     }
 }
 
-impl Names {
+impl PrintedNames {
     pub fn number_root(&mut self, body: &Body, units: &[Body]) {
         self.clear(body);
         self.units.resize(units.len(), Default::default());

@@ -47,7 +47,7 @@ impl Lines {
 
 /// An entry of an op's dictionary.
 #[derive(Clone, Copy)]
-enum Item {
+enum PrintedEntry {
     Declared(&'static AttributeKind, Word),
     Other(Attr),
     Segments,
@@ -252,15 +252,15 @@ impl<'a> Printer<'a> {
     /// Prints the slots in a mask and the entries of a dictionary together, sorted by name, if there are any.
     pub fn op_dictionary(&mut self, op: Op, mask: u64, others: Attr, with_segments: bool, before: &str) -> bool {
         let (context, body) = (self.context, self.body);
-        let mut items = SmallVec::<[(&[u8], Item); 8]>::new();
+        let mut items = SmallVec::<[(&[u8], PrintedEntry); 8]>::new();
         let declared = context.op_def(body.kind(op)).map_or(&[][..], |def| def.attributes);
         for (slot, attribute) in set_bits(mask).filter_map(|slot| Some((slot, declared.get(slot)?))) {
             let word = body.slots(op).get(slot).filter(|&word| word != 0 || attribute.kind != AttributeKind::Unit);
-            items.extend(word.map(|word| (attribute.name.as_bytes(), Item::Declared(&attribute.kind, word))));
+            items.extend(word.map(|word| (attribute.name.as_bytes(), PrintedEntry::Declared(&attribute.kind, word))));
         }
-        items.extend(context.entries(others).map(|(name, value)| (context.text(name), Item::Other(value))));
+        items.extend(context.entries(others).map(|(name, value)| (context.text(name), PrintedEntry::Other(value))));
         if with_segments {
-            items.push((b"operandSegmentSizes", Item::Segments));
+            items.push((b"operandSegmentSizes", PrintedEntry::Segments));
         }
         if items.is_empty() {
             return false;
@@ -269,15 +269,15 @@ impl<'a> Printer<'a> {
         self.write(before);
         self.byte(b'{');
         self.commas(&items, |this, &(name, item)| match item {
-            Item::Other(value) => this.entry(name, value),
-            Item::Declared(kind, word) => {
+            PrintedEntry::Other(value) => this.entry(name, value),
+            PrintedEntry::Declared(kind, word) => {
                 spell::write_word_or_string(name, &mut this.out);
                 if *kind != AttributeKind::Unit {
                     this.write(" = ");
                     this.slot(kind, word);
                 }
             }
-            Item::Segments => {
+            PrintedEntry::Segments => {
                 this.write("operandSegmentSizes = array<i32: ");
                 this.commas(body.segments(op), |this, &size| this.integer(size.into()));
                 this.byte(b'>');

@@ -18,7 +18,7 @@ const NO_HOLE: u16 = u16::MAX;
 #[derive(Default)]
 pub struct Templates {
     known: Cache<OpShape, Template>,
-    pieces: Vec<Piece>,
+    pieces: Vec<TemplatePiece>,
     text: Vec<u8>,
 }
 
@@ -33,7 +33,7 @@ struct Template {
 
 /// Some text, and what follows it: a position among the op's operands and then its successors, or nothing.
 #[derive(Clone, Copy)]
-struct Piece {
+struct TemplatePiece {
     start: u32,
     length: u16,
     hole: u16,
@@ -64,7 +64,7 @@ impl Printer<'_> {
     fn fill_in(&mut self, template: Template, op: Op) {
         let operands = self.body.operands(op);
         for i in template.first..template.end {
-            let Piece { start, length, hole } = self.templates.pieces[i as usize];
+            let TemplatePiece { start, length, hole } = self.templates.pieces[i as usize];
             let (text, length) = (&self.templates.text[start as usize..], usize::from(length));
             match text.first_chunk::<SHORT>() {
                 Some(short) if length <= SHORT => {
@@ -111,8 +111,11 @@ impl Printer<'_> {
             *templates = Templates::default();
         }
         let (first, base, mut done, mut found) = (templates.pieces.len(), templates.text.len(), 0, 0u64);
-        let piece =
-            |from: usize, to: usize, hole| Piece { start: (base + from) as u32, length: (to - from) as u16, hole };
+        let piece = |from: usize, to: usize, hole| TemplatePiece {
+            start: (base + from) as u32,
+            length: (to - from) as u16,
+            hole,
+        };
         let are_known = memchr::memchr3_iter(b'%', b'^', b'\n', text).all(|at| {
             let length =
                 1 + text[at + 1..].iter().take_while(|&&byte| byte.is_ascii_alphanumeric() || byte == b'#').count();

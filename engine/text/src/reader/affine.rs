@@ -19,16 +19,16 @@ struct Expression {
 }
 
 #[derive(Default)]
-struct Names<'a> {
+struct AffineNames<'a> {
     dims: Word,
     symbols: Word,
     meanings: FxHashMap<&'a [u8], Expression>,
     /// Where operands stand in the place of names.
-    values: Option<Values>,
+    values: Option<AffineOperands>,
 }
 
 #[derive(Default)]
-struct Values {
+struct AffineOperands {
     meanings: FxHashMap<(u32, u32), Expression>,
     dims: Vec<Use>,
     symbols: Vec<Use>,
@@ -47,7 +47,7 @@ impl<'a> Reader<'a> {
     /// Reads `%i + 1, symbol(%n)`, and gives the map and its operands. With a `keyword`, several results may be gathered
     /// as in `max(%i, 0)`, and it also gives the size of each gathering.
     pub fn affine_map_of_values(&mut self, keyword: Option<&str>) -> Result<(Attr, Vec<Use>, Vec<Word>)> {
-        let mut names = Names { values: Some(Values::default()), ..Names::default() };
+        let mut names = AffineNames { values: Some(AffineOperands::default()), ..AffineNames::default() };
         let (mut results, mut sizes) = (Words::new(), Vec::new());
         while if sizes.is_empty() { !matches!(self.peek(), b')' | b']' | b'}' | b'>') } else { self.eat(b',') } {
             let (at, start) = (self.loc(), results.len());
@@ -59,13 +59,13 @@ impl<'a> Reader<'a> {
             }
             sizes.push((results.len() - start) as Word);
         }
-        let Values { dims, symbols, .. } = names.values.unwrap_or_default();
+        let AffineOperands { dims, symbols, .. } = names.values.unwrap_or_default();
         let map = self.make(TermKind::AFFINE_MAP, &[dims.len() as Word, symbols.len() as Word, self.words(&results)]);
         Ok((map, [dims, symbols].concat(), sizes))
     }
 
     /// As in MLIR, a value's first use decides whether it is a dimension or a symbol.
-    fn affine_operand(&mut self, values: &mut Values) -> Result<Expression> {
+    fn affine_operand(&mut self, values: &mut AffineOperands) -> Result<Expression> {
         let is_symbol = self.eat_keyword(b"symbol");
         if is_symbol {
             self.expect(b'(')?;
@@ -109,8 +109,8 @@ impl<'a> Reader<'a> {
         Ok(self.make(TermKind::INTEGER_SET, &words))
     }
 
-    fn affine_names(&mut self) -> Result<Names<'a>> {
-        let mut names = Names::default();
+    fn affine_names(&mut self) -> Result<AffineNames<'a>> {
+        let mut names = AffineNames::default();
         self.list(b'(', b')', |this| this.affine_name(&mut names, true))?;
         if self.peek() == b'[' {
             self.list(b'[', b']', |this| this.affine_name(&mut names, false))?;
@@ -118,7 +118,7 @@ impl<'a> Reader<'a> {
         Ok(names)
     }
 
-    fn affine_name(&mut self, names: &mut Names<'a>, is_dim: bool) -> Result<()> {
+    fn affine_name(&mut self, names: &mut AffineNames<'a>, is_dim: bool) -> Result<()> {
         let (at, name) = (self.loc(), self.word("a name")?);
         let (kind, count) = if is_dim {
             (TermKind::AFFINE_DIM, &mut names.dims)
@@ -133,7 +133,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn sum(&mut self, names: &mut Names) -> Result<Expression> {
+    fn sum(&mut self, names: &mut AffineNames) -> Result<Expression> {
         let mut sum = self.product(names)?;
         loop {
             let (at, operator) = (self.loc(), self.peek());
@@ -145,7 +145,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn product(&mut self, names: &mut Names) -> Result<Expression> {
+    fn product(&mut self, names: &mut AffineNames) -> Result<Expression> {
         let mut product = self.factor(names)?;
         loop {
             let at = self.loc();
@@ -167,7 +167,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn factor(&mut self, names: &mut Names) -> Result<Expression> {
+    fn factor(&mut self, names: &mut AffineNames) -> Result<Expression> {
         let at = self.loc();
         if self.eat(b'-') {
             let operand = self.nested(|this| this.factor(names))?;

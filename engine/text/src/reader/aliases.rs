@@ -15,10 +15,10 @@ use crate::spell::write_term;
 const LONGEST_EXPANDED: usize = 200;
 
 /// By name, with the sigil.
-pub type Aliases<'a> = FxHashMap<&'a [u8], Meaning>;
+pub type AliasesByName<'a> = FxHashMap<&'a [u8], AliasDefinition>;
 
 #[derive(Clone, Copy)]
-pub struct Meaning {
+pub struct AliasDefinition {
     pub term: Term,
     /// Where its name is.
     pub at: Loc,
@@ -45,7 +45,7 @@ impl Reader<'_> {
         let is_type = name[0] == b'!';
         let term = if is_type { self.ty()?.into() } else { Term::from(self.unnoted_attribute(Type::NONE)?) };
         let depth = self.deepest;
-        self.aliases.to_mut().insert(name, Meaning { term, at, depth });
+        self.aliases.to_mut().insert(name, AliasDefinition { term, at, depth });
 
         let (kind, mut definition) = (context.kind(term), Vec::new());
         write_term(context, term, &mut definition);
@@ -59,7 +59,7 @@ impl Reader<'_> {
         {
             context.set_text(term, name);
         }
-        context.aliases.add(name, patternc_ir::Meaning { term, definition: context.string(&definition) });
+        context.aliases.add(name, patternc_ir::AliasTarget { term, definition: context.string(&definition) });
         Ok(Alias { name: name.into(), definition: definition.into(), is_debug_info: kind == TermKind::LOCATION })
     }
 
@@ -68,7 +68,7 @@ impl Reader<'_> {
         let text = self.lexer.source;
         for name in memchr2_iter(b'#', b'!', text).map(|at| &text[at..sigil_name_end(text, at)]) {
             if let Some(known) = self.context.aliases.get(name) {
-                self.aliases.to_mut().insert(name, Meaning { term: known.term, at: Loc(0), depth: 0 });
+                self.aliases.to_mut().insert(name, AliasDefinition { term: known.term, at: Loc(0), depth: 0 });
             }
         }
         self

@@ -9,10 +9,10 @@ use super::Reader;
 use super::types::Words;
 use crate::Result;
 use crate::lexer::lossy;
-use crate::numbers::Form;
+use crate::numbers::NumberForm;
 
 /// A dictionary's entry, and where its name is.
-pub type Entry = (Str, Attr, Loc);
+pub type DictionaryEntry = (Str, Attr, Loc);
 
 impl Reader<'_> {
     #[inline]
@@ -58,7 +58,7 @@ impl Reader<'_> {
 
     /// Reads `{name = value, ...}`.
     pub fn dictionary(&mut self) -> Result<Attr> {
-        let mut entries = SmallVec::<[Entry; 8]>::new();
+        let mut entries = SmallVec::<[DictionaryEntry; 8]>::new();
         self.nested(|this| {
             this.entries(|this, name, value, at| {
                 entries.push((this.context.string(name), value, at));
@@ -81,7 +81,7 @@ impl Reader<'_> {
     }
 
     /// Refuses a name that comes twice.
-    pub fn make_dictionary(&self, entries: &mut [Entry]) -> Result<Attr> {
+    pub fn make_dictionary(&self, entries: &mut [DictionaryEntry]) -> Result<Attr> {
         entries.sort_unstable_by_key(|entry| (self.context.text(entry.0), entry.2));
         if let Some(pair) = entries.windows(2).filter(|pair| pair[0].0 == pair[1].0).min_by_key(|pair| pair[1].2) {
             return Err(given_twice(self.context.text(pair[1].0), pair[1].2).related(pair[0].2, "first given here"));
@@ -132,7 +132,9 @@ impl Reader<'_> {
         let number = self.number()?;
         let ty = match self.attribute_type(implied)?.some() {
             Some(ty) => ty,
-            None if number.form == Form::Float => self.make(TermKind::FLOAT, &[self.context.string("f64").word(), 64]),
+            None if number.form == NumberForm::Float => {
+                self.make(TermKind::FLOAT, &[self.context.string("f64").word(), 64])
+            }
             None => self.context.integer_type(64),
         };
         number.attribute(self.context, ty)

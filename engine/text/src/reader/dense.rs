@@ -8,10 +8,10 @@ use super::Reader;
 use super::types::Words;
 use crate::Result;
 use crate::dense::{Dense, dense_of};
-use crate::elements::{Scalar, bit_width, element_count, shape_and_element};
+use crate::elements::{ElementLiteral, bit_width, element_count, shape_and_element};
 use crate::floats::float_literal;
 use crate::lexer::{HEX_DIGIT, Lexer, SPACE, hex_byte, is, span};
-use crate::numbers::Integer;
+use crate::numbers::FittedInteger;
 use crate::spell::write_word_or_string;
 
 /// The text of some elements.
@@ -110,17 +110,19 @@ impl<'a> Reader<'a> {
             let scalar = self.scalar()?;
             scalar.check(context, element)?;
             match scalar {
-                Scalar::Number(number) if context.kind(element) == TermKind::FLOAT => {
+                ElementLiteral::Number(number) if context.kind(element) == TermKind::FLOAT => {
                     literals.push(context.string(float_literal(context, number.float(context, element)?)).word());
                 }
-                Scalar::Number(number) => match number.integer(context, element)? {
-                    Integer::Small(value) if width > 64 => literals.push(context.string(value.to_string()).word()),
-                    Integer::Wide(value) if width > 64 => literals.push(context.string(value.to_string()).word()),
-                    Integer::Small(value) => values.push(context.wrapped(element, value) as Word),
-                    Integer::Wide(value) => values.push(value.iter_u64_digits().next().unwrap_or(0)),
+                ElementLiteral::Number(number) => match number.integer(context, element)? {
+                    FittedInteger::Small(value) if width > 64 => {
+                        literals.push(context.string(value.to_string()).word())
+                    }
+                    FittedInteger::Wide(value) if width > 64 => literals.push(context.string(value.to_string()).word()),
+                    FittedInteger::Small(value) => values.push(context.wrapped(element, value) as Word),
+                    FittedInteger::Wide(value) => values.push(value.iter_u64_digits().next().unwrap_or(0)),
                 },
-                Scalar::Bool(_, value) => values.push(value.into()),
-                Scalar::String(_) => {}
+                ElementLiteral::Bool(_, value) => values.push(value.into()),
+                ElementLiteral::String(_) => {}
             }
         }
         self.expect(b'>')?;

@@ -4,7 +4,7 @@ use patternc_ir::fault::Fault;
 use patternc_ir::{Attr, Block, List, Loc, NewOp, Op, OpKind, Region, Slots, TermKind, Type, Value, Word, group_range};
 use patternc_schema::{AttributeKind, EnumDef, MAX_ATTRIBUTES, OpDef, Scalar, Traits};
 
-use super::attributes::{Entry, given_twice};
+use super::attributes::{DictionaryEntry, given_twice};
 use super::{Reader, Use};
 use crate::{Result, custom, decode_attribute};
 
@@ -19,7 +19,7 @@ pub struct Draft {
     pub successors: Vec<Block>,
     pub regions: Vec<Region>,
     /// The attributes that are not declared.
-    pub attributes: Vec<Entry>,
+    pub attributes: Vec<DictionaryEntry>,
     /// Room for operands that are not resolved yet. It means nothing to the op.
     pub uses: Vec<Use>,
     /// The same text would mean another op if two of its names were one.
@@ -29,7 +29,7 @@ pub struct Draft {
     pub(super) result_names: Vec<(Use, u32)>,
     /// An undeclared op's `<...>`.
     pub(super) opaque_properties: Attr,
-    pub(super) properties: Vec<Entry>,
+    pub(super) properties: Vec<DictionaryEntry>,
     written_segments: Option<(List, Loc)>,
     /// The slots that were set, and those of them that hold something.
     given: u64,
@@ -206,7 +206,7 @@ impl Reader<'_> {
     }
 
     #[inline]
-    fn dictionary_or_none(&self, entries: &mut [Entry]) -> Result<Attr> {
+    fn dictionary_or_none(&self, entries: &mut [DictionaryEntry]) -> Result<Attr> {
         if entries.is_empty() { Ok(Attr::NONE) } else { self.make_dictionary(entries) }
     }
 

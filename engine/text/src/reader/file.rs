@@ -29,21 +29,21 @@ pub fn after_byte_order_mark(source: &[u8], start: usize) -> usize {
 }
 
 /// A body, and the locations that were written in it.
-pub type Part = (Body, Vec<(Loc, Attr)>);
+pub type LocatedBody = (Body, Vec<(Loc, Attr)>);
 
 fn read_module(context: Context, source: &[u8], start: usize, in_units: bool) -> Result<Module> {
-    Outline::with(context, source, start, in_units)?.whole()
+    SkimmedModule::with(context, source, start, in_units)?.whole()
 }
 
 /// A module whose top level has been read, and whose units have only been skimmed. Unlike those of [`read`], a fault in
 /// what is made of it may come from a wrong cut.
-pub struct Outline<'a> {
+pub struct SkimmedModule<'a> {
     module: Module,
     start: usize,
     pub unread: Unread<'a>,
 }
 
-impl<'a> Outline<'a> {
+impl<'a> SkimmedModule<'a> {
     pub fn read(dialects: Arc<dyn Dialects>, source: &'a [u8], range: Range<usize>) -> Result<Self> {
         let source = within_limit(source, range.end)?;
         Self::with(new_context(dialects), source, after_byte_order_mark(source, range.start), true)
@@ -105,7 +105,7 @@ fn wrap_in_module(context: &Context, body: &mut Body, loc: Loc) {
 }
 
 impl Reader<'_> {
-    fn top_level(&mut self, aliases: &mut Vec<Alias>, metadata: &mut Vec<Box<[u8]>>) -> Result<Part> {
+    fn top_level(&mut self, aliases: &mut Vec<Alias>, metadata: &mut Vec<Box<[u8]>>) -> Result<LocatedBody> {
         self.whole_body(|this| {
             loop {
                 match this.peek() {
@@ -118,7 +118,7 @@ impl Reader<'_> {
         })
     }
 
-    pub(super) fn whole_body(&mut self, read: impl FnOnce(&mut Self) -> Result<()>) -> Result<Part> {
+    pub(super) fn whole_body(&mut self, read: impl FnOnce(&mut Self) -> Result<()>) -> Result<LocatedBody> {
         let outer = self.open_scope(true);
         read(self)?;
         self.close_scope(outer)?;

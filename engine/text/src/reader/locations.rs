@@ -9,7 +9,7 @@ use crate::lexer::{lossy, sigil_name_end};
 
 /// The `loc(...)` after an op or an argument.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Location {
+pub enum TrailingLocation {
     #[default]
     Absent,
     Known(Attr),
@@ -19,13 +19,13 @@ pub enum Location {
 
 impl Reader<'_> {
     #[inline]
-    pub fn trailing_location(&mut self) -> Result<Location> {
-        if self.eat_keyword(b"loc") { self.written_location() } else { Ok(Location::Absent) }
+    pub fn trailing_location(&mut self) -> Result<TrailingLocation> {
+        if self.eat_keyword(b"loc") { self.written_location() } else { Ok(TrailingLocation::Absent) }
     }
 
     #[inline]
-    pub(super) fn note_location(&mut self, owner: Loc, location: Location) {
-        if location != Location::Absent {
+    pub(super) fn note_location(&mut self, owner: Loc, location: TrailingLocation) {
+        if location != TrailingLocation::Absent {
             self.found.locations.push((owner, location));
         }
     }
@@ -34,9 +34,9 @@ impl Reader<'_> {
     pub(super) fn take_locations(&mut self) -> Result<Vec<(Loc, Attr)>> {
         let noted = std::mem::take(&mut self.found.locations);
         let resolve = |location| match location {
-            Location::Absent => Ok(Attr::NONE),
-            Location::Known(attr) => Ok(attr),
-            Location::Alias(at) => {
+            TrailingLocation::Absent => Ok(Attr::NONE),
+            TrailingLocation::Known(attr) => Ok(attr),
+            TrailingLocation::Alias(at) => {
                 let name = &self.source[at.0 as usize..sigil_name_end(self.source, at.0 as usize)];
                 let meaning = self.aliases.get(name).ok_or_else(|| aliases::undefined(at, name))?;
                 self.as_location(at, meaning.term.into())
@@ -51,17 +51,17 @@ impl Reader<'_> {
         self.expect(b')').map(|()| location)
     }
 
-    fn written_location(&mut self) -> Result<Location> {
+    fn written_location(&mut self) -> Result<TrailingLocation> {
         let start = self.mark();
         if self.eat(b'(') && self.peek() == b'#' {
             let (at, name) = (self.loc(), self.peek_sigil_name());
             self.advance(name.len());
             if !name.contains(&b'.') && self.eat(b')') {
-                return Ok(Location::Alias(at));
+                return Ok(TrailingLocation::Alias(at));
             }
         }
         self.reset(start);
-        self.location_in_parentheses().map(Location::Known)
+        self.location_in_parentheses().map(TrailingLocation::Known)
     }
 
     pub(super) fn location(&mut self) -> Result<Attr> {

@@ -24,12 +24,13 @@ use std::ops::{Deref, DerefMut};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use draft::Draft;
-pub use file::{Outline, Part, after_byte_order_mark, read};
+pub use file::{LocatedBody, SkimmedModule, after_byte_order_mark, read};
 pub use foreign::recognize;
 pub use fragments::{LoneOp, OLD};
-pub use locations::Location;
+pub use locations::TrailingLocation;
 pub use names::{Argument, Use};
 pub use skim::braces_end;
+pub use types::Words;
 pub use units::Unread;
 
 use patternc_ir::{Attr, Body, Context, Loc, Term, TermKind, Type};
@@ -47,13 +48,13 @@ pub struct Reader<'a> {
     pub body: Body,
     pub(super) custom: custom::ReadState<'a>,
 
-    names: names::Names<'a>,
+    names: names::NameTable<'a>,
     place: ops::Place,
     repeats: repeats::Repeats,
     #[allow(clippy::vec_box, reason = "a draft is large, and is taken and put back for each op")]
     spare_drafts: Vec<Box<Draft>>,
 
-    aliases: Cow<'a, aliases::Aliases<'a>>,
+    aliases: Cow<'a, aliases::AliasesByName<'a>>,
     /// Types by their source text, each with a position from which the aliases in that text are defined.
     types: text_map::TextMap<'a, (Type, Loc)>,
     /// How many types and attributes are open, and the most that have been since the last alias began.
@@ -75,7 +76,7 @@ pub struct Reader<'a> {
 /// What a reader collects beside the body.
 #[derive(Default)]
 struct Found {
-    locations: Vec<(Loc, Location)>,
+    locations: Vec<(Loc, TrailingLocation)>,
     /// Terms that are printed even without debug information, and may name a location's alias.
     may_name_locations: FxHashSet<Term>,
     distinct: FxHashMap<u64, (Attr, Loc)>,
@@ -109,7 +110,7 @@ impl<'a> Reader<'a> {
             context,
             body: Body::default(),
             custom: custom::ReadState::new(context),
-            names: names::Names::default(),
+            names: names::NameTable::default(),
             place: ops::Place::TOP,
             repeats: Default::default(),
             spare_drafts: Vec::new(),

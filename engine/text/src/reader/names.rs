@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 
 use super::text_map::TextMap;
 use super::types::decimal;
-use super::{Location, Reader};
+use super::{Reader, TrailingLocation};
 use crate::Result;
 use crate::lexer::{lossy, sigil_name_end};
 
@@ -36,15 +36,15 @@ pub struct Argument {
     pub ty: Type,
     /// A dictionary, or `NONE`.
     pub attributes: Attr,
-    pub location: Location,
+    pub location: TrailingLocation,
 }
 
 #[derive(Default)]
-pub struct Names<'a> {
+pub struct NameTable<'a> {
     numbers: TextMap<'a, u32>,
-    bindings: Vec<Binding>,
-    log: Vec<(u32, Binding)>,
-    scope: Scope,
+    bindings: Vec<NameBinding>,
+    log: Vec<(u32, NameBinding)>,
+    scope: NameScope,
     scopes_made: u32,
     /// The placeholder and first use of each value that is not defined yet, by scope, name and result number.
     awaited: FxHashMap<(u32, u32, u32), (Value, Loc)>,
@@ -53,14 +53,14 @@ pub struct Names<'a> {
 
 /// A binding is visible only while its scope is current.
 #[derive(Clone, Copy, Default)]
-pub struct Scope {
+pub struct NameScope {
     values: u32,
     blocks: u32,
     log_start: usize,
 }
 
 #[derive(Clone, Copy, Default)]
-struct Binding {
+struct NameBinding {
     scope: u32,
     /// The first of `count` values, or a block, whose `count` is zero until its label is read.
     id: u32,
@@ -124,7 +124,7 @@ impl<'a> Reader<'a> {
         if first.count > 0 {
             return Err(self.defined_twice(name.at, first.at));
         }
-        self.names.bindings[name.name as usize] = Binding { count: 1, at: name.at, ..first };
+        self.names.bindings[name.name as usize] = NameBinding { count: 1, at: name.at, ..first };
         Ok(block)
     }
 
@@ -142,20 +142,20 @@ impl<'a> Reader<'a> {
         if earlier.scope == scope {
             return Err(self.defined_twice(name.at, earlier.at));
         }
-        self.names.bind(name.name, Binding { scope, id: first.0, count, at: name.at });
+        self.names.bind(name.name, NameBinding { scope, id: first.0, count, at: name.at });
         if self.names.awaited.is_empty() { Ok(()) } else { self.meet_uses(name, first, count) }
     }
 
     /// Starts a region's names, and gives what [`Reader::close_scope`] needs.
-    pub(super) fn open_scope(&mut self, is_isolated: bool) -> Scope {
+    pub(super) fn open_scope(&mut self, is_isolated: bool) -> NameScope {
         let names = &mut self.names;
         names.scopes_made += 1;
         let values = if is_isolated { names.scopes_made } else { names.scope.values };
-        let inner = Scope { values, blocks: names.scopes_made, log_start: names.log.len() };
+        let inner = NameScope { values, blocks: names.scopes_made, log_start: names.log.len() };
         std::mem::replace(&mut names.scope, inner)
     }
 
-    pub(super) fn close_scope(&mut self, outer: Scope) -> Result<()> {
+    pub(super) fn close_scope(&mut self, outer: NameScope) -> Result<()> {
         let names = &mut self.names;
         let mut missing = None;
         for (name, earlier) in names.log.drain(names.scope.log_start..).rev() {
@@ -252,7 +252,7 @@ impl<'a> Reader<'a> {
     }
 }
 
-impl<'a> Names<'a> {
+impl<'a> NameTable<'a> {
     /// The value that `%name` or `%name#1` at this place means, if it has been defined.
     #[inline(always)]
     pub fn value_at(&self, source: &'a [u8], name: &Range<u32>) -> Option<Value> {
@@ -281,7 +281,7 @@ impl<'a> Names<'a> {
         self.block(number, Loc(name.start), body)
     }
 
-    /// [`Names::block_at`], if the block has been named before.
+    /// [`NameTable::block_at`], if the block has been named before.
     pub fn known_block_at(&self, source: &'a [u8], name: &Range<u32>) -> Option<Block> {
         let binding = self.bindings[self.numbers.get(&source[name.start as usize..], name.len())? as usize];
         (binding.scope == self.scope.blocks).then_some(Block(binding.id))
@@ -311,7 +311,7 @@ impl<'a> Names<'a> {
     #[inline(never)]
     fn new_number(&mut self, rest: &'a [u8], length: usize) -> u32 {
         self.numbers.insert(rest, length, self.bindings.len() as u32);
-        self.bindings.push(Binding::default());
+        self.bindings.push(NameBinding::default());
         self.bindings.len() as u32 - 1
     }
 
@@ -324,13 +324,13 @@ impl<'a> Names<'a> {
     fn block(&mut self, name: u32, at: Loc, body: &mut Body) -> Block {
         let scope = self.scope.blocks;
         if self.bindings[name as usize].scope != scope {
-            self.bind(name, Binding { scope, id: body.new_block().0, count: 0, at });
+            self.bind(name, NameBinding { scope, id: body.new_block().0, count: 0, at });
         }
         Block(self.bindings[name as usize].id)
     }
 
     #[inline]
-    fn bind(&mut self, name: u32, binding: Binding) {
+    fn bind(&mut self, name: u32, binding: NameBinding) {
         self.log.push((name, std::mem::replace(&mut self.bindings[name as usize], binding)));
     }
 }

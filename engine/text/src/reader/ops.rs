@@ -6,7 +6,7 @@ use patternc_schema::Traits;
 use patternc_schema::diagnostic::counted;
 use smallvec::SmallVec;
 
-use super::{Argument, Draft, Location, MAX_NESTING, Reader};
+use super::{Argument, Draft, MAX_NESTING, Reader, TrailingLocation};
 use crate::lexer::END;
 use crate::{Result, custom};
 
@@ -67,7 +67,7 @@ impl Reader<'_> {
                 next = Value(next.0 + count);
             }
         }
-        if location == Location::Absent {
+        if location == TrailingLocation::Absent {
             self.note_repeat(&draft, op);
         }
         self.spare_drafts.push(draft);

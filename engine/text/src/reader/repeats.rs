@@ -19,7 +19,7 @@ pub struct Repeats {
     /// Where the line of `key` ends, if the op at hand has a key.
     line_end: Option<usize>,
     known: LineMap<Repeat>,
-    lists: Lists,
+    lists: RepeatLists,
     /// How many ops to pass over, and how many more lines may be new than not before the next pause.
     pause: u32,
     patience: u32,
@@ -30,7 +30,7 @@ pub struct Repeats {
 
 /// The lists of all repeats, one after another.
 #[derive(Default)]
-struct Lists {
+struct RepeatLists {
     /// For each name that an op uses: the operand's position and type, or a successor's position and `NONE`.
     uses: Vec<(u8, Type)>,
     segments: Vec<u32>,
@@ -68,7 +68,7 @@ impl Default for Repeats {
             key: LineKey::default(),
             line_end: None,
             known: LineMap::default(),
-            lists: Lists::default(),
+            lists: RepeatLists::default(),
             pause: threshold(PAUSE),
             patience: PATIENCE,
             operands: [Value::NONE; MAX_NAMES],

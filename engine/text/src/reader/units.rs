@@ -6,8 +6,8 @@ use patternc_ir::fault::Fault;
 use patternc_ir::in_order::{Queue, in_order};
 use patternc_ir::{Body, Context, Module, Region};
 
-use super::aliases::{Aliases, keep_named_locations};
-use super::file::Part;
+use super::aliases::{AliasesByName, keep_named_locations};
+use super::file::LocatedBody;
 use super::skim::Unit;
 use super::{Found, Reader};
 use crate::Result;
@@ -19,7 +19,7 @@ const BYTES_AN_OP: usize = 40;
 pub struct Unread<'a> {
     pub(super) source: &'a [u8],
     units: Vec<Unit>,
-    aliases: Aliases<'a>,
+    aliases: AliasesByName<'a>,
     found: Found,
 }
 
@@ -37,7 +37,7 @@ impl<'a> Unread<'a> {
 
     /// Reads each unit of a skeleton in full, and gives it and its index to that thread's visitor. `take` gets what
     /// becomes of them, in order.
-    pub fn visit<T: Send, V: FnMut(usize, Part) -> Result<T>>(
+    pub fn visit<T: Send, V: FnMut(usize, LocatedBody) -> Result<T>>(
         &mut self,
         skeleton: &Module,
         visitor: impl Fn() -> V + Sync,
@@ -45,7 +45,7 @@ impl<'a> Unread<'a> {
     ) -> Result<()> {
         let checking = || {
             let mut visit = visitor();
-            move |index: usize, part: Part| {
+            move |index: usize, part: LocatedBody| {
                 let body = &part.0;
                 if !body.has_same_headers(&skeleton.units[index]) {
                     return Err(Fault::new(body.loc(body.first_op(Body::TOP)), "a region was skipped too far"));
@@ -63,7 +63,7 @@ impl<'a> Unread<'a> {
     }
 
     /// Each thread keeps one reader and one `visitor`, and so their caches.
-    pub(super) fn read_units<T: Send, V: FnMut(usize, Part) -> Result<T>>(
+    pub(super) fn read_units<T: Send, V: FnMut(usize, LocatedBody) -> Result<T>>(
         &mut self,
         context: &Context,
         skips_regions: bool,
@@ -113,7 +113,7 @@ impl Reader<'_> {
         Ok(region)
     }
 
-    fn unit(&mut self, unit: &Unit) -> Result<Part> {
+    fn unit(&mut self, unit: &Unit) -> Result<LocatedBody> {
         (self.lexer, self.place) = (Lexer::new(self.source, unit.start), unit.place);
         if !self.skips_regions {
             // The limit is for a unit that is long because of one constant.

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::path::Path;
 
-use patternc_dsl::example::{Example, Expectation, Text};
+use patternc_dsl::example::{Example, ExampleText, Expectation};
 
 use super::compare;
 use super::example::Runner;
@@ -21,7 +21,7 @@ pub fn edit(runner: &Runner, example: &Example, all: &[Example], output: &str) -
         Expectation::Output(expected) | Expectation::Prints(expected) => Some(expected),
         _ => None,
     };
-    let Text { text: old, span } = expected(example).ok_or("it has no expected output")?;
+    let ExampleText { text: old, span } = expected(example).ok_or("it has no expected output")?;
     let file = &runner.sources.file(span).text;
     let is_own = span.file == example.span.file && span != example.input.span;
     let length = literal_length(runner.sources.text(span), old).filter(|_| is_own);
@@ -30,7 +30,7 @@ pub fn edit(runner: &Runner, example: &Example, all: &[Example], output: &str) -
         return Err("several examples share its expected output");
     }
     let text = escaped(output);
-    let reads_back = || runner.reprinted(Text { text: text.clone().leak(), span });
+    let reads_back = || runner.reprinted(ExampleText { text: text.clone().leak(), span });
     if matches!(example.expectation, Expectation::Prints(_)) {
         if text != output {
             return Err("what it prints would end the string");

@@ -1,7 +1,7 @@
 //! Runs one example, and judges what it gives.
 
 use patternc::{Error, ErrorKind, Pipeline, Rules};
-use patternc_dsl::example::{Example, Expectation, Text};
+use patternc_dsl::example::{Example, ExampleText, Expectation};
 use patternc_dsl::source::Sources;
 use patternc_engine::driver::Observation;
 use patternc_execute::Limits;
@@ -78,7 +78,7 @@ impl Runner<'_> {
     }
 
     /// Reading and printing gives values and blocks their standard names.
-    pub fn reprinted(&self, text: Text) -> Result<String, Error> {
+    pub fn reprinted(&self, text: ExampleText) -> Result<String, Error> {
         self.rewrite(Pipeline::new().declare(&self.rules), text, &mut Observation::default())
     }
 
@@ -97,20 +97,20 @@ impl Runner<'_> {
     }
 
     /// With blanks for what comes before it, a fault in the text is shown at its place in the rule file.
-    fn in_place(&self, text: Text) -> (&str, String) {
+    fn in_place(&self, text: ExampleText) -> (&str, String) {
         let (line, column) = self.sources.line_and_column(text.span);
         let opening = if self.sources.text(text.span).starts_with("[{") { 2 } else { 1 };
         (&self.sources.file(text.span).name, "\n".repeat(line - 1) + &" ".repeat(column - 1 + opening) + text.text)
     }
 
-    fn rewrite(&self, pipeline: &Pipeline, text: Text, observation: &mut Observation) -> Result<String, Error> {
+    fn rewrite(&self, pipeline: &Pipeline, text: ExampleText, observation: &mut Observation) -> Result<String, Error> {
         let ((name, input), mut output) = (self.in_place(text), Vec::new());
         pipeline.rewrite_observed(name, input.as_bytes(), &mut output, Some(observation))?;
         Ok(compare::without_unused_aliases(&compare::unwrapped(&String::from_utf8_lossy(&output))))
     }
 
     /// What `patternc run` would print.
-    fn printed(&self, pipeline: &Pipeline, text: Text, observation: &mut Observation) -> Result<String, Error> {
+    fn printed(&self, pipeline: &Pipeline, text: ExampleText, observation: &mut Observation) -> Result<String, Error> {
         let ((name, input), mut output) = (self.in_place(text), Vec::new());
         let (status, _) =
             pipeline.execute(name, input.as_bytes(), ("main", 64, LIMITS), &mut output, Some(observation))?;

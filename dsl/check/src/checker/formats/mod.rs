@@ -16,12 +16,12 @@ use patternc_schema::{AttributeKind, EnumDef, EnumStorage, TermDef};
 use patternc_syntax::ast;
 use std::hash::BuildHasher;
 
-use super::names::Item;
+use super::names::Named;
 use super::{Checker, leak_str};
-use crate::expand::Record;
+use crate::record::Record;
 use crate::types::{Shape, Ty};
 use named::Expansion;
-use tokens::Token;
+use tokens::FormatToken;
 
 impl<'a> Checker<'a> {
     pub(super) fn declare_format(&mut self, record: &'a Record) {
@@ -73,14 +73,14 @@ impl<'a> Checker<'a> {
     }
 
     /// `None` if the record has no format, or a faulty one.
-    fn expanded(&mut self, record: &Record, op: Option<usize>) -> Option<Vec<Token>> {
+    fn expanded(&mut self, record: &Record, op: Option<usize>) -> Option<Vec<FormatToken>> {
         let (errors, written) = (self.diagnostics.len(), record.field("format")?);
         let tokens = self.format_tokens(written);
         let tokens = Expansion::new(self, op).whole(&tokens);
         self.diagnostics[errors..].iter().all(|fault| !fault.is_error()).then_some(tokens)
     }
 
-    fn format_tokens(&mut self, written: &ast::Expr) -> Vec<Token> {
+    fn format_tokens(&mut self, written: &ast::Expr) -> Vec<FormatToken> {
         let (text, mut places) = (self.literal_string(written), Vec::new());
         self.find_places(written, &mut places, &mut 100);
         tokens::split(text, |start, end| match places.get(start..end).filter(|_| places.len() == text.len()) {
@@ -97,7 +97,7 @@ impl<'a> Checker<'a> {
     fn find_places(&self, written: &ast::Expr, places: &mut Vec<Span>, budget: &mut u32) {
         let span = written.span;
         match (&written.kind, written.name().and_then(|name| self.find(name, span))) {
-            (_, Some(Item::Constant(id))) if *budget > 0 => {
+            (_, Some(Named::Constant(id))) if *budget > 0 => {
                 *budget -= 1;
                 self.find_places(&self.constants[id as usize].0.arguments[0], places, budget);
             }
@@ -117,8 +117,8 @@ impl<'a> Checker<'a> {
     }
 
     /// Tells each `stripped` its name. With `strips_all` it also strips, as ODS does, all that is not `qualified`.
-    fn stripped(&self, op: usize, mut rest: &[Token], strips_all: bool) -> Vec<Token> {
-        let mut result: Vec<Token> = Vec::new();
+    fn stripped(&self, op: usize, mut rest: &[FormatToken], strips_all: bool) -> Vec<FormatToken> {
+        let mut result: Vec<FormatToken> = Vec::new();
         while let Some(first) = rest.first() {
             let holds_elements = matches!(&*first.text, "(" | "oilist(" | "struct(");
             let (element, after) = rest.split_at(if holds_elements { 1 } else { tokens::extent(rest).unwrap_or(1) });
@@ -127,7 +127,7 @@ impl<'a> Checker<'a> {
                 _ if strips_all && !after.first().is_some_and(|next| next.is("=")) => element,
                 _ => &[],
             };
-            let token = |text: &str| Token::new(text, first.span);
+            let token = |text: &str| FormatToken::new(text, first.span);
             match self.stripped_name(op, subject) {
                 Some(name) => {
                     result.push(token("stripped("));
@@ -143,7 +143,7 @@ impl<'a> Checker<'a> {
     }
 
     /// `None` if there is nothing to strip, and `Some(None)` if that takes no name.
-    fn stripped_name(&self, op: usize, element: &[Token]) -> Option<Option<&'static str>> {
+    fn stripped_name(&self, op: usize, element: &[FormatToken]) -> Option<Option<&'static str>> {
         let decl = &self.ops[op];
         let shape: &Shape = match element {
             [open, group, _] if open.is("type(") => {
@@ -178,7 +178,7 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn format_error(&mut self, record: &Record, tokens: &[Token], error: FormatError) {
+    fn format_error(&mut self, record: &Record, tokens: &[FormatToken], error: FormatError) {
         let (text, starts) = tokens::join(tokens);
         let span = match starts.partition_point(|&start| start <= error.offset).checked_sub(1) {
             Some(token) if error.offset < text.len() => tokens[token].span,

@@ -7,9 +7,9 @@ use patternc_schema::source::Span;
 use patternc_schema::{Arity, AttributeDef, Equation, MAX_ATTRIBUTES, Part, VariableDef, format};
 use patternc_syntax::ast::{Argument, Expr, ExprKind, Ident, Statement, StatementKind};
 
-use super::tokens::{self, Token};
+use super::tokens::{self, FormatToken};
 use crate::checker::{Checker, leak, leak_str};
-use crate::expand::Record;
+use crate::record::Record;
 use crate::types::Ty;
 
 const MAX_DEPTH: usize = 16;
@@ -18,7 +18,7 @@ const MAX_TOKENS: usize = 100_000;
 const MAX_EQUATIONS: usize = 255;
 
 /// What the `$names` of a named format stand for.
-type Scope = Vec<(Arc<str>, Vec<Token>)>;
+type FormatArguments = Vec<(Arc<str>, Vec<FormatToken>)>;
 
 pub(super) struct Expansion<'c, 'a> {
     checker: &'c mut Checker<'a>,
@@ -34,13 +34,13 @@ impl<'c, 'a> Expansion<'c, 'a> {
         Self { checker, op, depth: 0, made: 0 }
     }
 
-    pub fn whole(mut self, tokens: &[Token]) -> Vec<Token> {
-        self.elements(tokens, &Scope::new(), None)
+    pub fn whole(mut self, tokens: &[FormatToken]) -> Vec<FormatToken> {
+        self.elements(tokens, &FormatArguments::new(), None)
     }
 
     /// `home` is where names are looked up, if that is not where the tokens are.
-    fn elements(&mut self, mut rest: &[Token], scope: &Scope, home: Option<Span>) -> Vec<Token> {
-        let mut result: Vec<Token> = Vec::new();
+    fn elements(&mut self, mut rest: &[FormatToken], scope: &FormatArguments, home: Option<Span>) -> Vec<FormatToken> {
+        let mut result: Vec<FormatToken> = Vec::new();
         while let Some(first) = rest.first().filter(|_| self.made <= MAX_TOKENS) {
             let holds_elements = first.is("(") || first.is("oilist(");
             let (element, after) = rest.split_at(if holds_elements { 1 } else { tokens::extent(rest).unwrap_or(1) });
@@ -54,9 +54,9 @@ impl<'c, 'a> Expansion<'c, 'a> {
             let is_modified = after.first().is_some_and(|next| matches!(&*next.text, "^" | "?" | "*"));
             let is_one_element = tokens::extent(&text) == Some(text.len());
             let needs_group = is_modified && (named.is_some() || (first.variable().is_some() && !is_one_element));
-            result.extend(needs_group.then(|| Token::new("(", first.span)));
+            result.extend(needs_group.then(|| FormatToken::new("(", first.span)));
             result.extend(text);
-            result.extend(needs_group.then(|| Token::new(")", first.span)));
+            result.extend(needs_group.then(|| FormatToken::new(")", first.span)));
             rest = after;
         }
         result
@@ -70,7 +70,7 @@ impl<'c, 'a> Expansion<'c, 'a> {
     }
 
     /// The named format that an element uses, if it is no directive of the engine's.
-    fn named(&mut self, element: &[Token], home: Span) -> Option<&'a Record> {
+    fn named(&mut self, element: &[FormatToken], home: Span) -> Option<&'a Record> {
         let (checker, count) = (&mut *self.checker, tokens::arguments(element).len());
         let (written, span) = (element[0].name()?, element[0].span);
         let same_name = checker.formats.get(&*written.replace('-', "_")).map_or(&[][..], Vec::as_slice);
@@ -97,7 +97,13 @@ impl<'c, 'a> Expansion<'c, 'a> {
         None
     }
 
-    fn use_of(&mut self, record: &'a Record, call: &[Token], outer: &Scope, home: Option<Span>) -> Vec<Token> {
+    fn use_of(
+        &mut self,
+        record: &'a Record,
+        call: &[FormatToken],
+        outer: &FormatArguments,
+        home: Option<Span>,
+    ) -> Vec<FormatToken> {
         let (site, errors) = (call[0].span, self.checker.diagnostics.len());
         if self.depth == MAX_DEPTH {
             let message =
@@ -107,7 +113,7 @@ impl<'c, 'a> Expansion<'c, 'a> {
             return Vec::new();
         }
         self.depth += 1;
-        let mut scope = Scope::new();
+        let mut scope = FormatArguments::new();
         for (parameter, argument) in record.parameters.iter().zip(tokens::arguments(call)) {
             scope.push((parameter.name.text.clone(), self.elements(argument, outer, home)));
         }
@@ -122,7 +128,7 @@ impl<'c, 'a> Expansion<'c, 'a> {
         }
         let mut text = self.elements(&text, &scope, Some(record.span));
         for position in equations {
-            text.extend(["equation(", &position.to_string(), ")"].map(|token| Token::new(token, site)));
+            text.extend(["equation(", &position.to_string(), ")"].map(|token| FormatToken::new(token, site)));
         }
         self.depth -= 1;
         for fault in self.checker.diagnostics[errors..].iter_mut().filter(|fault| fault.span != site && self.depth == 0)
@@ -133,7 +139,7 @@ impl<'c, 'a> Expansion<'c, 'a> {
     }
 
     /// Adds the format's variables to the op and to the scope, and gives the positions of its equations.
-    fn add_formulas(&mut self, record: &Record, scope: &mut Scope, site: Span) -> Vec<usize> {
+    fn add_formulas(&mut self, record: &Record, scope: &mut FormatArguments, site: Span) -> Vec<usize> {
         let variables = self.checker.entries(record, "variables");
         if variables.is_empty() && record.body.is_empty() {
             return Vec::new();
@@ -169,7 +175,7 @@ impl<'c, 'a> Expansion<'c, 'a> {
             let variable = VariableDef { attribute: AttributeDef { name, ..attribute }, value };
             decl.def.variables = leak(decl.def.variables.iter().copied().chain([variable]));
             decl.attribute_types.push(ty);
-            scope.push((entry.name.text.clone(), vec![Token::new(&format!("${name}"), site)]));
+            scope.push((entry.name.text.clone(), vec![FormatToken::new(&format!("${name}"), site)]));
         }
         let added: Vec<Equation> =
             record.body.iter().filter_map(|statement| self.equation(op, statement, scope)).collect();
@@ -179,7 +185,7 @@ impl<'c, 'a> Expansion<'c, 'a> {
         (start..all.len()).collect()
     }
 
-    fn equation(&mut self, op: usize, statement: &Statement, scope: &Scope) -> Option<Equation> {
+    fn equation(&mut self, op: usize, statement: &Statement, scope: &FormatArguments) -> Option<Equation> {
         let span = statement.span;
         let expr = |kind| Expr { kind, span };
         let (target, value) = match &statement.kind {
@@ -215,7 +221,7 @@ impl<'c, 'a> Expansion<'c, 'a> {
     }
 
     /// An expression of a named format, with its arguments and variables filled in.
-    fn bound(&mut self, expr: &Expr, scope: &Scope, op: usize) -> Expr {
+    fn bound(&mut self, expr: &Expr, scope: &FormatArguments, op: usize) -> Expr {
         let mut expr = expr.clone();
         expr.walk(&mut |expr| {
             let ExprKind::Var(name) = &expr.kind else { return true };
@@ -233,7 +239,7 @@ impl<'c, 'a> Expansion<'c, 'a> {
         expr
     }
 
-    fn value_of(&self, argument: &[Token], span: Span, op: usize) -> Option<ExprKind> {
+    fn value_of(&self, argument: &[FormatToken], span: Span, op: usize) -> Option<ExprKind> {
         Some(match argument {
             [open, inner @ .., _] if open.is("ref(") || open.is("qualified(") => return self.value_of(inner, span, op),
             [open, group, _] if open.is("type(") => {
@@ -255,12 +261,12 @@ impl<'c, 'a> Expansion<'c, 'a> {
     }
 }
 
-fn substituted<'t>(token: &'t Token, scope: &'t Scope) -> &'t [Token] {
+fn substituted<'t>(token: &'t FormatToken, scope: &'t FormatArguments) -> &'t [FormatToken] {
     let argument = token.variable().and_then(|name| scope.iter().rfind(|entry| *entry.0 == *name));
     argument.map_or(std::slice::from_ref(token), |entry| &entry.1)
 }
 
-fn is_balanced(mut tokens: &[Token]) -> bool {
+fn is_balanced(mut tokens: &[FormatToken]) -> bool {
     while let Some(length) = tokens::extent(tokens).filter(|_| !tokens[0].is(")") && !tokens[0].is("|")) {
         tokens = &tokens[length..];
     }

@@ -5,13 +5,13 @@ use std::rc::Rc;
 use patternc_schema::source::Span;
 
 #[derive(Clone, Debug)]
-pub struct Token {
+pub struct FormatToken {
     /// A directive's name includes the `(` that touches it.
     pub text: Rc<str>,
     pub span: Span,
 }
 
-impl Token {
+impl FormatToken {
     pub fn new(text: &str, span: Span) -> Self {
         Self { text: text.into(), span }
     }
@@ -36,7 +36,7 @@ impl Token {
 }
 
 /// `place` gives the span of a range of the text.
-pub fn split(text: &str, place: impl Fn(usize, usize) -> Span) -> Vec<Token> {
+pub fn split(text: &str, place: impl Fn(usize, usize) -> Span) -> Vec<FormatToken> {
     let (mut tokens, mut start) = (Vec::new(), 0);
     while let Some(first) = text[start..].chars().next() {
         let rest = &text[start + first.len_utf8()..];
@@ -53,7 +53,7 @@ pub fn split(text: &str, place: impl Fn(usize, usize) -> Span) -> Vec<Token> {
                 if let ("custom", Some((name, _))) = (word, after.strip_prefix('<').and_then(|it| it.split_once(">(")))
                 {
                     let end = start + "custom<>(".len() + name.len();
-                    tokens.push(Token::new(&format!("{name}("), place(start, end)));
+                    tokens.push(FormatToken::new(&format!("{name}("), place(start, end)));
                     start = end;
                     continue;
                 }
@@ -63,7 +63,7 @@ pub fn split(text: &str, place: impl Fn(usize, usize) -> Span) -> Vec<Token> {
         };
         let end = start + first.len_utf8() + more;
         if !first.is_ascii_whitespace() {
-            tokens.push(Token::new(&text[start..end], place(start, end)));
+            tokens.push(FormatToken::new(&text[start..end], place(start, end)));
         }
         start = end;
     }
@@ -71,7 +71,7 @@ pub fn split(text: &str, place: impl Fn(usize, usize) -> Span) -> Vec<Token> {
 }
 
 /// The text, and where each token starts in it.
-pub fn join(tokens: &[Token]) -> (String, Vec<usize>) {
+pub fn join(tokens: &[FormatToken]) -> (String, Vec<usize>) {
     let (mut text, mut starts) = (String::new(), Vec::new());
     for (i, token) in tokens.iter().enumerate() {
         let touches = i == 0 || tokens[i - 1].opens() || matches!(&*token.text, ")" | "," | "^" | "?" | "*");
@@ -83,7 +83,7 @@ pub fn join(tokens: &[Token]) -> (String, Vec<usize>) {
 }
 
 /// How many tokens the first one takes, with all up to its `)` if it opens something. `None` if that is missing.
-pub fn extent(tokens: &[Token]) -> Option<usize> {
+pub fn extent(tokens: &[FormatToken]) -> Option<usize> {
     let mut depth = 0;
     let last = tokens.iter().position(|token| {
         depth += i32::from(token.opens()) - i32::from(token.is(")"));
@@ -93,7 +93,7 @@ pub fn extent(tokens: &[Token]) -> Option<usize> {
 }
 
 /// The arguments of a directive, given with its name and its `)`.
-pub fn arguments(call: &[Token]) -> Vec<&[Token]> {
+pub fn arguments(call: &[FormatToken]) -> Vec<&[FormatToken]> {
     let mut depth = 0;
     let inside = call.get(1..call.len() - 1).unwrap_or_default();
     let all = inside.split(|token| {

@@ -2,6 +2,8 @@
 //!
 //! Ids depend on which thread came first, so nothing may be ordered or printed by id.
 
+mod dialects;
+
 use std::hash::BuildHasher;
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
@@ -12,24 +14,9 @@ use patternc_schema::{OpDef, Traits};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::aliases::Aliases;
-use super::{Dialects, Formulas, OpKind, TermKind, ids};
+use super::{Attr, List, OpKind, Str, Term, TermKind, Type, Word};
 use crate::registry::Registry;
-
-/// Any value of the rule language, or any parameter of a term: a number, a truth value or an id.
-pub type Word = u64;
-
-ids! {
-    /// Anything interned.
-    Term;
-    /// An MLIR type.
-    Type;
-    /// An MLIR attribute.
-    Attr;
-    /// A string of bytes.
-    Str;
-    /// A list of words.
-    List;
-}
+pub use dialects::{Dialects, Formulas};
 
 pub struct Context {
     pub registry: Arc<Registry>,
@@ -70,14 +57,6 @@ impl TermData {
     fn new(kind: TermKind, hash: u32, words: &[Word], text: OnceLock<Box<[u8]>>) -> Self {
         Self { kind, hash, identity: AtomicU32::new(0), words: words.into(), text }
     }
-}
-
-impl List {
-    pub const EMPTY: Self = Self(1);
-}
-
-impl Attr {
-    pub const EMPTY_DICTIONARY: Self = Self(2);
 }
 
 impl Context {

@@ -6,8 +6,7 @@ use std::sync::Arc;
 
 use patternc_syntax::ast::{Expr, ExprKind, Statement, StatementKind};
 
-use super::Link;
-use crate::expand::Record;
+use crate::record::{Link, Record};
 
 /// What every file needs, whatever it says. Like the next ones, this cannot be the name of a definition.
 pub const ALWAYS: &str = "";

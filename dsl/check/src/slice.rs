@@ -5,9 +5,10 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::{Depth, Interface, Link, find, mentions};
-use crate::expand::Record;
+use crate::interface::{Depth, Interface, find};
 use crate::load::Files;
+use crate::mentions;
+use crate::record::{Link, Record};
 
 /// The built-in records that `own` needs, in their order, and then `own`.
 pub(crate) fn slice(interface: &Interface, files: &Files, mut own: Vec<Record>, depth: Depth) -> Vec<Record> {

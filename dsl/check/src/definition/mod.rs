@@ -1,12 +1,13 @@
 //! A definition as people are shown it: on hover, by `patternc list`, and in the manual's reference.
 
+mod written;
+
 use std::sync::Arc;
 
 use patternc_schema::source::{Sources, Span};
 use patternc_syntax::ast::{Expr, ExprKind, Ident, Item, Parameter, Statement, StatementKind};
 
-use super::written;
-use crate::expand::Record;
+use crate::record::Record;
 
 /// How far a constant in a format is followed into others.
 const MAX_CONSTANT_DEPTH: usize = 4;
@@ -16,7 +17,7 @@ pub struct Definition {
     pub name: Arc<str>,
     /// The place of its name. The definitions that one template makes share it.
     pub span: Span,
-    /// One of [`super::bases`], or "defvar", "class" or "multiclass".
+    /// One of [`crate::index::bases`], or "defvar", "class" or "multiclass".
     pub base: &'static str,
     /// The head of its declaration. For an op, a pattern that names all its parts.
     pub signature: String,
@@ -30,7 +31,7 @@ pub struct Definition {
 /// A named part of a definition.
 #[derive(Clone, Debug)]
 pub struct Member {
-    pub role: Role,
+    pub role: MemberRole,
     pub name: Arc<str>,
     pub span: Span,
     /// Its type or constraint, as it is written.
@@ -39,7 +40,7 @@ pub struct Member {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
+pub enum MemberRole {
     Parameter,
     Operand,
     Attribute,
@@ -50,7 +51,7 @@ pub enum Role {
     Case,
 }
 
-impl Role {
+impl MemberRole {
     pub fn name(self) -> &'static str {
         match self {
             Self::Parameter => "parameter",
@@ -66,13 +67,13 @@ impl Role {
 }
 
 /// The fields that list members, as in `let operands = (ins ...)`.
-const LISTS: [(&str, Role); 6] = [
-    ("parameters", Role::Parameter),
-    ("operands", Role::Operand),
-    ("attributes", Role::Attribute),
-    ("regions", Role::Region),
-    ("successors", Role::Successor),
-    ("results", Role::Result),
+const LISTS: [(&str, MemberRole); 6] = [
+    ("parameters", MemberRole::Parameter),
+    ("operands", MemberRole::Operand),
+    ("attributes", MemberRole::Attribute),
+    ("regions", MemberRole::Region),
+    ("successors", MemberRole::Successor),
+    ("results", MemberRole::Result),
 ];
 
 impl Definition {
@@ -187,19 +188,19 @@ pub(crate) fn members(record: &Record) -> Vec<Member> {
             let case = if let ExprKind::Tuple(parts) = &case.kind { parts.first().unwrap_or(case) } else { case };
             if let ExprKind::String(name) = &case.kind {
                 let name = Ident { text: String::from_utf8_lossy(name).into(), span: case.span };
-                members.push(member(Role::Case, &name, String::new(), false));
+                members.push(member(MemberRole::Case, &name, String::new(), false));
             }
         }
     }
     members
 }
 
-fn member(role: Role, name: &Ident, kind: String, has_default: bool) -> Member {
+fn member(role: MemberRole, name: &Ident, kind: String, has_default: bool) -> Member {
     Member { role, name: name.text.clone(), span: name.span, kind, has_default }
 }
 
 fn parameter(Parameter { ty, name, default }: &Parameter) -> Member {
-    member(Role::Parameter, name, ty.as_ref().map(written::expr).unwrap_or_default(), default.is_some())
+    member(MemberRole::Parameter, name, ty.as_ref().map(written::expr).unwrap_or_default(), default.is_some())
 }
 
 fn fields(statements: &[Statement], members: &mut Vec<Member>) {
@@ -208,7 +209,12 @@ fn fields(statements: &[Statement], members: &mut Vec<Member>) {
             StatementKind::Field(field) => {
                 let count = field.count.as_ref().map_or(String::new(), |count| format!("[{}]", written::expr(count)));
                 let pointee = field.pointee.as_ref().map_or(String::new(), |to| format!(" -> {}", written::expr(to)));
-                members.push(member(Role::Field, &field.name, written::expr(&field.ty) + &count + &pointee, false));
+                members.push(member(
+                    MemberRole::Field,
+                    &field.name,
+                    written::expr(&field.ty) + &count + &pointee,
+                    false,
+                ));
             }
             StatementKind::If(_, then, otherwise) => [then, otherwise].iter().for_each(|it| fields(it, members)),
             _ => {}
@@ -219,13 +225,14 @@ fn fields(statements: &[Statement], members: &mut Vec<Member>) {
 /// As in `(op $operand, $list..., attribute = _ -> $result)`, with `?` after a group that may be absent.
 fn op_pattern(name: &str, members: &[Member]) -> String {
     let part = |member: &Member| match (member.role, member.kind.split('<').next()) {
-        (Role::Operand | Role::Result, Some("Variadic")) => format!("${}...", member.name),
-        (Role::Operand | Role::Result, Some("Optional")) => format!("${}?", member.name),
-        (Role::Operand | Role::Result, _) => format!("${}", member.name),
+        (MemberRole::Operand | MemberRole::Result, Some("Variadic")) => format!("${}...", member.name),
+        (MemberRole::Operand | MemberRole::Result, Some("Optional")) => format!("${}?", member.name),
+        (MemberRole::Operand | MemberRole::Result, _) => format!("${}", member.name),
         _ => format!("{} = _", member.name),
     };
     let after = |lead: &str, is_result: bool| {
-        let parts: Vec<String> = members.iter().filter(|it| (it.role == Role::Result) == is_result).map(part).collect();
+        let parts: Vec<String> =
+            members.iter().filter(|it| (it.role == MemberRole::Result) == is_result).map(part).collect();
         if parts.is_empty() { String::new() } else { lead.to_owned() + &parts.join(", ") }
     };
     format!("({name}{}{})", after(" ", false), after(" -> ", true))

@@ -10,16 +10,19 @@ use patternc_schema::program::Program;
 use patternc_syntax::ast::{Item, StatementKind};
 use serde::Serialize;
 
-use super::{Contents, Entry, Link, mentions};
 use crate::checker::{self, Exports};
-use crate::expand::{self, Record};
-use crate::load::{self, Files, Resolver};
-use crate::{Compiled, with_deep_stack};
+use crate::expand;
+use crate::interface::{Contents, RecordPlace};
+use crate::load::{self, Files};
+use crate::mentions;
+use crate::record::{Link, Record};
+use crate::resolver::Resolver;
+use crate::stages::{Compiled, with_deep_stack};
 
 pub struct Baked {
     /// An encoded [`Image`].
     pub image: Vec<u8>,
-    /// For [`super::Interface::new`].
+    /// For [`crate::interface::Interface::new`].
     pub interface: Vec<u8>,
 }
 
@@ -39,7 +42,7 @@ pub fn bake(texts: &[(&str, &str)], root: &str) -> Result<Baked, String> {
 }
 
 fn contents(texts: &[(&str, &str)], files: Files, program: &Program, exports: Exports) -> Contents {
-    let mut names: BTreeMap<Arc<str>, Vec<Entry>> = BTreeMap::new();
+    let mut names: BTreeMap<Arc<str>, Vec<RecordPlace>> = BTreeMap::new();
     let (mut heads, mut wholes) = (Vec::new(), Vec::new());
     for (index, (mut record, roots)) in (0..).zip(exports.linked) {
         let file = record.span.file;
@@ -47,7 +50,7 @@ fn contents(texts: &[(&str, &str)], files: Files, program: &Program, exports: Ex
         offered.extend(matches!(record.link, Link::Pass(_)).then(|| mentions::ALWAYS.into()));
         let rules_from = |&(pass, op): &(u32, u32)| mentions::rules_from(pass, program.schema.ops[op as usize].name);
         offered.extend(roots.iter().map(|root| rules_from(root).into()));
-        offered.into_iter().for_each(|name| names.entry(name).or_default().push(Entry { file, record: index }));
+        offered.into_iter().for_each(|name| names.entry(name).or_default().push(RecordPlace { file, record: index }));
         strip(&mut record);
         heads.push(head(record.clone()));
         wholes.push(whole(record));

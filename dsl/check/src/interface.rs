@@ -2,29 +2,23 @@
 //!
 //! The interface holds their expanded records, with an index by name. A user's file takes only the records that it
 //! mentions, and those that these mention in turn. The checker treats those as it would any others, except that a
-//! function or a pass has a [`Link`] to the built-in library in place of its body. So the cost of a load follows the size
+//! function or a pass has a `Link` to the built-in library in place of its body. So the cost of a load follows the size
 //! of the user's file, and not of what it includes.
-
-mod bake;
-mod mentions;
-mod slice;
 
 use std::path::PathBuf;
 use std::sync::OnceLock;
 
-pub use bake::{Baked, bake};
 use patternc_schema::image::Image;
 use patternc_schema::packed::{Bytes, Packed, Table, Text, decode};
-use patternc_schema::program::Import;
 use patternc_schema::source::{SourceFile, Sources, Span};
 use patternc_syntax::ast::{Expr, Item};
 use serde::{Deserialize, Serialize};
-pub(crate) use slice::slice;
 
-use crate::checker::Candidate;
-use crate::expand::Record;
-use crate::index::{Definition, describe};
-use crate::load::{Resolver, Visibility};
+use crate::candidate::Candidate;
+use crate::definition::{Definition, describe};
+use crate::record::Record;
+use crate::resolver::Resolver;
+use crate::visibility::Visibility;
 
 /// The built-in files, and what was made of them.
 pub struct Interface {
@@ -38,40 +32,26 @@ pub struct Interface {
 #[serde(bound(deserialize = "'de: 'static"))]
 pub(crate) struct Contents {
     /// For each file that the built-in library is made of, its position among the texts. Spans refer to these.
-    files: Vec<u32>,
+    pub files: Vec<u32>,
     /// Those files, each after the ones that it includes.
     pub order: Vec<u32>,
     pub visibility: Visibility,
     /// Classes, multiclasses and constants, by name.
-    template_names: Packed<(Text, Vec<(Span, u32)>)>,
-    templates: Table<Item>,
+    pub template_names: Packed<(Text, Vec<(Span, u32)>)>,
+    pub templates: Table<Item>,
     /// The records, under each name that may lead to them.
-    names: Packed<(Text, Vec<Entry>)>,
+    pub names: Packed<(Text, Vec<RecordPlace>)>,
     /// Each record without what only its own code needs, and whole.
-    heads: Packed<Record>,
-    wholes: Packed<Record>,
+    pub heads: Packed<Record>,
+    pub wholes: Packed<Record>,
     /// For each pass, in the order to try them.
     pub candidates: Packed<Vec<Candidate>>,
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
-struct Entry {
-    file: u32,
-    record: u32,
-}
-
-/// What a record of the interface is in the built-in library.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(crate) enum Link {
-    #[default]
-    None,
-    Function(Import),
-    /// It has the op's verifier and its methods.
-    Op,
-    /// An index into its passes.
-    Pass(u32),
-    /// A rule, with the passes that it has to join. The built-in library runs it there, so only the lints want any.
-    Rule(Vec<u32>),
+pub(crate) struct RecordPlace {
+    pub file: u32,
+    pub record: u32,
 }
 
 /// How much of the built-in files a program needs.
@@ -84,7 +64,7 @@ pub(crate) enum Depth {
 }
 
 impl Interface {
-    /// `texts` are those that [`bake`] was given, and the others are what it made of them.
+    /// `texts` are those that [`crate::bake()`] was given, and the others are what it made of them.
     pub fn new(texts: &'static [(Text, Text)], image: &'static Image, interface: Bytes) -> Self {
         Self { texts, image, contents: decode(interface), definitions: OnceLock::new() }
     }
@@ -125,7 +105,7 @@ impl Interface {
     }
 }
 
-fn find<T: Deserialize<'static>>(sorted: &Packed<(Text, Vec<T>)>, name: &str) -> Vec<T> {
+pub(crate) fn find<T: Deserialize<'static>>(sorted: &Packed<(Text, Vec<T>)>, name: &str) -> Vec<T> {
     let index = sorted.keys().partition_point(|key| key < name);
     let found = (index < sorted.len()).then(|| sorted.get(index));
     found.filter(|entry| entry.0 == name).map(|entry| entry.1).unwrap_or_default()

@@ -1,25 +1,22 @@
 //! What an editor asks of a file: its diagnostics, what is defined, and a table from each use to its definition.
 
-mod definition;
-mod written;
-
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::sync::Arc;
 
-pub use definition::{Definition, Member, Role};
-pub(crate) use definition::{describe, members};
 use patternc_schema::diagnostic::{Code, Diagnostic, nearest};
 use patternc_schema::source::{SourceFile, Sources, Span};
 
-use crate::expand::{BASES, Record};
+pub use crate::definition::{Definition, Member, MemberRole};
 use crate::interface::{Depth, Interface};
-use crate::load::{self, Files, Resolver, Visibility};
-use crate::{Inspect, run_stages, with_deep_stack};
-
-/// A field of this name asks what could stand in its place. See [`Index::fields_at_cursor`].
-pub const CURSOR: &str = "__cursor__";
+use crate::load;
+use crate::notes::Notes;
+pub use crate::notes::{CURSOR, NameUse};
+use crate::record::BASES;
+use crate::resolver::Resolver;
+use crate::stages::{Inspect, run_stages, with_deep_stack};
+use crate::visibility::Visibility;
 
 /// A file as it was checked. It holds no part of the program, which has been freed.
 pub struct Index {
@@ -29,54 +26,11 @@ pub struct Index {
     /// The file itself, among the sources.
     pub root: u32,
     /// By the place of each name that was resolved, outside the built-in files.
-    pub uses: BTreeMap<Span, Use>,
+    pub uses: BTreeMap<Span, NameUse>,
     pub fields_at_cursor: Vec<String>,
     own: Vec<Definition>,
     builtin: &'static [Definition],
     visibility: Visibility,
-}
-
-#[derive(Clone, Debug, Default)]
-pub struct Use {
-    /// The place of the name in its definition. A variable that an op's declaration implies has none.
-    pub definition: Option<Span>,
-    /// That of a variable or a field, as it would be written.
-    pub ty: Option<String>,
-}
-
-/// What the stages note for an index.
-#[derive(Default)]
-pub(crate) struct Notes {
-    pub uses: BTreeMap<Span, Use>,
-    pub fields_at_cursor: Vec<String>,
-    pub definitions: Vec<Definition>,
-    /// Built-in names to check against, though the files do not mention them.
-    pub wanted: Vec<Arc<str>>,
-}
-
-impl Files {
-    /// The entry for a name, if an index is being made and the name is written out at this place.
-    pub(crate) fn note(&self, at: Span, name: &str, change: impl FnOnce(&mut Use)) {
-        let Some(notes) = &self.notes else { return };
-        if !self.sources.file(at).is_builtin && self.sources.text(at).trim_start_matches('$') == name {
-            // `change` may look up other names, and so note them.
-            let mut entry = notes.borrow_mut().uses.remove(&at).unwrap_or_default();
-            change(&mut entry);
-            notes.borrow_mut().uses.insert(at, entry);
-        }
-    }
-
-    pub(crate) fn note_definition(&self, at: Span, name: &str, definition: Span) {
-        self.note(at, name, |entry| entry.definition = Some(definition));
-    }
-
-    /// `records` are those of the files that have items.
-    pub(crate) fn note_definitions(&self, records: &[Record]) {
-        let Some(notes) = &self.notes else { return };
-        let constant = |name: &str| self.interface?.constant(name);
-        let items = self.items.iter().flat_map(|(_, items)| items);
-        notes.borrow_mut().definitions = describe(records, items, &self.sources, &constant);
-    }
 }
 
 impl Interface {
