@@ -1,7 +1,7 @@
 //! Plants one-token mistakes in the built-in lowerings, one at a time, and counts those that `check --prove` finds.
 //!
-//! `cargo bench --bench mistakes -- 200` plants 200, drawn from all that are possible. Those that are not found are
-//! listed, since some change nothing that a program can see.
+//! `cargo bench --bench mistakes -- 200` plants 200, drawn from all that are possible. Each is listed, since some
+//! of those that are not found change nothing that a program can see.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -60,16 +60,14 @@ fn main() {
     let mut mistakes: Vec<Mistake> = files_with_rules().iter().flat_map(|file| mistakes_in(file)).collect();
     println!("{} mistakes are possible", mistakes.len());
     fastrand::Rng::with_seed(0).shuffle(&mut mistakes);
-    let (mut planted, mut found) = (0, 0);
     // What plain `check` finds is no test of `--prove`.
-    for mistake in mistakes.iter().filter(|mistake| check(mistake, &[]).status.success()).take(count) {
-        planted += 1;
-        match String::from_utf8_lossy(&check(mistake, &["--prove"]).stderr).contains("error[unsound]") {
-            true => found += 1,
-            false => println!("not found: {}", mistake.description),
-        }
-    }
-    println!("{found} of {planted} mistakes were found");
+    let planted: Vec<&Mistake> = mistakes.iter().filter(|it| check(it, &[]).status.success()).take(count).collect();
+    let is_found = |mistake: &&&Mistake| {
+        let is_found = String::from_utf8_lossy(&check(mistake, &["--prove"]).stderr).contains("error[unsound]");
+        println!("{:>9}: {}", if is_found { "found" } else { "not found" }, mistake.description);
+        is_found
+    };
+    println!("{} of {} mistakes were found", planted.iter().filter(is_found).count(), planted.len());
 }
 
 /// A file of functions alone has no rule to blame.
