@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use crate::support::patternc;
 
 /// With the code that makes and prints its values.
-const MAX_COUNTEREXAMPLE_LINES: usize = 60;
+const MAX_COUNTEREXAMPLE_LINES: usize = 40;
 
 struct Slip {
     rule: String,
