@@ -5,6 +5,7 @@
 
 use egg::{Id, Language};
 use patternc_ir::Body;
+use patternc_ir::cache::Switch;
 use patternc_ir::fault::Fault;
 use patternc_rewrite::driver::Observer;
 use patternc_rewrite::machine::Machine;
@@ -90,6 +91,9 @@ impl Applier {
             shape.extend(choices.iter().map(|choice| view.nodes[choice.node].operator.0));
             let first = |class| operands.classes.iter().take_while(|&other| other != class).count() as u32;
             shape.extend(operands.classes.iter().map(first));
+            if !Switch::Recipes.is_on() {
+                recipes.clear();
+            }
             let general = match recipes.get(&shape[..]) {
                 Some(known) => known,
                 None => recipes.entry(shape[..].into()).or_insert(rehearse(graph, false)?),
