@@ -32,11 +32,13 @@ BATCH = 400
 # mlir-opt accepts these, though they break what its documentation says of the op, and have no meaning.
 GAPS_IN_MLIR = {
     "bufferization.clone": "cannot change the element type",
+    "linalg.unpack": "cannot change the element type",
     "tensor.expand_shape": "the result must have the sizes",
     "tensor.scatter": "needs `$result` to be",
-    "vector.bitcast": "can change only the last extent",
+    "vector.bitcast": "is not valid: can",
     "vector.expandload": "needs `$mask` to be",
     "vector.insert": "the value must have the type",
+    "vector.maskedstore": "needs `$mask` to be",
     "vector.transpose": "the result must have the type",
 }
 
