@@ -13,6 +13,7 @@ use patternc_schema::outline;
 use patternc_schema::plan::{Node, Test, plan};
 use patternc_schema::{CandidateDef, ConverterDef, OpenRule, OptionDef, ParameterKind, PassDef, PassKind};
 use patternc_syntax::ast::{self, ExprKind};
+use rustc_hash::FxHashSet;
 
 #[derive(Default)]
 pub(super) struct Passes {
@@ -289,6 +290,7 @@ impl<'a> Checker<'a> {
     ) {
         // An e-graph holds a commutative op in one order, and wants what a rule gives for each.
         let is_saturation = self.passes.get(passes.defs.len()).is_some_and(|pass| pass.base == "Saturation");
+        let imported = candidates.len();
         for &rule in rules {
             let orders = self.define_rule(rule, def.converter.is_some(), is_saturation);
             self.rule_places.extend(
@@ -298,8 +300,18 @@ impl<'a> Checker<'a> {
             );
             candidates.extend(orders);
         }
-        candidates.sort_by_key(|candidate| {
-            (Reverse(candidate.benefit), Reverse(if outline.is_ordered { 0 } else { candidate.specificity }))
+        // A file that is an edited copy of a built-in one does not include that, and means to take its place.
+        let visibility = &self.files.visibility;
+        let own_roots: FxHashSet<u32> = candidates[imported..].iter().map(|candidate| candidate.root).collect();
+        let is_replaced = |candidate: &Candidate| {
+            let mut own_files = (0..).zip(&visibility.is_builtin).filter(|file| !file.1);
+            imported > 0
+                && own_roots.contains(&candidate.root)
+                && !own_files.any(|(file, _)| visibility.sees(file, candidate.span.file))
+        };
+        candidates.sort_by_cached_key(|candidate| {
+            let specificity = if outline.is_ordered { 0 } else { candidate.specificity };
+            (is_replaced(candidate), Reverse(candidate.benefit), Reverse(specificity))
         });
         let mut roots: Vec<u32> = candidates.iter().filter(|it| it.open.is_none()).map(|it| it.root).collect();
         roots.sort_unstable();

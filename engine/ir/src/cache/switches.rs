@@ -37,7 +37,7 @@ switches! {
     Constants "constants",
     /// What the type rules gave.
     Conversions "conversions",
-    /// What a conversion made of an op.
+    /// What a conversion made of an op, and what a rule of the e-graph made of a match.
     Recipes "recipes",
     /// What an op gave on constants.
     Folds "folds",

@@ -149,7 +149,9 @@ impl Greedy<'_> {
         if self.stage.op(machine.context, machine.ir.body.kind(op)).has_rules != 0 && self.rewrite(machine, op)? {
             return Ok(());
         }
-        let Some(constants) = self.constants.as_mut().filter(|_| Constants::includes(machine, op)) else { return Ok(()) };
+        let Some(constants) = self.constants.as_mut().filter(|_| Constants::includes(machine, op)) else {
+            return Ok(());
+        };
         let (block, equal) = (machine.ir.body.block_of(op), constants.place(machine, op));
         // A rule for the op around it may apply now. Without another sweep, that would depend on the unit's other functions.
         self.has_changed |= block != machine.ir.body.block_of(equal.map_or(op, |it| machine.ir.body.defining_op(it)));
