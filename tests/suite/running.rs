@@ -93,9 +93,29 @@ fn a_rule_gets_no_credit_for_the_built_in_one_that_it_was_copied_from() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("memref-casts.pdl");
     let text = include_str!("../../patterns/lowerings/memref/memref-casts.pdl");
-    std::fs::write(&path, &text[..text.find("def ForgetRank").unwrap()]).unwrap();
+    // The copy comes first, and leaves every cast to the built-in rule of the same name and line.
+    let copy = text[..text.find("def ForgetRank").unwrap()].replace("-> MemRef),", "-> MemRef:$t) where $t.rank > 20,");
+    std::fs::write(&path, copy).unwrap();
     let (_, _, verdicts) = patternc(&["check", "--prove", path.to_str().unwrap()], "");
     assert!(verdicts.contains("out of scope RankedCast (") && verdicts.contains("it never fired"), "{verdicts}");
+}
+
+#[test]
+fn a_verdict_does_not_depend_on_the_clock() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("minus.pdl");
+    let rule = "def Minus : Pat<(arith.subf $a, $b), (arith.addf $a, (arith.negf $b))> { let drops = [fastmath]; }";
+    let timed = "func.func private @rtclock() -> f64
+                 func.func @f(%start: f64) -> f64 {
+                   %now = func.call @rtclock() : () -> f64
+                   %taken = arith.subf %now, %start : f64
+                   return %taken : f64
+                 }";
+    std::fs::write(&path, format!("include \"arith.pdl\"\n{rule}")).unwrap();
+    let examples = format!("include \"minus.pdl\"\ndef Timed : Example<[{{ {timed} }}], [{{ }}]>;");
+    std::fs::write(path.with_extension("test.pdl"), examples).unwrap();
+    let (_, _, verdicts) = patternc(&["check", "--prove", path.to_str().unwrap()], "");
+    assert!(verdicts.contains("tested Minus (") && !verdicts.contains("went wrong"), "{verdicts}");
 }
 
 #[test]

@@ -75,7 +75,7 @@ pub enum Cause {
 pub enum Style {
     /// As MLIR's run-time libraries print them.
     Usual,
-    /// For comparing runs: a float with all its digits, and what was never set as [`UNSET`].
+    /// For comparing runs: a float with all its digits, and what was never set as [`UNSET`]. The clocks stand still.
     Exact,
 }
 

@@ -223,6 +223,8 @@ fn call_named(host: &mut Host, name: &str, arguments: &[Cell], at: Loc) -> Trapp
             }
             return Ok(None);
         }
+        // Two runs that are compared must not differ by the time that they take.
+        "rtclock" | "_mlir_ciface_nanoTime" if host.style == Style::Exact => number(0),
         "rtclock" => number(host.began.elapsed().as_secs_f64().to_bits()),
         "_mlir_ciface_nanoTime" => number(host.began.elapsed().as_nanos() as u64),
         "abs" => number((a as i32).unsigned_abs().into()),
