@@ -59,3 +59,14 @@ fn without_the_mistakes_each_rule_is_tested() {
     let outcome = patternc(&["check", "--prove", "tests/proofs/slips"], b"");
     assert!(outcome.errors.contains(" 0 out of scope, 0 unsound"), "{}", outcome.errors);
 }
+
+#[test]
+#[cfg_attr(debug_assertions, ignore = "it takes a minute without `--release`")]
+fn a_wrong_start_of_a_signed_reduction_is_found() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("lower-affine.pdl");
+    let text = include_str!("../../patterns/lowerings/affine/lower-affine.pdl");
+    std::fs::write(&path, text.replace("$type.width - 1", "$type.width + 1")).unwrap();
+    let outcome = patternc(&["check", "--prove", path.to_str().unwrap()], b"");
+    assert!(outcome.errors.contains("unsound Parallel ("), "{}", outcome.errors);
+}
