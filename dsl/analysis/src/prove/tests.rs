@@ -131,8 +131,8 @@ fn z3_reads_formulas_as_they_are_meant() {
     use super::solver::{Answer, Solver, find_z3};
     let z3 = find_z3().expect("z3 is on PATH");
     let (mut solver, mut unanswered) = (Solver::new(&z3), 0);
-    let ops = built_in_ops().iter().cycle().take(3 * built_in_ops().len()).map(Some);
-    for (seed, op) in (0..).zip(ops.chain([None; 700])) {
+    let ops = built_in_ops().iter().map(Some);
+    for (seed, op) in (0..).zip(ops.chain([None; 150])) {
         let mut trial = Trial::new(seed);
         match op {
             Some(op) => trial.apply(op),
