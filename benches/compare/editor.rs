@@ -43,7 +43,7 @@ pub fn measure() -> Result<()> {
     let first = exchange(vec![note("initialized", json!({})), open])?;
 
     print_header(&["The editor", "Diagnostics come after"]);
-    println!("| opens a file of {} lines | {} |", rules.lines().count(), time(first));
+    println!("| opens a file of {} lines, with its lints | {} |", rules.lines().count(), time(first));
     for (name, edit) in EDITS {
         let change = json!({ "textDocument": { "uri": URI }, "contentChanges": [{ "text": rules.clone() + edit }] });
         let rounds = (0..ROUNDS).map(|_| exchange(vec![note("textDocument/didChange", change.clone())]));

@@ -35,11 +35,14 @@ pub struct Index {
 
 impl Interface {
     /// Checks a file as [`Interface::analyse`] does, but never reads the built-in files anew to word a mistake.
-    pub fn index(&'static self, root: &SourceFile, resolver: Resolver, inspect: Inspect) -> Index {
+    /// Without `inspect` it takes only the heads of built-in definitions, which is many times quicker.
+    pub fn index(&'static self, root: &SourceFile, resolver: Resolver, inspect: Option<Inspect>) -> Index {
         let has_cursor = root.text.contains(CURSOR);
         let may_be_field = |it: &&Definition| has_cursor && it.may_give_fields();
         let mut wanted: Vec<_> = self.definitions().iter().filter(may_be_field).map(|it| it.name.clone()).collect();
-        let depth = if has_cursor { Depth::Heads } else { Depth::Bodies };
+        let nothing: Inspect = |_, _, _| {};
+        let (depth, inspect) =
+            inspect.filter(|_| !has_cursor).map_or((Depth::Heads, nothing), |it| (Depth::Bodies, it));
         let first = self.index_with(root, resolver, (depth, inspect), &wanted);
         wanted = first.diagnostics.iter().take(MAX_HELPED).flat_map(|fault| first.helpful_names(fault)).collect();
         if wanted.is_empty() || has_cursor { first } else { self.index_with(root, resolver, (depth, inspect), &wanted) }
@@ -67,8 +70,7 @@ impl Interface {
             let root = (all.iter().position(|file| file.path.is_some() && file.path == root.path))
                 .or_else(|| all.iter().rposition(|file| file.text == root.text));
             let (root, visibility) = (root.unwrap_or_default() as u32, files.visibility.clone());
-            let compiled =
-                run_stages(files, diagnostics, depth, if depth == Depth::Heads { |_, _, _| {} } else { inspect });
+            let compiled = run_stages(files, diagnostics, depth, inspect);
             // SAFETY: the notes own their text, and an `Inspect` is a plain function, whose findings own theirs.
             #[allow(unsafe_code)]
             let (sources, diagnostics) = unsafe { compiled.free() };

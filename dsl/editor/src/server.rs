@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::error::Error;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use lsp_server::{Connection, ErrorCode, Message, Notification, Request, Response};
 use patternc_check::index::Index;
@@ -15,6 +16,9 @@ use crate::{complete, diagnostics, hover, navigate, outline};
 
 type Served = Result<(), Box<dyn Error + Send + Sync>>;
 type Handler = fn(&Workspace, &File, &Value) -> Result<Value, String>;
+
+/// The lints follow built-in code, which can take longer than a keystroke. So they wait until typing has paused this long.
+const PAUSE: Duration = Duration::from_millis(150);
 
 const HANDLERS: [(&str, Handler); 11] = [
     ("textDocument/hover", hover::hover),
@@ -59,8 +63,18 @@ pub fn serve(connection: &Connection, mut settings: Settings) -> Served {
     settings.folders.extend(more.filter_map(Value::as_str).map(|folder| root.join(folder)));
 
     let workspace = Workspace { settings, roots, documents: BTreeMap::new() };
-    let mut server = Server { connection, workspace, indexes: BTreeMap::new(), unreported: BTreeSet::new() };
-    for message in &connection.receiver {
+    let (indexes, unreported, is_typing, unlinted, has_lints) = Default::default();
+    let mut server = Server { connection, workspace, indexes, unreported, is_typing, unlinted, has_lints };
+    loop {
+        let wait = if server.unlinted.is_empty() { Duration::MAX } else { PAUSE };
+        let message = match connection.receiver.recv_timeout(wait) {
+            Ok(message) => message,
+            Err(error) if error.is_timeout() => {
+                server.unlinted.keys().next().cloned().map_or(Ok(()), |path| server.report(&path))?;
+                continue;
+            }
+            Err(_) => break,
+        };
         match message {
             Message::Request(request) if connection.handle_shutdown(&request)? => return Ok(()),
             Message::Request(request) => connection.sender.send(server.answer(request).into())?,
@@ -72,7 +86,10 @@ pub fn serve(connection: &Connection, mut settings: Settings) -> Served {
         while connection.receiver.is_empty()
             && let Some(path) = server.unreported.pop_first()
         {
-            server.report(&path)?;
+            match server.is_typing && !server.indexes.contains_key(&path) {
+                true => server.report_without_lints(path)?,
+                false => server.report(&path)?,
+            }
         }
     }
     Err("the editor went away without `shutdown`".into())
@@ -85,6 +102,12 @@ struct Server<'a> {
     indexes: BTreeMap<PathBuf, Index>,
     /// The open files whose diagnostics are out of date.
     unreported: BTreeSet<PathBuf>,
+    /// What outdated them last was an edit.
+    is_typing: bool,
+    /// Those whose lints are still to come, each with what was found without them.
+    unlinted: BTreeMap<PathBuf, Vec<Value>>,
+    /// Those in which the lints last found something.
+    has_lints: BTreeSet<PathBuf>,
 }
 
 impl Server<'_> {
@@ -147,10 +170,31 @@ impl Server<'_> {
         self.indexes.retain(|own, index| changed.is_some_and(|path| own != path && !reads(index, path)));
         let outdated = self.workspace.documents.keys().filter(|path| !self.indexes.contains_key(*path));
         self.unreported.extend(outdated.cloned());
+        self.is_typing = changed.is_some();
     }
 
     fn report(&mut self, path: &Path) -> Served {
         let found = self.with_index(path, diagnostics::all).unwrap_or_else(|cause| vec![diagnostics::unread(&cause)]);
+        let (without_lints, had_lints) = (self.unlinted.remove(path), self.has_lints.remove(path));
+        if found.len() > without_lints.as_ref().map_or(0, Vec::len) {
+            self.has_lints.insert(path.to_owned());
+        }
+        let is_shown = without_lints.is_some_and(|shown| shown == found && !(shown.is_empty() && had_lints));
+        if is_shown { Ok(()) } else { self.publish_for(path, &found) }
+    }
+
+    fn report_without_lints(&mut self, path: PathBuf) -> Served {
+        let Ok(index) = self.workspace.index_without_lints(&path) else { return self.report(&path) };
+        let found = diagnostics::all(&self.workspace, &index);
+        // What the lints found would otherwise blink at every keystroke.
+        if !found.is_empty() || !self.has_lints.contains(&path) {
+            self.publish_for(&path, &found)?;
+        }
+        self.unlinted.insert(path, found);
+        Ok(())
+    }
+
+    fn publish_for(&self, path: &Path, found: &[Value]) -> Served {
         let Some(Document { uri, version, .. }) = self.workspace.documents.get(path) else { return Ok(()) };
         self.publish(json!({ "uri": uri, "version": version, "diagnostics": found }))
     }

@@ -80,7 +80,11 @@ impl Workspace {
     }
 
     pub fn index_of(&self, file: &SourceFile) -> Index {
-        self.settings.interface.index(file, self.resolver(), patternc_analysis::lint::lint)
+        self.settings.interface.index(file, self.resolver(), Some(patternc_analysis::lint::lint))
+    }
+
+    pub fn index_without_lints(&self, path: &Path) -> Result<Index, String> {
+        Ok(self.settings.interface.index(&self.read(path)?, self.resolver(), None))
     }
 
     /// The open files, and the rule files under the roots.

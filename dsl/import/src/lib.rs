@@ -80,7 +80,7 @@ pub fn import(json: &[u8], options: &Options) -> Result<Imported, String> {
 fn index(text: &str, options: &Options) -> patternc_check::index::Index {
     let (name, path) = (options.path.display().to_string(), Some(options.path.to_owned()));
     let file = SourceFile { name, path, text: text.to_owned().into(), is_builtin: false };
-    options.interface.index(&file, options.interface.resolver(options.folders), patternc_analysis::lint::lint)
+    options.interface.index(&file, options.interface.resolver(options.folders), Some(patternc_analysis::lint::lint))
 }
 
 /// The formats that may stand for `custom<>` directives, and whether each is one of ours.

@@ -57,7 +57,7 @@ pub fn run(options: &Options) -> Result<(), Failure> {
             return Err(Failure::Usage(format!("there is no dialect `{name}`; {hint}")));
         };
         let interface = patternc_baked::interface();
-        let index = source.map(|source| interface.index(&source, resolver, |_, _, _| {}));
+        let index = source.map(|source| interface.index(&source, resolver, Some(|_, _, _| {})));
         let definitions = interface.definitions().iter().chain(index.iter().flat_map(Index::own));
         let summaries: BTreeMap<&str, String> =
             definitions.filter(|it| it.base == "Op").map(|it| (&*it.name, it.summary())).collect();

@@ -47,6 +47,18 @@ fn an_edit_to_an_unsaved_file_reaches_those_that_include_it() {
 }
 
 #[test]
+fn the_lints_follow_an_edit_and_go_when_their_cause_does() {
+    let mut client = Client::start();
+    let right = "include \"arith.pdl\"\ndef Same : Pat<(arith.addi $x, (const 0)), $x>;";
+    assert_eq!(client.open("my.pdl", right), [] as [Value; 0]);
+    client.change("my.pdl", json!({ "text": format!("{right}\ndef Again : Pat<(arith.addi $x, (const 0)), $x>;") }));
+    assert_eq!(client.diagnostics("my.pdl"), [] as [Value; 0]);
+    assert!(client.diagnostics("my.pdl")[0]["message"].as_str().unwrap().contains("`Again`"));
+    client.change("my.pdl", json!({ "text": right }));
+    assert_eq!(client.diagnostics("my.pdl"), [] as [Value; 0]);
+}
+
+#[test]
 fn hover_describes_what_is_under_the_cursor() {
     let mut client = Client::start();
     let memref = "include \"memref-to-llvm.pdl\"\nlet pass = MemRefToLLVM;\n";
