@@ -165,11 +165,17 @@ impl Diagnostic {
 /// The name that is the fewest edits away, if it is close enough to be a slip.
 pub fn nearest<S: AsRef<str>>(wrong: &str, names: impl IntoIterator<Item = S>) -> Option<String> {
     let limit = (wrong.rsplit('.').next().unwrap_or(wrong).len() / 3).max(1);
-    // The distance takes quadratic time.
-    let may_be_near = |name: &S| name.as_ref().len().abs_diff(wrong.len()) <= limit && wrong.len() <= 200;
-    let scored = names.into_iter().filter(|name| may_be_near(name) && name.as_ref() != wrong).map(|name| {
+    let lower = wrong.to_lowercase();
+    // The distance takes quadratic time. Each letter that the wrong name lacks takes an edit of its own.
+    let is_foreign = |byte: &u8| byte.is_ascii() && !lower.as_bytes().contains(&byte.to_ascii_lowercase());
+    let may_be_near = |name: &str| {
+        name.len().abs_diff(wrong.len()) <= limit
+            && wrong.len() <= 200
+            && name.bytes().filter(is_foreign).count() <= limit
+    };
+    let scored = names.into_iter().filter(|name| may_be_near(name.as_ref()) && name.as_ref() != wrong).map(|name| {
         let name = name.as_ref();
-        let distance = strsim::damerau_levenshtein(&wrong.to_lowercase(), &name.to_lowercase());
+        let distance = strsim::damerau_levenshtein(&lower, &name.to_lowercase());
         // Of two that are as near, a slip is likelier to be late in the name.
         let shared = wrong.bytes().zip(name.bytes()).take_while(|(a, b)| a == b).count();
         (distance, usize::MAX - shared, name.to_owned())
