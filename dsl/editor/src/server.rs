@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::error::Error;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use lsp_server::{Connection, ErrorCode, Message, Notification, Request, Response};
 use patternc_check::index::Index;
@@ -19,6 +19,9 @@ type Handler = fn(&Workspace, &File, &Value) -> Result<Value, String>;
 
 /// The lints follow built-in code, which can take longer than a keystroke. So they wait until typing has paused this long.
 const PAUSE: Duration = Duration::from_millis(150);
+
+/// Editors ask these after a keystroke, so they do not wait for the lints.
+const WHILE_TYPING: [&str; 4] = ["completion", "signatureHelp", "semanticTokens", "documentSymbol"];
 
 const HANDLERS: [(&str, Handler); 11] = [
     ("textDocument/hover", hover::hover),
@@ -63,11 +66,13 @@ pub fn serve(connection: &Connection, mut settings: Settings) -> Served {
     settings.folders.extend(more.filter_map(Value::as_str).map(|folder| root.join(folder)));
 
     let workspace = Workspace { settings, roots, documents: BTreeMap::new() };
-    let (indexes, unreported, is_typing, unlinted, has_lints) = Default::default();
-    let mut server = Server { connection, workspace, indexes, unreported, is_typing, unlinted, has_lints };
+    let (indexes, unreported, last_edit, unlinted, has_lints) = Default::default();
+    let mut server = Server { connection, workspace, indexes, unreported, last_edit, unlinted, has_lints };
+    let mut next = None;
     loop {
-        let wait = if server.unlinted.is_empty() { Duration::MAX } else { PAUSE };
-        let message = match connection.receiver.recv_timeout(wait) {
+        let rest_of_pause = server.last_edit.map_or(Duration::ZERO, |edit| PAUSE.saturating_sub(edit.elapsed()));
+        let wait = if server.unlinted.is_empty() { Duration::MAX } else { rest_of_pause };
+        let message = match next.take().map_or_else(|| connection.receiver.recv_timeout(wait), Ok) {
             Ok(message) => message,
             Err(error) if error.is_timeout() => {
                 server.unlinted.keys().next().cloned().map_or(Ok(()), |path| server.report(&path))?;
@@ -83,13 +88,13 @@ pub fn serve(connection: &Connection, mut settings: Settings) -> Served {
             Message::Response(_) => {}
         }
         // Edits that come faster than they are checked are checked together.
-        while connection.receiver.is_empty()
-            && let Some(path) = server.unreported.pop_first()
-        {
-            match server.is_typing && !server.indexes.contains_key(&path) {
+        next = connection.receiver.try_recv().ok();
+        while let Some(path) = next.is_none().then(|| server.unreported.pop_first()).flatten() {
+            match server.last_edit.is_some() && !server.indexes.contains_key(&path) {
                 true => server.report_without_lints(path)?,
                 false => server.report(&path)?,
             }
+            next = connection.receiver.try_recv().ok();
         }
     }
     Err("the editor went away without `shutdown`".into())
@@ -102,11 +107,11 @@ struct Server<'a> {
     indexes: BTreeMap<PathBuf, Index>,
     /// The open files whose diagnostics are out of date.
     unreported: BTreeSet<PathBuf>,
-    /// What outdated them last was an edit.
-    is_typing: bool,
+    /// When they were last outdated, if that was by an edit.
+    last_edit: Option<Instant>,
     /// Those whose lints are still to come, each with what was found without them.
     unlinted: BTreeMap<PathBuf, Vec<Value>>,
-    /// Those in which the lints last found something.
+    /// Those in which the editor shows something that the lints found.
     has_lints: BTreeSet<PathBuf>,
 }
 
@@ -118,14 +123,16 @@ impl Server<'_> {
         let Some(uri) = params["textDocument"]["uri"].as_str() else {
             return Response::new_err(id, ErrorCode::InvalidParams as i32, "this names no document".to_owned());
         };
-        match self.with_file(&path_of(uri), |workspace, file| handler(workspace, file, &params)).and_then(|it| it) {
+        let (path, ask) =
+            (path_of(uri), |workspace: &Workspace, index: &Index| handler(workspace, &File::new(index), &params));
+        let answer = match WHILE_TYPING.iter().any(|name| method.contains(name)) && !self.indexes.contains_key(&path) {
+            true => self.workspace.index_without_lints(&path).map(|index| ask(&self.workspace, &index)),
+            false => self.with_index(&path, ask),
+        };
+        match answer.and_then(|it| it) {
             Ok(result) => Response::new_ok(id, result),
             Err(message) => Response::new_err(id, ErrorCode::RequestFailed as i32, message),
         }
-    }
-
-    fn with_file<T>(&mut self, path: &Path, work: impl FnOnce(&Workspace, &File) -> T) -> Result<T, String> {
-        self.with_index(path, |workspace, index| work(workspace, &File::new(index)))
     }
 
     fn with_index<T>(&mut self, path: &Path, work: impl FnOnce(&Workspace, &Index) -> T) -> Result<T, String> {
@@ -154,6 +161,9 @@ impl Server<'_> {
             }
             ("textDocument/didClose", Some(_)) => {
                 documents.remove(&path);
+                self.unlinted.remove(&path);
+                self.unreported.remove(&path);
+                self.has_lints.remove(&path);
                 self.publish(json!({ "uri": uri, "diagnostics": [] }))?;
             }
             ("textDocument/didSave" | "workspace/didChangeWatchedFiles", _) => {}
@@ -170,13 +180,14 @@ impl Server<'_> {
         self.indexes.retain(|own, index| changed.is_some_and(|path| own != path && !reads(index, path)));
         let outdated = self.workspace.documents.keys().filter(|path| !self.indexes.contains_key(*path));
         self.unreported.extend(outdated.cloned());
-        self.is_typing = changed.is_some();
+        self.unlinted.retain(|path, _| !self.unreported.contains(path));
+        self.last_edit = changed.map(|_| Instant::now());
     }
 
     fn report(&mut self, path: &Path) -> Served {
         let found = self.with_index(path, diagnostics::all).unwrap_or_else(|cause| vec![diagnostics::unread(&cause)]);
         let (without_lints, had_lints) = (self.unlinted.remove(path), self.has_lints.remove(path));
-        if found.len() > without_lints.as_ref().map_or(0, Vec::len) {
+        if found.iter().any(|it| without_lints.as_ref().map_or(it["severity"] != 1, |others| !others.contains(it))) {
             self.has_lints.insert(path.to_owned());
         }
         let is_shown = without_lints.is_some_and(|shown| shown == found && !(shown.is_empty() && had_lints));
@@ -188,6 +199,7 @@ impl Server<'_> {
         let found = diagnostics::all(&self.workspace, &index);
         // What the lints found would otherwise blink at every keystroke.
         if !found.is_empty() || !self.has_lints.contains(&path) {
+            self.has_lints.remove(&path);
             self.publish_for(&path, &found)?;
         }
         self.unlinted.insert(path, found);

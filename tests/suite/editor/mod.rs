@@ -59,6 +59,16 @@ fn the_lints_follow_an_edit_and_go_when_their_cause_does() {
 }
 
 #[test]
+fn completion_is_the_same_before_the_lints_have_run() {
+    let (mut client, text) = (Client::start(), "include \"arith.pdl\"\ndef A : Pat<(arith.ad");
+    let settled = client.ask("completion", &format!("{text}‸"));
+    client.change("my.pdl", json!({ "text": text }));
+    let place = json!({ "textDocument": { "uri": client.uri("my.pdl") }, "position": position(text, text.len()) });
+    assert_eq!(client.request("textDocument/completion", place)["result"], settled);
+    assert!(settled.to_string().contains("addi"));
+}
+
+#[test]
 fn hover_describes_what_is_under_the_cursor() {
     let mut client = Client::start();
     let memref = "include \"memref-to-llvm.pdl\"\nlet pass = MemRefToLLVM;\n";
