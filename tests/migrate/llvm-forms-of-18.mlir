@@ -10,7 +10,13 @@ llvm.func @shuffle(%a: vector<2xi32>, %p: !llvm.ptr {llvm.nocapture, llvm.align 
   // A mask is never printed as a splat.
   // CHECK: shufflevector <2 x i32> %0, <2 x i32> <i32 3, i32 3>, <2 x i32> <i32 1, i32 1>
   %0 = llvm.shufflevector %a, %threes [1, 1] : vector<2xi32>
-  llvm.return %0 : vector<2xi32>
+  // CHECK: shufflevector
+  // CHECK-SAME: <2 x i32> <i32 2, i32 2>
+  %1 = llvm.shufflevector %a, %0 [2, 2] : vector<2xi32>
+  // CHECK: add
+  // CHECK-SAME: <2 x i32> <i32 3, i32 3>
+  %2 = llvm.add %threes, %1 : vector<2xi32>
+  llvm.return %2 : vector<2xi32>
 }
 
 llvm.mlir.global external @bytes() : !llvm.array<8 x i8>
