@@ -12,7 +12,9 @@ use patternc_engine::ir::Module;
 use patternc_engine::library::{Library, Rulebook};
 use patternc_engine::text::{self, PrintOptions, Source};
 
-pub const RESOLVER: Resolver = Resolver::new(&[], patternc_patterns::files());
+pub fn resolver() -> Resolver<'static> {
+    Resolver::new(&[], patternc_patterns::files())
+}
 
 /// Runs `work` on one thread, with the stack that the library gives its own.
 pub fn run(work: impl FnOnce() + Send) {
@@ -33,7 +35,7 @@ pub fn both_ways<T: PartialEq + Debug>(work: impl Fn() -> T) -> T {
 }
 
 pub fn built_in(file: &str) -> Library {
-    Library::loaded(patternc_dsl::compile(vec![RESOLVER.builtin_file(file).unwrap()], RESOLVER).program.unwrap())
+    Library::loaded(patternc_dsl::compile(vec![resolver().builtin_file(file).unwrap()], resolver()).program.unwrap())
 }
 
 pub fn read(rulebook: &Arc<Rulebook>, source: &[u8]) -> Result<Module, Box<Fault>> {
