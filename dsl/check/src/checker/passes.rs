@@ -302,11 +302,12 @@ impl<'a> Checker<'a> {
         }
         // A file that is an edited copy of a built-in one does not include that, and means to take its place.
         let visibility = &self.files.visibility;
-        let own_roots: FxHashSet<u32> = candidates[imported..].iter().map(|candidate| candidate.root).collect();
+        let start = |candidate: &Candidate| (candidate.open, candidate.open.is_none().then_some(candidate.root));
+        let own_starts: FxHashSet<_> = candidates[imported..].iter().map(start).collect();
         let is_replaced = |candidate: &Candidate| {
             let mut own_files = (0..).zip(&visibility.is_builtin).filter(|file| !file.1);
             imported > 0
-                && own_roots.contains(&candidate.root)
+                && own_starts.contains(&start(candidate))
                 && !own_files.any(|(file, _)| visibility.sees(file, candidate.span.file))
         };
         candidates.sort_by_cached_key(|candidate| {
