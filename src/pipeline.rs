@@ -2,6 +2,7 @@
 
 mod command_line;
 mod execute;
+mod threads;
 
 use std::fmt;
 use std::io::Write;
@@ -11,7 +12,6 @@ use std::panic::RefUnwindSafe;
 use std::sync::{Arc, OnceLock};
 use std::time::Instant;
 
-use patternc_dsl::STACK_SIZE;
 use patternc_dsl::diagnostic::{Code, nearest};
 use patternc_engine::driver::{self, Observation, PassChoice, Stage};
 use patternc_engine::fault::{Fault, Phase};
@@ -24,20 +24,19 @@ use patternc_engine::verify::verify;
 
 use crate::{Error, ErrorKind, Rules, split};
 
-/// Starting a thread is not worth it for less input than this.
-const BYTES_PER_THREAD: usize = 32 << 10;
 /// More text than this waits in a temporary file until the whole module is known to be valid.
 const SPOOL_BYTES: usize = 1 << 20;
 
 /// A list of passes, and how to read and print. One pipeline can rewrite any number of inputs, from any threads.
 ///
-/// The work is done on threads of its own, so deep input needs no room on the caller's stack.
+/// The work is done on stacks of its own, so deep input needs no room on the caller's.
 #[derive(Clone, Default)]
 pub struct Pipeline {
     libraries: Vec<Rules>,
     steps: Vec<Step>,
     threads: Option<NonZero<usize>>,
     thread_start: Option<fn()>,
+    leaves_memory: bool,
     is_generic: bool,
     has_debug_info: bool,
     splits_input: bool,
@@ -167,23 +166,13 @@ impl Pipeline {
         mut observation: Option<&mut Observation>,
     ) -> Result<(Vec<Fault>, std::io::Result<()>), Error> {
         let plan = self.plan()?;
-        let useful = 1 + input.len() / BYTES_PER_THREAD;
-        // Counting the cores reads several files, which shows in a small run.
-        let wanted = self.threads.or_else(|| (useful > 1).then(std::thread::available_parallelism)?.ok());
-        let prepare = self.thread_start;
-        let pool = rayon::ThreadPoolBuilder::new()
-            .start_handler(move |_| prepare.into_iter().for_each(|prepare| prepare()))
-            .num_threads(wanted.map_or(1, NonZero::get).min(useful))
-            .stack_size(STACK_SIZE)
-            .build();
-        let pool = pool.map_err(|error| Error::io("cannot start a thread", std::io::Error::other(error)))?;
         let options = PrintOptions { generic: self.is_generic, debug_info: self.has_debug_info, source_name: name };
         let [marker, separator] = self.markers.as_ref().map_or([split::MARKER; 2], |[input, output]| [input, output]);
         let parts =
             if self.splits_input { split::parts(input, marker) } else { std::iter::once(0..input.len()).collect() };
         let (source, mut faults) = (text::Source::new(input), Vec::new());
         let print = |module: &Module, out: &mut (dyn Write + Send)| text::print(module, options, &source, out);
-        let written = pool.install(|| {
+        let written = self.on_threads(input.len(), || {
             let last = parts.len() - 1;
             for (i, part) in parts.into_iter().enumerate() {
                 if i > 0 {
@@ -195,15 +184,16 @@ impl Pipeline {
                     stages.and_then(|all| stream(&plan.rulebook, (input, part.clone()), &all, options, spool))
                 {
                     streamed.print(options, &source, output)?;
-                    rayon::spawn(move || drop(streamed));
+                    if i == last {
+                        self.drop_last(streamed);
+                    }
                     continue;
                 }
                 match rewritten(plan, input, part, &print, &mut observation) {
                     Ok(module) => {
                         timed(&mut observation, "print", |_| print(&module, output))?;
-                        // Freeing it takes milliseconds, for which the caller need not wait.
                         if i == last {
-                            rayon::spawn(move || drop(module));
+                            self.drop_last(module);
                         }
                     }
                     Err(found) => faults.extend(found),
@@ -211,7 +201,7 @@ impl Pipeline {
             }
             output.flush()
         });
-        Ok((faults, written))
+        Ok((faults, written.map_err(|error| Error::io("cannot start a thread", error))?))
     }
 
     fn library_index(&mut self, rules: &Rules) -> usize {

@@ -40,6 +40,11 @@ impl Pipeline {
         self.thread_start = Some(prepare);
     }
 
+    /// The process is about to end, so freeing the last module would only delay that.
+    pub fn leave_memory(&mut self) {
+        self.leaves_memory = true;
+    }
+
     pub fn rewrite_observed(
         &self,
         name: &str,

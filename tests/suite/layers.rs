@@ -7,6 +7,21 @@ use crate::support::{files, read};
 /// Each may use only those of the rows above.
 type Layers = &'static [&'static [&'static str]];
 
+const TEXT: Layers = &[
+    // The crate's root gives these two to its modules.
+    &["Result", "new_context"],
+    &["lexer"],
+    &["floats", "formats", "line_key", "opaque", "unused_aliases"],
+    &["numbers"],
+    &["elements"],
+    &["dense"],
+    &["spell"],
+    &["slots"],
+    &["printer", "reader"],
+    &["literals"],
+    &["lib"],
+];
+
 const REWRITE: Layers = &[
     &["bodies", "caches", "evaluator", "graphviz", "rewriter"],
     &["machine"],
@@ -68,8 +83,12 @@ fn assert_may_use(layers: Layers, own: &str, used: &str) {
 
 #[test]
 fn each_module_uses_only_those_below_it() {
-    for (folder, layers) in [("engine/rewrite/src", REWRITE), ("engine/migrate/src", MIGRATE), ("dsl/check/src", CHECK)]
-    {
+    for (folder, layers) in [
+        ("engine/text/src", TEXT),
+        ("engine/rewrite/src", REWRITE),
+        ("engine/migrate/src", MIGRATE),
+        ("dsl/check/src", CHECK),
+    ] {
         for (own, text) in modules(folder) {
             // A link in a comment is no use.
             for path in text.replace("[`crate::", "").split("crate::").skip(1) {

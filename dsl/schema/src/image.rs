@@ -9,6 +9,7 @@ use std::hash::{BuildHasher, Hash};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
+use crate::op_names::OpNames;
 use crate::packed::{Packed, Text};
 use crate::plan::Node;
 use crate::program::{Function, Program};
@@ -22,8 +23,7 @@ pub type Key = u64;
 #[serde(bound(deserialize = "'de: 'static"))]
 pub struct Image {
     pub schema: Schema,
-    /// Each op's name and its index in the schema, sorted.
-    pub op_names: Packed<(Text, u32)>,
+    pub op_names: OpNames,
     /// See [`crate::OpDef::default_dialect`].
     pub default_dialects: Vec<Text>,
     pub functions: Packed<Function>,
@@ -51,8 +51,6 @@ impl Image {
 
     pub fn of(program: &Program, sources: &Sources) -> Self {
         let ops = program.schema.ops;
-        let mut op_names: Vec<(Text, u32)> = ops.iter().map(|op| op.name).zip(0..).collect();
-        op_names.sort_unstable();
         let mut seen = FxHashSet::default();
         let default_dialects = ops.iter().filter_map(|op| op.default_dialect).filter(|&it| seen.insert(it)).collect();
         let keys = Keys::of(program, sources);
@@ -60,20 +58,13 @@ impl Image {
         keys.functions.iter().for_each(|&(key, function)| function_keys[function as usize].push(key));
         Self {
             schema: program.schema,
-            op_names: op_names.into_iter().collect(),
+            op_names: OpNames::new(ops.iter().map(|op| op.name)),
             default_dialects,
             functions: program.functions.iter().cloned().collect(),
             function_keys: function_keys.into_iter().collect(),
             plans: program.plans.iter().cloned().collect(),
             plan_keys: keys.plans.into_iter().collect(),
         }
-    }
-
-    /// The ops whose names begin with `prefix`.
-    pub fn ops_with_prefix(&self, prefix: &[u8]) -> impl Iterator<Item = (Text, u32)> {
-        let first = self.op_names.partition_point(|(name, _)| name.as_bytes() < prefix);
-        let rest = (first..self.op_names.len()).map(|index| self.op_names.get(index));
-        rest.take_while(move |(name, _)| name.as_bytes().starts_with(prefix))
     }
 }
 

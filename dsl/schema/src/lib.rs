@@ -10,6 +10,7 @@ pub mod format;
 pub mod image;
 pub mod meaning;
 pub mod natives;
+pub mod op_names;
 pub mod outline;
 pub mod packed;
 pub mod plan;

@@ -291,7 +291,7 @@ for_all_natives!(declare);
 
 impl Native {
     /// Whether a rule that has only such natives learns nothing of the IR but its op's kind, types and attributes, and changes
-    /// nothing but that op. The few that see constants or symbols tell the engine so themselves.
+    /// nothing but that op. The few that see constants, symbols or the function tell the engine so themselves.
     pub fn is_local(self) -> bool {
         use Native::*;
         let of_own_op =
@@ -300,9 +300,9 @@ impl Native {
         let calls = [Implements, HasMethod, CallMethod];
         let converts = [ConvertValue, MustConvert, ExpectedType, ExpectedTypes];
         let replaces = [BuildNamed, Rebuild, ReplaceRoot, ReplaceRootBy];
-        let telling =
-            [Constant, ConstantNumber, IsConstant, Lookup, ModuleTop, ModuleStart, ModuleEnd, MoveTo, NewRegion];
-        let lists = [&of_own_op[..], &of_pointers, &calls, &converts, &replaces, &telling];
+        let telling = [Constant, ConstantNumber, IsConstant, EnclosingFunction, Lookup];
+        let adds_symbols = [ModuleTop, ModuleStart, ModuleEnd, MoveTo, NewRegion];
+        let lists = [&of_own_op[..], &of_pointers, &calls, &converts, &replaces, &telling, &adds_symbols];
         self.effect() <= Effect::Setting || lists.iter().any(|list| list.contains(&self))
     }
 

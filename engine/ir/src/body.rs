@@ -5,7 +5,7 @@
 
 use std::iter::successors;
 
-use super::{Attr, Block, Definition, Loc, NewOp, Op, OpKind, Region, Slots, Term, Type, Value, Word};
+use super::{Attr, Block, Definition, Loc, NewOp, Op, OpKind, Region, Shape, Slots, Term, Type, Value, Word};
 
 #[derive(Clone)]
 pub struct Body {
@@ -46,6 +46,8 @@ pub(super) struct PoolRange {
 #[derive(Clone, Copy, Default)]
 pub(super) struct OpData {
     pub kind: OpKind,
+    /// `NONE` until it is known.
+    pub shape: Shape,
     pub loc: Loc,
     /// Zero while the op is in no block.
     pub label: u32,
@@ -107,8 +109,8 @@ impl PoolRange {
         match *items {
             [] => {}
             [a] => pool.push(a),
-            [a, b] => pool.extend([a, b]),
-            [a, b, c] => pool.extend([a, b, c]),
+            [a, b] => pool.extend_from_slice(&[a, b]),
+            [a, b, c] => pool.extend_from_slice(&[a, b, c]),
             _ => pool.extend_from_slice(items),
         }
         span
@@ -155,6 +157,17 @@ impl Body {
         self.labels.reserve(ops / 8);
         self.regions.reserve(ops / 8);
         self.region_pool.reserve(ops / 8);
+    }
+
+    /// Makes room for so many functions without what is in them.
+    pub(crate) fn reserve_headers(&mut self, count: usize) {
+        self.ops.reserve(count + 1);
+        self.slot_pool.reserve(4 * count);
+        self.extras.reserve(count + 1);
+        self.blocks.reserve(count + 1);
+        self.labels.reserve(count + 1);
+        self.regions.reserve(count + 1);
+        self.region_pool.reserve(count + 1);
     }
 
     /// How many more ops fit before their table grows.
@@ -209,7 +222,8 @@ impl Body {
         let extra = if is_plain {
             0
         } else {
-            self.new_extra(op, [new.attributes, new.properties], new.segments, new.successors, new.regions)
+            let segments = PoolRange::append(&mut self.segment_pool, new.segments);
+            self.new_extra(op, [new.attributes, new.properties], segments, new.successors, new.regions)
         };
         let operands = PoolRange::append(&mut self.value_pool, new.operands);
         self.ops.push(OpData { kind: new.kind, loc: new.loc, operands, results, slots, extra, ..place });
@@ -315,8 +329,10 @@ impl Body {
         &self.value_pool[self.ops[op.index()].operands.range()]
     }
 
+    /// The op loses its shape, which [`Body::set_operand`] keeps if it can.
     #[inline]
     pub fn operands_mut(&mut self, op: Op) -> &mut [Value] {
+        self.ops[op.index()].shape = Shape::NONE;
         &mut self.value_pool[self.ops[op.index()].operands.range()]
     }
 
@@ -344,6 +360,7 @@ impl Body {
 
     /// Maps the type of every value, and the dictionaries of every op.
     pub fn map_terms(&mut self, mut map: impl FnMut(Term) -> Term) {
+        self.ops.iter_mut().for_each(|op| op.shape = Shape::NONE);
         self.values.iter_mut().for_each(|value| value.ty = map(value.ty.into()).into());
         for dictionary in self.extras.iter_mut().flat_map(|extra| [&mut extra.attributes, &mut extra.properties]) {
             *dictionary = map((*dictionary).into()).into();
@@ -352,6 +369,7 @@ impl Body {
 
     #[inline]
     pub fn slot_words_mut(&mut self, op: Op) -> &mut [Word] {
+        self.ops[op.index()].shape = Shape::NONE;
         let (start, len) = (self.ops[op.index()].slots as usize, self.slots(op).words.len());
         &mut self.slot_pool[start + 1..][..len]
     }
@@ -509,11 +527,11 @@ impl Body {
     }
 
     /// It takes the parts one by one, so that its callers need not put a whole [`NewOp`] in memory.
-    fn new_extra(
+    pub(super) fn new_extra(
         &mut self,
         op: Op,
         [attributes, properties]: [Attr; 2],
-        segments: &[u32],
+        segments: PoolRange,
         successors: &[Block],
         regions: &[Region],
     ) -> u32 {
@@ -524,7 +542,7 @@ impl Body {
         self.extras.push(Extra {
             attributes,
             properties,
-            segments: PoolRange::append(&mut self.segment_pool, segments),
+            segments,
             successors: PoolRange::append(&mut self.block_pool, successors),
             regions: PoolRange::append(&mut self.region_pool, regions),
         });

@@ -8,16 +8,16 @@ use super::{Block, Body, Loc, NewOp, Op, Region, Type, Value};
 impl Body {
     /// Copies an op's attributes and result types. A region that has blocks gets one, with no ops in it.
     pub fn copy_header(&mut self, from: &Self, op: Op) -> Op {
-        let regions = from.regions(op).iter().map(|&original| {
+        let (mut regions, mut result_types) = (SmallVec::<[Region; 2]>::new(), SmallVec::<[Type; 2]>::new());
+        for &original in from.regions(op) {
             let region = self.new_region();
             if from.entry(original).is_some() {
                 let block = self.new_block();
                 self.append_block(region, block);
             }
-            region
-        });
-        let regions: SmallVec<[Region; 2]> = regions.collect();
-        let result_types: SmallVec<[Type; 2]> = from.results(op).map(|result| from.type_of(result)).collect();
+            regions.push(region);
+        }
+        from.results(op).for_each(|result| result_types.push(from.type_of(result)));
         self.new_op(&NewOp {
             loc: from.loc(op),
             operands: &[],
@@ -122,9 +122,9 @@ impl Copier<'_> {
         let Copier { mut values, ops, .. } = copier;
         // Only now is every value known: a use may come before its definition.
         for op in ops {
-            for position in 0..to.operands(op).len() {
-                let original = to.operands(op)[position];
-                to.operands_mut(op)[position] =
+            for place in to.ops[op.index()].operands.range() {
+                let original = to.value_pool[place];
+                to.value_pool[place] =
                     *values.entry(original).or_insert_with(|| to.new_placeholder(from.type_of(original)));
             }
         }
@@ -144,6 +144,7 @@ impl Copier<'_> {
             result_types: &result_types,
             ..from.parts(op)
         });
+        self.to.ops[copy.index()].shape = from.shape(op);
         self.values.extend(from.results(op).zip(self.to.results(copy)));
         self.ops.push(copy);
         copy

@@ -2,6 +2,8 @@
 
 use crate::{Block, Body, Region};
 
+const MANY_BLOCKS: usize = 1000;
+
 #[derive(Default)]
 pub struct Dominators {
     /// By block: the numbers of its subtree of the dominator tree, itself first. Empty if it cannot be reached.
@@ -74,6 +76,12 @@ impl Dominators {
         nodes.clear();
         edges.clear();
         edges.push((0, 0));
+        // Growing would copy them, and a function may have all the blocks that there are.
+        if body.block_count() > MANY_BLOCKS {
+            blocks.reserve(body.block_count());
+            nodes.reserve(body.block_count());
+            edges.reserve(2 * body.block_count());
+        }
         stack.push((body.entry(region), 0));
         while let Some((block, from)) = stack.pop() {
             let (place, node) = (&mut self.places[block.index()], nodes.len());

@@ -30,6 +30,16 @@ impl Body {
         self.successors(op).iter().enumerate().map(move |(successor, &block)| (block, operands(successor)))
     }
 
+    /// Whether a branch gives each successor as many operands as that has arguments, with the very same types.
+    pub fn passes_own_types(&self, context: &Context, op: Op) -> bool {
+        let fits = |operands: &[Value], block| {
+            let (arguments, is_same) = (self.arguments(block), |(&a, &b)| self.type_of(a) == self.type_of(b));
+            operands.len() == arguments.len() && operands.iter().zip(arguments).all(is_same)
+        };
+        let mut edges = self.successors_with_operands(context, op);
+        edges.all(|(block, range)| range.is_some_and(|range| fits(&self.operands(op)[range], block)))
+    }
+
     /// Each successor, with the operands that become its arguments if the op does no more than pass them on.
     pub fn edges<'a>(&'a self, context: &'a Context, op: Op) -> impl Iterator<Item = (Block, Option<Range<usize>>)> {
         let is_pure = context.traits(self.kind(op)).has(Traits::PURE);

@@ -7,14 +7,20 @@ impl Body {
     /// [`Body::new_op`] and [`Body::insert_op`] in one.
     #[inline(always)]
     pub fn build_op(&mut self, block: Block, before: Op, new: &NewOp) -> Op {
+        let place = self.link_next_op(block, before);
+        self.add_op(new, place)
+    }
+
+    /// Makes room in a block for the op that is created next, and gives its label and neighbours.
+    #[inline(always)]
+    pub(super) fn link_next_op(&mut self, block: Block, before: Op) -> OpData {
         let (op, data) = (Op(self.ops.len() as u32), &mut self.blocks[block.index()]);
         let previous = std::mem::replace(
             if before.is_none() { &mut data.last } else { &mut self.ops[before.index()].previous },
             op,
         );
         *if previous.is_none() { &mut data.first } else { &mut self.ops[previous.index()].next } = op;
-        let place = OpData { label: data.label, previous, next: before, ..OpData::default() };
-        self.add_op(new, place)
+        OpData { label: data.label, previous, next: before, ..OpData::default() }
     }
 
     /// Puts an op that is in no block before another, or at the end of the block if that is `NONE`.
@@ -137,6 +143,7 @@ impl Body {
         }
     }
 
+    #[inline]
     fn link_blocks(&mut self, region: Region, left: Block, right: Block) {
         self.changes.edges += 1;
         match left.some() {

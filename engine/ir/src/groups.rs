@@ -10,6 +10,9 @@ use super::{Body, Op, Value};
 #[inline]
 pub fn group_range(groups: &[ValueDef], segments: &[u32], total: usize, group: usize) -> Range<usize> {
     let (start, len) = if segments.is_empty() {
+        if let [ValueDef { arity: Arity::Variadic, .. }] = groups {
+            return 0..total;
+        }
         if groups[..=group].iter().all(|group| group.arity == Arity::One) {
             return group.min(total)..(group + 1).min(total);
         }

@@ -76,6 +76,8 @@ ids! {
     Block;
     /// A region.
     Region;
+    /// What ops have in common that differ only in which values, blocks and regions they name.
+    Shape;
 }
 
 /// The byte offset in the source at which an op was written. A built op has that of the op it replaces.

@@ -24,6 +24,11 @@ struct Taker<'t, T, E> {
     failure: Option<E>,
 }
 
+/// The threads of the pool that this one is in. Outside of any it is alone, since rayon's own have too little stack.
+pub fn thread_count() -> usize {
+    rayon::current_thread_index().map_or(1, |_| rayon::current_num_threads())
+}
+
 /// Runs `work` once on each thread that is of use. `take` gets each result as soon as it has had those before, until it
 /// fails. Pieces of more than twice the mean size are begun first, so that none is left to run alone at the end.
 pub fn in_order<T: Send, E: Send>(
@@ -33,7 +38,7 @@ pub fn in_order<T: Send, E: Send>(
 ) -> Result<(), E> {
     let sizes: Vec<usize> = sizes.collect();
     let (count, total) = (sizes.len(), sizes.iter().sum::<usize>());
-    let threads = if count > 1 { rayon::current_num_threads().min(count) } else { count };
+    let threads = thread_count().min(count);
     let mut schedule: Vec<usize> = (0..count).collect();
     if threads > 1 {
         schedule.sort_by_key(|&index| sizes[index] <= 2 * total / count);

@@ -4,6 +4,7 @@
 
 mod affine;
 mod aliases;
+mod blueprint;
 mod body;
 mod builtin;
 pub mod cache;
@@ -26,21 +27,24 @@ mod module;
 mod parameters;
 mod parts;
 pub mod registry;
+mod shape;
 pub mod symbols;
 mod term_kind;
 mod units;
 
 pub use affine::AffineOperator;
 pub use aliases::AliasTarget;
+pub use blueprint::{Blueprint, Instance};
 pub use body::Body;
 pub use context::{Context, Dialects, Formulas, Syntax};
 pub use dominators::Dominators;
 pub use floats::{FloatFormat, FloatValue};
 pub use groups::group_range;
 pub use identity::Identity;
-pub use ids::{Attr, Block, List, Loc, Op, OpKind, Region, Str, Term, Type, Value, Word};
+pub use ids::{Attr, Block, List, Loc, Op, OpKind, Region, Shape, Str, Term, Type, Value, Word};
 pub use location::{Location, Position};
 pub use locations::Frame;
 pub use module::{Alias, Module};
 pub use parts::{Definition, NewOp, Slots, set_bits};
+pub use shape::Shaper;
 pub use term_kind::TermKind;

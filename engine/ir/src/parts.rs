@@ -23,6 +23,12 @@ impl<'a> Slots<'a> {
         Self { mask, words: &words[..ones(mask)] }
     }
 
+    /// How many words there are with this mask.
+    #[inline(always)]
+    pub(crate) fn count(mask: u64) -> usize {
+        ones(mask)
+    }
+
     #[inline]
     pub fn get(self, slot: usize) -> Option<Word> {
         let bit = 1 << slot;

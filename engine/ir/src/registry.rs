@@ -4,7 +4,7 @@ use std::any::Any;
 use std::sync::OnceLock;
 
 use patternc_schema::image::Image;
-use patternc_schema::{Arity, AttributeDef, AttributeKind, OpDef, TermDef, Traits};
+use patternc_schema::{Arity, AttributeDef, AttributeKind, EnumDef, OpDef, TermDef, Traits};
 use rustc_hash::FxHashMap;
 
 use crate::{OpKind, TermKind};
@@ -30,21 +30,13 @@ impl LibraryId {
 #[derive(Default)]
 pub struct Registry {
     /// The built-in ops have the first kinds. Their places are filled when they are first met.
-    ops: Vec<OnceLock<OpInfo>>,
-    builtin: Option<BuiltinOps>,
+    ops: Vec<OnceLock<Box<OpInfo>>>,
+    builtin: Option<&'static Image>,
     /// Of the other ops. These hide built-in ones.
-    op_names: OpNames,
+    op_names: FxHashMap<&'static [u8], OpKind>,
     terms: Vec<Option<TermInfo>>,
     default_dialects: Vec<&'static str>,
     term_names: FxHashMap<(bool, &'static [u8]), TermKind>,
-}
-
-type OpNames = FxHashMap<&'static [u8], OpKind>;
-
-struct BuiltinOps {
-    image: &'static Image,
-    /// A table for each first letter, which is about one for each dialect.
-    names: [OnceLock<OpNames>; 26],
 }
 
 pub struct OpInfo {
@@ -55,15 +47,19 @@ pub struct OpInfo {
     pub traits: Traits,
     pub has_meaning: bool,
     pub has_segments: bool,
-    pub may_be_volatile: bool,
+    /// Its traits say that it has no effect, whatever its operands and attributes are.
+    pub is_always_pure: bool,
     /// Its first declared attribute is stored as it is written.
     pub starts_with_attribute: bool,
     /// How many operand groups from the first are one value each.
     pub single_operands: u8,
+    /// Where a symbol has its name.
+    pub name_slot: Option<u8>,
     /// A bit for each declared attribute that holds a type or an attribute.
     pub term_slots: u64,
-    /// Likewise for those that hold a number or an enum's case, that must be there, and that have a test.
+    /// Likewise for those that hold a number or an enum's case, that rules give as a list, that must be there, and that have a test.
     pub number_slots: u64,
+    pub list_slots: u64,
     pub required_slots: u64,
     pub tested_slots: u64,
     pub syntax: Derived,
@@ -75,36 +71,33 @@ impl OpInfo {
         let slots = |has: fn(&AttributeDef) -> bool| {
             def.attributes.iter().rev().fold(0, |bits, it| bits << 1 | u64::from(has(it)))
         };
+        let effects = [Traits::ON_BUFFERS, Traits::WRITES, Traits::SYMBOL, Traits::ALLOCATES, Traits::READS];
         Self {
             def,
             library,
             traits: def.traits,
             has_meaning: def.meaning.is_some(),
             has_segments: def.has_segments(),
-            may_be_volatile: def.volatile.is_some(),
+            is_always_pure: def.traits.has(Traits::PURE)
+                && !effects.iter().any(|&effect| def.traits.has(effect))
+                && def.volatile.is_none(),
             starts_with_attribute: def
                 .attributes
                 .first()
                 .is_some_and(|it| matches!(it.kind, AttributeKind::Attr { .. })),
             single_operands,
+            name_slot: def.attribute(b"sym_name").filter(|_| def.traits.has(Traits::SYMBOL)).map(|slot| slot as u8),
             term_slots: slots(|it| it.kind.holds_term()),
             number_slots: slots(|it| matches!(it.kind, AttributeKind::Int(_) | AttributeKind::Enum(_))),
+            list_slots: slots(|it| {
+                matches!(it.kind, AttributeKind::Ints(_) | AttributeKind::Enum(EnumDef { flags: true, .. }))
+            }),
             required_slots: slots(|it| !it.optional),
             tested_slots: slots(|it| {
                 matches!(it.kind, AttributeKind::Attr { test: Some(_), .. } | AttributeKind::Type { test: Some(_), .. })
             }),
             syntax: Derived::default(),
         }
-    }
-}
-
-impl BuiltinOps {
-    #[inline]
-    fn named(&self, name: &[u8]) -> Option<OpKind> {
-        let names = self.names.get(usize::from(name.first()?.wrapping_sub(b'a')))?.get_or_init(|| {
-            self.image.ops_with_prefix(&name[..1]).map(|(name, index)| (name.as_bytes(), OpKind(index))).collect()
-        });
-        names.get(name).copied()
     }
 }
 
@@ -131,7 +124,7 @@ impl Registry {
     pub fn with_ops_of(image: &'static Image) -> Self {
         Self {
             ops: (0..image.schema.ops.len()).map(|_| OnceLock::new()).collect(),
-            builtin: Some(BuiltinOps { image, names: Default::default() }),
+            builtin: Some(image),
             default_dialects: image.default_dialects.clone(),
             ..Self::default()
         }
@@ -154,7 +147,7 @@ impl Registry {
         let new = OpKind(self.ops.len() as u32);
         self.op_names.insert(def.name.as_bytes(), new);
         self.default_dialects.extend(def.default_dialect.filter(|new| !self.default_dialects.contains(new)));
-        self.ops.push(OpInfo::new(def, library).into());
+        self.ops.push(Box::new(OpInfo::new(def, library)).into());
         Ok(new)
     }
 
@@ -186,13 +179,13 @@ impl Registry {
     #[inline]
     pub fn op(&self, kind: OpKind) -> Option<&OpInfo> {
         let place = self.ops.get(kind.0 as usize)?;
-        place.get().or_else(|| self.decode_op(kind))
+        if let Some(info) = place.get() { Some(info) } else { self.decode_op(kind) }
     }
 
     #[cold]
     fn decode_op(&self, kind: OpKind) -> Option<&OpInfo> {
-        let (ops, index) = (self.builtin.as_ref()?.image.schema.ops, kind.0 as usize);
-        Some(self.ops[index].get_or_init(|| OpInfo::new(ops.at(index), LibraryId::BUILTIN)))
+        let (ops, index) = (self.builtin?.schema.ops, kind.0 as usize);
+        Some(self.ops[index].get_or_init(|| Box::new(OpInfo::new(ops.at(index), LibraryId::BUILTIN))))
     }
 
     /// The kinds of declared ops are the numbers below this.
@@ -202,22 +195,24 @@ impl Registry {
 
     /// The declared ops whose names begin with `prefix`, hidden ones too. No declaration is decoded for this.
     pub fn ops_with_prefix(&self, prefix: &str) -> impl Iterator<Item = (&'static str, OpKind)> {
-        let image = self.builtin.as_ref().map(|builtin| builtin.image);
-        let builtin = image.into_iter().flat_map(move |image| image.ops_with_prefix(prefix.as_bytes()));
-        let others = (image.map_or(0, |image| image.schema.ops.len())..self.ops.len())
+        let builtin = self.builtin.into_iter().flat_map(move |image| image.op_names.with_prefix(prefix.as_bytes()));
+        let others = (self.builtin.map_or(0, |image| image.schema.ops.len())..self.ops.len())
             .filter_map(|index| Some((self.ops[index].get()?.def.name, index as u32)));
         builtin.chain(others.filter(move |op| op.0.starts_with(prefix))).map(|(name, index)| (name, OpKind(index)))
     }
 
     #[inline]
     pub fn op_named(&self, name: &[u8]) -> Option<OpKind> {
-        self.op_names.get(name).copied().or_else(|| self.builtin_op_named(name))
+        match self.op_names.get(name) {
+            Some(&kind) => Some(kind),
+            None => self.builtin_op_named(name),
+        }
     }
 
     /// Also if another declaration hides it.
     #[inline]
     pub fn builtin_op_named(&self, name: &[u8]) -> Option<OpKind> {
-        self.builtin.as_ref()?.named(name)
+        self.builtin?.op_names.find(name).map(OpKind)
     }
 
     /// The dialects whose prefix may be left out somewhere.

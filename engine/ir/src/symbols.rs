@@ -24,9 +24,8 @@ pub struct Symbols {
 
 /// The name that an op defines, or `NONE`.
 pub fn symbol_name(context: &Context, body: &Body, op: Op) -> Str {
-    if let Some(def) = context.op_def(body.kind(op)) {
-        let slot = def.traits.has(Traits::SYMBOL).then(|| def.attribute(b"sym_name")).flatten();
-        return Str::from_word(slot.and_then(|slot| body.slots(op).get(slot)).unwrap_or(0));
+    if let Some(info) = context.registry.op(body.kind(op)) {
+        return Str::from_word(info.name_slot.and_then(|slot| body.slots(op).get(slot.into())).unwrap_or(0));
     }
     let mut entries = context.entries(body.properties(op)).chain(context.entries(body.attributes(op)));
     let name = entries
@@ -44,7 +43,9 @@ pub fn unit_index(root: &Body, op: Op) -> Option<usize> {
 impl Symbols {
     pub fn new(context: &Context, root: &Body, units: &[Body]) -> Result<Self, Box<Fault>> {
         let mut symbols = Self { unit_blocks: vec![Block::NONE; units.len()], ..Self::default() };
-        symbols.by_name.reserve(units.iter().map(|unit| unit.ops(Body::TOP).count()).sum());
+        let count = units.iter().map(|unit| unit.ops(Body::TOP).count()).sum();
+        symbols.by_name.reserve(count);
+        symbols.headers.reserve_headers(count);
         for op in root.ops(Body::TOP) {
             symbols.add_tables(context, root, units, op, Block::NONE)?;
         }

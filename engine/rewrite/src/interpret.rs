@@ -16,7 +16,6 @@ use crate::machine::family::{Family, InFamily, find_function, find_plan};
 use crate::machine::library::{self, Interpret, Library};
 use crate::machine::{FromWord, IntoWord, Items, Machine, Outcome, Stop};
 use crate::natives;
-use crate::rewriter::Reach;
 
 pub struct Interpreter {
     source: CodeSource,
@@ -303,7 +302,7 @@ impl Interpreter {
             Expr::Native(native, ref arguments) => {
                 let call = bind(native, self.compile_all(arguments));
                 closure(move |machine, frame| {
-                    machine.ir.reads.reach(Reach::ELSEWHERE);
+                    machine.ir.reads.look_elsewhere();
                     call.run(machine, frame)
                 })
             }
@@ -381,20 +380,22 @@ fn bind(native: Native, arguments: Vec<Prepared>) -> Prepared {
 
 fn select(machine: &Machine, node: &Node, root: Op, candidates: &mut Vec<u32>) {
     let value = |path: &Path| {
-        let step = |(op, _), &group: &u8| {
-            let value = machine.operand(op, group.into());
-            (machine.sole_definer(value), value)
-        };
-        path.iter().fold((root, Value::NONE), step)
+        let Some((&first, rest)) = path.split_first() else { return Value::NONE };
+        let step = |value, &group: &u8| machine.operand(machine.sole_definer(value), group.into());
+        rest.iter().fold(machine.operand(root, first.into()), step)
     };
+    let op = |path: &Path| if path.is_empty() { root } else { machine.sole_definer(value(path)) };
     candidates.extend_from_slice(&node.accept);
     for switch in &node.switches {
         let mut follow =
             |answer| switch.arm(answer).into_iter().for_each(|next| select(machine, next, root, candidates));
         match &switch.question {
-            Question::Op(path) => follow(machine.op_index(value(path).0).into()),
-            Question::Constant(path) => machine.constant_answers(value(path).1).for_each(follow),
-            Question::Same(first, second) => follow((value(first).1 == value(second).1).into()),
+            Question::Op(path) => follow(machine.op_index(op(path)).into()),
+            Question::Constant(path) => {
+                let (answers, count) = machine.constant_answers(value(path));
+                answers.into_iter().take(count).for_each(follow);
+            }
+            Question::Same(first, second) => follow((value(first) == value(second)).into()),
         }
     }
 }

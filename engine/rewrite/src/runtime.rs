@@ -4,14 +4,14 @@ use patternc_ir::Value;
 use patternc_ir::registry::LibraryId;
 pub use patternc_ir::{Op, Word};
 pub use patternc_schema;
-use patternc_schema::FunctionId;
 pub use patternc_schema::program::Role;
+use patternc_schema::{FunctionId, Traits};
 
 use crate::machine::FromWord;
 pub use crate::machine::family::Family;
+use crate::machine::library::NOT_DECLARED;
 pub use crate::machine::{IntoWord, Items, Machine, Outcome, Plain, Returned, Stop};
 pub use crate::natives::*;
-use crate::rewriter::Reach;
 
 #[inline]
 pub fn from_word<T: FromWord>(word: Word) -> T {
@@ -49,27 +49,27 @@ pub struct Seen {
     pub count: usize,
 }
 
-/// `depth` is 1 to fill in the op too, and 2 for the answers as well.
+/// Only what the tree asks is filled in.
 #[inline(never)]
-pub fn see(op: Op, group: usize, depth: u8, machine: &Machine) -> Seen {
-    let mut seen = Seen { value: machine.operand(op, group), op: Op::NONE, index: 0, answers: [0; 4], count: 0 };
-    if depth > 0 {
-        seen.op = machine.sole_definer(seen.value);
-        seen.index = machine.op_index(seen.op);
+pub fn see(op: Op, group: usize, asks_op: bool, asks_constant: bool, machine: &Machine) -> Seen {
+    let (body, value) = (&machine.ir.body, machine.operand(op, group));
+    let (definer, mut seen) =
+        (body.defining_op(value), Seen { value, op: Op::NONE, index: NOT_DECLARED, answers: [0; 4], count: 0 });
+    if asks_op && body.results(definer).len() == 1 {
+        (seen.op, seen.index) = (definer, machine.op_index(definer));
     }
-    if depth > 1
-        && let [Some(signed), unsigned] = machine.constant_numbers(seen.value)
-    {
-        seen.answers = [patternc_schema::plan::ANY_CONSTANT, signed, unsigned.unwrap_or(0), 0];
-        seen.count = 2 + usize::from(unsigned.is_some());
+    // A constant is known by its kind, so most values are done with here.
+    if asks_constant && machine.context.traits(body.kind(definer)).has(Traits::CONSTANT) {
+        (seen.answers, seen.count) = machine.constant_answers(value);
     }
+    machine.ir.reads.ask_of_definition(asks_op, asks_constant);
     seen
 }
 
 /// Comes before each native that is not local, and each Rust function.
 #[inline(always)]
 pub fn look_elsewhere(machine: &Machine) {
-    machine.ir.reads.reach(Reach::ELSEWHERE);
+    machine.ir.reads.look_elsewhere();
 }
 
 /// There are thousands of these, which inlined took longer to build than the rules.

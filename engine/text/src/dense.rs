@@ -4,13 +4,11 @@
 //! is only decoded for whoever asks: most are weights that pass through untouched.
 
 use num_bigint::{BigInt, BigUint};
-use patternc_ir::{Attr, Context, FloatValue, Str, Term, TermKind, Type, Word};
+use patternc_ir::{Attr, Context, Str, Term, TermKind, Type, Word};
 
 use crate::elements::{ElementLiteral, bit_width, element_count, shape_and_element};
-use crate::floats::{write_float, write_float_attr};
 use crate::lexer::{Lexer, hex_byte};
 use crate::numbers::FittedInteger;
-use crate::spell::{write_integer, write_untyped};
 
 /// A constant with more elements written out than this keeps its text. It is also where MLIR turns to hexadecimal.
 const MAX_DECODED: u64 = 100;
@@ -54,20 +52,20 @@ pub fn dense_of(context: &Context, ty: Type, elements: &[Attr]) -> Attr {
 
 /// A constant's type, and its elements in either form.
 pub struct Dense<'a> {
-    context: &'a Context,
+    pub(crate) context: &'a Context,
     ty: Type,
-    shape: &'a [Word],
+    pub(crate) shape: &'a [Word],
     pub count: u64,
     /// The type of an element, or of each part of a complex one.
     pub scalar: Type,
     pub parts: usize,
     /// `None` where the elements are strings.
     pub width: Option<u64>,
-    elements: Elements<'a>,
+    pub(crate) elements: Elements<'a>,
 }
 
 #[derive(Clone, Copy)]
-enum Elements<'a> {
+pub(crate) enum Elements<'a> {
     /// A number of up to 64 bits is its own word, as its attribute would hold it. Anything else is that attribute's id.
     Words(&'a [Word]),
     Text(&'a [u8]),
@@ -146,54 +144,6 @@ impl<'a> Dense<'a> {
         let is_equal = |first: Self| first.words(usize::MAX) == self.words(usize::MAX);
         let is_first = first == attr.into() || Self::of(self.context, first.into()).is_some_and(is_equal);
         if is_first { first } else { decoded(self) }
-    }
-
-    /// Appends what stands between the angle brackets. With `is_listed`, a splat is written out.
-    pub fn write(&self, is_listed: bool, out: &mut Vec<u8>) {
-        match self.elements {
-            Elements::Text(text) => out.extend_from_slice(text),
-            Elements::Words([]) if !is_listed => {}
-            Elements::Words(words) => {
-                let shape = if words.len() == self.parts && !is_listed { &[] } else { self.shape };
-                self.write_rows(shape, &mut words.chunks(self.parts).cycle(), out);
-            }
-        }
-    }
-
-    fn write_rows(&self, shape: &[Word], elements: &mut dyn Iterator<Item = &[Word]>, out: &mut Vec<u8>) {
-        let [rows, inner @ ..] = shape else {
-            match elements.next().unwrap_or_default() {
-                &[real, imaginary] => {
-                    out.push(b'(');
-                    self.write_scalar(real, out);
-                    out.extend_from_slice(b", ");
-                    self.write_scalar(imaginary, out);
-                    out.push(b')');
-                }
-                words => words.iter().for_each(|&word| self.write_scalar(word, out)),
-            }
-            return;
-        };
-        out.push(b'[');
-        for row in 0..*rows {
-            out.extend_from_slice(if row > 0 { b", " } else { b"" });
-            self.write_rows(inner, elements, out);
-        }
-        out.push(b']');
-    }
-
-    fn write_scalar(&self, word: Word, out: &mut Vec<u8>) {
-        let context = self.context;
-        match (context.integer_width(self.scalar), self.width) {
-            (Some((1, true)), _) => out.extend_from_slice(if word == 0 { b"false" } else { b"true" }),
-            (Some((..=64, true)), _) => write_integer(word, out),
-            (Some((..=64, false)), _) => write_integer(word as i64, out),
-            (None, Some(..=64)) => {
-                write_float(context, FloatValue { ty: self.scalar, bits: word.into(), digits: Str::NONE }, out);
-            }
-            (None, Some(_)) => write_float_attr(context, Attr::from_word(word), out),
-            _ => write_untyped(context, Attr::from_word(word), out),
-        }
     }
 
     fn attribute(&self, word: Word) -> Attr {

@@ -3,9 +3,9 @@
 use patternc_ir::fault::Fault;
 use patternc_ir::{Context, List, Loc, TermKind, Type, Word};
 
-use super::Result;
-use super::lexer::Lexer;
-use super::numbers::Number;
+use crate::Result;
+use crate::lexer::Lexer;
+use crate::numbers::Number;
 
 /// One element of a literal, or one half of a complex one.
 #[derive(Clone, Copy)]

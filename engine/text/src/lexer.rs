@@ -7,7 +7,7 @@ use patternc_ir::Loc;
 use patternc_ir::fault::Fault;
 use wide::u8x16;
 
-use super::Result;
+use crate::Result;
 
 /// What [`Lexer::peek`] gives at the end of the input.
 pub const END: u8 = 0;

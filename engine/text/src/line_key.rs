@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use hashbrown::HashTable;
+use patternc_ir::cache::{self, IdTable};
 use wide::u8x16;
 
-use super::lexer::{DIGIT, sigil_name_end, span};
+use crate::lexer::{DIGIT, sigil_name_end, span};
 
 /// Longer lines seldom come again.
 const MAX_CHUNKS: usize = 128;
@@ -25,8 +25,9 @@ pub struct LineKey {
 
 /// A map from keys. Most are short, and are compared sooner by a loop than by a call.
 pub struct LineMap<V> {
-    /// Each value with its key's hash and its key's share of `chunks`.
-    table: HashTable<(u64, Range<u32>, V)>,
+    places: IdTable,
+    /// Each value with its key's share of `chunks`.
+    entries: Vec<(Range<u32>, V)>,
     chunks: Vec<Chunk>,
 }
 
@@ -108,27 +109,40 @@ impl LineKey {
 
 impl<V> Default for LineMap<V> {
     fn default() -> Self {
-        Self { table: HashTable::new(), chunks: Vec::new() }
+        Self { places: IdTable::default(), entries: Vec::new(), chunks: Vec::new() }
     }
 }
 
 impl<V> LineMap<V> {
     pub fn count(&self) -> usize {
-        self.table.len()
+        self.entries.len()
     }
 
     #[inline(always)]
     pub fn get(&self, key: &LineKey) -> Option<&V> {
-        self.table.find(key.hash, |entry| is_key(key, &self.chunks, &entry.1)).map(|entry| &entry.2)
+        self.place(key).map(|place| &self.entries[place].1)
     }
 
     pub fn insert(&mut self, key: &LineKey, value: V) {
-        if let Some(entry) = self.table.find_mut(key.hash, |entry| is_key(key, &self.chunks, &entry.1)) {
-            return entry.2 = value;
+        if let Some(place) = self.place(key) {
+            return self.entries[place].1 = value;
         }
         let start = self.chunks.len() as u32;
         self.chunks.extend_from_slice(key.chunks());
-        self.table.insert_unique(key.hash, (key.hash, start..self.chunks.len() as u32, value), |entry| entry.0);
+        self.places.insert(key.hash as u32, self.entries.len() as u32, |_| false);
+        self.entries.push((start..self.chunks.len() as u32, value));
+    }
+
+    pub fn clear(&mut self) {
+        self.places.clear();
+        self.entries.clear();
+        self.chunks.clear();
+    }
+
+    #[inline(always)]
+    fn place(&self, key: &LineKey) -> Option<usize> {
+        let is_it = |&place: &usize| is_key(key, &self.chunks, &self.entries[place].0);
+        self.places.find(key.hash as u32, |place| Some(place as usize).filter(is_it))
     }
 }
 
@@ -165,6 +179,5 @@ fn stops(bytes: [u8; 16]) -> u16 {
 
 #[inline(always)]
 fn mixed(hash: u64, chunk: Chunk) -> u64 {
-    let product = u128::from(hash ^ chunk as u64) * u128::from((chunk >> 64) as u64 ^ 0x9e37_79b9_7f4a_7c15);
-    product as u64 ^ (product >> 64) as u64
+    cache::mixed(hash, chunk as u64, (chunk >> 64) as u64)
 }

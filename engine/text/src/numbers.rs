@@ -4,9 +4,9 @@ use num_bigint::{BigInt, BigUint};
 use patternc_ir::fault::Fault;
 use patternc_ir::{Attr, Context, FloatFormat, FloatValue, Loc, Str, TermKind, Type};
 
-use super::Result;
-use super::floats::read_float;
-use super::lexer::{DIGIT, HEX_DIGIT, Lexer, is, lossy, span};
+use crate::Result;
+use crate::floats::read_float;
+use crate::lexer::{DIGIT, HEX_DIGIT, Lexer, is, lossy, span};
 
 /// Converting an integer takes quadratic time.
 pub const MAX_DIGITS: usize = 100_000;

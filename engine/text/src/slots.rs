@@ -5,9 +5,8 @@ use std::borrow::Cow;
 use patternc_ir::{Attr, Context, List, TermKind, Type, Word};
 use patternc_schema::{AttributeKind, EnumDef, EnumStorage, Scalar};
 
-use super::lexer::{Lexer, lossy};
-use super::reader::read_attribute;
-use super::spell::spell;
+use crate::lexer::{Lexer, lossy};
+use crate::spell::{spell, write_word_or_string};
 
 /// The word to store, or what is wrong, as in "must be a string, not `1 : i64`". A kind's `test` is not run.
 pub fn decode_attribute(context: &Context, kind: &AttributeKind, attr: Attr) -> Result<Word, String> {
@@ -55,8 +54,9 @@ pub fn encode_attribute(context: &Context, kind: &AttributeKind, word: Word) -> 
                 write_cases(def, word as i64, &mut text);
                 text.extend_from_slice(after_cases(after).as_bytes());
                 // Only a mistaken `storage` is no attribute. As a string, its text still shows in messages.
-                read_attribute(context, &text)
-                    .unwrap_or_else(|_| term(TermKind::STRING_ATTR, &[context.string(&text).word(), 0]))
+                context
+                    .read_attribute(&text)
+                    .unwrap_or_else(|| term(TermKind::STRING_ATTR, &[context.string(&text).word(), 0]))
             }
         },
     }
@@ -65,7 +65,7 @@ pub fn encode_attribute(context: &Context, kind: &AttributeKind, word: Word) -> 
 /// Appends the name of a case, or the names of flags with commas or bars between them.
 pub fn write_cases(def: &EnumDef, value: i64, out: &mut Vec<u8>) {
     if let Some(name) = def.name_of(value) {
-        return super::spell::write_word_or_string(name.as_bytes(), out);
+        return write_word_or_string(name.as_bytes(), out);
     }
     let is_barred = matches!(def.storage, EnumStorage::Text { after, .. } if after_cases(after) != after);
     let (mut left, separator) = (value, if is_barred { "|" } else { ", " });

@@ -4,7 +4,7 @@ use memchr::memchr2_iter;
 use patternc_ir::{Attr, Body, Context, Frame, Loc, Module, Op, Term, set_bits};
 use rustc_hash::FxHashMap;
 
-use super::lexer::sigil_name_end;
+use crate::lexer::sigil_name_end;
 
 pub fn drop_unused_aliases(module: &mut Module) {
     keep_used_aliases(module, Vec::new());
@@ -16,7 +16,7 @@ pub fn keep_used_aliases(module: &mut Module, printed: Vec<Term>) {
     if aliases.is_empty() {
         return;
     }
-    let mut terms = PrintedTerms { new: printed, is_seen: Vec::new() };
+    let mut terms = PrintedTerms { new: printed, ..PrintedTerms::default() };
     units.iter().chain([&*root]).for_each(|body| terms.add(context, body, locations));
     let mut texts: Vec<&[u8]> = terms.new.into_iter().map(|term| context.text(term)).collect();
     let mut unused: FxHashMap<&[u8], &[u8]> = aliases.iter().map(|alias| (&*alias.name, &*alias.definition)).collect();
@@ -34,6 +34,7 @@ pub struct PrintedTerms {
     pub new: Vec<Term>,
     /// By id.
     is_seen: Vec<bool>,
+    has_shape: Vec<bool>,
 }
 
 impl PrintedTerms {
@@ -48,20 +49,25 @@ impl PrintedTerms {
                 }
             }
             for op in body.ops(block) {
-                self.op(context, body, op);
+                if self.has_shape.get(body.shape(op).index()) != Some(&true) {
+                    self.op(context, body, op);
+                }
                 if has_locations {
                     self.location(context, body, body.debug_loc(op), locations);
                 }
                 if !body.is_plain(op) {
-                    [body.attributes(op), body.properties(op)].into_iter().for_each(|all| self.term(all.into()));
                     body.regions(op).iter().for_each(|&region| blocks.extend(body.blocks(region)));
                 }
             }
         }
     }
 
-    #[inline]
+    #[inline(never)]
     fn op(&mut self, context: &Context, body: &Body, op: Op) {
+        if let Some(shape) = body.shape(op).some() {
+            mark(&mut self.has_shape, shape.index());
+        }
+        [body.attributes(op), body.properties(op)].into_iter().for_each(|all| self.term(all.into()));
         body.results(op).for_each(|result| self.term(body.type_of(result).into()));
         let slots = body.slots(op);
         for slot in set_bits(slots.mask & context.registry.op(body.kind(op)).map_or(0, |info| info.term_slots)) {
@@ -84,8 +90,12 @@ impl PrintedTerms {
     }
 
     fn first_sight(&mut self, term: Term) {
-        self.is_seen.resize(self.is_seen.len().max(term.index() + 1), false);
-        self.is_seen[term.index()] = true;
+        mark(&mut self.is_seen, term.index());
         self.new.extend(term.some());
     }
+}
+
+fn mark(table: &mut Vec<bool>, id: usize) {
+    table.resize(table.len().max(id + 1), false);
+    table[id] = true;
 }

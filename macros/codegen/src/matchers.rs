@@ -82,11 +82,11 @@ impl<'a> Matchers<'a> {
         let given: Vec<Path> = seen.iter().filter(is_needed).cloned().collect();
         let is_new = |path: &Path| !seen.contains(path) && known_op.is_some_and(|op| path[..path.len() - 1] == op[..]);
         asked.retain(|path, _| is_new(path));
-        let looks = asked.iter().map(|(path, depth)| {
+        let looks = asked.iter().map(|(path, Asked { op, constant })| {
             let (name, (&group, above)) = (variable(path), path.split_last().expect("the root is no operand"));
             let (owner, group) = (variable(above), Literal::u8_unsuffixed(group));
             let owner = if above.is_empty() { quote!(op) } else { quote!(#owner.op) };
-            quote!(let #name = &rt::see(#owner, #group, #depth, machine);)
+            quote!(let #name = &rt::see(#owner, #group, #op, #constant, machine);)
         });
         let body = self.node(tree, &given.iter().chain(asked.keys()).cloned().collect::<Vec<_>>());
         let (name, operands) =
@@ -101,17 +101,24 @@ impl<'a> Matchers<'a> {
     }
 }
 
-/// Each operand that a tree asks about, with how much of it `rt::see` must find out.
-fn note_questions(tree: &Node, asked: &mut BTreeMap<Path, u8>) {
+/// What `rt::see` must find out about an operand.
+#[derive(Default)]
+struct Asked {
+    op: bool,
+    constant: bool,
+}
+
+/// Notes each operand that a tree asks about.
+fn note_questions(tree: &Node, asked: &mut BTreeMap<Path, Asked>) {
     for switch in &tree.switches {
-        let questions = match &switch.question {
-            Question::Op(path) => vec![(path, 1)],
-            Question::Constant(path) => vec![(path, 2)],
-            Question::Same(first, second) => vec![(first, 0), (second, 0)],
+        let paths = match &switch.question {
+            Question::Op(path) | Question::Constant(path) => vec![path],
+            Question::Same(first, second) => vec![first, second],
         };
-        for (path, depth) in questions.into_iter().filter(|question| !question.0.is_empty()) {
+        for path in paths.into_iter().filter(|path| !path.is_empty()) {
             let known = asked.entry(path.clone()).or_default();
-            *known = depth.max(*known);
+            known.op |= matches!(switch.question, Question::Op(_));
+            known.constant |= matches!(switch.question, Question::Constant(_));
         }
         switch.arms.iter().for_each(|arm| note_questions(&arm.1, asked));
     }

@@ -28,7 +28,7 @@ use std::ffi::OsString;
 use std::path::Path;
 use std::process::ExitCode;
 
-use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use failure::Failure;
 
@@ -74,8 +74,9 @@ fn run() -> Result<(), Failure> {
         let set = patternc_engine::ir::cache::set_switches(&setting.to_string_lossy());
         set.map_err(|why| Failure::Usage(format!("in PATTERNC_CACHES, {why}")))?;
     }
-    let command = Cli::command();
-    let (arguments, steps) = pass_flags::separate(&command, arguments())?;
+    let arguments = arguments();
+    let command = command_for(&arguments);
+    let (arguments, steps) = pass_flags::separate(&command, arguments)?;
     let cli = match command.try_get_matches_from(&arguments).and_then(|matches| Cli::from_arg_matches(&matches)) {
         Ok(cli) => cli,
         Err(error) if error.use_stderr() => error.exit(),
@@ -94,6 +95,16 @@ fn run() -> Result<(), Failure> {
         Command::Expand(options) => threads::run(|| expand::run(&options)),
         Command::New(options) => new::run(&options),
         Command::Completions(options) => completions::run(&options, Cli::command()),
+    }
+}
+
+/// Describing every subcommand to clap shows in the time of a small `opt`.
+fn command_for(arguments: &[OsString]) -> clap::Command {
+    match arguments.get(1) {
+        Some(name) if name == "opt" => {
+            clap::Command::new("patternc").subcommand(opt::Options::augment_args(clap::Command::new("opt")))
+        }
+        _ => Cli::command(),
     }
 }
 

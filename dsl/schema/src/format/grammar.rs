@@ -306,8 +306,10 @@ impl Parser {
     }
 
     fn peek(&mut self) -> Option<u8> {
-        self.take(|byte| byte.is_ascii_whitespace());
-        self.text.as_bytes().get(self.at).copied()
+        while self.text.as_bytes().get(self.at)?.is_ascii_whitespace() {
+            self.at += 1;
+        }
+        Some(self.text.as_bytes()[self.at])
     }
 
     fn eat(&mut self, byte: u8) -> bool {

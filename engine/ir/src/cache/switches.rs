@@ -1,7 +1,7 @@
 //! Every cache of the engine, and the switches that tests and measurements set.
 //!
 //! No cache may show in the output. Several only begin in input that is far larger than a test's, so the tests run with
-//! all of them off, as usual, and *eager*: beginning at once, in tables so small that entries collide.
+//! all of them off, as usual, and *eager*: beginning at once, in tables that are soon full.
 
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
@@ -25,12 +25,10 @@ switches! {
     Formulas "formulas",
     /// The printer fills in the text of an earlier op.
     PrintShapes "print-shapes",
-    /// The small ops that have passed the verifier, and the others.
+    /// The shapes that have passed the verifier.
     VerifyShapes "verify-shapes",
-    VerifySignatures "verify-signatures",
-    /// What was inferred for a small op that a rule built, and for any other.
-    BuildShapes "build-shapes",
-    BuildSignatures "build-signatures",
+    /// The shape of the op that a rule built from some arguments.
+    Builds "builds",
     /// What a pure function gave.
     Calls "calls",
     /// What a function without arguments gave.

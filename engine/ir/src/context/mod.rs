@@ -16,6 +16,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use super::aliases::Aliases;
 use super::{Attr, List, OpKind, Str, Term, TermKind, Type, Word};
 use crate::registry::Registry;
+use crate::shape::Shapes;
 pub use dialects::{Dialects, Formulas};
 
 pub struct Context {
@@ -26,10 +27,12 @@ pub struct Context {
     pub keeps_spelling: bool,
     pub aliases: Aliases,
     terms: boxcar::Vec<TermData>,
-    /// The last id seen for each hash. Nearly every lookup ends here, and takes no lock.
+    /// The last id seen for each hash, below some more bits of that. Nearly every lookup ends here, and takes no lock.
     recent: Box<[AtomicU32; RECENT]>,
-    shards: [Mutex<HashTable<u32>>; SHARDS],
+    /// Each id with its hash, so that no other term is touched on the way to one.
+    shards: [Mutex<HashTable<(u32, Term)>>; SHARDS],
     firsts: Mutex<FxHashMap<List, Term>>,
+    pub(crate) shapes: Shapes,
 }
 
 /// What a context needs to know of MLIR's text.
@@ -38,14 +41,16 @@ pub struct Syntax {
     pub spell: fn(&Context, Term) -> Vec<u8>,
     /// For a type or attribute that is kept as it was written, gives a term that is the same for all that equal it.
     pub identify: fn(&Context, Term) -> Term,
+    /// Gives the attribute that a text is, if it is one and uses no alias.
+    pub read: fn(&Context, &[u8]) -> Option<Attr>,
 }
 
 const RECENT: usize = 1 << 13;
+const RECENT_ID: u32 = (1 << 24) - 1;
 const SHARDS: usize = 32;
 
 struct TermData {
     kind: TermKind,
-    hash: u32,
     /// Zero until it has been asked for.
     identity: AtomicU32,
     words: Box<[Word]>,
@@ -54,8 +59,8 @@ struct TermData {
 }
 
 impl TermData {
-    fn new(kind: TermKind, hash: u32, words: &[Word], text: OnceLock<Box<[u8]>>) -> Self {
-        Self { kind, hash, identity: AtomicU32::new(0), words: words.into(), text }
+    fn new(kind: TermKind, words: &[Word], text: OnceLock<Box<[u8]>>) -> Self {
+        Self { kind, identity: AtomicU32::new(0), words: words.into(), text }
     }
 }
 
@@ -71,9 +76,10 @@ impl Context {
             shards: Default::default(),
             aliases: Aliases::default(),
             firsts: Mutex::default(),
+            shapes: Shapes::default(),
         };
         let text = OnceLock::from(Box::from(*b"?"));
-        context.terms.push(TermData::new(TermKind::UNSET, 0, &[], text));
+        context.terms.push(TermData::new(TermKind::UNSET, &[], text));
         context.intern(TermKind::LIST, &[]);
         context.intern(TermKind::DICTIONARY, &[List::EMPTY.word(); 2]);
         context
@@ -91,7 +97,7 @@ impl Context {
         self.find_or_add(
             hash,
             |term| term.kind == kind && term.words.iter().eq(words),
-            || TermData::new(kind, hash, words, OnceLock::new()),
+            || TermData::new(kind, words, OnceLock::new()),
         )
     }
 
@@ -102,7 +108,7 @@ impl Context {
         let term = self.find_or_add(
             hash,
             |term| term.kind == TermKind::STRING && term.text.get().is_some_and(|text| **text == *bytes),
-            || TermData::new(TermKind::STRING, hash, &[], Box::<[u8]>::from(bytes).into()),
+            || TermData::new(TermKind::STRING, &[], Box::<[u8]>::from(bytes).into()),
         );
         Str(term.0)
     }
@@ -161,6 +167,11 @@ impl Context {
         (self.syntax.identify)(self, term)
     }
 
+    /// For the attributes that declarations spell out.
+    pub fn read_attribute(&self, text: &[u8]) -> Option<Attr> {
+        (self.syntax.read)(self, text)
+    }
+
     /// [`Context::text`] for a message, shortened if it is huge.
     pub fn show(&self, term: impl Into<Term>) -> String {
         const LONGEST: usize = 300;
@@ -202,22 +213,30 @@ impl Context {
 
     #[inline]
     fn find_or_add(&self, hash: u32, is_it: impl Fn(&TermData) -> bool, make: impl FnOnce() -> TermData) -> Term {
-        let recent = &self.recent[hash as usize % RECENT];
-        let last = Term(recent.load(Ordering::Acquire));
-        if is_it(self.data(last)) {
-            return last;
+        let (recent, tag) = (&self.recent[hash as usize % RECENT], (hash << 8) & !RECENT_ID);
+        let last = recent.load(Ordering::Acquire) ^ tag;
+        if last <= RECENT_ID && is_it(self.data(Term(last))) {
+            return Term(last);
         }
+        let term = self.find_or_add_in_shard(hash, &is_it, make);
+        if Switch::RecentTerms.is_on() && term.0 <= RECENT_ID {
+            recent.store(term.0 | tag, Ordering::Release);
+        }
+        term
+    }
+
+    #[inline(never)]
+    fn find_or_add_in_shard(
+        &self,
+        hash: u32,
+        is_it: impl Fn(&TermData) -> bool,
+        make: impl FnOnce() -> TermData,
+    ) -> Term {
         // The table picks a bucket by the low bits and a tag by the high ones.
         let spread = |hash: u32| u64::from(hash).wrapping_mul(0x9e37_79b9_7f4a_7c15);
         let mut shard = self.shards[(hash >> 27) as usize % SHARDS].lock().unwrap_or_else(PoisonError::into_inner);
-        let id = *shard
-            .entry(spread(hash), |&id| is_it(self.data(Term(id))), |&id| spread(self.data(Term(id)).hash))
-            .or_insert_with(|| self.terms.push(make()) as u32)
-            .get();
-        if Switch::RecentTerms.is_on() {
-            recent.store(id, Ordering::Release);
-        }
-        Term(id)
+        let entry = shard.entry(spread(hash), |it| it.0 == hash && is_it(self.data(it.1)), |it| spread(it.0));
+        entry.or_insert_with(|| (hash, Term(self.terms.push(make()) as u32))).get().1
     }
 }
 

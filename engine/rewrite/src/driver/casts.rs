@@ -7,6 +7,7 @@ use smallvec::SmallVec;
 
 use super::op_name;
 use crate::machine::Machine;
+use crate::rewriter::Rewriter;
 
 struct Casts {
     kind: OpKind,
@@ -17,42 +18,47 @@ pub(super) fn settle(machine: &mut Machine) -> Result<(), Box<Fault>> {
     let mut casts =
         Casts { kind: machine.context.op_kind(b"builtin.unrealized_conversion_cast"), made: FxHashMap::default() };
     // The arena is quicker to go through than the tree. It also has the ops inside erased ones, which need no cast.
-    for op in machine.ir.body.all_ops() {
-        if machine.ir.body.block_of(op).is_none() {
-            continue;
-        }
-        let replacements = &machine.ir.edits.replacements;
-        let replacement = |value: Value| replacements.get(value.index()).and_then(|new| new.some());
-        if let Some(first) = machine.ir.body.operands(op).iter().position(|&operand| replacement(operand).is_some()) {
-            casts.follow_values(machine, op, first);
-        }
-        if !machine.ir.body.is_plain(op) && !machine.ir.edits.retyped.is_empty() {
+    let mut ops = machine.ir.body.all_ops();
+    while let Some(op) = next_unsettled(&machine.ir, &mut ops) {
+        casts.follow_values(machine, op);
+        if leads_to_retyped(&machine.ir, op) {
             casts.follow_blocks(machine, op)?;
         }
     }
     Ok(())
 }
 
+#[inline(never)]
+fn next_unsettled(ir: &Rewriter, ops: &mut impl Iterator<Item = Op>) -> Option<Op> {
+    let is_stale = |op| ir.body.operands(op).iter().any(|&operand| ir.replacement(operand).is_some());
+    ops.find(|&op| ir.body.block_of(op).is_some() && (is_stale(op) || leads_to_retyped(ir, op)))
+}
+
+#[inline(always)]
+fn leads_to_retyped(ir: &Rewriter, op: Op) -> bool {
+    !ir.body.is_plain(op) && ir.body.successors(op).iter().any(|&block| ir.is_retyped(block))
+}
+
 impl Casts {
-    fn follow_values(&mut self, machine: &mut Machine, op: Op, first: usize) {
-        for position in first..machine.ir.body.operands(op).len() {
+    fn follow_values(&mut self, machine: &mut Machine, op: Op) {
+        for position in 0..machine.ir.body.operands(op).len() {
             let old = machine.ir.body.operands(op)[position];
             let new = machine.ir.latest(old);
             if new != old {
                 let ty = machine.ir.body.type_of(old);
                 let new = if machine.ir.body.type_of(new) == ty { new } else { self.as_type(machine, new, ty, op) };
-                machine.ir.body.operands_mut(op)[position] = new;
+                machine.ir.body.set_operand(op, position, new);
             }
         }
     }
 
     /// A branch that was not converted may lead to a block that was.
     fn follow_blocks(&mut self, machine: &mut Machine, op: Op) -> Result<(), Box<Fault>> {
-        let is_retyped = |block: &Block| machine.ir.edits.retyped.contains(block);
-        if !machine.ir.body.successors(op).iter().any(is_retyped) {
+        if machine.ir.body.passes_own_types(machine.context, op) {
             return Ok(());
         }
-        let edges = machine.ir.body.successors_with_operands(machine.context, op).filter(|edge| is_retyped(&edge.0));
+        let edges = machine.ir.body.successors_with_operands(machine.context, op);
+        let edges = edges.filter(|edge| machine.ir.is_retyped(edge.0));
         for (block, operands) in edges.collect::<SmallVec<[_; 2]>>() {
             let Some(range) = operands else {
                 let fault = Fault::new(
@@ -64,8 +70,8 @@ impl Casts {
             for (i, position) in range.enumerate() {
                 if let Some(&argument) = machine.ir.body.arguments(block).get(i) {
                     let value = machine.ir.body.operands(op)[position];
-                    machine.ir.body.operands_mut(op)[position] =
-                        self.as_type(machine, value, machine.ir.body.type_of(argument), op);
+                    let value = self.as_type(machine, value, machine.ir.body.type_of(argument), op);
+                    machine.ir.body.set_operand(op, position, value);
                 }
             }
         }

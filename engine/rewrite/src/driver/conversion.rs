@@ -47,16 +47,17 @@ pub(super) fn run(machine: &mut Machine, stage: &Stage, observer: Option<&mut Ob
         refused: Vec::new(),
     };
     for op in all_ops(machine) {
-        if !stage.reaches(machine, op) {
+        if conversion.passes_for(machine, op) == 0 || !stage.reaches(machine, op) {
             continue;
         }
         conversion.lineage.clear();
-        conversion.push(machine, op, 0, Origin::default());
-        while let Some(task) = conversion.stack.pop() {
+        let mut next = Some(Task { op, pass: 0, origin: Origin::default() });
+        while let Some(task) = next {
             if let Err(fault) = conversion.convert(machine, &task) {
                 return vec![*fault];
             }
             conversion.replay.after_task(machine, conversion.stack.len());
+            next = conversion.stack.pop();
         }
     }
     // What is directly inside a refused op, such as its terminator, is no news.
@@ -73,15 +74,26 @@ pub(super) fn run(machine: &mut Machine, stage: &Stage, observer: Option<&mut Ob
 }
 
 impl Conversion<'_> {
-    #[inline]
+    /// A bit for each pass that has rules for the op, or does not allow it.
+    #[inline(always)]
+    fn passes_for(&self, machine: &Machine, op: Op) -> u64 {
+        let status = self.stage.setting.listed_op(machine.context, machine.ir.body.kind(op));
+        status.has_rules | status.illegal
+    }
+
+    #[inline(always)]
     fn push(&mut self, machine: &Machine, op: Op, pass: u32, origin: Origin) {
-        let status = self.stage.op(machine.context, machine.ir.body.kind(op));
-        if (status.has_rules | status.illegal) >> pass != 0 {
+        if self.passes_for(machine, op) >> pass != 0 {
             self.stack.push(Task { op, pass, origin });
         }
     }
 
-    fn convert(&mut self, machine: &mut Machine, &Task { op, pass: first, origin }: &Task) -> Result<(), Box<Fault>> {
+    #[inline(always)]
+    fn convert(
+        &mut self,
+        machine: &mut Machine,
+        task @ &Task { op, pass: first, origin }: &Task,
+    ) -> Result<(), Box<Fault>> {
         if machine.ir.body.block_of(op).is_none() {
             return Ok(());
         }
@@ -92,7 +104,12 @@ impl Conversion<'_> {
         if self.observer.is_none() && self.replay.converts(machine, op, first, room, self.stack.len()) {
             return Ok(());
         }
-        let status = self.stage.op(machine.context, machine.ir.body.kind(op));
+        self.run_rules(machine, task)
+    }
+
+    #[inline(never)]
+    fn run_rules(&mut self, machine: &mut Machine, &Task { op, pass: first, origin }: &Task) -> Result<(), Box<Fault>> {
+        let status = self.stage.setting.listed_op(machine.context, machine.ir.body.kind(op));
         let mut remaining = (status.has_rules | status.illegal) >> first << first;
         while remaining != 0 {
             let position = remaining.trailing_zeros();

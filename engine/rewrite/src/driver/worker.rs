@@ -12,6 +12,7 @@ use crate::rewriter::Additions;
 const MAX_COPIED_OPS: usize = 20_000;
 /// A model grows fifty times on its way down. Room that is never touched costs nothing, and growing copies every table.
 const EXPECTED_GROWTH: usize = 128;
+const MIN_MODEL_OPS: usize = 500;
 const MAX_GUESSED_OPS: usize = 1 << 18;
 
 /// One a thread, so that what it has worked out about types serves all its units.
@@ -49,7 +50,8 @@ impl<'c> Worker<'c> {
         if is_copied {
             self.workspace.copy_from(body);
         } else if is_large && matches!(stage.kind, PassKind::Conversion | PassKind::Walk) && body.room() < 3 * size {
-            body.reserve((EXPECTED_GROWTH * size).min(MAX_GUESSED_OPS).max(3 * size));
+            let guess = if size < MIN_MODEL_OPS { 0 } else { (EXPECTED_GROWTH * size).min(MAX_GUESSED_OPS) };
+            body.reserve(guess.max(3 * size));
         }
         let arena = if is_copied { &mut self.workspace } else { &mut *body };
         let (result, mut additions) = self.machine.work_on(arena, symbols, unit, work);

@@ -57,7 +57,7 @@ fn append_few(buffer: &mut Vec<Word>, items: &[Word]) {
     match *items {
         [] => {}
         [a] => buffer.push(a),
-        [a, b] => buffer.extend([a, b]),
+        [a, b] => buffer.extend_from_slice(&[a, b]),
         _ => buffer.extend_from_slice(items),
     }
 }
@@ -198,6 +198,7 @@ impl Evaluator<'_> {
 
     fn append(&mut self, list: Items) {
         match is_scratch(list.0) {
+            true if list.range().len() <= 2 => list.range().for_each(|i| self.lists.buffer.push(self.lists.buffer[i])),
             true => self.lists.buffer.extend_from_within(list.range()),
             false => self.lists.buffer.extend_from_slice(self.context.words(List::from_word(list.0))),
         }

@@ -2,29 +2,40 @@
 
 use std::ops::Range;
 
-use patternc_ir::cache::{CacheKey, OpShape, Signature, Switch};
+use patternc_ir::cache::Switch;
 use patternc_ir::registry::OpInfo;
-use patternc_ir::{Attr, Block, NewOp, Op, OpKind, Region, Slots, Type, Value, Word, set_bits};
+use patternc_ir::{Attr, Block, Blueprint, Instance, NewOp, Op, OpKind, Region, Slots, Type, Value, Word, set_bits};
 use patternc_schema::program::Role;
-use patternc_schema::{Arity, AttributeKind, EnumDef, MAX_ATTRIBUTES, OpDef};
+use patternc_schema::{Arity, MAX_ATTRIBUTES, OpDef, Traits};
 use smallvec::SmallVec;
 
 use super::{FromWord, Items, Machine, Outcome, Stop};
-use crate::caches::Inferred;
+use crate::caches::Caches;
 use crate::evaluator::is_scratch;
 
 /// What an op with regions counts as. The verifier refuses deep nesting, but the walks before it must get through.
 const NESTING_STEPS: usize = 500;
 
+/// In a key, each argument's role takes so many bits of two words.
+const ROLE_BITS: usize = 9;
+const MAX_ROLES: usize = 128 / ROLE_BITS;
+/// A build with a longer key seldom comes again.
+const MAX_KEY: usize = 64;
+
 /// The op being built.
 pub(super) struct Parts {
-    pub kind: OpKind,
-    pub signature: Signature,
-    shape: Option<OpShape>,
-    /// As the rule gave them, with their pointees.
-    pub given: Vec<Word>,
+    /// All that inference depends on, unless `is_unique`.
+    key: Vec<Word>,
     /// After conversion.
     pub operands: Vec<Value>,
+    pub regions: Vec<Region>,
+    pub successors: Vec<Block>,
+
+    // The rest is only needed for a key that is new.
+    pub kind: OpKind,
+    pub is_unique: bool,
+    /// The operands as the rule gave them, with their pointees.
+    pub given: Vec<Word>,
     pub segments: Vec<u32>,
     /// For each result group, its type or list of types. Zero until it is known.
     pub results: Vec<Word>,
@@ -32,58 +43,28 @@ pub(super) struct Parts {
     pub mask: u64,
     pub slots: [Word; MAX_ATTRIBUTES],
     pub attributes: Attr,
-    pub regions: Vec<Region>,
-    pub successors: Vec<Block>,
     pub pointee: Type,
 }
 
-/// Each takes six bits of a shape's last word.
-const MAX_ROLES: usize = 7;
-
-/// The parts of an op that is small enough for a shape.
-#[derive(Default)]
-struct Small {
-    shape: OpShape,
-    is_whole: bool,
-    operands: [Value; 4],
-    count: usize,
-    segments: [u32; 4],
-    groups: usize,
-    successors: [Block; 2],
-    edges: usize,
-    /// What the op that was built counts as.
-    bytes: usize,
-}
-
 impl Parts {
+    #[cold]
     fn new() -> Box<Self> {
         Box::new(Self {
-            kind: OpKind::NONE,
-            signature: Signature::default(),
-            shape: None,
-            given: Vec::new(),
+            key: Vec::new(),
             operands: Vec::new(),
+            regions: Vec::new(),
+            successors: Vec::new(),
+            kind: OpKind::NONE,
+            is_unique: false,
+            given: Vec::new(),
             segments: Vec::new(),
             results: Vec::new(),
             result_types: Vec::new(),
             mask: 0,
             slots: [0; MAX_ATTRIBUTES],
             attributes: Attr::NONE,
-            regions: Vec::new(),
-            successors: Vec::new(),
             pointee: Type::NONE,
         })
-    }
-
-    #[inline]
-    fn reset(&mut self, kind: OpKind) {
-        self.kind = kind;
-        self.signature.clear();
-        self.given.clear();
-        self.operands.clear();
-        self.segments.clear();
-        self.regions.clear();
-        self.successors.clear();
     }
 
     pub fn group(&self, group: u8) -> Range<usize> {
@@ -108,111 +89,18 @@ impl Machine<'_> {
     pub fn build(&mut self, kind: Word, arguments: &[(Role, Word)]) -> Outcome {
         let kind = <OpKind as FromWord>::from_word(kind);
         let info = self.registry.op(kind).ok_or(Stop)?;
-        let (def, mut small) = (info.def, Small::default());
-        match self.build_known(kind, info, arguments, &mut small) {
-            Some(built) => self.spend_kept(small.bytes).map(|()| built),
-            None => self.build_any(kind, def, arguments, small.is_whole.then_some(&small.shape)),
-        }
-    }
-
-    #[inline(never)]
-    fn build_any(
-        &mut self,
-        kind: OpKind,
-        def: &'static OpDef,
-        arguments: &[(Role, Word)],
-        shape: Option<&OpShape>,
-    ) -> Outcome {
         let mut parts = self.draft.take().unwrap_or_else(Parts::new);
-        parts.shape = shape.copied();
-        let result = self.build_from(&mut parts, kind, def, arguments);
+        let result = self.build_from(&mut parts, kind, info, arguments);
         self.draft = Some(parts);
-        result.map_err(|Stop| {
-            if self.evaluator.is_runaway {
-                Stop
-            } else {
-                self.fail(|machine| format!("cannot build `{}`: {}", def.name, machine.evaluator.reason))
-            }
-        })
+        result.map_err(|Stop| self.cannot_build(info.def))
     }
 
-    /// The usual case in a few steps: a small op, like one that has been built before. Otherwise nothing is built.
-    #[inline(always)]
-    fn build_known(
-        &mut self,
-        kind: OpKind,
-        info: &OpInfo,
-        arguments: &[(Role, Word)],
-        small: &mut Small,
-    ) -> Option<Word> {
-        self.read_small(kind, info.def, arguments, small)?;
-        let Inferred { mask, ref words, result, pointee, attributes } = *self.caches.built_shapes.get(&small.shape)?;
-        let (block, before) = self.ir.place().ok()?;
-        let new = NewOp {
-            kind,
-            loc: self.ir.new_loc(),
-            operands: &small.operands[..small.count],
-            segments: if small.groups > 0 && info.has_segments { &small.segments[..small.groups] } else { &[] },
-            result_types: if result.is_some() { &[result] } else { &[] },
-            slots: Slots::leading(mask, words),
-            attributes,
-            successors: &small.successors[..small.edges],
-            ..NewOp::default()
-        };
-        let (op, bytes) =
-            (self.ir.body.build_op(block, before, &new), size_of_val(new.operands) + size_of_val(new.result_types));
-        small.bytes = bytes;
-        self.ir.edits.built.push(op);
-        Some(op.word() | pointee.word() << 32)
-    }
-
-    /// Takes all that inference depends on, if it fits in a shape, and the operands after conversion.
-    #[inline(always)]
-    fn read_small(&mut self, kind: OpKind, def: &OpDef, arguments: &[(Role, Word)], small: &mut Small) -> Option<()> {
-        if !Switch::BuildShapes.is_on() || !def.has_local_formulas || arguments.len() > MAX_ROLES {
-            return None;
+    #[cold]
+    fn cannot_build(&mut self, def: &OpDef) -> Stop {
+        if self.evaluator.is_runaway {
+            return Stop;
         }
-        let (converts, mut roles, mut used) = (self.converts_operands_of(kind), 0, 0);
-        for &(role, word) in arguments {
-            let mut keep = |word| small.shape.0[..5].get_mut(used).map(|place| (*place, used) = (word, used + 1));
-            let code = match role {
-                Role::Operand | Role::Operands => {
-                    let is_one = role == Role::Operand;
-                    let size = if is_one { usize::from(word != 0) } else { self.items(Items(word)).len() };
-                    for i in 0..size {
-                        let given = if is_one { word } else { self.items(Items(word))[i] };
-                        let source = Value::from_word(given).some()?;
-                        let value = if converts { self.converted_as_is(source)? } else { self.current(source) };
-                        *small.operands.get_mut(small.count)? = value;
-                        small.count += 1;
-                        keep(given >> 32 << 32 | self.ir.body.type_of(value).word())?;
-                    }
-                    *small.segments.get_mut(small.groups)? = size as u32;
-                    small.groups += 1;
-                    8 | size as u8
-                }
-                Role::Successor => {
-                    *small.successors.get_mut(small.edges)? = Block::from_word(word).some()?;
-                    small.edges += 1;
-                    1
-                }
-                Role::Attribute(slot @ ..24) => match def.attributes[usize::from(slot)].kind {
-                    AttributeKind::Ints(_) | AttributeKind::Enum(EnumDef { flags: true, .. }) if is_scratch(word) => {
-                        keep(packed(self.items(Items(word)))?).map(|()| 16 + slot)?
-                    }
-                    _ => keep(word).map(|()| 40 + slot)?,
-                },
-                Role::Result(0) => keep(word).map(|()| 2)?,
-                Role::Attributes => keep(word).map(|()| 3)?,
-                Role::Expected => keep(word).map(|()| 4)?,
-                Role::AllExpected if self.items(Items(word)).is_empty() => 5,
-                _ => return None,
-            };
-            roles = roles << 6 | Word::from(code);
-        }
-        small.shape.0[5] = roles << 16 | Word::from(u16::try_from(kind.0 + 1).ok()?);
-        small.is_whole = true;
-        Some(())
+        self.fail(|machine| format!("cannot build `{}`: {}", def.name, machine.evaluator.reason))
     }
 
     /// Builds an op like another, with other operands and result types. It takes the other's regions.
@@ -268,89 +156,101 @@ impl Machine<'_> {
         sources.iter().map(take).collect()
     }
 
-    #[inline]
-    fn build_from(
-        &mut self,
-        parts: &mut Parts,
-        kind: OpKind,
-        def: &'static OpDef,
-        arguments: &[(Role, Word)],
-    ) -> Outcome {
-        self.read_arguments(parts, kind, def, arguments)?;
-        if let Some(&inferred @ Inferred { mask, words, result, pointee, attributes }) =
-            self.caches.built_signatures.get(&parts.signature)
-        {
-            self.note_small(parts, inferred);
-            let slots = Slots::leading(mask, &words);
-            return self.create(parts, def, slots, attributes, result.some().as_slice(), pointee);
+    #[inline(always)]
+    fn build_from(&mut self, parts: &mut Parts, kind: OpKind, info: &OpInfo, arguments: &[(Role, Word)]) -> Outcome {
+        self.read_arguments(parts, kind, info, arguments)?;
+        if !parts.regions.is_empty() && self.caches.builds.get(&parts.key).is_some() {
+            let (block, _) = self.place()?;
+            parts.regions = self.take_regions(&parts.regions, block)?;
         }
-        self.infer_and_create(parts, def, arguments)
+        let Some([pointee, words @ ..]) = self.caches.builds.get(&parts.key) else {
+            let op = self.infer_and_insert(parts, kind, info, arguments)?;
+            return Ok(op.word() | parts.pointee.word() << 32);
+        };
+        let (pointee, blueprint, loc) = (Type::from_word(*pointee), Blueprint(words), self.ir.new_loc());
+        let (block, before) = match self.ir.place() {
+            Ok(place) => place,
+            Err(refusal) => return Err(self.refused(refusal)),
+        };
+        let (operands, Parts { successors, regions, .. }) = (parts.operands.iter().copied(), &*parts);
+        let op = self.ir.body.build_like(blueprint, Instance { block, before, loc, operands, successors, regions });
+        self.ir.edits.built.push(op);
+        self.spend_kept(size_of::<Value>() * (blueprint.operand_count() + blueprint.result_count()))?;
+        Ok(op.word() | pointee.word() << 32)
     }
 
-    /// Takes the operands, regions and successors, and notes all that inference will depend on.
-    #[inline]
+    /// Takes the operands, regions and successors, and makes the key.
+    #[inline(always)]
     fn read_arguments(
         &mut self,
         parts: &mut Parts,
         kind: OpKind,
-        def: &OpDef,
+        info: &OpInfo,
         arguments: &[(Role, Word)],
     ) -> Outcome<()> {
-        parts.reset(kind);
-        let (converts, mut roles) = (self.converts_operands_of(kind), 0u64);
+        parts.key.clear();
+        parts.operands.clear();
+        parts.regions.clear();
+        parts.successors.clear();
+        let (converts, mut roles) = (self.converts_operands_of(kind), 0u128);
         for &(role, word) in arguments {
-            let (code, is_list) = match role {
-                Role::Operand | Role::Operands => {
-                    let count = if role == Role::Operand { (word != 0).into() } else { self.items(Items(word)).len() };
-                    for i in 0..count {
-                        let given = if role == Role::Operand { word } else { self.items(Items(word))[i] };
-                        let source = Value::from_word(given);
-                        let value =
-                            if converts || source.is_none() { self.converted(source)? } else { self.current(source) };
-                        parts.signature.push(given >> 32 << 32 | self.ir.body.type_of(value).word());
-                        parts.given.push(given);
-                        parts.operands.push(value);
-                    }
-                    parts.segments.push(count as u32);
-                    roles = roles << 9 | count as u64;
-                    continue;
-                }
+            let code = match role {
+                Role::Operand if word == 0 => 0,
+                Role::Operand => self.read_operand(parts, word, converts).map(|()| 1)?,
+                Role::Operands => self.read_operands(parts, Items(word), converts)?,
                 Role::Region | Role::Regions | Role::Successor | Role::Successors => {
-                    self.read_links(parts, def, role, word);
-                    continue;
+                    self.read_links(parts, info.def, role, word)?
                 }
-                Role::Attribute(slot) => {
-                    let kind = &def.attributes[usize::from(slot)].kind;
-                    (
-                        0x40 | slot,
-                        matches!(kind, AttributeKind::Ints(_) | AttributeKind::Enum(EnumDef { flags: true, .. })),
-                    )
-                }
-                Role::Result(i) => (0x80 | i, false),
-                Role::Results(i) => (0xc0 | i, true),
-                Role::Attributes => (1, false),
-                Role::Expected => (2, false),
-                Role::AllExpected => (3, true),
+                Role::Attribute(slot) => self.read_word(parts, word, info.list_slots >> slot & 1 == 1, 0x40 | slot),
+                Role::Result(i) => self.read_word(parts, word, false, 0x80 | i),
+                Role::Results(i) => self.read_word(parts, word, true, 0xc0 | i),
+                Role::Attributes => self.read_word(parts, word, false, 1),
+                Role::Expected => self.read_word(parts, word, false, 2),
+                Role::AllExpected => self.read_word(parts, word, true, 3),
             };
-            roles = roles << 9 | 0x100 | u64::from(code);
-            // A list that is not interned has no lasting name, so it goes by its length and its items.
-            if is_list && is_scratch(word) {
-                parts.signature.push(!(self.items(Items(word)).len() as Word));
-                self.items(Items(word)).iter().for_each(|&item| parts.signature.push(item));
-            } else {
-                parts.signature.push(word);
-            }
+            roles = roles << ROLE_BITS | u128::from(code);
         }
-        parts.signature.push(roles);
-        parts.signature.push(kind.0.into());
-        let builds_region = !def.defaults.is_empty() && parts.regions.contains(&Region::NONE);
-        if arguments.len() > 7 || !def.has_local_formulas || builds_region {
-            parts.signature.spoil();
+        if arguments.len() * ROLE_BITS > 64 {
+            parts.key.push((roles >> 64) as Word);
         }
+        parts.key.extend_from_slice(&[roles as Word, Word::from(kind.0) | (arguments.len() as Word) << 32]);
         Ok(())
     }
 
-    fn read_links(&self, parts: &mut Parts, def: &OpDef, role: Role, word: Word) {
+    #[inline(always)]
+    fn read_operand(&mut self, parts: &mut Parts, given: Word, converts: bool) -> Outcome<()> {
+        let source = Value::from_word(given);
+        let value = if converts || source.is_none() { self.converted(source)? } else { self.current(source) };
+        parts.key.push(given >> 32 << 32 | self.ir.body.type_of(value).word());
+        parts.operands.push(value);
+        Ok(())
+    }
+
+    /// This and the next two give the argument's code among the roles of a key.
+    #[inline(never)]
+    fn read_operands(&mut self, parts: &mut Parts, list: Items, converts: bool) -> Outcome<u16> {
+        let count = self.items(list).len();
+        for i in 0..count {
+            self.read_operand(parts, self.items(list)[i], converts)?;
+        }
+        Ok(count as u8 as u16)
+    }
+
+    #[inline(always)]
+    fn read_word(&self, parts: &mut Parts, word: Word, is_list: bool, code: u8) -> u16 {
+        // A list that is not interned has no lasting name, so it goes by its length and its items.
+        if is_list && is_scratch(word) {
+            let items = self.items(Items(word));
+            parts.key.push(!(items.len() as Word));
+            items.iter().for_each(|&item| parts.key.push(item));
+        } else {
+            parts.key.push(word);
+        }
+        0x100 | u16::from(code)
+    }
+
+    #[inline(never)]
+    fn read_links(&mut self, parts: &mut Parts, def: &OpDef, role: Role, word: Word) -> Outcome<u16> {
         let items = || self.items(Items(word)).iter().copied();
         match role {
             Role::Region if word == 0 && def.regions[parts.regions.len()].arity == Arity::Variadic => {}
@@ -360,69 +260,72 @@ impl Machine<'_> {
             Role::Successor => parts.successors.push(Block::from_word(word)),
             _ => parts.successors.extend(items().map(Block::from_word)),
         }
-    }
-
-    fn note_small(&mut self, parts: &Parts, inferred: Inferred) {
-        if let Some(shape) = parts.shape.as_ref().filter(|_| parts.signature.is_whole()) {
-            self.caches.built_shapes.insert(shape, inferred);
+        if parts.successors.contains(&Block::NONE) {
+            return Err(self.fail(|_| "a successor is `?`".to_owned()));
         }
+        let lacks_region = Word::from(parts.regions.contains(&Region::NONE));
+        let counts = lacks_region << 63 | (parts.regions.len() as Word) << 32 | parts.successors.len() as Word;
+        Ok(self.read_word(parts, counts, false, 4))
     }
 
     #[inline(never)]
-    fn infer_and_create(&mut self, parts: &mut Parts, def: &'static OpDef, arguments: &[(Role, Word)]) -> Outcome {
+    fn infer_and_insert(
+        &mut self,
+        parts: &mut Parts,
+        kind: OpKind,
+        info: &OpInfo,
+        arguments: &[(Role, Word)],
+    ) -> Outcome<Op> {
+        let def = info.def;
+        let builds_region = !def.defaults.is_empty() && parts.regions.contains(&Region::NONE);
+        let is_long = arguments.len() > MAX_ROLES || parts.key.len() > MAX_KEY;
+        (parts.kind, parts.is_unique) = (kind, is_long || builds_region || !def.has_local_formulas);
+        self.read_groups(parts, arguments);
         self.complete(parts, def, arguments)?;
         let words: SmallVec<[Word; 8]> =
             set_bits(parts.mask).filter(|&slot| slot < def.attributes.len()).map(|slot| parts.slots[slot]).collect();
-        let Parts { mask, attributes, pointee, .. } = *parts;
-        let mut inferred = Inferred {
-            mask,
-            attributes,
-            pointee,
-            result: parts.result_types.first().copied().unwrap_or_default(),
-            words: [0; 3],
-        };
-        if let (Some(room), 0..=1) = (inferred.words.get_mut(..words.len()), parts.result_types.len()) {
-            room.copy_from_slice(&words);
-            if Switch::BuildSignatures.is_on() {
-                self.caches.built_signatures.insert(&parts.signature, inferred);
-            }
-            self.note_small(parts, inferred);
-        }
-        self.create(parts, def, Slots { mask, words: &words }, attributes, &parts.result_types, pointee)
-    }
-
-    #[inline(always)]
-    fn create(
-        &mut self,
-        parts: &Parts,
-        def: &OpDef,
-        slots: Slots,
-        attributes: Attr,
-        result_types: &[Type],
-        pointee: Type,
-    ) -> Outcome {
-        if parts.successors.iter().any(|block| block.is_none()) {
-            return Err(self.fail(|_| "a successor is `?`".to_owned()));
-        }
         let op = self.insert(NewOp {
-            kind: parts.kind,
+            kind,
             loc: self.ir.new_loc(),
             operands: &parts.operands,
-            segments: if def.has_segments() { &parts.segments } else { &[] },
-            result_types,
-            slots,
-            attributes,
+            segments: if info.has_segments { &parts.segments } else { &[] },
+            result_types: &parts.result_types,
+            slots: Slots { mask: parts.mask, words: &words },
+            attributes: parts.attributes,
             properties: Attr::NONE,
             successors: &parts.successors,
             regions: &parts.regions,
         })?;
-        Ok(op.word() | pointee.word() << 32)
+        if !parts.is_unique && !info.traits.has(Traits::SYMBOL) && Switch::Builds.is_on() {
+            self.remember_build(parts, op);
+        }
+        Ok(op)
     }
-}
 
-/// A list of up to two items that fit 31 bits each, in one word.
-#[inline]
-fn packed(items: &[Word]) -> Option<Word> {
-    let fits = items.len() <= 2 && items.iter().all(|&item| item >> 31 == 0);
-    fits.then(|| items.iter().fold(1, |word, item| word << 31 | item))
+    fn remember_build(&mut self, parts: &mut Parts, op: Op) {
+        let (Caches { builds, shaper, .. }, length) = (&mut self.caches, parts.key.len());
+        shaper.shape_once(self.context, &mut self.ir.body, op);
+        if builds.is_full() {
+            builds.clear();
+        }
+        parts.key.push(parts.pointee.word());
+        if self.ir.body.write_blueprint(op, &mut parts.key).is_some() {
+            builds.insert(&parts.key[..length], &parts.key[length..]);
+        }
+    }
+
+    fn read_groups(&self, parts: &mut Parts, arguments: &[(Role, Word)]) {
+        parts.given.clear();
+        parts.segments.clear();
+        for (role, word) in arguments {
+            let group = match role {
+                Role::Operand if *word == 0 => &[],
+                Role::Operand => std::slice::from_ref(word),
+                Role::Operands => self.items(Items(*word)),
+                _ => continue,
+            };
+            group.iter().for_each(|&given| parts.given.push(given));
+            parts.segments.push(group.len() as u32);
+        }
+    }
 }

@@ -28,8 +28,13 @@ impl Machine<'_> {
     }
 
     /// The value that stands for this one, with the converted type.
-    #[inline]
+    #[inline(always)]
     pub fn converted(&mut self, value: Value) -> Outcome<Value> {
+        self.converted_as_is(value).map_or_else(|| self.newly_converted(value), Ok)
+    }
+
+    #[inline(never)]
+    fn newly_converted(&mut self, value: Value) -> Outcome<Value> {
         let (latest, ty) = (self.ir.latest(value), self.convert_type(self.ir.body.type_of(value))?);
         if self.ir.body.type_of(latest) == ty {
             return Ok(latest);
@@ -40,8 +45,8 @@ impl Machine<'_> {
     }
 
     /// [`Machine::converted`], where that takes no type rule and no placeholder.
-    #[inline]
-    pub(super) fn converted_as_is(&mut self, value: Value) -> Option<Value> {
+    #[inline(always)]
+    fn converted_as_is(&mut self, value: Value) -> Option<Value> {
         let (latest, ty) =
             (self.ir.latest(value), self.caches.converted_types.get(self.ir.body.type_of(value).index())?.some()?);
         (self.ir.body.type_of(latest) == ty).then_some(latest)
@@ -64,7 +69,8 @@ impl Machine<'_> {
 
     #[inline]
     pub(super) fn converts_operands_of(&self, kind: OpKind) -> bool {
-        self.setting.type_rules.is_some() && self.setting.op(self.context, kind).illegal >> self.converting.pass == 0
+        self.setting.type_rules.is_some()
+            && self.setting.listed_op(self.context, kind).illegal >> self.converting.pass == 0
     }
 
     pub(crate) fn check_replacement(&mut self, old: Value, new: Value) -> Outcome<()> {

@@ -66,7 +66,7 @@ impl<'c> Machine<'c> {
     }
 
     /// To be called before rewriting an op.
-    #[inline]
+    #[inline(always)]
     pub fn enter_table_of(&mut self, op: Op) {
         if let Some(table) = self.ir.varying_table(op) {
             self.caches.enter_table(table);
@@ -127,7 +127,7 @@ impl<'c> Machine<'c> {
     }
 
     #[cold]
-    fn refused(&mut self, refusal: Refusal) -> Stop {
+    pub(super) fn refused(&mut self, refusal: Refusal) -> Stop {
         match refusal {
             Refusal::Declined(reason) => self.fail(|_| reason.to_owned()),
             Refusal::Fatal(reason) => self.runaway(reason.to_owned()),

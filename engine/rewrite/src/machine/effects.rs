@@ -1,6 +1,5 @@
 //! What running an op does beside giving its results.
 
-use patternc_ir::registry::OpInfo;
 use patternc_ir::{Op, TermKind};
 use patternc_schema::Traits;
 
@@ -21,11 +20,7 @@ pub enum OpEffect {
 impl Machine<'_> {
     #[inline(always)]
     pub fn effect(&mut self, op: Op) -> OpEffect {
-        let others = [Traits::ON_BUFFERS, Traits::WRITES, Traits::SYMBOL, Traits::ALLOCATES, Traits::READS];
-        let is_pure = |info: &OpInfo| {
-            info.traits.has(Traits::PURE) && !others.iter().any(|&it| info.traits.has(it)) && !info.may_be_volatile
-        };
-        if self.registry.op(self.ir.body.kind(op)).is_some_and(is_pure) {
+        if self.registry.op(self.ir.body.kind(op)).is_some_and(|info| info.is_always_pure) {
             OpEffect::Nothing
         } else {
             self.any_effect(op)

@@ -1,6 +1,7 @@
 //! The evaluator's lists and limits, for a rule on some op.
 
 use patternc_ir::{Body, Str, Term, Word};
+use smallvec::SmallVec;
 
 use super::{Items, Machine, Outcome, Stop};
 use crate::evaluator::{BYTES_A_STEP, INTERNED_BYTES, Subject};
@@ -109,7 +110,14 @@ impl Machine<'_> {
     /// A string of a rule's own making.
     pub fn new_string(&mut self, parts: &[&[u8]]) -> Outcome<Str> {
         self.spend_kept(parts.iter().map(|part| part.len()).sum())?;
-        let string = if let [whole] = parts { self.context.string(whole) } else { self.context.string(parts.concat()) };
+        let mut joined = SmallVec::<[u8; 128]>::new();
+        let string = self.context.string(match parts {
+            [whole] => whole,
+            _ => {
+                parts.iter().for_each(|part| joined.extend_from_slice(part));
+                &joined[..]
+            }
+        });
         self.ir.note_made(string.into());
         Ok(string)
     }

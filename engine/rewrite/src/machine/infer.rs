@@ -109,7 +109,7 @@ impl Machine<'_> {
 
     /// Puts the source value in the place of a converted operand, and returns its type.
     fn use_source(&mut self, parts: &mut Parts, operand: usize) -> Type {
-        parts.signature.spoil();
+        parts.is_unique = true;
         parts.operands[operand] = self.current(Value::from_word(parts.given[operand]));
         self.ir.body.type_of(parts.operands[operand])
     }

@@ -188,12 +188,12 @@ impl Rulebook {
                 None => schema.ops.iter().map(|def| registry.add_op(def, index)).collect::<Result<_, _>>()?,
             };
             let term_kinds = schema.terms.iter().map(|def| registry.add_term(def, index)).collect::<Result<_, _>>()?;
-            let mut own = Linked::new(library, index, op_kinds, term_kinds, string_count);
+            // A machine's table of strings is as long as the last that it uses, and most are a family's.
+            let families = builtin.map_or_else(Families::default, |(image, families)| {
+                Families::new(families, count, image.functions.len(), &mut string_count)
+            });
+            linked.push(Linked { families, ..Linked::new(library, index, op_kinds, term_kinds, string_count) });
             string_count += schema.strings.len();
-            if let Some((image, families)) = builtin {
-                own.families = Families::new(families, count, image.functions.len(), &mut string_count);
-            }
-            linked.push(own);
         }
         Ok(Self { registry: Arc::new(registry), libraries: linked })
     }

@@ -9,7 +9,6 @@ use patternc_text::fits;
 use smallvec::SmallVec;
 
 use super::{Items, Machine, Outcome, Stop, held, plain_number};
-use crate::rewriter::Reach;
 
 impl Machine<'_> {
     /// The value of a single operand group. The decision trees walk these.
@@ -28,11 +27,10 @@ impl Machine<'_> {
         def.and_then(|def| self.ir.body.operand_group(op, def, group).first().copied()).unwrap_or_default()
     }
 
-    /// All that a rule learns of where a value comes from, it learns here or in [`Machine::constant_attribute`].
+    /// Whatever tells a rule where a value comes from must note that, as this does.
     #[inline]
     pub fn defining_op(&self, value: Value) -> Op {
-        self.ir.reads.definitions.set(true);
-        self.ir.reads.reach(Reach::ELSEWHERE);
+        self.ir.reads.ask_of_definition(true, false);
         self.ir.body.defining_op(value)
     }
 
@@ -43,12 +41,11 @@ impl Machine<'_> {
         if self.ir.body.results(op).len() == 1 { op } else { Op::NONE }
     }
 
-    /// What a value answers when a decision tree asks which constant it is.
-    #[inline]
-    pub fn constant_answers(&self, value: Value) -> impl Iterator<Item = i64> + use<> {
-        let [signed, unsigned] = self.constant_numbers(value);
-        let answers = [patternc_schema::plan::ANY_CONSTANT, signed.unwrap_or(0), unsigned.unwrap_or(0)];
-        answers.into_iter().take(2 * usize::from(signed.is_some()) + usize::from(unsigned.is_some()))
+    /// What a value answers when a decision tree asks which constant it is: so many of these numbers.
+    #[inline(never)]
+    pub fn constant_answers(&self, value: Value) -> ([i64; 4], usize) {
+        let [Some(signed), unsigned] = self.constant_numbers(value) else { return ([0; 4], 0) };
+        ([patternc_schema::plan::ANY_CONSTANT, signed, unsigned.unwrap_or(0), 0], 2 + usize::from(unsigned.is_some()))
     }
 
     /// The numbers that an integer or splat constant is: with its sign, and without if that is another.
@@ -80,8 +77,7 @@ impl Machine<'_> {
 
     #[inline(always)]
     pub fn constant_attribute(&self, value: Value) -> Attr {
-        self.ir.reads.definitions.set(true);
-        self.ir.reads.reach(Reach::CONSTANTS);
+        self.ir.reads.ask_of_definition(false, true);
         let op = self.ir.body.defining_op(value);
         match self.registry.op(self.ir.body.kind(op)).filter(|info| info.traits.has(Traits::CONSTANT)) {
             Some(info) if info.starts_with_attribute => Attr::from_word(self.ir.body.first_slot(op)),
@@ -101,6 +97,7 @@ impl Machine<'_> {
         }
     }
 
+    #[inline]
     pub fn scalar_of(&self, ty: Type) -> Type {
         match self.context.kind(ty) {
             TermKind::VECTOR | TermKind::TENSOR => Type::from_word(self.context.words(ty)[1]),

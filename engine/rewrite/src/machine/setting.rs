@@ -20,8 +20,9 @@ pub struct Setting {
     passes: Vec<&'static PassDef>,
     /// A bit for each pass that folds whatever has a meaning.
     folding: u64,
-    /// By the kind of a declared op.
-    ops: Vec<OpStatus>,
+    /// By the kind of a declared op, an index into `statuses`. Few differ, and a stage is set up anew in each run.
+    ops: Vec<u32>,
+    statuses: Vec<OpStatus>,
 }
 
 /// A converter may be a table of hundreds of rules. Most can be passed over without being decoded or called.
@@ -53,7 +54,7 @@ impl TypeRule {
 }
 
 /// A bit for each pass.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub struct OpStatus {
     pub has_rules: u64,
     pub illegal: u64,
@@ -72,6 +73,7 @@ impl Setting {
             passes: Vec::new(),
             folding: 0,
             ops: Vec::new(),
+            statuses: Vec::new(),
         };
         &PLAIN
     }
@@ -81,30 +83,56 @@ impl Setting {
         type_rules: Option<Vec<TypeRule>>,
         options: BTreeMap<&'static str, String>,
     ) -> Self {
-        let ops = vec![OpStatus::default(); registry.op_count()];
-        Self { type_rules, options, enforces_types: true, anchors: Vec::new(), passes: Vec::new(), folding: 0, ops }
+        let (ops, statuses) = (vec![0; registry.op_count()], vec![OpStatus::default()]);
+        Self {
+            type_rules,
+            options,
+            enforces_types: true,
+            anchors: Vec::new(),
+            passes: Vec::new(),
+            folding: 0,
+            ops,
+            statuses,
+        }
     }
 
     pub fn add_pass(&mut self, rulebook: &Rulebook, library: &Linked, pass: &'static PassDef) {
         let (bit, registry) = (1 << self.passes.len(), &rulebook.registry);
-        let open = |status: &mut OpStatus| (status.has_rules, status.has_open_rules) = (status.has_rules | bit, true);
+        let open = |status: OpStatus| OpStatus { has_rules: status.has_rules | bit, has_open_rules: true, ..status };
         for rule in pass.open_rules {
             let Some(interface) = rule.interface else {
-                self.ops.iter_mut().for_each(open);
+                self.statuses.iter_mut().for_each(|status| *status = open(*status));
                 continue;
             };
             let implementers = rulebook.libraries.iter().flat_map(|linked| linked.implementers(interface.as_bytes()));
-            implementers.for_each(|(kind, _)| open(&mut self.ops[kind.0 as usize]));
+            implementers.for_each(|(kind, _)| self.change(kind, open));
         }
         for &root in pass.roots {
-            self.ops[library.op_kinds[root as usize].0 as usize].has_rules |= bit;
+            self.change(library.op_kinds[root as usize], |status| OpStatus {
+                has_rules: status.has_rules | bit,
+                ..status
+            });
         }
         let illegal = pass.illegal.iter().flat_map(|prefix| registry.ops_with_prefix(prefix));
         for (_, kind) in illegal.filter(|(name, _)| is_illegal(pass, name.as_bytes())) {
-            self.ops[kind.0 as usize].illegal |= bit;
+            self.change(kind, |status| OpStatus { illegal: status.illegal | bit, ..status });
         }
         self.folding |= if matches!(pass.kind, PassKind::Canonicalization(Some(_))) { bit } else { 0 };
         self.passes.push(pass);
+    }
+
+    fn change(&mut self, kind: OpKind, change: impl Fn(OpStatus) -> OpStatus) {
+        let index = &mut self.ops[kind.0 as usize];
+        let new = change(self.statuses[*index as usize]);
+        *index = self.statuses.iter().rposition(|&known| known == new).unwrap_or_else(|| {
+            self.statuses.push(new);
+            self.statuses.len() - 1
+        }) as u32;
+    }
+
+    #[inline(always)]
+    fn declared_op(&self, kind: OpKind) -> Option<&OpStatus> {
+        self.statuses.get(*self.ops.get(kind.0 as usize)? as usize)
     }
 
     /// That of the first pass.
@@ -124,14 +152,21 @@ impl Setting {
 
     #[inline(always)]
     pub fn op(&self, context: &Context, kind: OpKind) -> OpStatus {
-        match self.ops.get(kind.0 as usize) {
+        match self.declared_op(kind) {
             Some(status) if status.has_rules & self.folding == self.folding => *status,
             _ => self.rarer_op(context, kind),
         }
     }
 
+    /// [`Setting::op`] for passes that do not fold, such as conversions.
+    #[inline(always)]
+    pub fn listed_op(&self, context: &Context, kind: OpKind) -> OpStatus {
+        self.declared_op(kind).copied().unwrap_or_else(|| self.rarer_op(context, kind))
+    }
+
+    #[inline(never)]
     fn rarer_op(&self, context: &Context, kind: OpKind) -> OpStatus {
-        match self.ops.get(kind.0 as usize) {
+        match self.declared_op(kind) {
             Some(status) if context.registry.op(kind).is_some_and(|info| info.has_meaning) => {
                 OpStatus { has_rules: status.has_rules | self.folding, ..*status }
             }

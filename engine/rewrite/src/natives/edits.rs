@@ -28,20 +28,22 @@ pub fn must_convert(machine: &mut Machine) -> Outcome<()> {
     Ok(())
 }
 
+#[inline]
 pub fn convert_block(machine: &mut Machine, block: Block) -> Outcome<Block> {
     // Most blocks have been converted by the time that a branch to them is.
-    if machine.ir.body.arguments(block).is_empty() || machine.ir.edits.retyped.contains(&block) {
-        return Ok(block);
-    }
+    let is_done = machine.ir.body.arguments(block).is_empty() || machine.ir.is_retyped(block);
+    if is_done { Ok(block) } else { convert_arguments(machine, block) }
+}
+
+#[inline(never)]
+fn convert_arguments(machine: &mut Machine, block: Block) -> Outcome<Block> {
     let old = ValueList::from_slice(machine.ir.body.arguments(block));
     let types: SmallVec<[Type; 4]> =
         old.iter().map(|&old| machine.convert_type(machine.ir.body.type_of(old))).collect::<Outcome<_>>()?;
     for (position, (old, ty)) in old.into_iter().zip(types).enumerate() {
         if machine.ir.body.type_of(old) != ty {
             machine.commit()?;
-            let new = machine.ir.body.retype_argument(block, position, ty);
-            machine.ir.redirect(old, new);
-            machine.ir.edits.retyped.insert(block);
+            machine.ir.retype_argument(block, position, ty);
         }
     }
     Ok(block)

@@ -3,10 +3,11 @@
 //! The high half of a value's word is the type that it is known to point to. So is that of an op that was just built.
 
 use patternc_ir::{Attr, Block, Context, Op, OpKind, Region, Str, Type, Value, Word};
-use patternc_schema::{Arity, AttributeKind, LEAST_INT, OpDef, Traits, UNSET_INT};
+use patternc_schema::{AttributeKind, LEAST_INT, OpDef, Traits, UNSET_INT};
 use smallvec::SmallVec;
 
 use crate::machine::{Items, Machine, Outcome, Stop};
+use crate::rewriter::Reach;
 
 const POINTEE: Word = !0 << 32;
 
@@ -126,7 +127,7 @@ pub fn operands(machine: &mut Machine, op: Op) -> Outcome<Items> {
     if machine.ir.edits.has_exact_uses && machine.ir.body.block_of(op).is_none() {
         machine.ir.update_operands(&[op]);
     }
-    Ok(machine.list_from(|body, list| list.extend(body.operands(op).iter().map(|value| value.word()))))
+    Ok(machine.list_from(|body, list| append_values(list, body.operands(op))))
 }
 
 pub fn results(machine: &mut Machine, op: Op) -> Outcome<Items> {
@@ -178,10 +179,7 @@ pub fn operand(machine: &mut Machine, op: Op, group: usize) -> Outcome<Value> {
 
 pub fn operand_group(machine: &mut Machine, op: Op, group: usize) -> Outcome<Items> {
     let def = declaration(machine, op)?;
-    if def.operands.len() == 1 && def.operands[0].arity == Arity::Variadic {
-        return Ok(machine.list_from(|body, list| list.extend(body.operands(op).iter().map(|value| value.word()))));
-    }
-    Ok(machine.list_from(|body, list| list.extend(body.operand_group(op, def, group).iter().map(|value| value.word()))))
+    Ok(machine.list_from(|body, list| append_values(list, body.operand_group(op, def, group))))
 }
 
 pub fn result(machine: &mut Machine, word: Word, group: usize) -> Outcome {
@@ -245,7 +243,7 @@ pub fn successors_from(machine: &mut Machine, op: Op, first: usize) -> Outcome<I
 
 pub fn arguments(machine: &mut Machine, block: Block) -> Outcome<Items> {
     machine.require_block(block)?;
-    Ok(machine.list_from(|body, list| list.extend(body.arguments(block).iter().map(|value| value.word()))))
+    Ok(machine.list_from(|body, list| append_values(list, body.arguments(block))))
 }
 
 /// The stand-in for a unit is no op of the user's.
@@ -305,10 +303,8 @@ pub fn location(machine: &mut Machine, op: Op) -> Outcome<Attr> {
 
 pub fn enclosing_function(machine: &mut Machine) -> Outcome<Op> {
     machine.ir.reads.look_around();
-    let (body, block) = (&machine.ir.body, machine.ir.body.block_of(machine.ir.edits.root));
-    let mut holders = machine.ir.enclosing_blocks(block).map(|block| body.owner_of(body.region_of(block)));
-    let is_isolated = |&op: &Op| machine.context.traits(body.kind(op)).has(patternc_schema::Traits::ISOLATED);
-    Ok(holders.find(is_isolated).unwrap_or_default())
+    machine.ir.reads.reach(Reach::FUNCTION);
+    Ok(machine.ir.function_of(machine.ir.edits.root))
 }
 
 pub fn module_attributes(machine: &mut Machine, name: Str) -> Outcome<Items> {
@@ -319,6 +315,14 @@ pub fn module_attributes(machine: &mut Machine, name: Str) -> Outcome<Items> {
 pub fn enclosing_module(machine: &mut Machine, outermost: bool) -> Outcome<Op> {
     machine.ir.reads.look_around();
     Ok(machine.ir.enclosing_module(outermost))
+}
+
+/// `extend` is made for long lists, and these have one or two items.
+#[inline(always)]
+fn append_values(list: &mut Vec<Word>, values: &[Value]) {
+    for value in values {
+        list.push(value.word());
+    }
 }
 
 #[inline]

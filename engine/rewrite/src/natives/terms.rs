@@ -111,5 +111,8 @@ pub fn splat(machine: &mut Machine, number: i64, ty: Type) -> Outcome<Attr> {
 }
 
 pub fn entry(machine: &mut Machine, dictionary: Attr, name: Str) -> Outcome<Attr> {
+    if dictionary == Attr::EMPTY_DICTIONARY {
+        return Ok(Attr::NONE);
+    }
     Ok(machine.context.entries(dictionary).find(|entry| entry.0 == name).map_or(Attr::NONE, |entry| entry.1))
 }

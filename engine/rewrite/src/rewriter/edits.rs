@@ -2,8 +2,7 @@
 //!
 //! Until a rule moves, replaces or erases something, all it has done is add ops, and a failure just takes those out.
 
-use patternc_ir::{Block, Loc, Op, Region, Value, Word};
-use rustc_hash::FxHashSet;
+use patternc_ir::{Block, Loc, Op, Region, Type, Value, Word};
 
 use super::{Allowed, Refusal, Rewriter};
 
@@ -38,8 +37,8 @@ pub struct Edits {
     pub replaced: Vec<Value>,
     /// For each value, the one that has taken its place. Its uses are changed later, by the driver.
     pub replacements: Vec<Value>,
-    /// The blocks whose arguments have been converted.
-    pub retyped: FxHashSet<Block>,
+    /// By block, whether its arguments have been converted.
+    pub(super) retyped: Vec<bool>,
     /// The rule has said that its op stays.
     pub is_kept: bool,
     /// The op that the rule's failure is about, and whose location new ops get, if that is not its own.
@@ -242,14 +241,26 @@ impl Rewriter<'_> {
         debug_assert_ne!(old, new, "a chain of replacements must end");
         let replacements = &mut self.edits.replacements;
         if replacements.len() <= old.index() {
-            replacements.resize(self.body.value_count(), Value::NONE);
+            // With room for the next few, which rules are about to build and to replace.
+            replacements.resize(self.body.value_count() + 64, Value::NONE);
         }
         replacements[old.index()] = new;
     }
 
     /// The end of a value's chain of replacements.
-    #[inline]
+    #[inline(always)]
     pub fn latest(&mut self, value: Value) -> Value {
+        let Some(next) = self.replacement(value) else { return value };
+        if self.replacement(next).is_none() { next } else { self.end_of_chain(value) }
+    }
+
+    #[inline(always)]
+    pub(crate) fn replacement(&self, value: Value) -> Option<Value> {
+        self.edits.replacements.get(value.index())?.some()
+    }
+
+    #[inline(never)]
+    fn end_of_chain(&mut self, value: Value) -> Value {
         let replacements = &mut self.edits.replacements;
         let mut last = value;
         while let Some(next) = replacements.get(last.index()).and_then(|next| next.some()) {
@@ -263,11 +274,25 @@ impl Rewriter<'_> {
         last
     }
 
+    #[inline]
+    pub(crate) fn is_retyped(&self, block: Block) -> bool {
+        self.edits.retyped.get(block.index()) == Some(&true)
+    }
+
+    /// Puts a value of another type in the place of a block's argument.
+    pub(crate) fn retype_argument(&mut self, block: Block, position: usize, ty: Type) {
+        let (old, new) = (self.body.arguments(block)[position], self.body.retype_argument(block, position, ty));
+        self.redirect(old, new);
+        self.edits.retyped.resize(self.body.block_count(), false);
+        self.edits.retyped[block.index()] = true;
+    }
+
     /// Swaps each operand for the value that has taken its place.
     pub fn update_operands(&mut self, ops: &[Op]) {
         for &op in ops {
             for i in 0..self.body.operands(op).len() {
-                self.body.operands_mut(op)[i] = self.latest(self.body.operands(op)[i]);
+                let latest = self.latest(self.body.operands(op)[i]);
+                self.body.set_operand(op, i, latest);
             }
         }
     }

@@ -51,7 +51,9 @@ impl Reach {
     pub const CONSTANTS: Self = Self(1);
     /// A symbol has been looked up or added.
     pub const SYMBOLS: Self = Self(2);
-    pub const ELSEWHERE: Self = Self(4);
+    /// The op of the function around it.
+    pub const FUNCTION: Self = Self(4);
+    pub const ELSEWHERE: Self = Self(8);
 
     #[inline]
     pub fn has(self, other: Self) -> bool {
@@ -63,6 +65,18 @@ impl Reads {
     #[inline(always)]
     pub(crate) fn reach(&self, more: Reach) {
         self.reached.set(Reach(self.reached.get().0 | more.0));
+    }
+
+    #[inline(always)]
+    pub(crate) fn look_elsewhere(&self) {
+        self.reach(Reach::ELSEWHERE);
+    }
+
+    /// Which op defines a value, or only which constant it is.
+    #[inline(always)]
+    pub(crate) fn ask_of_definition(&self, which_op: bool, which_constant: bool) {
+        self.definitions.set(self.definitions.get() | which_op | which_constant);
+        self.reach(Reach((Reach::ELSEWHERE.0 * u8::from(which_op)) | (Reach::CONSTANTS.0 * u8::from(which_constant))));
     }
 
     #[inline]

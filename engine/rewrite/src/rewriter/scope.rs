@@ -15,8 +15,8 @@ pub struct Scope<'c> {
     unit_block: Block,
     /// Symbols are looked up as they are now, since the whole module is in this body.
     is_whole_module: bool,
-    /// How many bodies have been entered.
-    visits: u64,
+    /// The index of the unit.
+    unit: Option<u32>,
     /// The copies in this body of the symbols' headers, both ways.
     copies: FxHashMap<Op, Op>,
     originals: FxHashMap<Op, Op>,
@@ -119,7 +119,7 @@ impl<'c> Rewriter<'c> {
     pub fn enter(&mut self, body: &mut Body, symbols: &'c Symbols, unit: Option<usize>, is_whole_module: bool) {
         std::mem::swap(&mut self.body, body);
         (self.scope.symbols, self.scope.is_whole_module) = (Some(symbols), is_whole_module);
-        self.scope.visits += 1;
+        self.scope.unit = unit.map(|unit| unit as u32);
         self.scope.unit_block = unit.map_or(Block::NONE, |unit| symbols.unit_blocks[unit]);
     }
 
@@ -143,32 +143,39 @@ impl<'c> Rewriter<'c> {
     }
 
     /// The shared table around an op, if that can differ from op to op, as it does in a root body with nested modules.
-    #[inline]
+    #[inline(always)]
     pub fn varying_table(&mut self, op: Op) -> Option<Block> {
-        (self.scope.unit_block.is_none() && self.scope.symbols.is_some_and(Symbols::has_nested_tables)).then(|| {
-            self.edits.root = op;
-            let frozen = |table| if let SymbolTable::Frozen(block) = table { Some(block) } else { None };
-            self.tables().find_map(frozen).unwrap_or_default()
-        })
+        let varies = self.scope.unit_block.is_none() && self.scope.symbols.is_some_and(Symbols::has_nested_tables);
+        varies.then(|| self.frozen_table_of(op))
+    }
+
+    #[inline(never)]
+    fn frozen_table_of(&mut self, op: Op) -> Block {
+        self.edits.root = op;
+        let frozen = |table| if let SymbolTable::Frozen(block) = table { Some(block) } else { None };
+        self.tables().find_map(frozen).unwrap_or_default()
+    }
+
+    /// The nearest isolated op around another, in this body.
+    pub(crate) fn function_of(&self, op: Op) -> Op {
+        let mut holders = std::iter::successors(self.body.parent(op).some(), |&op| self.body.parent(op).some());
+        holders.find(|&op| self.context.traits(self.body.kind(op)).has(Traits::ISOLATED)).unwrap_or_default()
     }
 
     /// The op around another, also where that is outside this body.
+    #[inline]
     pub fn parent(&mut self, op: Op) -> Op {
-        let Some(symbols) = self.scope.symbols else { return self.body.parent(op) };
-        let block = self.body.block_of(op);
-        let table = match self.body.parent(op).some() {
-            Some(parent) => return parent,
-            None if block == Body::TOP => self.scope.unit_block,
-            None => match self.scope.originals.get(&op) {
-                Some(&header) => symbols.table_of(header),
-                None => self
-                    .scope
-                    .additions
-                    .blocks
-                    .iter()
-                    .find(|added| added.block == block)
-                    .map_or(Block::NONE, |added| added.table),
-            },
+        self.body.parent(op).some().unwrap_or_else(|| self.parent_outside(op))
+    }
+
+    #[inline(never)]
+    fn parent_outside(&mut self, op: Op) -> Op {
+        let Some(symbols) = self.scope.symbols else { return Op::NONE };
+        let (block, mut added) = (self.body.block_of(op), self.scope.additions.blocks.iter());
+        let table = match self.scope.originals.get(&op) {
+            _ if block == Body::TOP => self.scope.unit_block,
+            Some(&header) => symbols.table_of(header),
+            None => added.find(|added| added.block == block).map_or(Block::NONE, |added| added.table),
         };
         self.scope.ask(Block::NONE, Str::NONE);
         self.import(symbols.owner(table))
@@ -184,11 +191,11 @@ impl<'c> Rewriter<'c> {
         kinds
     }
 
-    /// A number for this visit to a unit, if the op sees only frozen tables, as most do. All such ops see the same.
-    pub(crate) fn visit_at(&mut self, op: Op) -> Option<u64> {
+    /// The index of the unit, if the op sees only frozen tables, as most do. All such ops in one table see the same.
+    pub(crate) fn unit_at(&mut self, op: Op) -> Option<u32> {
         self.edits.root = op;
         let is_frozen = self.scope.is_in_unit() && matches!(self.tables().next(), Some(SymbolTable::Frozen(_)));
-        (is_frozen && !self.scope.is_whole_module).then_some(self.scope.visits)
+        self.scope.unit.filter(|_| is_frozen && !self.scope.is_whole_module)
     }
 
     pub fn lookup(&mut self, name: Str) -> Op {

@@ -111,7 +111,7 @@ impl Uses {
             let (link, entry) = (next, self.entries[next as usize]);
             next = entry.next;
             if self.is_current(link) {
-                body.operands_mut(entry.op)[entry.position as usize] = new;
+                body.set_operand(entry.op, entry.position as usize, new);
                 let head = &mut self.values[new.index()];
                 self.entries[link as usize].next = head.first;
                 *head = Head { count: head.count + 1, first: link };

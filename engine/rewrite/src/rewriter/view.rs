@@ -10,7 +10,9 @@ use super::{Allowed, Refusal, Rewriter};
 impl Rewriter<'_> {
     #[inline]
     pub(crate) fn require_seen(&mut self, op: Op) -> Allowed<()> {
-        if self.scope.is_imported(op) { Err(Refusal::Unseen("what is in or around another symbol")) } else { Ok(()) }
+        // The header of a symbol is in no block.
+        let is_header = self.body.block_of(op).is_none() && self.scope.is_imported(op);
+        if is_header { Err(Refusal::Unseen("what is in or around another symbol")) } else { Ok(()) }
     }
 
     /// For a block whose ops or arguments are read.

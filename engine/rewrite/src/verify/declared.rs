@@ -1,28 +1,22 @@
 //! Checks an op against its declaration.
 
-use patternc_ir::cache::{OpShape, Signature, Switch};
+use patternc_ir::cache::Switch;
 use patternc_ir::fault::Fault;
 use patternc_ir::registry::LibraryId;
 use patternc_ir::{Block, Op, Region, Term, Type, Value, set_bits};
 use patternc_schema::diagnostic::counted;
 use patternc_schema::{Arity, AttributeKind, Formula, OpDef, Part, RegionDef, Traits, TypeSpec, ValueDef};
 
-use super::{Checked, Valid, fault};
+use super::{Checked, Valid, Validity, fault};
 use crate::machine::{Items, Machine, Outcome, Stop};
 
 pub(super) fn check(machine: &mut Machine, valid: &mut Valid, op: Op) -> Checked {
+    // The printer needs it too.
+    let shape = machine.caches.shaper.shape(machine.context, &mut machine.ir.body, op);
     let Some(info) = machine.registry.op(machine.ir.body.kind(op)) else { return Ok(()) };
     let (def, library) = (info.def, info.library);
-    let is_local =
-        def.has_local_verifier && def.parents.is_empty() && def.regions.is_empty() && def.successors.is_empty();
-    let fits_anywhere = is_local && def.has_local_formulas && !def.traits.has(Traits::TERMINATOR);
-    let shape =
-        if def.has_local_formulas && Switch::VerifyShapes.is_on() { OpShape::of(&machine.ir.body, op) } else { None };
-    let signature = (shape.is_none() && def.has_local_formulas && Switch::VerifySignatures.is_on())
-        .then(|| Signature::of(&machine.ir.body, op));
-    let is_known = shape.as_ref().is_some_and(|shape| valid.shapes.get(shape).is_some())
-        || signature.as_ref().is_some_and(|signature| valid.signatures.get(signature).is_some());
-    if is_known && is_local {
+    let is_known = valid.of(shape) != Validity::Unknown;
+    if valid.of(shape) == Validity::Anywhere {
         return Ok(());
     }
     machine.begin();
@@ -40,10 +34,14 @@ pub(super) fn check(machine: &mut Machine, valid: &mut Valid, op: Op) -> Checked
             _ => _ = verdict.map_err(|Stop| refusal(machine, op))?,
         }
     }
-    match (&shape, &signature) {
-        (Some(shape), _) if !is_known => valid.shapes.insert(shape, fits_anywhere),
-        (_, Some(signature)) if !is_known => valid.signatures.insert(signature, ()),
-        _ => {}
+    if shape.is_some() && !is_known && def.has_local_formulas && Switch::VerifyShapes.is_on() {
+        let is_local = def.has_local_verifier && def.parents.is_empty() && def.regions.is_empty();
+        let validity = match is_local {
+            false => Validity::InParts,
+            true if def.traits.has(Traits::TERMINATOR) || !def.successors.is_empty() => Validity::AtAnEnd,
+            true => Validity::Anywhere,
+        };
+        valid.note(shape, validity);
     }
     Ok(())
 }

@@ -5,10 +5,9 @@ mod declared;
 use std::ops::Range;
 use std::sync::Arc;
 
-use patternc_ir::cache::{Cache, OpShape, Signature, Switch};
 use patternc_ir::fault::Fault;
 use patternc_ir::symbols::Symbols;
-use patternc_ir::{Block, Body, Definition, Dominators, Module, Op, OpKind, Region, Value};
+use patternc_ir::{Block, Body, Context, Definition, Dominators, Module, Op, OpKind, Region, Shape, Shaper, Value};
 use patternc_schema::Traits;
 use patternc_text as text;
 
@@ -67,10 +66,33 @@ pub(crate) fn verify_body(machine: &mut Machine, valid: &mut Valid) -> Checked {
 pub(crate) struct Valid {
     /// With this, an op whose verifier looks up a symbol is only listed here, for [`passes_alone`].
     pub postponed: Option<Vec<Op>>,
-    /// Of ops that fit their declarations.
-    signatures: Cache<Signature, ()>,
-    /// Of the small ones, each with whether it is valid wherever it is, and ends no block.
-    shapes: Cache<OpShape, bool>,
+    /// By shape.
+    shapes: Vec<Validity>,
+    /// Only a debug build uses it.
+    checked: Shaper,
+}
+
+/// How far an op is known to be valid by its shape alone.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Validity {
+    Unknown,
+    /// It has the parts that it declares.
+    InParts,
+    /// It is valid at the end of any block, if its successors take its operands.
+    AtAnEnd,
+    Anywhere,
+}
+
+impl Valid {
+    #[inline(always)]
+    fn of(&self, shape: Shape) -> Validity {
+        self.shapes.get(shape.index()).copied().unwrap_or(Validity::Unknown)
+    }
+
+    fn note(&mut self, shape: Shape, validity: Validity) {
+        self.shapes.resize(self.shapes.len().max(shape.index() + 1), Validity::Unknown);
+        self.shapes[shape.index()] = validity;
+    }
 }
 
 struct Verifier<'v> {
@@ -141,7 +163,7 @@ impl<'v> Verifier<'v> {
     fn block(&mut self, machine: &mut Machine, block: Block) -> Checked {
         machine.ir.body.arguments(block).iter().for_each(|argument| self.homes[argument.index()] = block);
         let mut next = machine.ir.body.first_op(block);
-        while let Some(op) = self.pass_known_ops(&machine.ir.body, block, next) {
+        while let Some(op) = self.pass_known_ops(machine.context, &machine.ir.body, block, next) {
             if machine.ir.body.kind(op) != OpKind::UNIT {
                 self.op(machine, block, op)?;
             }
@@ -152,18 +174,33 @@ impl<'v> Verifier<'v> {
 
     /// Goes past the ops that have a valid shape and may use their operands, as most do. Gives the first other one.
     #[inline(never)]
-    fn pass_known_ops(&mut self, body: &Body, block: Block, mut op: Op) -> Option<Op> {
+    fn pass_known_ops(&mut self, context: &Context, body: &Body, block: Block, mut op: Op) -> Option<Op> {
         while op.is_some() {
-            if !Switch::VerifyShapes.is_on()
-                || OpShape::of(body, op).is_none_or(|shape| self.valid.shapes.get(&shape) != Some(&true))
-                || body.operands(op).iter().any(|&operand| self.use_problem(body, block, operand).is_some())
-            {
+            if cfg!(debug_assertions) {
+                self.valid.checked.assert_fresh(context, body, op);
+            }
+            let is_known = match self.valid.of(body.shape(op)) {
+                Validity::Anywhere => true,
+                Validity::AtAnEnd => body.next(op).is_none() && has_plain_edges(context, body, block, op),
+                Validity::Unknown | Validity::InParts => false,
+            };
+            if !is_known || body.operands(op).iter().any(|&operand| self.use_problem(body, block, operand).is_some()) {
                 return Some(op);
             }
-            body.results(op).take(1).for_each(|result| self.homes[result.index()] = block);
+            self.define_results(body, block, op);
             op = body.next(op);
         }
         None
+    }
+
+    #[inline(always)]
+    fn define_results(&mut self, body: &Body, block: Block, op: Op) {
+        let mut results = body.results(op);
+        match (results.len(), results.next()) {
+            (_, None) => {}
+            (1, Some(only)) => self.homes[only.index()] = block,
+            (count, Some(first)) => self.homes[first.index()..][..count].fill(block),
+        }
     }
 
     #[inline]
@@ -200,7 +237,7 @@ impl<'v> Verifier<'v> {
             self.depth -= 1;
         }
         self.isolation -= isolates;
-        machine.ir.body.results(op).for_each(|result| self.homes[result.index()] = block);
+        self.define_results(&machine.ir.body, block, op);
         Ok(())
     }
 
@@ -235,6 +272,14 @@ impl<'v> Verifier<'v> {
             Some("does not dominate this use")
         }
     }
+}
+
+/// Whether a branch stays in its region, does not lead to the entry, and passes the very types that are taken.
+#[inline(never)]
+fn has_plain_edges(context: &Context, body: &Body, block: Block, op: Op) -> bool {
+    let region = body.region_of(block);
+    body.successors(op).iter().all(|&to| body.region_of(to) == region && to != body.entry(region))
+        && body.passes_own_types(context, op)
 }
 
 #[cold]

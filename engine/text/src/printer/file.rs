@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::iter::{repeat_n, successors};
 use std::sync::Arc;
 
-use patternc_ir::in_order::{Queue, in_order};
+use patternc_ir::in_order::{Queue, in_order, thread_count};
 use patternc_ir::{Block, Body, Context, Module, Op, OpKind};
 
 use super::Printer;
@@ -176,7 +176,7 @@ impl<'a> Printer<'a> {
         let (body, mut starts) = (self.body, Vec::new());
         let all = successors(Some(lines), |lines| Some(lines.next(body))).take_while(|lines| lines.block.is_some());
         for (count, lines) in all.enumerate() {
-            if body.kind(lines.op) == OpKind::UNIT || rayon::current_num_threads() == 1 {
+            if body.kind(lines.op) == OpKind::UNIT || thread_count() == 1 {
                 return false;
             }
             if count % LINES_A_STRETCH == 0 {

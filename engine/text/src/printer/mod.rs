@@ -1,5 +1,6 @@
 //! The printer. One [`Printer`] prints the root body, and leaves gaps that others fill with the units.
 
+mod custom;
 mod debug_info;
 mod file;
 mod names;
@@ -14,14 +15,14 @@ pub use ops::RegionStyle;
 
 use patternc_ir::{Attr, Body, Context, Op, TermKind, Type, Value};
 
-use super::{custom, spell};
+use crate::spell;
 
 pub struct Printer<'a> {
     pub context: &'a Context,
     pub body: &'a Body,
     /// What has not been written out yet. It may be emptied whenever a region is printed.
     pub out: Vec<u8>,
-    pub(super) custom: custom::PrintState<'a>,
+    custom: custom::PrintState<'a>,
 
     names: Arc<names::PrintedNames>,
     templates: templates::Templates,
@@ -34,7 +35,7 @@ pub struct Printer<'a> {
     /// Only a region without code is then left out.
     shows_built_regions: bool,
     /// An op turned out to have no custom form. Were its regions printed twice each time, nesting would multiply that.
-    pub(super) has_lost_gamble: bool,
+    has_lost_gamble: bool,
     debug_info: Option<&'a debug_info::DebugInfo<'a>>,
     /// Only the one printer that may write has it.
     output: Option<Box<file::Output<'a>>>,

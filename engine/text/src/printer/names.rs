@@ -7,18 +7,12 @@ use patternc_ir::{Block, Body, Op, OpKind, Region, Value};
 
 use super::Printer;
 
-const ONE_OF_SEVERAL: u32 = 1 << 31;
-/// For a value that nothing in the body defines.
-const UNNAMED: u32 = u32::MAX;
-/// A table of more names would cost more in memory than spelling each at every use.
-const MAX_SPELLED: u32 = 1 << 10;
+/// The most bytes that the name of a value or a block can have.
+pub const MAX_NAME: usize = 24;
 
 #[derive(Clone, Default)]
 pub struct PrintedNames {
-    /// By value: the place of its name in `spellings`, with [`ONE_OF_SEVERAL`] if that is shared.
-    values: Vec<u32>,
-    /// `%0`, `%arg0`, `%1`, `%arg1` and so on.
-    spellings: Vec<Name>,
+    values: Vec<Name>,
     blocks: Vec<u32>,
     /// A stack of the ops whose regions are still to be numbered.
     holders: Vec<Op>,
@@ -33,39 +27,32 @@ pub struct Counters {
     argument: u32,
 }
 
-/// A value's text, ready to be copied.
+/// Most are their own text, with the `%` in the low byte. The others have a number in the high half. Zero is for a value
+/// that nothing in the body defines.
 #[derive(Clone, Copy, Default)]
-struct Name {
-    text: [u8; 15],
-    length: u8,
-}
+struct Name(u64);
+
+/// The low byte of a name that is too long, or is shared by several results.
+const RESULT: u8 = 1;
+const ARGUMENT: u8 = 2;
 
 impl Printer<'_> {
     #[inline]
     pub fn value(&mut self, value: Value) {
-        match self.names.own_name(value) {
-            // Copying straight from the table, and not by way of the stack, saves a stalled load.
-            Some(name) => name.write(&mut self.out),
-            _ => self.unusual_value(value),
-        }
+        self.write_name(|this, to| this.names.spell_value(this.body, value, this.elides_regions, to));
     }
 
     /// `^bb1`.
     pub fn block_name(&mut self, block: Block) {
-        self.write("^bb");
-        self.integer(self.names.blocks.get(block.index()).copied().unwrap_or(block.0).into());
+        self.write_name(|this, to| this.names.spell_block(block, to));
     }
 
     /// `%0 = ` or `%0:2 = `, if the op has results.
-    #[inline]
     pub(super) fn result_names(&mut self, op: Op) {
         let mut results = self.body.results(op);
         let count = results.len();
         let Some(first) = results.next() else { return };
-        match self.names.own_name(first) {
-            Some(name) => name.write(&mut self.out),
-            _ => self.shared_name(first),
-        }
+        self.write_name(|this, to| this.names.name_or_id(first).spell(to));
         if count > 1 {
             self.byte(b':');
             self.integer(count as i64);
@@ -73,50 +60,13 @@ impl Printer<'_> {
         self.write(" = ");
     }
 
-    /// The name of all the results from this one on. Without a number, a value goes by its id.
-    #[inline(never)]
-    fn shared_name(&mut self, first: Value) {
-        let place = self.names.values.get(first.index()).map(|place| place & !ONE_OF_SEVERAL);
-        self.name_at(place.filter(|&place| place != UNNAMED & !ONE_OF_SEVERAL).unwrap_or(2 * first.0));
-    }
-
-    /// The name that has this place, or would have it, among the spellings.
+    /// Copying a fixed length and dropping the excess needs no call.
     #[inline(always)]
-    fn name_at(&mut self, place: u32) {
-        match (place & 1, place / 2) {
-            (0, number @ 1..100_000_000) => {
-                let digits = eight_digits(number);
-                let zeros = digits.trailing_zeros() / 8;
-                let end = self.out.len() + 9 - zeros as usize;
-                let text = u128::from((digits | u64::from_le_bytes([b'0'; 8])) >> (8 * zeros)) << 8 | u128::from(b'%');
-                self.out.extend_from_slice(&text.to_le_bytes());
-                self.out.truncate(end);
-            }
-            (is_argument, number) => self.rarer_name(if is_argument == 1 { b"%arg" } else { b"%" }, number),
-        }
-    }
-
-    #[inline(never)]
-    fn rarer_name(&mut self, prefix: &[u8], number: u32) {
-        Name::new(prefix, number).write(&mut self.out);
-    }
-
-    #[inline(never)]
-    fn unusual_value(&mut self, value: Value) {
-        if let Some(&place @ ..ONE_OF_SEVERAL) = self.names.values.get(value.index()) {
-            return self.name_at(place);
-        }
-        let mut results = self.body.results(self.body.defining_op(value));
-        let first = if results.len() > 1 { results.next() } else { None };
-        if !self.elides_regions && self.names.values.get(value.index()).is_none_or(|&place| place == UNNAMED) {
-            // Its id could pass for the number of another value.
-            return self.write("<<undefined value>>");
-        }
-        self.shared_name(first.unwrap_or(value));
-        if let Some(first) = first {
-            self.byte(b'#');
-            self.integer((value.0 - first.0).into());
-        }
+    fn write_name(&mut self, spell: impl FnOnce(&Self, &mut [u8]) -> usize) {
+        let mut text = [0; MAX_NAME];
+        let end = self.out.len() + spell(self, &mut text);
+        self.out.extend_from_slice(&text);
+        self.out.truncate(end);
     }
 }
 
@@ -134,24 +84,44 @@ impl PrintedNames {
             self.number_results(body, op, &mut counters);
             body.regions(op).iter().for_each(|&region| self.number_region(body, region, inner, &[]));
         }
-        self.spell(counters);
     }
 
+    /// Writes a value's name at the start of [`MAX_NAME`] bytes or more, and gives its length. With `may_use_id`, a value
+    /// without a number goes by its id.
     #[inline(always)]
-    fn own_name(&self, value: Value) -> Option<&Name> {
-        self.spellings.get(*self.values.get(value.index())? as usize)
+    pub fn spell_value(&self, body: &Body, value: Value, may_use_id: bool, to: &mut [u8]) -> usize {
+        match self.values.get(value.index()) {
+            Some(&Name(text)) if text as u8 == b'%' => put(text, to),
+            _ => self.spell_unusual_value(body, value, may_use_id, to),
+        }
     }
 
-    /// Makes sure that there are spellings for the numbers so far.
-    fn spell(&mut self, counters: Counters) {
-        for number in self.spellings.len() as u32 / 2..counters.value.max(counters.argument).min(MAX_SPELLED) {
-            self.spellings.extend([Name::new(b"%", number), Name::new(b"%arg", number)]);
+    #[inline(never)]
+    pub fn spell_block(&self, block: Block, to: &mut [u8]) -> usize {
+        spell_number(b"^bb", self.blocks.get(block.index()).copied().unwrap_or(block.0), to)
+    }
+
+    #[inline(never)]
+    fn spell_unusual_value(&self, body: &Body, value: Value, may_use_id: bool, to: &mut [u8]) -> usize {
+        // Its id could pass for the number of another value.
+        const UNDEFINED: &[u8] = b"<<undefined value>>";
+        if !may_use_id && self.values.get(value.index()).is_none_or(|name| name.0 == 0) {
+            to[..UNDEFINED.len()].copy_from_slice(UNDEFINED);
+            return UNDEFINED.len();
         }
+        let mut results = body.results(body.defining_op(value));
+        let first = if results.len() > 1 { results.next() } else { None };
+        let length = self.name_or_id(first.unwrap_or(value)).spell(to);
+        length + first.map_or(0, |first| spell_number(b"#", value.0 - first.0, &mut to[length..]))
+    }
+
+    fn name_or_id(&self, value: Value) -> Name {
+        self.values.get(value.index()).copied().filter(|name| name.0 != 0).unwrap_or(Name::numbered(RESULT, value.0))
     }
 
     fn clear(&mut self, body: &Body) {
         self.values.clear();
-        self.values.resize(body.value_count(), UNNAMED);
+        self.values.resize(body.value_count(), Name::default());
         self.blocks.clear();
         self.blocks.resize(body.block_count(), u32::MAX);
     }
@@ -162,7 +132,8 @@ impl PrintedNames {
             self.blocks[block.index()] = number as u32;
             for argument in body.arguments(block) {
                 let counter = if number == 0 { &mut counters.argument } else { &mut counters.value };
-                self.values[argument.index()] = 2 * *counter + u32::from(number == 0);
+                self.values[argument.index()] =
+                    if number == 0 { Name::argument(*counter) } else { Name::result(*counter) };
                 *counter += 1;
             }
             for op in body.ops(block) {
@@ -177,7 +148,6 @@ impl PrintedNames {
                 }
             }
         }
-        self.spell(counters);
         while let Some(op) = (self.holders.len() > outer_holders).then(|| self.holders.pop()).flatten() {
             if body.kind(op) == OpKind::UNIT {
                 self.units[unit_index(body, op)].1 = counters;
@@ -186,37 +156,71 @@ impl PrintedNames {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn number_results(&mut self, body: &Body, op: Op, counters: &mut Counters) {
-        let results = body.results(op);
-        if results.len() > 0 {
-            let name = (2 * counters.value) | if results.len() > 1 { ONE_OF_SEVERAL } else { 0 };
-            results.for_each(|result| self.values[result.index()] = name);
-            counters.value += 1;
+        let mut results = body.results(op);
+        match (results.len(), results.next()) {
+            (_, None) => return,
+            (1, Some(only)) => self.values[only.index()] = Name::result(counters.value),
+            (count, Some(first)) => self.values[first.index()..][..count].fill(Name::numbered(RESULT, counters.value)),
         }
+        counters.value += 1;
     }
 }
 
 impl Name {
-    #[inline]
-    fn write(&self, out: &mut Vec<u8>) {
-        let end = out.len() + usize::from(self.length);
-        out.extend_from_slice(&self.text);
-        out.truncate(end);
+    #[inline(always)]
+    fn result(number: u32) -> Self {
+        short_text(b"%", number).map_or(Self::numbered(RESULT, number), Self)
+    }
+
+    fn argument(number: u32) -> Self {
+        short_text(b"%arg", number).map_or(Self::numbered(ARGUMENT, number), Self)
     }
 
     #[inline]
-    fn new(prefix: &[u8], mut number: u32) -> Self {
-        let (mut digits, mut length) = (0u128, prefix.len() as u8);
-        loop {
-            (digits, length, number) = (digits << 8 | u128::from(b'0' + (number % 10) as u8), length + 1, number / 10);
-            if number == 0 {
-                break;
-            }
-        }
-        let [text @ .., _] = prefix.iter().rfold(digits, |text, &byte| text << 8 | u128::from(byte)).to_le_bytes();
-        Self { text, length }
+    fn numbered(kind: u8, number: u32) -> Self {
+        Self(u64::from(number) << 32 | u64::from(kind))
     }
+
+    #[inline]
+    fn spell(self, to: &mut [u8]) -> usize {
+        match (self.0 as u8, (self.0 >> 32) as u32) {
+            (RESULT, number) => spell_number(b"%", number, to),
+            (ARGUMENT, number) => spell_number(b"%arg", number, to),
+            _ => put(self.0, to),
+        }
+    }
+}
+
+#[inline(always)]
+fn spell_number<const N: usize>(prefix: &[u8; N], number: u32, to: &mut [u8]) -> usize {
+    short_text(prefix, number).map(|text| put(text, to)).unwrap_or_else(|| spell_long_number(prefix, number, to))
+}
+
+#[cold]
+fn spell_long_number(prefix: &[u8], number: u32, to: &mut [u8]) -> usize {
+    let text = [prefix, number.to_string().as_bytes()].concat();
+    to[..text.len()].copy_from_slice(&text);
+    text.len()
+}
+
+/// The prefix and the digits, with the first in the low byte, if they fit.
+#[inline(always)]
+fn short_text<const N: usize>(prefix: &[u8; N], number: u32) -> Option<u64> {
+    (number < 10u32.pow(8 - N as u32)).then(|| {
+        let digits = eight_digits(number);
+        let zeros = (digits | 1 << 56).trailing_zeros() / 8;
+        let digits = (digits | u64::from_le_bytes([b'0'; 8])) >> (8 * zeros);
+        prefix.iter().rfold(digits, |text, &byte| text << 8 | u64::from(byte))
+    })
+}
+
+/// Gives the length of the text, which ends at its highest byte that is not zero.
+#[inline(always)]
+fn put(text: u64, to: &mut [u8]) -> usize {
+    to[..8].copy_from_slice(&text.to_le_bytes());
+    (text | 1).ilog2() as usize / 8 + 1
 }
 
 /// A byte for each decimal digit, with the first in the lowest. It halves the groups of digits three times.
@@ -240,6 +244,17 @@ mod tests {
         for number in (0..100_000).chain((100_000..100_000_000).step_by(9_973)).chain([99_999_999]) {
             let digits = super::eight_digits(number).to_le_bytes().map(|digit| b'0' + digit);
             assert_eq!(digits, format!("{number:08}").as_bytes());
+        }
+    }
+
+    #[test]
+    fn a_name_is_spelled_on_both_sides_of_what_fits_a_word() {
+        for number in [0, 9, 10, 9_999, 10_000, 9_999_999, 10_000_000, u32::MAX] {
+            for (name, prefix) in [(super::Name::result(number), "%"), (super::Name::argument(number), "%arg")] {
+                let mut text = [0; super::MAX_NAME];
+                let length = name.spell(&mut text);
+                assert_eq!(&text[..length], format!("{prefix}{number}").as_bytes());
+            }
         }
     }
 }

@@ -4,9 +4,9 @@ use patternc_ir::{Attr, Block, Body, Op, OpKind, Region, Str, Value, Word, set_b
 use patternc_schema::{AttributeKind, EnumDef, EnumStorage, OpDef, Traits};
 use smallvec::SmallVec;
 
-use super::Printer;
-use crate::slots::write_cases;
-use crate::{custom, encode_attribute, spell};
+use super::{Printer, custom};
+use crate::slots::{after_cases, encode_attribute, write_cases};
+use crate::spell;
 
 /// What a region shows. Whatever is left out, the op's format must bring back when it is read.
 #[derive(Clone, Copy)]
@@ -94,7 +94,7 @@ impl<'a> Printer<'a> {
         let (outer_dialect, own_dialect) = (self.default_dialect, self.inner_dialect);
         self.default_dialect = own_dialect;
         self.write("{ ");
-        self.by_template(op);
+        self.name_and_parts(op);
         self.write(" }");
         (self.default_dialect, self.inner_dialect) = (outer_dialect, own_dialect);
     }
@@ -135,7 +135,7 @@ impl<'a> Printer<'a> {
             AttributeKind::Enum(def @ EnumDef { storage: EnumStorage::Text { before, after }, .. }) => {
                 self.write(before);
                 write_cases(def, word as i64, &mut self.out);
-                self.write(crate::slots::after_cases(after));
+                self.write(after_cases(after));
             }
             _ => self.attribute(encode_attribute(self.context, kind, word)),
         }
@@ -158,20 +158,24 @@ impl<'a> Printer<'a> {
     }
 
     /// An op on a line of its own.
-    #[inline]
+    #[inline(always)]
     pub(super) fn op_line(&mut self, op: Op) {
         if self.body.kind(op) == OpKind::UNIT {
             return self.leave_gap(op);
         }
-        self.new_line(0);
-        self.op(op);
+        self.line_by_template(op);
+        self.op_location(op);
         self.flush_if_full();
     }
 
-    #[inline]
     pub(super) fn op(&mut self, op: Op) {
         self.result_names(op);
-        self.by_template(op);
+        self.name_and_parts(op);
+        self.op_location(op);
+    }
+
+    #[inline]
+    fn op_location(&mut self, op: Op) {
         if let Some(debug_info) = self.debug_info {
             debug_info.write_op(self.body, op, &mut self.out);
         }

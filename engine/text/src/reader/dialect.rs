@@ -5,9 +5,9 @@ use patternc_ir::{Context, Loc, Str, Term, TermKind, Type};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::Reader;
+use super::{Reader, custom};
+use crate::Result;
 use crate::lexer::{WORD, WORD_START, is, is_word, lossy, span, string_end};
-use crate::{Result, custom};
 
 /// What each `identity` stands for, and where that was first written.
 #[derive(Default)]

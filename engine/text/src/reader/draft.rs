@@ -5,8 +5,9 @@ use patternc_ir::{Attr, Block, List, Loc, NewOp, Op, OpKind, Region, Slots, Term
 use patternc_schema::{AttributeKind, EnumDef, MAX_ATTRIBUTES, OpDef, Scalar, Traits};
 
 use super::attributes::{DictionaryEntry, given_twice};
-use super::{Reader, Use};
-use crate::{Result, custom, decode_attribute};
+use super::{Reader, Use, custom};
+use crate::Result;
+use crate::slots::decode_attribute;
 
 /// Drafts are reused, so their vectors stop allocating after the first few ops.
 pub struct Draft {

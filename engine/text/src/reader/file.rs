@@ -10,6 +10,8 @@ use super::{Reader, Unread, foreign};
 use crate::lexer::{END, METADATA, hex_byte, lossy};
 use crate::{Result, new_context};
 
+const MAX_COPIED_OPS: usize = 1500;
+
 /// Reads `source[range]`. Every `Loc` is an offset in the whole source.
 ///
 /// Ops at the top level are put in a `builtin.module`, unless they are exactly one. Input that nests as deep as
@@ -124,7 +126,17 @@ impl Reader<'_> {
         self.close_scope(outer)?;
         self.finish_values()?;
         self.names.trim();
-        Ok((std::mem::take(&mut self.body), self.take_locations()?))
+        Ok((self.take_body(), self.take_locations()?))
+    }
+
+    /// The arena stays for the next body, which then need not grow one of its own, unless it is too large to copy.
+    fn take_body(&mut self) -> Body {
+        if self.body.op_count() > MAX_COPIED_OPS {
+            return std::mem::take(&mut self.body);
+        }
+        let body = self.body.trimmed();
+        self.body.copy_from(&Body::default());
+        body
     }
 
     /// Reads `{-# section: { owner: { key: value } } #-}`, and gives its text.

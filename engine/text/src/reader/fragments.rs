@@ -3,12 +3,10 @@
 use patternc_ir::{Attr, Context, Loc, Op, OpKind, Region, Term, Value};
 
 use super::skim::braces_end;
-use super::{Draft, Reader};
+use super::{Draft, Reader, custom};
+use crate::Result;
+use crate::formats::terms::OLD;
 use crate::lexer::Lexer;
-use crate::{Result, custom};
-
-/// Goes before the name of an op, type or attribute to declare a syntax that it once had.
-pub const OLD: &str = "old.";
 
 /// Aliases are expanded here, and aliases of aliases can grow exponentially.
 pub(super) const LONGEST_ALIAS: usize = 1 << 20;

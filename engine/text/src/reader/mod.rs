@@ -3,6 +3,7 @@
 mod affine;
 mod aliases;
 mod attributes;
+mod custom;
 mod dense;
 mod dialect;
 mod draft;
@@ -26,7 +27,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 pub use draft::Draft;
 pub use file::{LocatedBody, SkimmedModule, after_byte_order_mark, read};
 pub use foreign::recognize;
-pub use fragments::{LoneOp, OLD};
+pub use fragments::LoneOp;
 pub use locations::TrailingLocation;
 pub use names::{Argument, Use};
 pub use skim::braces_end;
@@ -35,8 +36,8 @@ pub use units::Unread;
 
 use patternc_ir::{Attr, Body, Context, Loc, Term, TermKind, Type};
 
-use super::lexer::Lexer;
-use super::{Result, custom};
+use crate::Result;
+use crate::lexer::Lexer;
 
 /// How deep regions may nest, and likewise types, attributes and affine expressions.
 pub const MAX_NESTING: u32 = 1000;
@@ -46,7 +47,7 @@ pub struct Reader<'a> {
     lexer: Lexer<'a>,
     pub context: &'a Context,
     pub body: Body,
-    pub(super) custom: custom::ReadState<'a>,
+    custom: custom::ReadState<'a>,
 
     names: names::NameTable<'a>,
     place: ops::Place,
@@ -63,14 +64,15 @@ pub struct Reader<'a> {
 
     /// The runs of ops that are left for later, if this reader may skim.
     units: Option<Vec<skim::Unit>>,
+    unit_bytes: usize,
     found: Found,
     /// Whether it is inside a type or attribute that has an `identity`.
-    pub(crate) is_in_identified: bool,
+    is_in_identified: bool,
     skips_regions: bool,
 
     /// It reads pieces of a file in any order, and skips regions.
     reads_fragments: bool,
-    pub(super) reads_old: bool,
+    reads_old: bool,
 }
 
 /// What a reader collects beside the body.
@@ -119,6 +121,7 @@ impl<'a> Reader<'a> {
             depth: 0,
             deepest: 0,
             units: None,
+            unit_bytes: skim::unit_bytes(source.len() - start),
             found: Found::default(),
             is_in_identified: false,
             skips_regions: false,

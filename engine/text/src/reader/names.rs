@@ -186,7 +186,9 @@ impl<'a> Reader<'a> {
             values[placeholder.index()] = value;
         }
         for op in (1..self.body.op_count() as u32).map(Op) {
-            self.body.operands_mut(op).iter_mut().for_each(|operand| *operand = values[operand.index()]);
+            for position in 0..self.body.operands(op).len() {
+                self.body.set_operand(op, position, values[self.body.operands(op)[position].index()]);
+            }
         }
         Ok(())
     }
@@ -270,8 +272,12 @@ impl<'a> NameTable<'a> {
     #[inline(always)]
     pub fn new_name_at(&mut self, source: &'a [u8], name: &Range<u32>) -> Option<Use> {
         let (rest, length) = (&source[name.start as usize..], name.len());
-        let new = |names: &mut Self| (!rest[..length].contains(&b'#')).then(|| names.new_number(rest, length));
-        Some(Use { at: Loc(name.start), name: self.numbers.get(rest, length).or_else(|| new(self))?, number: 0 })
+        let number = match self.numbers.get(rest, length) {
+            Some(number) => number,
+            None if rest[..length].contains(&b'#') => return None,
+            None => self.new_number(rest, length),
+        };
+        Some(Use { at: Loc(name.start), name: number, number: 0 })
     }
 
     /// The block that `^name` at this place means.

@@ -6,9 +6,9 @@ use patternc_schema::Traits;
 use patternc_schema::diagnostic::counted;
 use smallvec::SmallVec;
 
-use super::{Argument, Draft, MAX_NESTING, Reader, TrailingLocation};
+use super::{Argument, Draft, MAX_NESTING, Reader, TrailingLocation, custom};
+use crate::Result;
 use crate::lexer::END;
-use crate::{Result, custom};
 
 /// What the op around the cursor means for the ops directly inside it.
 #[derive(Clone, Copy)]

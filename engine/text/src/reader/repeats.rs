@@ -1,25 +1,31 @@
 //! An op that differs from an earlier one only in its names is not read again: it is copied, with its own operands.
 
+use std::num::NonZero;
 use std::ops::Range;
 
 use patternc_ir::cache::{Switch, threshold};
-use patternc_ir::{Attr, Block, Loc, NewOp, Op, OpKind, Slots, Type, Value, Word};
+use patternc_ir::{Block, Blueprint, Instance, Loc, Op, Shaper, Type, Value, Word};
 
 use super::{Draft, Reader};
 use crate::Result;
+use crate::formats::dialect_mark;
 use crate::lexer::{WORD, WORD_START, is, next_line};
 use crate::line_key::{LineKey, LineMap, MAX_NAMES};
 
 /// Looking costs a little, and remembering more. So a reader starts late, and pauses while few lines come again.
 const PAUSE: u32 = 256;
 const PATIENCE: u32 = 1024;
+/// With so many lines remembered, most are of no more use.
+const MAX_REPEATS: usize = 1 << 14;
 
 pub struct Repeats {
     key: LineKey,
     /// Where the line of `key` ends, if the op at hand has a key.
     line_end: Option<usize>,
     known: LineMap<Repeat>,
-    lists: RepeatLists,
+    /// For each repeat, a [`NameUse`] for each name that it uses, and then its blueprint.
+    words: Vec<Word>,
+    shaper: Shaper,
     /// How many ops to pass over, and how many more lines may be new than not before the next pause.
     pause: u32,
     patience: u32,
@@ -28,20 +34,14 @@ pub struct Repeats {
     successors: [Block; MAX_NAMES],
 }
 
-/// The lists of all repeats, one after another.
-#[derive(Default)]
-struct RepeatLists {
-    /// For each name that an op uses: the operand's position and type, or a successor's position and `NONE`.
-    uses: Vec<(u8, Type)>,
-    segments: Vec<u32>,
-    result_types: Vec<Type>,
-    words: Vec<Word>,
-}
+/// An operand's position above its type, or a successor's above `NONE`.
+type NameUse = Word;
 
 /// An op without regions that has the rest of its line to itself, and at most one name for its results.
 struct Repeat {
-    /// The default dialect, if the op's name lacks its own. Beside the text and the operands' types, nothing else counts.
-    place: Option<Option<&'static str>>,
+    /// The mark of the default dialect, if the op's name lacks its own. Beside the text and the operands' types, nothing
+    /// else counts.
+    place: Option<NonZero<usize>>,
     /// The kinds of token, as [`follower`] gives them, that are known not to belong to it.
     followers: u8,
     /// How far the op's name is from the end of its results' name, if they have one.
@@ -49,17 +49,9 @@ struct Repeat {
     /// The length of the blanks after it.
     trailing: u16,
 
-    kind: OpKind,
     /// It holds only for operands that all differ.
     needs_distinct: bool,
-    operands: u8,
-    mask: u64,
-    attributes: Attr,
-    properties: Attr,
     uses: Range<u32>,
-    segments: Range<u32>,
-    result_types: Range<u32>,
-    words: Range<u32>,
 }
 
 impl Default for Repeats {
@@ -68,7 +60,8 @@ impl Default for Repeats {
             key: LineKey::default(),
             line_end: None,
             known: LineMap::default(),
-            lists: RepeatLists::default(),
+            words: Vec::new(),
+            shaper: Shaper::default(),
             pause: threshold(PAUSE),
             patience: PATIENCE,
             operands: [Value::NONE; MAX_NAMES],
@@ -105,79 +98,74 @@ impl Reader<'_> {
         if end > line_end || next < line_end || draft.result_names.len() > 1 {
             return;
         }
+        if self.repeats.known.count() >= threshold(MAX_REPEATS).max(8) {
+            self.repeats.known.clear();
+            self.repeats.words.clear();
+        }
         let Some(mut new) = self.describe(draft, op, line_end - end) else { return };
-        let Repeats { key, known, lists, .. } = &mut self.repeats;
+        let Repeats { key, known, words, .. } = &mut self.repeats;
         if let Some(old) = known.get(key)
-            && (old.place, share(&lists.uses, &old.uses)) == (new.place, share(&lists.uses, &new.uses))
+            && (old.place, share(words, &old.uses)) == (new.place, share(words, &new.uses))
         {
             new.followers |= old.followers;
         }
         known.insert(key, new);
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn copy_known(&mut self, block: Block) -> Option<Result<()>> {
-        let (source, Repeats { key, line_end, known, lists, operands, successors, .. }) =
+        let (source, Repeats { key, line_end, known, words, operands, successors, .. }) =
             (self.lexer.source, &mut self.repeats);
-        let (line_end, repeat) = ((*line_end)?, known.get(key)?);
+        let Some(line_end) = *line_end else { return missed() };
+        let Some(repeat) = known.get(key) else { return missed() };
         let next = next_line(source, line_end);
         if repeat.followers & follower(source, next) == 0
-            || repeat.place.is_some_and(|dialect| !is_same_dialect(dialect, self.place.default_dialect))
+            || repeat.place.is_some_and(|mark| mark != dialect_mark(self.place.default_dialect))
         {
-            return None;
+            return missed();
         }
-        let (mut names, uses) = (key.names(), share(&lists.uses, &repeat.uses));
+        let (mut names, uses) = (key.names(), share(words, &repeat.uses));
         let (mut loc, mut result_name) = (self.lexer.loc(), None);
         if let Some(offset) = repeat.name_offset {
-            let name = names.split_off_first()?;
-            (loc, result_name) = (Loc(name.end + u32::from(offset)), Some(self.names.new_name_at(source, name)?));
+            let Some(name) = names.split_off_first() else { return missed() };
+            let Some(new) = self.names.new_name_at(source, name) else { return missed() };
+            (loc, result_name) = (Loc(name.end + u32::from(offset)), Some(new));
         }
-        let count = usize::from(repeat.operands);
+        let blueprint = Blueprint(&words[repeat.uses.end as usize..]);
+        let count = blueprint.operand_count();
         let (operands, successors) = (&mut operands[..count], &mut successors[..uses.len() - count]);
-        for (name, &(position, ty)) in names.iter().zip(uses).filter(|name| name.1.1.is_some()) {
-            let value = self.names.value_at(source, name).filter(|&value| self.body.type_of(value) == ty)?;
-            operands[usize::from(position)] = value;
+        for (name, &used) in names.iter().zip(uses).filter(|name| Type::from_word(*name.1).is_some()) {
+            match self.names.value_at(source, name) {
+                Some(value) if self.body.type_of(value) == Type::from_word(used) => {
+                    operands[(used >> 32) as usize] = value
+                }
+                _ => return missed(),
+            }
         }
         if repeat.needs_distinct && (1..count).any(|i| operands[..i].contains(&operands[i])) {
-            return None;
+            return missed();
         }
         if !successors.is_empty() {
-            for (name, &(position, _)) in names.iter().zip(uses).filter(|name| name.1.1.is_none()) {
-                successors[usize::from(position)] = self.names.block_at(source, name, &mut self.body);
+            for (name, &used) in names.iter().zip(uses).filter(|name| Type::from_word(*name.1).is_none()) {
+                successors[(used >> 32) as usize] = self.names.block_at(source, name, &mut self.body);
             }
         }
         self.lexer.advance_over(line_end - usize::from(repeat.trailing), next);
-        let (first, result_types) = (self.body.next_value(), share(&lists.result_types, &repeat.result_types));
-        self.body.build_op(
-            block,
-            Op::NONE,
-            &NewOp {
-                kind: repeat.kind,
-                loc,
-                operands,
-                segments: share(&lists.segments, &repeat.segments),
-                result_types,
-                slots: Slots { mask: repeat.mask, words: share(&lists.words, &repeat.words) },
-                attributes: repeat.attributes,
-                properties: repeat.properties,
-                successors,
-                regions: &[],
-            },
-        );
-
-        let count = result_types.len() as u32;
+        let (first, operands) = (self.body.next_value(), operands.iter().copied());
+        self.body.build_like(blueprint, Instance { block, before: Op::NONE, loc, operands, successors, regions: &[] });
+        let count = blueprint.result_count() as u32;
         Some(if let Some(name) = result_name { self.define(name, first, count) } else { Ok(()) })
     }
 
     /// `None` unless each name that the line uses is just one of the op's operands or successors, and the other way round.
     #[inline(never)]
     fn describe(&mut self, draft: &Draft, op: Op, trailing: usize) -> Option<Repeat> {
-        let (source, Repeats { key, lists, .. }) = (self.lexer.source, &mut self.repeats);
+        let (source, Repeats { key, words, shaper, .. }) = (self.lexer.source, &mut self.repeats);
         let (defined, used) = key.names().split_at_checked(draft.result_names.len())?;
         if used.len() != draft.operands.len() + draft.successors.len() {
             return None;
         }
-        let mut uses = [(0, Type::NONE); MAX_NAMES];
+        let mut uses: [NameUse; MAX_NAMES] = [0; MAX_NAMES];
         for (index, name) in used.iter().enumerate() {
             let (position, ty) = if source[name.start as usize] == b'%' {
                 let value = self.names.value_at(source, name)?;
@@ -186,36 +174,32 @@ impl Reader<'_> {
                 let block = self.names.known_block_at(source, name)?;
                 (draft.successors.iter().position(|&it| it == block)?, Type::NONE)
             };
-            if uses[..index].contains(&(position as u8, ty)) {
+            uses[index] = (position as Word) << 32 | ty.word();
+            if uses[..index].contains(&uses[index]) {
                 return None;
             }
-            uses[index] = (position as u8, ty);
         }
-        let NewOp { kind, segments, slots, attributes, properties, .. } = self.body.parts(op);
+        let start = words.len() as u32;
+        words.extend_from_slice(&uses[..used.len()]);
+        shaper.shape_once(self.context, &mut self.body, op);
+        self.body.write_blueprint(op, words)?;
         let text = &source[draft.loc.0 as usize..];
-        let has_full_name = text.starts_with(b"\"") || text.starts_with(self.context.op_name(kind));
+        let has_full_name = text.starts_with(b"\"") || text.starts_with(self.context.op_name(draft.kind));
         Some(Repeat {
-            place: (!has_full_name).then_some(self.place.default_dialect),
+            place: (!has_full_name).then(|| dialect_mark(self.place.default_dialect)),
             followers: follower(source, self.lexer.position()),
             name_offset: defined.first().map(|name| (draft.loc.0 - name.end) as u16),
             trailing: trailing as u16,
-            kind,
             needs_distinct: draft.joins_equal_names,
-            operands: draft.operands.len() as u8,
-            mask: slots.mask,
-            attributes,
-            properties,
-            uses: added(&mut lists.uses, &uses[..used.len()]),
-            segments: added(&mut lists.segments, segments),
-            result_types: added(&mut lists.result_types, &draft.result_types),
-            words: added(&mut lists.words, slots.words),
+            uses: start..start + used.len() as u32,
         })
     }
 }
 
-fn added<T: Copy>(list: &mut Vec<T>, items: &[T]) -> Range<u32> {
-    list.extend_from_slice(items);
-    (list.len() - items.len()) as u32..list.len() as u32
+/// The compiler takes each test to fail half the time, and would not inline what follows so many.
+#[cold]
+fn missed<T>() -> Option<T> {
+    None
 }
 
 #[inline(always)]
@@ -237,9 +221,4 @@ fn follower(source: &[u8], position: usize) -> u8 {
         }
         _ => 0,
     }
-}
-
-#[inline]
-fn is_same_dialect(a: Option<&str>, b: Option<&str>) -> bool {
-    a.map(str::as_ptr) == b.map(str::as_ptr) && a.map(str::len) == b.map(str::len)
 }

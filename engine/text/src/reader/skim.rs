@@ -11,13 +11,21 @@ use super::Reader;
 use super::ops::Place;
 use crate::lexer::{WORD, is, line_end, sigil_name_end, skip_trivia, span, string_end};
 
-/// A run ends at the first op that starts after this many bytes.
-const UNIT_BYTES: usize = 24 << 10;
+/// A run ends at the first op that starts after so many bytes. A large file has longer runs: it is taken a unit at a time
+/// through all stages, and each change of stage empties the processor's caches.
+const MIN_UNIT_BYTES: usize = 24 << 10;
+const MAX_UNIT_BYTES: usize = 192 << 10;
+const UNITS_A_FILE: usize = 128;
 
 pub struct Unit {
     pub start: usize,
     pub end: usize,
     pub place: Place,
+}
+
+/// For a module of this size.
+pub fn unit_bytes(module_bytes: usize) -> usize {
+    threshold((module_bytes / UNITS_A_FILE).clamp(MIN_UNIT_BYTES, MAX_UNIT_BYTES))
 }
 
 impl Reader<'_> {
@@ -26,7 +34,7 @@ impl Reader<'_> {
     pub(super) fn skim_unit(&mut self, block: Block) -> bool {
         let (start, loc) = (self.position(), self.loc());
         let mut end = start;
-        while self.units.is_some() && end - start < threshold(UNIT_BYTES) {
+        while self.units.is_some() && end - start < self.unit_bytes {
             let Some(name_end) = self.symbol_op_at(end) else { break };
             // Reading on finds what is wrong here, and ends the whole attempt.
             let Some(next) = self.next_op(name_end) else { break };

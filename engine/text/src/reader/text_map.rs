@@ -51,7 +51,7 @@ impl<'a, V: Copy> TextMap<'a, V> {
 
 #[inline(always)]
 fn tiny_key(rest: &[u8], length: usize) -> Option<u64> {
-    let mask = *LEADING_BYTES[..=8].get(length)? as u64;
+    let mask = if length <= 8 { LEADING_BYTES[length] as u64 } else { return None };
     match rest.first_chunk() {
         Some(&bytes) => Some(u64::from_le_bytes(bytes) & mask),
         None => Some(rest.iter().rfold(0, |bytes, &byte| bytes << 8 | u64::from(byte)) & mask),

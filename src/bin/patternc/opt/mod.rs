@@ -106,7 +106,9 @@ pub fn after_help() -> String {
 
 pub fn run(options: &Options, steps: &[Step]) -> Result<(), Failure> {
     let start = Instant::now();
-    let (mut pipeline, loaded) = pipeline(options, steps)?;
+    let (pipeline, loaded) = pipeline(options, steps)?;
+    let pipeline = Box::leak(Box::new(pipeline));
+    pipeline.leave_memory();
     // Before waiting on standard input.
     pipeline.validate()?;
     let (mut observation, loading) = (options.observe.observation(&loaded)?, start.elapsed());
@@ -118,9 +120,7 @@ pub fn run(options: &Options, steps: &[Step]) -> Result<(), Failure> {
     if let Some(observation) = observation.as_mut().filter(|observation| observation.explains || observation.draws) {
         observation.source = input[..].into();
     }
-    if input.len() > heap::LARGE_INPUT {
-        pipeline.on_thread_start(heap::widen_for_this_thread);
-    }
+    pipeline.on_thread_start(heap::preparation(input.len()));
     let write = if output::is_same_file(Some(source), target) { output::write_to } else { output::write_derived };
     let result = write(target, |output: &mut (dyn std::io::Write + Send)| {
         let judge = |faults| expected::judge(&input, faults, options.verify_diagnostics.unwrap_or(Strictness::Off));

@@ -32,13 +32,12 @@ impl Constants {
     pub fn place(&mut self, machine: &mut Machine, op: Op) -> Option<Value> {
         let home = self.home(machine, machine.ir.body.region_of(machine.ir.body.block_of(op))).some()?;
         let (body, value) = (&machine.ir.body, machine.ir.body.results(op).next()?);
-        let mut key = SmallVec::new();
-        key.extend([home.word(), u64::from(body.kind(op).0) << 32 | body.type_of(value).word()]);
+        let (head, mask) = (u64::from(body.kind(op).0) << 32 | body.type_of(value).word(), body.slots(op).mask);
         // One number may be spelled with attributes of several types.
-        match machine.constant_numbers(value) {
-            [Some(number), _] if body.slots(op).mask == 1 => key.extend([Word::MAX, number as Word]),
-            _ => key.extend([body.slots(op).mask].into_iter().chain(body.slot_identities(machine.context, op))),
-        }
+        let key = match machine.constant_numbers(value) {
+            [Some(number), _] if mask == 1 => SmallVec::from_buf([home.word(), head, Word::MAX, number as Word]),
+            _ => [home.word(), head, mask].into_iter().chain(body.slot_identities(machine.context, op)).collect(),
+        };
         let known = self.known.entry(key).or_insert(op);
         if *known != op && body.block_of(*known) == home {
             return body.results(*known).next();
@@ -83,6 +82,7 @@ pub fn move_right(machine: &mut Machine, op: Op) {
         && !is_constant(b)
         && machine.ir.body.type_of(a) == machine.ir.body.type_of(b)
     {
-        machine.ir.body.operands_mut(op).swap(0, 1);
+        machine.ir.body.set_operand(op, 0, b);
+        machine.ir.body.set_operand(op, 1, a);
     }
 }

@@ -87,16 +87,23 @@ impl Marker<'_> {
             }
             self.need(body.parent(op));
             if body.is_plain(op) {
-                values.extend_from_slice(body.operands(op));
+                body.operands(op).iter().for_each(|&value| self.need_value(value, &mut values));
             } else {
                 self.follow_links(op, &mut values);
             }
             while let Some(value) = values.pop() {
-                match body.definition(value) {
-                    Definition::Result(definer) => self.need(definer),
-                    Definition::Argument(_) => values.extend(self.open.sources.remove(&value).unwrap_or_default()),
-                }
+                self.need_value(value, &mut values);
             }
+        }
+    }
+
+    /// Adds to `values` what is passed for it.
+    #[inline(always)]
+    fn need_value(&mut self, value: Value, values: &mut Vec<Value>) {
+        match self.body.definition(value) {
+            Definition::Result(definer) => self.need(definer),
+            Definition::Argument(_) if self.open.sources.is_empty() => {}
+            Definition::Argument(_) => values.extend(self.open.sources.remove(&value).unwrap_or_default()),
         }
     }
 

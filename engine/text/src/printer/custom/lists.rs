@@ -3,11 +3,11 @@
 use patternc_schema::format::{OpItem, Spelling, Terminator, Values};
 use patternc_schema::{AttributeKind, Scalar};
 
-use super::cursors::Listed;
-use super::print_directives::{require, typed_operands};
-use super::print_op::OpPrinter;
-use super::printing::{Before, Printing};
+use super::directives::{require, typed_operands};
+use super::op::OpPrinter;
 use crate::elements::shape_and_element;
+use crate::formats::cursors::Listed;
+use crate::formats::printing::{Before, Printing};
 use crate::lexer::is_word;
 use crate::spell::write_term;
 use patternc_ir::{Attr, List, Str, TermKind, Value, Word};

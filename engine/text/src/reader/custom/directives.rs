@@ -6,9 +6,10 @@ use patternc_schema::format::{DeclaredFunction, OpItem, SignatureAttributes, Val
 use patternc_schema::{AttributeKind, Scalar};
 use smallvec::SmallVec;
 
-use super::read_op::{IN_TURN, OpReader};
-use super::reading::{self, A_VALUE, Expected, Reading};
+use super::op::{IN_TURN, OpReader};
 use crate::Result;
+use crate::formats::reading::{self, A_VALUE, Expected, Reading};
+use crate::formats::vector_of;
 use crate::lexer::string_end;
 use crate::reader::{Argument, Words, read_attribute};
 
@@ -254,8 +255,8 @@ impl OpReader<'_, '_> {
                     this.successor(successor).map(|size| sizes.push(size))
                 },
             )?;
-            let vector = super::vector_of(context, sizes.len(), ty);
-            self.set(slot, crate::dense_of(context, vector, &values).word());
+            let vector = vector_of(context, sizes.len(), ty);
+            self.set(slot, crate::dense::dense_of(context, vector, &values).word());
         }
         if let Some(slot) = self.def.successors[usize::from(successor)].sizes {
             self.set_list(slot, &sizes);

@@ -1,19 +1,16 @@
-//! Stripped types and attributes, and dictionaries with a place of their own. Each is read, and then printed.
+//! Reading stripped types and attributes, and dictionaries with a place of their own.
 
-use patternc_schema::{AttributeKind, EnumDef, EnumStorage};
+use patternc_ir::fault::Fault;
+use patternc_ir::{Attr, Term, TermKind, Word};
+use patternc_schema::{AttributeKind, EnumStorage};
 use smallvec::SmallVec;
 
-use super::print_op::OpPrinter;
-use super::printing::{Before, Printing};
-use super::read_op::OpReader;
-use super::reading::{self, AN_ATTRIBUTE, Expected, Reading};
+use super::op::OpReader;
 use super::terms::read_term;
+use crate::Result;
+use crate::formats::reading::{self, AN_ATTRIBUTE, Expected, Reading};
 use crate::reader::Reader;
-use crate::slots::write_cases;
-use crate::spell::{write_term, write_word_or_string};
-use crate::{Result, decode_attribute};
-use patternc_ir::fault::Fault;
-use patternc_ir::{Attr, Context, List, Term, TermKind, Word};
+use crate::slots::decode_attribute;
 
 /// Reads a term of that declaration, with or without its name. If none starts here, the cursor stays where it is.
 pub fn read_stripped(reader: &mut Reader, is_type: bool, name: &str) -> Result<Option<Term>> {
@@ -32,16 +29,6 @@ pub fn read_stripped(reader: &mut Reader, is_type: bool, name: &str) -> Result<O
             reader.reset(start);
             Ok(None)
         }
-    }
-}
-
-/// An alias stays whole, and so does a term that is nothing but its name.
-pub fn write_stripped(context: &Context, term: Term, name: &str, out: &mut Vec<u8>) {
-    let start = out.len();
-    write_term(context, term, out);
-    let is_declared = context.registry.term(context.kind(term)).is_some_and(|info| info.def.name == name);
-    if is_declared && out[start + 1..].strip_prefix(name.as_bytes()).is_some_and(|rest| !rest.is_empty()) {
-        out.drain(start..=start + name.len());
     }
 }
 
@@ -114,46 +101,5 @@ impl OpReader<'_, '_> {
         let def = self.def.slot(slot);
         decode_attribute(self.reader.context, &def.kind, attribute)
             .map_err(|why| format!("the attribute `{}` of `{}` {why}", def.written_name(), self.def.name))
-    }
-}
-
-impl OpPrinter<'_, '_> {
-    pub fn bracketed(&mut self, kind: &AttributeKind, word: Word) {
-        let printer = &mut *self.printer;
-        if let AttributeKind::Enum(def @ EnumDef { .. }) = kind {
-            printer.byte(b'<');
-            write_cases(def, word as i64, &mut printer.out);
-            printer.byte(b'>');
-        } else {
-            printer.byte(b'[');
-            printer.commas(printer.context.words(List::from_word(word)), |printer, &n| printer.integer(n as i64));
-            printer.byte(b']');
-        }
-    }
-
-    pub fn keyed(&mut self, keys: &[(&str, u8)]) {
-        self.space();
-        self.printer.byte(b'{');
-        let start = self.printer.out.len();
-        for &(key, slot) in keys {
-            let (Some(word), kind) = (self.take(slot), &self.def.slot(slot).kind) else { continue };
-            self.printer.write(if self.printer.out.len() > start { ", " } else { "" });
-            write_word_or_string(key.as_bytes(), &mut self.printer.out);
-            if *kind != AttributeKind::Unit {
-                self.printer.write(" = ");
-                self.printer.slot(kind, word);
-            }
-        }
-        self.printer.byte(b'}');
-    }
-
-    pub fn properties(&mut self, later: u64) {
-        let (left, before) =
-            (self.slots.mask & !self.done.attributes & !later, if self.before == Before::Tight { "<" } else { " <" });
-        self.done.attributes |= left;
-        if self.printer.op_dictionary(self.op, left, Attr::NONE, false, before) {
-            self.printer.byte(b'>');
-            self.before = Before::Loose;
-        }
     }
 }

@@ -12,12 +12,13 @@ use patternc_schema::{Arity, Formula, Part, TypeSpec};
 use rustc_hash::FxBuildHasher;
 use smallvec::{SmallVec, smallvec};
 
-use super::formulas::Inputs;
-use super::group_bit;
 use super::ods::read_stripped;
-use super::read_op::{IN_TURN, OpReader, TypeRun, UNGROUPED};
-use super::reading::{self, A_TYPE, Reading};
+use super::op::{IN_TURN, OpReader, TypeRun, UNGROUPED};
 use crate::Result;
+use crate::formats::formulas::Inputs;
+use crate::formats::group_bit;
+use crate::formats::group_word;
+use crate::formats::reading::{self, A_TYPE, Reading};
 use crate::reader::Argument;
 
 type Types = SmallVec<[Type; 8]>;
@@ -179,14 +180,18 @@ impl OpReader<'_, '_> {
     }
 
     pub fn inputs(&mut self, formula: &Formula, visiting: u64) -> Inference<Inputs> {
-        let input = |&part: &Part| match part {
-            Part::Attribute(slot) => self.value_of(slot, visiting),
-            _ => {
-                let types: SmallVec<[Word; 8]> = self.infer(part, visiting)?.iter().map(|ty| ty.word()).collect();
-                Ok(super::group_word(self.reader.context, self.def, part, &types))
-            }
-        };
-        formula.inputs.iter().map(input).collect()
+        let (mut inputs, mut words) = (Inputs::new(), SmallVec::<[Word; 8]>::new());
+        for &part in formula.inputs {
+            inputs.push(match part {
+                Part::Attribute(slot) => self.value_of(slot, visiting)?,
+                _ => {
+                    words.clear();
+                    self.infer(part, visiting)?.iter().for_each(|ty| words.push(ty.word()));
+                    group_word(self.reader.context, self.def, part, &words)
+                }
+            });
+        }
+        Ok(inputs)
     }
 
     /// `None` unless the formula takes at most two single operands or attributes. The operands must be resolved.

@@ -6,14 +6,15 @@ use patternc_schema::format::{Constant, OpFormat, OpItem, Spelling, Terminator, 
 use patternc_schema::{Arity, AttributeKind, EnumDef, OpDef, Part, Traits};
 use smallvec::SmallVec;
 
-use super::OpSyntax;
 use super::ods::read_stripped;
-use super::reading::{
+use crate::Result;
+use crate::formats::OpSyntax;
+use crate::formats::reading::{
     self, A_BLOCK, A_NUMBER, A_STRING, A_TYPE, A_VALUE, A_WORD, AN_ATTRIBUTE, ANY_TYPE, Expected, Miss, Reading,
 };
 use crate::lexer::Lexer;
 use crate::reader::{Argument, Draft, Reader, Use};
-use crate::{Result, decode_attribute};
+use crate::slots::decode_attribute;
 use patternc_ir::fault::Fault;
 use patternc_ir::registry::OpInfo;
 use patternc_ir::{Block, List, Loc, NewOp, Region, Type, Word};

@@ -3,15 +3,19 @@
 //! A part is copied if its text is known, as an alias's is, and is otherwise spelled in place without being kept.
 //! Keeping it would take quadratic memory for a deep term, and would settle its text before an alias could.
 
+mod declared;
+mod dense;
+
+pub use declared::write_stripped;
+
 use std::io::Write;
 
 use patternc_ir::{Attr, Context, Location, Str, Term, TermKind, Type, Word};
 use patternc_schema::UNSET_INT;
 
-use super::custom;
-use super::dense::Dense;
-use super::floats::{write_float_attr, write_float_literal};
-use super::lexer::is_word;
+use crate::dense::Dense;
+use crate::floats::{write_float_attr, write_float_literal};
+use crate::lexer::is_word;
 
 /// The text of a type or attribute. Its parts may be named by their aliases, but it never is.
 pub fn spell(context: &Context, term: Term) -> Vec<u8> {
@@ -147,7 +151,7 @@ impl<'a> Speller<'a, '_> {
                 | TermKind::AFFINE_SYMBOL
                 | TermKind::AFFINE_CONSTANT
                 | TermKind::AFFINE_BINARY => self.affine(term.word(), Precedence::Sum),
-                _ => custom::spell_term(self.context, term, self.out),
+                _ => declared::spell_term(self.context, term, self.out),
             }
         }
     }

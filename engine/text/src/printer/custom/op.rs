@@ -7,13 +7,13 @@ use std::ops::Range;
 use patternc_schema::format::{Constant, FormatStep, OpFormat, OpItem, Spelling, Terminator, TypeStyle, Values};
 use patternc_schema::{Arity, AttributeKind, EnumDef, OpDef, Part, Scalar, Traits};
 
-use super::cursors::{Cursors, Listed};
-use super::ods::write_stripped;
-use super::printing::{self, Before, Printing};
-use super::{OpSyntax, group_bit};
-use crate::decode_attribute;
+use crate::formats::cursors::{Cursors, Listed};
+use crate::formats::printing::{self, Before, Printing};
+use crate::formats::{OpSyntax, group_bit};
 use crate::lexer::is_word;
 use crate::printer::{Printer, RegionStyle};
+use crate::slots::decode_attribute;
+use crate::spell::write_stripped;
 use crate::spell::write_word_or_string;
 use patternc_ir::registry::OpInfo;
 use patternc_ir::{Attr, Body, List, Op, Region, Slots, Str, Term, TermKind, Type, Value, Word, group_range};

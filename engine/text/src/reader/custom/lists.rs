@@ -4,9 +4,9 @@ use patternc_schema::format::{OpItem, Spelling, Values};
 use patternc_schema::{AttributeKind, Scalar};
 use smallvec::SmallVec;
 
-use super::read_op::{OpReader, Operand, SlotOrigin, SlotValue};
-use super::reading::{self, A_BLOCK, A_NUMBER, A_STRING, A_TYPE, A_VALUE, A_WORD, AN_ATTRIBUTE, Reading};
+use super::op::{OpReader, Operand, SlotOrigin, SlotValue};
 use crate::Result;
+use crate::formats::reading::{self, A_BLOCK, A_NUMBER, A_STRING, A_TYPE, A_VALUE, A_WORD, AN_ATTRIBUTE, Reading};
 use patternc_ir::{TermKind, Type, Word};
 
 impl OpReader<'_, '_> {

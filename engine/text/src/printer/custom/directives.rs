@@ -7,10 +7,12 @@ use patternc_ir::{Attr, Block, List, TermKind, Type, Value, Word};
 use patternc_schema::Arity;
 use patternc_schema::format::{DeclaredFunction, OpItem, SignatureAttributes, Values};
 
-use super::print_op::OpPrinter;
-use super::printing::{Before, Printing};
+use super::op::OpPrinter;
+use crate::dense::dense_integers;
+use crate::formats::printing::{Before, Printing};
+use crate::formats::vector_of;
 use crate::printer::Printer;
-use crate::{dense_integers, spell};
+use crate::spell;
 
 impl<'a> OpPrinter<'_, 'a> {
     pub fn directive(&mut self, item: &OpItem) -> Option<()> {
@@ -119,7 +121,7 @@ impl<'a> OpPrinter<'_, 'a> {
         if count > 0 {
             let (attr, ty) = (Attr::from_word(self.take(slot)?), self.body.type_of(*self.group(flag).first()?));
             let [_, listed] = context.parameters(attr, TermKind::DENSE)?;
-            require(listed == super::vector_of(context, count, ty).word())?;
+            require(listed == vector_of(context, count, ty).word())?;
             values = dense_integers(context, attr)?;
         }
         self.successors(successor, |this, i| {

@@ -6,10 +6,12 @@ use patternc_schema::format::Values;
 use patternc_schema::{Arity, AttributeKind, Formula, OpDef, Part};
 use smallvec::SmallVec;
 
-use super::formulas::{Computed, Inputs};
-use super::read_op::{OpReader, SlotOrigin, SlotValue};
-use super::reading::Reading;
+use super::op::{OpReader, SlotOrigin, SlotValue};
 use crate::Result;
+use crate::formats::formulas::{Computed, Inputs};
+use crate::formats::group_bit;
+use crate::formats::group_word;
+use crate::formats::reading::Reading;
 use crate::reader::{Draft, Reader};
 use patternc_ir::{List, Region, TermKind, Type, Word, group_range};
 
@@ -87,7 +89,7 @@ impl OpReader<'_, '_> {
                 _ => continue,
             };
             let (at, start) = (self.draft.loc, self.parts.types.len());
-            let types = self.computed_types(&equation.formula, part, super::group_bit(part));
+            let types = self.computed_types(&equation.formula, part, group_bit(part));
             self.parts.types.extend(types.map_err(|why| self.reader.op_fault(self.draft, at, why))?);
             self.end_run(values, start, at, false);
         }
@@ -167,7 +169,7 @@ pub fn fill_defaults(reader: &mut Reader, draft: &mut Draft, def: &OpDef) {
                 }
                 _ => return None,
             };
-            super::group_word(reader.context, def, part, &types)
+            group_word(reader.context, def, part, &types)
         };
         let inputs: Inputs = default.formula.inputs.iter().map(input).collect();
         let formulas = &mut reader.custom.formulas;

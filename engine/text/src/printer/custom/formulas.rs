@@ -4,8 +4,9 @@ use patternc_schema::format::Values;
 use patternc_schema::{Formula, Part};
 use smallvec::SmallVec;
 
-use super::formulas::Inputs;
-use super::print_op::OpPrinter;
+use super::op::OpPrinter;
+use crate::formats::formulas::Inputs;
+use crate::formats::group_word;
 use patternc_ir::{Region, Word};
 
 impl OpPrinter<'_, '_> {
@@ -96,6 +97,6 @@ impl OpPrinter<'_, '_> {
             Part::ResultType(group) => self.types_of(Values::Result(group)).map(|ty| ty.word()).collect(),
             Part::OperandPointee(_) | Part::ResultPointee(_) => return None,
         };
-        super::group_word(self.printer.context, self.def, part, &types)
+        group_word(self.printer.context, self.def, part, &types)
     }
 }
