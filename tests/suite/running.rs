@@ -1,19 +1,6 @@
 //! `patternc run`, and the testing of rules that rests on it.
 
-use std::io::Write;
-use std::process::{Command, Stdio};
-
-const LOWER: [&str; 3] = ["--convert-scf-to-cf", "--convert-to-llvm", "--reconcile-unrealized-casts"];
-
-/// The exit status, standard output and standard error.
-fn patternc(arguments: &[&str], input: &str) -> (Option<i32>, String, String) {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_patternc"));
-    let mut child =
-        command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-    child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
-    let done = child.wait_with_output().unwrap();
-    (done.status.code(), String::from_utf8_lossy(&done.stdout).into(), String::from_utf8_lossy(&done.stderr).into())
-}
+use crate::support::{LOWER, Outcome, patternc};
 
 /// The body begins on line 5, and is called from line 9.
 fn program(body: [&str; 2]) -> String {
@@ -45,7 +32,7 @@ fn a_fault_stops_the_program_with_its_place_and_its_calls() {
         (["", "call @system(%zero) : (i32) -> ()"], "`@system` is external"),
     ] {
         for passes in [&[][..], &LOWER] {
-            let (status, _, errors) = patternc(&[&["run"], passes].concat(), &program(body));
+            let Outcome { status, errors, .. } = patternc(&[&["run"], passes].concat(), program(body).as_bytes());
             assert_eq!(status, Some(1), "{errors}");
             assert!([words, "<stdin>:6:", "in this call of `@f`"].iter().all(|part| errors.contains(part)), "{errors}");
         }
@@ -55,7 +42,7 @@ fn a_fault_stops_the_program_with_its_place_and_its_calls() {
 #[test]
 fn a_result_that_is_no_number_is_refused() {
     let input = "func.func @main() -> tensor<2xi32> { %t = tensor.empty() : tensor<2xi32>\nreturn %t : tensor<2xi32> }";
-    let (status, _, errors) = patternc(&["run"], input);
+    let Outcome { status, errors, .. } = patternc(&["run"], input.as_bytes());
     assert!(status == Some(1) && errors.contains("it returns a `tensor<2xi32>`"), "{errors}");
 }
 
@@ -64,7 +51,7 @@ fn steps_and_memory_are_bounded() {
     let endless = "func.func @main() { cf.br ^again\n^again: cf.br ^again }";
     let recursive = "func.func @main() { call @main() : () -> ()\nreturn }";
     for (input, flag, limit) in [(endless, "--max-steps", "1000"), (recursive, "--max-memory", "1")] {
-        let (status, _, errors) = patternc(&["run", flag, limit], input);
+        let Outcome { status, errors, .. } = patternc(&["run", flag, limit], input.as_bytes());
         assert!(status == Some(1) && errors.contains(&format!("`{flag}` raises the limit")), "{errors}");
     }
 }
@@ -72,7 +59,8 @@ fn steps_and_memory_are_bounded() {
 #[test]
 fn a_wrong_lowering_is_blamed_and_its_counterexample_replays() {
     let file = "tests/proofs/lowerings.pdl";
-    let (status, faults, verdicts) = patternc(&["check", "--prove", "--format", "json", file], "");
+    let Outcome { status, output: faults, errors: verdicts } =
+        patternc(&["check", "--prove", "--format", "json", file], b"");
     assert_eq!(status, Some(1), "{verdicts}");
     for line in ["unsound Fetch (", "tested Extent (", "out of scope Never ("] {
         assert!(verdicts.contains(line), "{verdicts}");
@@ -82,9 +70,10 @@ fn a_wrong_lowering_is_blamed_and_its_counterexample_replays() {
         serde_json::from_str(faults.lines().find(|line| line.contains("\"unsound\"")).unwrap()).unwrap();
     let program = fault["counterexample"].as_str().unwrap();
     let commands = program.lines().filter_map(|line| line.strip_prefix("//   patternc "));
-    let runs: Vec<_> =
-        commands.map(|command| patternc(&Vec::from_iter(command.replace('\'', "").split(' ')), program)).collect();
-    assert_eq!((runs.len(), runs[0].0), (2, Some(0)), "{program}");
+    let runs: Vec<_> = commands
+        .map(|command| patternc(&Vec::from_iter(command.replace('\'', "").split(' ')), program.as_bytes()))
+        .collect();
+    assert_eq!((runs.len(), runs[0].status), (2, Some(0)), "{program}");
     assert_ne!(runs[0], runs[1], "{program}");
 }
 
@@ -96,7 +85,7 @@ fn a_rule_gets_no_credit_for_the_built_in_one_that_it_was_copied_from() {
     // The copy comes first, and leaves every cast to the built-in rule of the same name and line.
     let copy = text[..text.find("def ForgetRank").unwrap()].replace("-> MemRef),", "-> MemRef:$t) where $t.rank > 20,");
     std::fs::write(&path, copy).unwrap();
-    let (_, _, verdicts) = patternc(&["check", "--prove", path.to_str().unwrap()], "");
+    let verdicts = patternc(&["check", "--prove", path.to_str().unwrap()], b"").errors;
     assert!(verdicts.contains("out of scope RankedCast (") && verdicts.contains("it never fired"), "{verdicts}");
 }
 
@@ -114,7 +103,7 @@ fn a_verdict_does_not_depend_on_the_clock() {
     std::fs::write(&path, format!("include \"arith.pdl\"\n{rule}")).unwrap();
     let examples = format!("include \"minus.pdl\"\ndef Timed : Example<[{{ {timed} }}], [{{ }}]>;");
     std::fs::write(path.with_extension("test.pdl"), examples).unwrap();
-    let (_, _, verdicts) = patternc(&["check", "--prove", path.to_str().unwrap()], "");
+    let verdicts = patternc(&["check", "--prove", path.to_str().unwrap()], b"").errors;
     assert!(verdicts.contains("tested Minus (") && !verdicts.contains("went wrong"), "{verdicts}");
 }
 
@@ -127,7 +116,7 @@ fn a_position_that_is_wrong_at_every_rank_is_found_without_running() {
     {
         let rule = format!("def Wrong : Pat<(memref.dim MemRef:$m, _), {result}> {{ let pass = MemRefToLLVM; }}");
         std::fs::write(&path, format!("include \"memref-pass.pdl\"\n{rule}")).unwrap();
-        let (status, _, errors) = patternc(&["check", path.to_str().unwrap()], "");
+        let Outcome { status, errors, .. } = patternc(&["check", path.to_str().unwrap()], b"");
         assert_eq!(status, Some(expected), "{errors}");
     }
 }

@@ -8,6 +8,7 @@ use std::process::{Command, Stdio};
 
 pub const LOWER: [&str; 3] = ["--convert-scf-to-cf", "--convert-to-llvm", "--reconcile-unrealized-casts"];
 
+#[derive(Debug, PartialEq)]
 pub struct Outcome {
     pub status: Option<i32>,
     pub output: String,

@@ -205,7 +205,7 @@ pub const OLD: &[Extreme] = &[
 
 const POINTER: &str = "!llvm.ptr<i32>";
 
-fn each(count: usize, text: impl Fn(usize) -> String) -> String {
+pub fn each(count: usize, text: impl Fn(usize) -> String) -> String {
     (0..count).map(text).collect()
 }
 

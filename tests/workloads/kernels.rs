@@ -218,6 +218,7 @@ impl Function {
 }
 
 /// SplitMix64. It is written out so that no update of a dependency can change the workloads.
+#[derive(Default)]
 pub struct Random(pub u64);
 
 impl Random {

@@ -6,6 +6,8 @@
 use std::collections::HashMap;
 use std::rc::Rc;
 
+use super::kernels::Random;
+
 #[path = "tensors/changes.rs"]
 mod changes;
 #[path = "tensors/control.rs"]
@@ -13,7 +15,7 @@ mod control;
 
 /// A program of about `size` statements, and what its `@main() -> i64` returns.
 pub fn generate(size: usize, seed: u64) -> (String, i64) {
-    let mut writer = Writer { random: seed, ..Writer::default() };
+    let mut writer = Writer { random: Random(seed), ..Writer::default() };
     let (body, steps, ()) = writer.nested(true, |writer| {
         (0..size).for_each(|_| writer.statement());
         (0..3).for_each(|_| writer.observe());
@@ -113,7 +115,7 @@ struct Scope {
 
 #[derive(Default)]
 struct Writer {
-    random: u64,
+    random: Random,
     next_id: usize,
     depth: usize,
     scope: Scope,
@@ -128,12 +130,8 @@ fn listed<T>(items: impl IntoIterator<Item = T>, show: impl Fn(T) -> String) -> 
 }
 
 impl Writer {
-    /// SplitMix64.
     fn below(&mut self, limit: usize) -> usize {
-        self.random = self.random.wrapping_add(0x9e37_79b9_7f4a_7c15);
-        let mixed = (self.random ^ self.random >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-        let mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
-        ((mixed ^ mixed >> 31) % limit as u64) as usize
+        self.random.between(0, limit as i64 - 1) as usize
     }
 
     fn one_in(&mut self, count: usize) -> bool {

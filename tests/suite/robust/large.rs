@@ -1,8 +1,8 @@
 //! MLIR that is large or deep.
 
-use super::{assert_refused, each, load, passes, rewrite};
+use super::{assert_refused, load, passes, rewrite};
 use crate::support::{LOWER, patternc};
-use crate::workloads::extremes::{CURRENT, OLD};
+use crate::workloads::extremes::{CURRENT, OLD, each};
 
 /// Of the benchmark's sizes.
 const SHARE: usize = 400;

@@ -37,10 +37,6 @@ fn passes(flags: &[&str]) -> Pipeline {
     pipeline
 }
 
-fn each(count: usize, text: impl Fn(usize) -> String) -> String {
-    (0..count).map(text).collect()
-}
-
 #[track_caller]
 fn assert_refused<T>(result: Result<T, Error>, cause: &str) {
     let message = result.err().unwrap_or_else(|| panic!("nothing said: {cause}")).to_string();

@@ -2,8 +2,9 @@
 
 use patternc::Pipeline;
 
-use super::{assert_refused, each, load, rewrite};
+use super::{assert_refused, load, rewrite};
 use crate::support::patternc;
+use crate::workloads::extremes::each;
 
 const INPUT: &str = "func.func @f(%x: i32) -> i32 {\n%0 = arith.muli %x, %x : i32\nreturn %0 : i32\n}";
 
