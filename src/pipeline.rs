@@ -201,7 +201,7 @@ impl Pipeline {
             }
             output.flush()
         });
-        Ok((faults, written.map_err(|error| Error::io("cannot start a thread", error))?))
+        Ok((faults, written.map_err(|error| Error::io("cannot start a thread or make its stack", error))?))
     }
 
     fn library_index(&mut self, rules: &Rules) -> usize {

@@ -88,3 +88,62 @@ let pass = ArithToLLVM, benefit = 5 in {
         ["llvm.shl", "llvm.xor", "llvm.urem", "llvm.srem", "llvm.func @malloc"].map(|op| output.matches(op).count());
     assert_eq!(counts, [200, 200, 200, 800, 2]);
 }
+
+/// The rule sees two things that no shape tells: its function, and which constant an operand is.
+#[test]
+fn converting_by_the_function_and_by_constants() {
+    const RULES: &str = r#"include "to-llvm.pdl"
+let pass = ArithToLLVM, benefit = 5 in {
+  def Marked : Rule<(arith.addi $x, $y)> {
+    require entry(enclosing_function().attributes, "marked") != ?, "not marked";
+    return (llvm.xor $x, $y);
+  }
+  def ByThree : Pat<(arith.muli $x, (const 3)), (llvm.srem $x, $x)>;
+}"#;
+    let function = |i: usize| {
+        let (mark, number) = (if i.is_multiple_of(3) { "attributes {marked}" } else { "" }, 2 + i % 2);
+        let ops = |n| format!("%sum{n} = arith.addi %x, %y : i32\n%product{n} = arith.muli %x, %c : i32\n");
+        let ops: String = (0..3).map(ops).collect();
+        format!("func.func @f{i}(%x: i32, %y: i32) {mark} {{\n%c = arith.constant {number} : i32\n{ops}return\n}}\n")
+    };
+    let (input, folder) = ((0..600).map(function).collect::<String>(), tempfile::tempdir().unwrap());
+    let rules = folder.path().join("rules.pdl");
+    std::fs::write(&rules, RULES).unwrap();
+    let output = assert_alike(&[&["opt", "--rules", rules.to_str().unwrap()], &LOWER[..]].concat(), &input);
+    let counts = ["llvm.xor", "llvm.add", "llvm.srem", "llvm.mul"].map(|op| output.matches(op).count());
+    assert_eq!(counts, [600, 1200, 900, 900]);
+}
+
+/// A switch that passes one of several results by default has no custom form, though it has the shape of one that does.
+#[test]
+fn printing_by_more_than_the_shape() {
+    let switch = |value| {
+        format!(
+            "\"cf.switch\"(%a, {value})[^next] \
+             <{{case_operand_segments = array<i32>, operandSegmentSizes = array<i32: 1, 1, 0>}}> : (i32, i32) -> ()"
+        )
+    };
+    let function = |(i, value)| {
+        let start = format!("func.func @f{i}(%a: i32) {{\n%two:2 = \"x.two\"() : () -> (i32, i32)");
+        format!("{start}\n{}\n^next(%x: i32):\nreturn\n}}\n", switch(value))
+    };
+    let input: String = ["%two#1", "%a", "%two#0", "%a", "%a"].into_iter().enumerate().map(function).collect();
+    assert_eq!(assert_alike(&["opt"], &input).matches("\"cf.switch\"").count(), 2);
+}
+
+#[test]
+fn verifying_an_op_like_a_valid_one() {
+    let branch =
+        "func.func @f(%a: i32) {\ncf.br ^b(%a : i32)\n^b(%x: i32):\ncf.br ^c(%x : i32)\n^c(%y: i64):\nreturn\n}";
+    assert!(assert_alike(&["opt"], branch).contains("passes (i32) to successor #0, which takes (i64)"));
+
+    // The sum has passed the verifier once, and is then given an operand of another type.
+    const RULES: &str = r#"include "arith.pdl"
+def Widen : Rule<(arith.addi:$op (arith.trunci $wide), _)> { set_operand($op, 0, $wide); keep(); }"#;
+    let folder = tempfile::tempdir().unwrap();
+    let rules = folder.path().join("rules.pdl");
+    std::fs::write(&rules, RULES).unwrap();
+    let input = "func.func @f(%a: i64, %b: i32) -> i32 {\n%kept = arith.addi %b, %b : i32\n\
+                 %cut = arith.trunci %a : i64 to i32\n%sum = arith.addi %cut, %kept : i32\nreturn %sum : i32\n}";
+    assert!(assert_alike(&["opt", "--rules", rules.to_str().unwrap()], input).contains("the input is valid"));
+}

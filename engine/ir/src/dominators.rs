@@ -2,6 +2,7 @@
 
 use crate::{Block, Body, Region};
 
+/// With more, growing the tables of a search would cost more than making them large at once.
 const MANY_BLOCKS: usize = 1000;
 
 #[derive(Default)]
@@ -76,7 +77,6 @@ impl Dominators {
         nodes.clear();
         edges.clear();
         edges.push((0, 0));
-        // Growing would copy them, and a function may have all the blocks that there are.
         if body.block_count() > MANY_BLOCKS {
             blocks.reserve(body.block_count());
             nodes.reserve(body.block_count());

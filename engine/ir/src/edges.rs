@@ -31,7 +31,7 @@ impl Body {
     }
 
     /// Whether a branch gives each successor as many operands as that has arguments, with the very same types.
-    pub fn passes_own_types(&self, context: &Context, op: Op) -> bool {
+    pub fn passes_argument_types(&self, context: &Context, op: Op) -> bool {
         let fits = |operands: &[Value], block| {
             let (arguments, is_same) = (self.arguments(block), |(&a, &b)| self.type_of(a) == self.type_of(b));
             operands.len() == arguments.len() && operands.iter().zip(arguments).all(is_same)

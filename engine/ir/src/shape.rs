@@ -44,6 +44,8 @@ pub struct Shaper {
     key: Vec<Word>,
     /// Spares the threads a lock.
     met: WordMap,
+    /// By shape, the key of the first op that [`Shaper::assert_fresh`] saw with it.
+    asserted: WordMap,
 }
 
 impl Shaper {
@@ -53,8 +55,8 @@ impl Shaper {
         body.shape(op).some().unwrap_or_else(|| self.find(context, body, op))
     }
 
-    /// [`Shaper::shape`] for a cache, which will not ask about that shape again.
-    pub fn shape_once(&mut self, context: &Context, body: &mut Body, op: Op) {
+    /// [`Shaper::shape`] without this thread's own table, for a caller that remembers the result itself.
+    pub fn give_shape(&mut self, context: &Context, body: &mut Body, op: Op) {
         if body.shape(op).is_none() && self.set_key(context, body, op).is_some() {
             body.ops[op.index()].shape = context.shapes.number(&self.key[1..]);
         }
@@ -78,7 +80,7 @@ impl Shaper {
         shape
     }
 
-    /// The key is from its second word on.
+    /// The blueprint and the types of the operands. Its first word has the op's shape so far, and so is no part of a key.
     fn set_key(&mut self, context: &Context, body: &Body, op: Op) -> Option<()> {
         self.key.clear();
         (!context.traits(body.kind(op)).has(Traits::SYMBOL)).then_some(())?;
@@ -91,9 +93,9 @@ impl Shaper {
     pub fn assert_fresh(&mut self, context: &Context, body: &Body, op: Op) {
         let Some(shape) = body.shape(op).some() else { return };
         self.set_key(context, body, op).expect("it has a shape");
-        match self.met.get(&[shape.word()]) {
+        match self.asserted.get(&[shape.word()]) {
             Some(first) => assert!(first.starts_with(&self.key), "an edit has left an op its shape"),
-            None => self.met.insert(&[shape.word()], &self.key),
+            None => self.asserted.insert(&[shape.word()], &self.key),
         }
     }
 }

@@ -34,7 +34,7 @@ pub struct PrintedTerms {
     pub new: Vec<Term>,
     /// By id.
     is_seen: Vec<bool>,
-    has_shape: Vec<bool>,
+    is_shape_seen: Vec<bool>,
 }
 
 impl PrintedTerms {
@@ -49,7 +49,7 @@ impl PrintedTerms {
                 }
             }
             for op in body.ops(block) {
-                if self.has_shape.get(body.shape(op).index()) != Some(&true) {
+                if self.is_shape_seen.get(body.shape(op).index()) != Some(&true) {
                     self.op(context, body, op);
                 }
                 if has_locations {
@@ -65,7 +65,7 @@ impl PrintedTerms {
     #[inline(never)]
     fn op(&mut self, context: &Context, body: &Body, op: Op) {
         if let Some(shape) = body.shape(op).some() {
-            mark(&mut self.has_shape, shape.index());
+            mark(&mut self.is_shape_seen, shape.index());
         }
         [body.attributes(op), body.properties(op)].into_iter().for_each(|all| self.term(all.into()));
         body.results(op).for_each(|result| self.term(body.type_of(result).into()));

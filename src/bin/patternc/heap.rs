@@ -31,6 +31,7 @@ fn widen(prepare: fn(&mut [MaybeUninit<u8>])) {
 }
 
 /// The advice outlasts the block. It saves up to a tenth of a large run, in page faults and in missed translations.
+/// A virtual machine that hands idle huge pages back to its host gains less, and may lose.
 #[cfg(target_os = "linux")]
 #[allow(unsafe_code)]
 fn ask_for_huge_pages(block: &mut [MaybeUninit<u8>]) {

@@ -88,8 +88,7 @@ impl Facts {
             Expr::Native(native, arguments) => {
                 // A function of types and numbers has no IR to read, unless it finds some by its place.
                 facts.is_pure &= native.effect() <= Effect::Reads;
-                facts.is_costly |=
-                    matches!(native, Native::Term | Native::Freeze | Native::Position | Native::JoinStrings);
+                facts.is_costly |= matches!(native, Native::Term | Native::Freeze | Native::Position);
                 facts.is_local &= is_local(*native, arguments);
             }
             _ => {}

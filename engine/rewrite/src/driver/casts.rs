@@ -54,7 +54,7 @@ impl Casts {
 
     /// A branch that was not converted may lead to a block that was.
     fn follow_blocks(&mut self, machine: &mut Machine, op: Op) -> Result<(), Box<Fault>> {
-        if machine.ir.body.passes_own_types(machine.context, op) {
+        if machine.ir.body.passes_argument_types(machine.context, op) {
             return Ok(());
         }
         let edges = machine.ir.body.successors_with_operands(machine.context, op);

@@ -77,7 +77,7 @@ impl Conversion<'_> {
     /// A bit for each pass that has rules for the op, or does not allow it.
     #[inline(always)]
     fn passes_for(&self, machine: &Machine, op: Op) -> u64 {
-        let status = self.stage.setting.listed_op(machine.context, machine.ir.body.kind(op));
+        let status = self.stage.setting.op_without_folding(machine.context, machine.ir.body.kind(op));
         status.has_rules | status.illegal
     }
 
@@ -109,7 +109,7 @@ impl Conversion<'_> {
 
     #[inline(never)]
     fn run_rules(&mut self, machine: &mut Machine, &Task { op, pass: first, origin }: &Task) -> Result<(), Box<Fault>> {
-        let status = self.stage.setting.listed_op(machine.context, machine.ir.body.kind(op));
+        let status = self.stage.setting.op_without_folding(machine.context, machine.ir.body.kind(op));
         let mut remaining = (status.has_rules | status.illegal) >> first << first;
         while remaining != 0 {
             let position = remaining.trailing_zeros();

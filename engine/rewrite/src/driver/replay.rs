@@ -26,7 +26,7 @@ const MAX_STEPS: u16 = 64;
 #[derive(Clone, Copy)]
 struct Recipe {
     steps: u16,
-    /// How many it took.
+    /// How many rewrites it stands for.
     rewrites: u16,
     /// Unless it holds anywhere: the index of the first unit in which it does, and the function, if it holds only there.
     scope: Option<(u32, Op)>,
@@ -196,7 +196,7 @@ fn scope_of(machine: &mut Machine, watched: &Watched, reached: Reach) -> Option<
     if !reached.has(Reach::FUNCTION) {
         return Some((unit, Op::NONE));
     }
-    // Operands are all of an op that can change.
+    // A function's operands could be replaced later. Nothing else of it can.
     let function = machine.ir.function_of(stand_in).some()?;
     body.operands(function).is_empty().then_some((unit, function))
 }
@@ -245,7 +245,7 @@ fn write_code(machine: &mut Machine, watched: &Watched, values: &mut Vec<Value>,
         if !is_in_order || steps == MAX_STEPS || has_links(body, new) || body.results(new).len() > 1 {
             return None;
         }
-        machine.caches.shaper.shape_once(machine.context, body, new);
+        machine.caches.shaper.give_shape(machine.context, body, new);
         body.write_blueprint(new, code)?;
         for &operand in body.operands(new) {
             code.push(source(values, operand)?);

@@ -149,7 +149,7 @@ impl Stage {
     /// False if the stage has nothing to do in a body.
     pub fn may_change(&self, context: &Context, body: &Body) -> bool {
         let has_work = |op| {
-            let status = self.setting.listed_op(context, body.kind(op));
+            let status = self.setting.op_without_folding(context, body.kind(op));
             status.has_rules | status.illegal != 0 && body.block_of(op).is_some()
         };
         !matches!(self.kind, PassKind::Greedy | PassKind::Conversion | PassKind::Walk) || body.all_ops().any(has_work)

@@ -12,6 +12,7 @@ use crate::rewriter::Additions;
 const MAX_COPIED_OPS: usize = 20_000;
 /// A model grows fifty times on its way down. Room that is never touched costs nothing, and growing copies every table.
 const EXPECTED_GROWTH: usize = 128;
+/// A smaller body is no model, and mapping so much room would show in its time.
 const MIN_MODEL_OPS: usize = 500;
 const MAX_GUESSED_OPS: usize = 1 << 18;
 

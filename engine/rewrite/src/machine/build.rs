@@ -304,7 +304,7 @@ impl Machine<'_> {
 
     fn remember_build(&mut self, parts: &mut Parts, op: Op) {
         let (Caches { builds, shaper, .. }, length) = (&mut self.caches, parts.key.len());
-        shaper.shape_once(self.context, &mut self.ir.body, op);
+        shaper.give_shape(self.context, &mut self.ir.body, op);
         if builds.is_full() {
             builds.clear();
         }

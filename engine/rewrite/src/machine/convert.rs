@@ -70,7 +70,7 @@ impl Machine<'_> {
     #[inline]
     pub(super) fn converts_operands_of(&self, kind: OpKind) -> bool {
         self.setting.type_rules.is_some()
-            && self.setting.listed_op(self.context, kind).illegal >> self.converting.pass == 0
+            && self.setting.op_without_folding(self.context, kind).illegal >> self.converting.pass == 0
     }
 
     pub(crate) fn check_replacement(&mut self, old: Value, new: Value) -> Outcome<()> {

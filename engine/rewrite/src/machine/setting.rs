@@ -160,7 +160,7 @@ impl Setting {
 
     /// [`Setting::op`] for passes that do not fold, such as conversions.
     #[inline(always)]
-    pub fn listed_op(&self, context: &Context, kind: OpKind) -> OpStatus {
+    pub fn op_without_folding(&self, context: &Context, kind: OpKind) -> OpStatus {
         self.declared_op(kind).copied().unwrap_or_else(|| self.rarer_op(context, kind))
     }
 

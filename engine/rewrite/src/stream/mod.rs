@@ -30,7 +30,7 @@ use crate::verify::{Valid, passes_alone, verify, verify_body, verify_root};
 /// A smaller module takes little memory, and is done a tenth sooner whole: its symbols are read and its text is written once.
 const MIN_BYTES: usize = 8 << 20;
 /// A larger unit is one huge function. It is kept, since it is then held only once, and printed on all threads.
-const MAX_UNIT_BYTES: usize = 1 << 19;
+const MAX_STREAMED_BYTES: usize = 1 << 19;
 
 /// Where text waits until the whole module is known to be valid.
 pub trait Spool: Read + Write + Seek + Send {}
@@ -70,7 +70,7 @@ pub fn stream(
         return None;
     }
     let outline = text::SkimmedModule::read(rulebook.clone(), source, range.clone()).ok()?;
-    if outline.unread.sizes().filter(|&size| size <= MAX_UNIT_BYTES).sum::<usize>() < range.len() / 2 {
+    if outline.unread.sizes().filter(|&size| size <= MAX_STREAMED_BYTES).sum::<usize>() < range.len() / 2 {
         return unstreamed(rulebook, outline, stages).map(|module| Streamed {
             module,
             texts: Vec::new(),
@@ -81,7 +81,11 @@ pub fn stream(
     let mut symbols = Symbols::take(&mut module).ok()?;
     verify_root(rulebook, &mut module, &symbols).ok()?;
     let mut places = text::unit_places(&module, options.generic);
-    places.iter_mut().zip(unread.sizes()).filter(|entry| entry.1 > MAX_UNIT_BYTES).for_each(|entry| *entry.0 = None);
+    places
+        .iter_mut()
+        .zip(unread.sizes())
+        .filter(|entry| entry.1 > MAX_STREAMED_BYTES)
+        .for_each(|entry| *entry.0 = None);
 
     symbols.locations = std::mem::take(&mut module.locations);
     let (is_generic, has_ended) = (options.generic, AtomicBool::new(false));

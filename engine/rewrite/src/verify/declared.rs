@@ -37,7 +37,7 @@ pub(super) fn check(machine: &mut Machine, valid: &mut Valid, op: Op) -> Checked
     if shape.is_some() && !is_known && def.has_local_formulas && Switch::VerifyShapes.is_on() {
         let is_local = def.has_local_verifier && def.parents.is_empty() && def.regions.is_empty();
         let validity = match is_local {
-            false => Validity::InParts,
+            false => Validity::FitsDeclaration,
             true if def.traits.has(Traits::TERMINATOR) || !def.successors.is_empty() => Validity::AtAnEnd,
             true => Validity::Anywhere,
         };

@@ -77,7 +77,7 @@ pub(crate) struct Valid {
 enum Validity {
     Unknown,
     /// It has the parts that it declares.
-    InParts,
+    FitsDeclaration,
     /// It is valid at the end of any block, if its successors take its operands.
     AtAnEnd,
     Anywhere,
@@ -182,7 +182,7 @@ impl<'v> Verifier<'v> {
             let is_known = match self.valid.of(body.shape(op)) {
                 Validity::Anywhere => true,
                 Validity::AtAnEnd => body.next(op).is_none() && has_plain_edges(context, body, block, op),
-                Validity::Unknown | Validity::InParts => false,
+                Validity::Unknown | Validity::FitsDeclaration => false,
             };
             if !is_known || body.operands(op).iter().any(|&operand| self.use_problem(body, block, operand).is_some()) {
                 return Some(op);
@@ -279,7 +279,7 @@ impl<'v> Verifier<'v> {
 fn has_plain_edges(context: &Context, body: &Body, block: Block, op: Op) -> bool {
     let region = body.region_of(block);
     body.successors(op).iter().all(|&to| body.region_of(to) == region && to != body.entry(region))
-        && body.passes_own_types(context, op)
+        && body.passes_argument_types(context, op)
 }
 
 #[cold]

@@ -36,6 +36,8 @@ pub struct Printer<'a> {
     shows_built_regions: bool,
     /// An op turned out to have no custom form. Were its regions printed twice each time, nesting would multiply that.
     has_lost_gamble: bool,
+    /// The text of the op at hand depends on more than its shape and its names, so it gives no template.
+    has_looked_past_shape: bool,
     debug_info: Option<&'a debug_info::DebugInfo<'a>>,
     /// Only the one printer that may write has it.
     output: Option<Box<file::Output<'a>>>,
@@ -83,6 +85,7 @@ impl<'a> Printer<'a> {
             elides_regions: false,
             shows_built_regions: false,
             has_lost_gamble: false,
+            has_looked_past_shape: false,
             debug_info: None,
             output: None,
         }

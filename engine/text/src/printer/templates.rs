@@ -73,8 +73,10 @@ impl Printer<'_> {
         self.new_line(0);
         self.result_names(op);
         let start = self.out.len();
+        self.has_looked_past_shape = false;
         self.name_and_parts(op);
         if may_repeat
+            && !self.has_looked_past_shape
             && body.shape(op).is_some()
             && let Some(template) = self.template_of(op, start)
         {

@@ -10,7 +10,8 @@ use super::{Reader, Unread, foreign};
 use crate::lexer::{END, METADATA, hex_byte, lossy};
 use crate::{Result, new_context};
 
-const MAX_COPIED_OPS: usize = 1500;
+/// A larger body keeps the arena that it was read into, which costs less than a copy.
+const MAX_TRIMMED_OPS: usize = 1500;
 
 /// Reads `source[range]`. Every `Loc` is an offset in the whole source.
 ///
@@ -131,7 +132,7 @@ impl Reader<'_> {
 
     /// The arena stays for the next body, which then need not grow one of its own, unless it is too large to copy.
     fn take_body(&mut self) -> Body {
-        if self.body.op_count() > MAX_COPIED_OPS {
+        if self.body.op_count() > MAX_TRIMMED_OPS {
             return std::mem::take(&mut self.body);
         }
         let body = self.body.trimmed();

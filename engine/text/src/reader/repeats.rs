@@ -15,8 +15,8 @@ use crate::line_key::{LineKey, LineMap, MAX_NAMES};
 /// Looking costs a little, and remembering more. So a reader starts late, and pauses while few lines come again.
 const PAUSE: u32 = 256;
 const PATIENCE: u32 = 1024;
-/// With so many lines remembered, most are of no more use.
-const MAX_REPEATS: usize = 1 << 14;
+/// With so many words of repeats remembered, most are of no more use.
+const MAX_WORDS: usize = 1 << 17;
 
 pub struct Repeats {
     key: LineKey,
@@ -98,7 +98,7 @@ impl Reader<'_> {
         if end > line_end || next < line_end || draft.result_names.len() > 1 {
             return;
         }
-        if self.repeats.known.count() >= threshold(MAX_REPEATS).max(8) {
+        if self.repeats.words.len() >= threshold(MAX_WORDS).max(256) {
             self.repeats.known.clear();
             self.repeats.words.clear();
         }
@@ -181,7 +181,7 @@ impl Reader<'_> {
         }
         let start = words.len() as u32;
         words.extend_from_slice(&uses[..used.len()]);
-        shaper.shape_once(self.context, &mut self.body, op);
+        shaper.give_shape(self.context, &mut self.body, op);
         self.body.write_blueprint(op, words)?;
         let text = &source[draft.loc.0 as usize..];
         let has_full_name = text.starts_with(b"\"") || text.starts_with(self.context.op_name(draft.kind));

@@ -439,6 +439,7 @@ impl<'a> OpPrinter<'_, 'a> {
             }
             OpItem::TypePart { group, name, parameter } => self.type_part(group, name, parameter).is_some(),
             OpItem::Unnumbered(group) => {
+                self.printer.has_looked_past_shape = true;
                 let body = self.body;
                 let mut definers = self.group(group).iter().filter_map(|&value| body.defining_op(value).some());
                 definers.all(|op| body.results(op).len() == 1)
