@@ -89,10 +89,11 @@ pub const JOBS: &[Job] = &[
     },
 ];
 
-/// Prints two tables, and returns the speed-up of each job that has a peer.
+/// Prints its tables, and returns the speed-up of each job that has a peer.
 pub fn compare<'a>(jobs: impl Iterator<Item = &'a Job>, cores: usize) -> Result<Vec<(&'a str, f64)>> {
     let directory = tempfile::tempdir()?;
     let (input, mut speed_ups, mut scaling) = (directory.path().join("in.mlir"), Vec::new(), Vec::new());
+    let mut changes = Vec::new();
     for job in jobs {
         // Linux starts a child's peak memory at its parent's. Another process therefore generates the input, and
         // this one stays at a few MB, which is the least that a figure can be.
@@ -100,10 +101,14 @@ pub fn compare<'a>(jobs: impl Iterator<Item = &'a Job>, cores: usize) -> Result<
             return Err(format!("could not write the input of \"{}\"", job.name).into());
         }
         let (ours, peer) = (Tool::patternc().with(job.ours), Tool::peer(job.peer)?);
-        let tools = [ours.with(&["-j1"]), ours].into_iter().chain(peer.iter().map(|peer| peer.0.with(job.theirs)));
-        let costs = tool::measure(&tools.map(|tool| (tool, &*input)).collect::<Vec<_>>(), job.rounds)?;
-        let (one, all) = (costs[0], costs[1]);
-        let theirs = peer.zip(costs.get(2)).map_or("| | |".to_owned(), |((_, version), cost)| {
+        // An earlier build may lack the job's passes.
+        let earlier = Tool::earlier().map(|tool| tool.with(job.ours)).filter(|tool| tool.run(&input).is_ok());
+        let mut tools = vec![ours.with(&["-j1"]), ours.with(&["-j1"]).side_by_side(cores), ours];
+        tools.extend(earlier.iter().cloned().chain(peer.iter().map(|peer| peer.0.with(job.theirs))));
+        let costs = tool::measure(&tools.into_iter().map(|tool| (tool, &*input)).collect::<Vec<_>>(), job.rounds)?;
+        let all = costs[2];
+        changes.extend(earlier.map(|_| (job.name, costs[3].seconds, all.seconds)));
+        let theirs = peer.zip(costs.last()).map_or("| | |".to_owned(), |((_, version), cost)| {
             let speed_up = cost.seconds / all.seconds;
             speed_ups.push((job.name, speed_up));
             let name = job.peer.trim_end_matches("-16");
@@ -114,10 +119,13 @@ pub fn compare<'a>(jobs: impl Iterator<Item = &'a Job>, cores: usize) -> Result<
         }
         let size = bytes(fs::metadata(&input)?.len() as f64);
         println!("| {} | {size} | {} | {} | {theirs} |", job.name, time(all.seconds), bytes(all.peak_bytes));
-        scaling.push((job.name, one.seconds, all.seconds));
+        scaling.push((job.name, [0, 1, 2].map(|tool| costs[tool].seconds)));
     }
     if cores > 1 && !scaling.is_empty() {
         print_scaling(&scaling, cores as f64);
+    }
+    if !changes.is_empty() {
+        print_changes(&changes);
     }
     Ok(speed_ups)
 }
@@ -127,19 +135,29 @@ pub fn write_input(name: &str, path: &str) -> Result<()> {
     Ok(fs::write(path, (job.input)())?)
 }
 
-/// Amdahl's law, solved for the serial share. Whatever slows threads that run together counts as serial too.
-fn print_scaling(times: &[(&str, f64, f64)], cores: f64) {
-    let (all, many) = (format!("{cores} threads"), format!("Predicted on {MANY_CORES}"));
-    print_header(&["Job", "One thread", &all, "Ratio", "Serial share", &many]);
-    for &(name, one, all) in times {
-        let serial = ((cores * all / one - 1.0) / (cores - 1.0)).clamp(0.0, 1.0);
+/// Amdahl's law, solved for the serial share. Cores that are busy together slow each other, which is not serial work, so
+/// separate runs side by side show how much they can give at best.
+fn print_scaling(times: &[(&str, [f64; 3])], cores: f64) {
+    let titles =
+        [format!("{cores} such runs at once"), format!("{cores} threads"), format!("Predicted on {MANY_CORES}")];
+    print_header(&["Job", "One thread", &titles[0], &titles[1], "Serial share", &titles[2]]);
+    for &(name, [one, copies, all]) in times {
+        let best = copies / cores;
+        let serial = if best < one { ((all - best) / (one - best)).clamp(0.0, 1.0) } else { 1.0 };
         let predicted = time(one * (serial + (1.0 - serial) / MANY_CORES));
         println!(
-            "| {name} | {} | {} | {:.2} | {:.0}% | {predicted} |",
+            "| {name} | {} | {} | {} | {:.0}% | {predicted} |",
             time(one),
+            time(copies),
             time(all),
-            one / all,
             serial * 100.0
         );
+    }
+}
+
+fn print_changes(times: &[(&str, f64, f64)]) {
+    print_header(&["Job", "Earlier build", "This build", "Change"]);
+    for &(name, earlier, now) in times {
+        println!("| {name} | {} | {} | {:+.0}% |", time(earlier), time(now), (now / earlier - 1.0) * 100.0);
     }
 }

@@ -2,7 +2,7 @@
 //!
 //! `cargo bench` runs every job, and `cargo bench --bench compare -- TEXT` those whose name contains the text.
 //! `--chart=FILE` also draws the speed-ups. A peer such as `mlir-opt` is `$MLIR_OPT`, or else `mlir-opt-22` or
-//! `mlir-opt` on the `PATH`.
+//! `mlir-opt` on the `PATH`. `$PATTERNC_EARLIER` names another build of patternc to time beside this one.
 
 mod chart;
 mod editor;

@@ -15,6 +15,8 @@ use crate::Result;
 pub struct Tool {
     program: OsString,
     arguments: Vec<String>,
+    /// How many run side by side.
+    copies: usize,
 }
 
 #[derive(Clone, Copy)]
@@ -25,11 +27,20 @@ pub struct Cost {
 
 impl Tool {
     pub fn patternc() -> Self {
-        Self { program: env!("CARGO_BIN_EXE_patternc").into(), arguments: Vec::new() }
+        Self::new(env!("CARGO_BIN_EXE_patternc").into())
+    }
+
+    /// Another build of patternc to compare with.
+    pub fn earlier() -> Option<Self> {
+        env::var_os("PATTERNC_EARLIER").map(Self::new)
+    }
+
+    fn new(program: OsString) -> Self {
+        Self { program, arguments: Vec::new(), copies: 1 }
     }
 
     pub fn this_program() -> Result<Self> {
-        Ok(Self { program: env::current_exe()?.into(), arguments: Vec::new() })
+        Ok(Self::new(env::current_exe()?.into()))
     }
 
     /// Finds a peer, and returns it with its version. One that its variable names and that does not run is an error.
@@ -37,8 +48,7 @@ impl Tool {
         let found = |program: OsString| {
             let version = version(&program)?;
             // The peer skips what checks it can, so that no ratio is owed to them.
-            let tool = Self { program, arguments: Vec::new() };
-            Some((tool.with(&["--verify-each=false", "--mlir-print-assume-verified"]), version))
+            Some((Self::new(program).with(&["--verify-each=false", "--mlir-print-assume-verified"]), version))
         };
         let variable = name.to_uppercase().replace('-', "_");
         if let Some(program) = env::var_os(&variable) {
@@ -53,26 +63,37 @@ impl Tool {
 
     pub fn with(&self, arguments: &[&str]) -> Self {
         let all = self.arguments.iter().cloned().chain(arguments.iter().map(|&argument| argument.to_owned()));
-        Self { program: self.program.clone(), arguments: all.collect() }
+        Self { arguments: all.collect(), ..self.clone() }
+    }
+
+    pub fn side_by_side(self, copies: usize) -> Self {
+        Self { copies, ..self }
     }
 
     pub fn succeeds(&self) -> Result<bool> {
         Ok(Command::new(&self.program).args(&self.arguments).status()?.success())
     }
 
-    /// Leaves the output beside the input, with the extension `out`.
+    /// Leaves the output beside the input, with the extension `out`. The time is until the last copy has ended.
     pub fn run(&self, input: &Path) -> Result<Cost> {
-        let (mut command, output) = (Command::new(&self.program), input.with_extension("out"));
-        command.args(&self.arguments).arg(input).arg("-o").arg(&output).stdin(Stdio::null());
+        let extension = |copy: usize| if copy == 0 { "out".to_owned() } else { format!("out{copy}") };
+        let outputs: Vec<_> = (0..self.copies).map(|copy| input.with_extension(extension(copy))).collect();
         // No run has the cost of replacing a large file.
-        _ = std::fs::remove_file(&output);
-        let start = Instant::now();
-        let usage = command.spawn()?.wait4()?;
-        let seconds = start.elapsed().as_secs_f64();
-        if !usage.status.success() || !output.exists() {
-            return Err(format!("{command:?} failed ({}), or left no output", usage.status).into());
+        outputs.iter().for_each(|output| _ = std::fs::remove_file(output));
+        let (start, mut children, mut peak_bytes) = (Instant::now(), Vec::new(), 0.0);
+        for output in &outputs {
+            let mut command = Command::new(&self.program);
+            command.args(&self.arguments).arg(input).arg("-o").arg(output).stdin(Stdio::null());
+            children.push((command.spawn()?, command, output));
         }
-        Ok(Cost { seconds, peak_bytes: usage.rusage.maxrss as f64 })
+        for (mut child, command, output) in children {
+            let usage = child.wait4()?;
+            if !usage.status.success() || !output.exists() {
+                return Err(format!("{command:?} failed ({}), or left no output", usage.status).into());
+            }
+            peak_bytes = usage.rusage.maxrss as f64;
+        }
+        Ok(Cost { seconds: start.elapsed().as_secs_f64(), peak_bytes })
     }
 }
 
