@@ -46,9 +46,8 @@ fn migrate_unguarded(migration: &Migration, path: &Path, action: Action, lists_l
     if source.len() > heap::LARGE_INPUT {
         static WIDENED: Once = Once::new();
         WIDENED.call_once(|| {
-            let prepare = heap::preparation(source.len());
-            prepare();
-            rayon::spawn_broadcast(move |_| prepare());
+            heap::widen_for_this_thread();
+            rayon::spawn_broadcast(|_| heap::widen_for_this_thread());
         });
     }
     let (mut outcome, original) = (Outcome::new(&name), Shown::new(name.clone(), &source));
