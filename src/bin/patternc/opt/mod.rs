@@ -120,7 +120,9 @@ pub fn run(options: &Options, steps: &[Step]) -> Result<(), Failure> {
     if let Some(observation) = observation.as_mut().filter(|observation| observation.explains || observation.draws) {
         observation.source = input[..].into();
     }
-    pipeline.on_thread_start(heap::preparation(input.len()));
+    if input.len() > heap::LARGE_INPUT {
+        pipeline.on_thread_start(heap::widen_for_this_thread);
+    }
     let write = if output::is_same_file(Some(source), target) { output::write_to } else { output::write_derived };
     let result = write(target, |output: &mut (dyn std::io::Write + Send)| {
         let judge = |faults| expected::judge(&input, faults, options.verify_diagnostics.unwrap_or(Strictness::Off));
