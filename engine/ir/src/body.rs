@@ -62,7 +62,7 @@ pub(super) struct OpData {
 /// The parts that most ops lack.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Extra {
-    attributes: Attr,
+    pub attributes: Attr,
     properties: Attr,
     segments: PoolRange,
     successors: PoolRange,

@@ -1,10 +1,12 @@
-//! Makes an arena small again after rules have worked on it.
+//! Keeps an arena quick to walk: small after rules have worked on it, and in the processor's cache.
 
 use super::body::{ARGUMENT, OpData};
 use super::{Body, Op};
 
 /// The verifier adds copies of the symbols that it looks up. Without room for them, every table would double.
 const SPARE: usize = 100;
+/// More would not stay in the cache.
+const MAX_WARMED_OPS: usize = 20_000;
 
 impl Body {
     /// Drops the ops that are in no block, if they are many. The others get new ids, in their old order. Values, blocks
@@ -44,6 +46,23 @@ impl Body {
         self.ops.truncate(count as usize + 1);
         self.slot_pool.truncate(slots);
         self.extras.truncate(extras);
+    }
+
+    /// Reads through the main tables, so that a walk finds them in the processor's cache. A unit has left it
+    /// by the time that all the others have had their turn, and a walk would wait for memory at each op.
+    pub fn warm(&self) {
+        fn sweep<T: Copy>(table: &[T], word: impl Fn(T) -> u32) {
+            const LINE: usize = 64;
+            std::hint::black_box(table.iter().step_by(LINE / size_of::<T>()).fold(0, |all, &item| all ^ word(item)));
+        }
+        if self.ops.len() < MAX_WARMED_OPS {
+            sweep(&self.ops, |op| op.label);
+            sweep(&self.values, |value| value.owner);
+            sweep(&self.blocks, |block| block.label);
+            sweep(&self.value_pool, |value| value.0);
+            sweep(&self.slot_pool, |word| word as u32);
+            sweep(&self.extras, |extra| extra.attributes.0);
+        }
     }
 
     /// A copy whose tables have little room to spare.

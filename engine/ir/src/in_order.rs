@@ -1,6 +1,7 @@
 //! Numbered pieces of work that threads take as they come free, and whose results are used in order.
 
 use std::collections::BTreeMap;
+use std::convert::Infallible;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -58,6 +59,24 @@ pub fn in_order<T: Send, E: Send>(
     let mut taker = locked(&queue.taker);
     queue.hand_over(&mut taker);
     taker.failure.take().map_or(Ok(()), Err)
+}
+
+/// [`in_order`] for work that cannot fail, and whose results are all kept. `piece` is given its thread's `state`.
+pub fn map_in_order<S, T: Send>(
+    sizes: impl Iterator<Item = usize>,
+    state: impl Fn() -> S + Sync,
+    piece: impl Fn(&mut S, usize) -> T + Sync,
+) -> Vec<T> {
+    let serve = |queue: &Queue<T, Infallible>| {
+        let mut state = state();
+        queue.serve(|index| piece(&mut state, index));
+    };
+    let mut results = Vec::with_capacity(sizes.size_hint().0);
+    let Ok(()) = in_order(sizes, serve, |_, result| {
+        results.push(result);
+        Ok(())
+    });
+    results
 }
 
 impl<'t, T, E> Queue<'t, T, E> {

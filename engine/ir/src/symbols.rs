@@ -4,6 +4,7 @@ use patternc_schema::Traits;
 use rustc_hash::FxHashMap;
 
 use crate::fault::Fault;
+use crate::in_order::{map_in_order, thread_count};
 use crate::{Attr, Block, Body, Context, Loc, Op, OpKind, Str, TermKind};
 
 /// A table is named by the block of the root body that holds its symbols. That block outlives a change of its op.
@@ -40,9 +41,24 @@ pub fn unit_index(root: &Body, op: Op) -> Option<usize> {
     (root.kind(op) == OpKind::UNIT).then(|| root.slots(op).get(0).unwrap_or(0) as usize)
 }
 
+/// The symbols of each unit, without what is in them. They lie far apart there, so all threads fetch them.
+fn headers_of(context: &Context, units: &[Body]) -> Vec<Body> {
+    let gather = |(): &mut (), index: usize| {
+        let (unit, mut headers) = (&units[index], Body::default());
+        for op in unit.ops(Body::TOP).filter(|&op| symbol_name(context, unit, op).is_some()) {
+            let header = headers.copy_header(unit, op);
+            headers.append_op(Body::TOP, header);
+        }
+        headers
+    };
+    map_in_order(units.iter().map(Body::op_count), || (), gather)
+}
+
 impl Symbols {
     pub fn new(context: &Context, root: &Body, units: &[Body]) -> Result<Self, Box<Fault>> {
         let mut symbols = Self { unit_blocks: vec![Block::NONE; units.len()], ..Self::default() };
+        let headers = (thread_count() > 1 && units.len() > 1).then(|| headers_of(context, units));
+        let units = headers.as_deref().unwrap_or(units);
         let count = units.iter().map(|unit| unit.ops(Body::TOP).count()).sum();
         symbols.by_name.reserve(count);
         symbols.headers.reserve_headers(count);

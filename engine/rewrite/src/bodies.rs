@@ -1,9 +1,8 @@
 //! Shares a module's bodies among the threads.
 
-use std::convert::Infallible;
 use std::sync::{Mutex, PoisonError};
 
-use patternc_ir::in_order::{Queue, in_order};
+use patternc_ir::in_order::map_in_order;
 use patternc_ir::{Body, Context, Module};
 
 /// `work` is given its thread's `state`, a body, and that body's index unless it is the root. The results are in the
@@ -17,17 +16,9 @@ pub fn on_each_body<'c, S, T: Send>(
     let (context, unit_count) = (&*context, units.len());
     let sizes: Vec<usize> = units.iter().chain([&*root]).map(Body::op_count).collect();
     let bodies: Vec<Mutex<&mut Body>> = units.iter_mut().chain([root]).map(Mutex::new).collect();
-    let serve = |queue: &Queue<T, Infallible>| {
-        let mut state = state(context);
-        queue.serve(|index| {
-            let mut body = bodies[index].lock().unwrap_or_else(PoisonError::into_inner);
-            work(&mut state, &mut body, (index < unit_count).then_some(index))
-        });
+    let piece = |state: &mut S, index: usize| {
+        let mut body = bodies[index].lock().unwrap_or_else(PoisonError::into_inner);
+        work(state, &mut body, (index < unit_count).then_some(index))
     };
-    let mut results = Vec::with_capacity(bodies.len());
-    let Ok(()) = in_order(sizes.into_iter(), serve, |_, result| {
-        results.push(result);
-        Ok(())
-    });
-    results
+    map_in_order(sizes.into_iter(), || state(context), piece)
 }

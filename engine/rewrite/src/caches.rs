@@ -2,7 +2,7 @@
 //!
 //! [`patternc_ir::cache::Switch`] lists every cache of the engine.
 
-use patternc_ir::cache::WordMap;
+use patternc_ir::cache::{Sightings, WordMap};
 use patternc_ir::registry::LibraryId;
 use patternc_ir::{Attr, Block, List, OpKind, Shaper, Str, Type, Word};
 use patternc_schema::ImplementationDef;
@@ -19,6 +19,8 @@ pub struct Caches {
     /// The dense constant whose `literal` a rule last asked for, and that literal.
     pub last_literal: (Attr, Str),
     pub shaper: Shaper,
+    /// The keys that had no recipe.
+    pub missed_recipes: Sightings,
 
     /// Rules may read the enclosing module, so the fields below only hold in this symbol table.
     table: Block,

@@ -8,7 +8,7 @@
 //!   same there, and a symbol that was added again would be dropped.
 //! - Reading the op of the function around it. The recipe then holds in that function.
 
-use patternc_ir::cache::Switch;
+use patternc_ir::cache::{Switch, WordMap};
 use patternc_ir::symbols::symbol_name;
 use patternc_ir::{Block, Blueprint, Body, Instance, Op, Value, Word};
 
@@ -72,12 +72,14 @@ struct Watched {
 }
 
 impl Replay {
-    /// Converts the op if there is a recipe that stands for at most `room` rewrites. Otherwise may begin to watch it.
+    /// Converts the op if there is a recipe that stands for at most `room` rewrites. Otherwise may begin to watch it, if
+    /// one like it has come before.
     #[inline(always)]
     pub fn converts(&mut self, machine: &mut Machine, op: Op, pass: u32, room: usize, other_tasks: usize) -> bool {
         let Some(key) = self.key(machine, op, pass) else { return false };
         let mut entry = machine.caches.recipes.get(&[key]);
-        if let Some([BY_CONSTANTS, ..]) = entry {
+        let is_long = matches!(entry, Some([BY_CONSTANTS, ..]));
+        if is_long {
             set_long_key(&mut self.long_key, key, machine, op, &self.values);
             entry = machine.caches.recipes.get(&self.long_key);
         }
@@ -90,7 +92,8 @@ impl Replay {
             self.follow(&mut machine.ir, op, steps, code);
             return true;
         }
-        if self.watched.is_none() {
+        let hash = || WordMap::hash(if is_long { &self.long_key } else { std::slice::from_ref(&key) });
+        if self.watched.is_none() && machine.caches.missed_recipes.has_seen(hash()) {
             let body = &machine.ir.body;
             let (block, previous, next, first_new) =
                 (body.block_of(op), body.previous(op), body.next(op), body.op_count());

@@ -43,7 +43,6 @@ impl<'c> Worker<'c> {
             return Default::default();
         }
         self.machine.setting = &stage.setting;
-        let old_members = members(body, unit);
         // Rules make an arena several times larger. Grown in place, each would leave its smaller buffers behind.
         let size = body.op_count();
         let is_large = size >= MAX_COPIED_OPS || size > self.module_size / 3;
@@ -55,6 +54,10 @@ impl<'c> Worker<'c> {
             body.reserve(guess.max(3 * size));
         }
         let arena = if is_copied { &mut self.workspace } else { &mut *body };
+        if !is_copied {
+            arena.warm();
+        }
+        let old_members = members(arena, unit);
         let (result, mut additions) = self.machine.work_on(arena, symbols, unit, work);
         if cfg!(debug_assertions) {
             arena.assert_linked();

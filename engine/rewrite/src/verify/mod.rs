@@ -27,7 +27,10 @@ pub fn verify(rulebook: &Rulebook, module: &mut Module) -> Checked {
     let results = on_each_body(
         module,
         |context| (Machine::new(context, rulebook), Valid::default()),
-        |(machine, valid), body, unit| machine.work_on(body, &symbols, unit, |machine| verify_body(machine, valid)),
+        |(machine, valid), body, unit| {
+            body.warm();
+            machine.work_on(body, &symbols, unit, |machine| verify_body(machine, valid))
+        },
     );
     module.symbols = Some(symbols);
     results.into_iter().filter_map(|(result, _)| result.err()).min_by_key(|fault| fault.at).map_or(Ok(()), Err)

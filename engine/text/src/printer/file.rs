@@ -141,6 +141,7 @@ impl<'a> Printer<'a> {
     }
 
     fn unit(&mut self, numbers: (u32, Counters)) {
+        self.body.warm();
         Arc::make_mut(&mut self.names).number_unit(self.body, numbers);
         self.body.ops(Body::TOP).for_each(|op| self.op_line(op));
     }
