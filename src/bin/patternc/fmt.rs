@@ -52,7 +52,7 @@ enum Refusal {
 /// A file's text, and what it should be.
 fn tidied(path: &Path) -> Result<(String, String), Refusal> {
     let name = input::name(path);
-    let unread = |error| Refusal::Unread(Failure::Io(format!("cannot read `{name}`"), error));
+    let unread = |error| Refusal::Unread(input::unreadable(path, error));
     let refused = |message| Refusal::Unread(Failure::Message(message));
     let bytes = input::read(path).map_err(unread)?;
     let file = SourceFile::decode(Path::new(&name), bytes.clone()).map_err(refused)?;

@@ -49,7 +49,7 @@ pub fn run(options: &Options) -> Result<(), Failure> {
     if output::is_same_file(Some(&options.input), target) {
         return Err(Failure::Usage(format!("the output would replace `{name}`, which is the input")));
     }
-    let text = input::read(&options.input).map_err(|error| Failure::Io(format!("cannot read `{name}`"), error))?;
+    let text = input::read(&options.input).map_err(|error| input::unreadable(&options.input, error))?;
     let is_json = options.input == Path::new("-") || options.input.extension().is_some_and(|it| it == "json");
     let (json, mut read) = if is_json { (text, Vec::new()) } else { dump(options)? };
     let source = Path::new(&name).file_name().unwrap_or_default().to_string_lossy();

@@ -14,7 +14,7 @@ use crate::heap::LARGE_INPUT;
 /// Places in MLIR text are 32 bits wide.
 const MAX_BYTES: u64 = u32::MAX as u64 - 1;
 
-pub const TEST_SUFFIX: &str = ".test.pdl";
+const TEST_SUFFIX: &str = ".test.pdl";
 
 /// What messages call a file. `-` is standard input.
 pub fn name(path: &Path) -> String {
@@ -102,4 +102,13 @@ pub fn is_test(path: &Path) -> bool {
 /// The same by whichever path a file is reached.
 pub fn canonical(path: &Path) -> PathBuf {
     path.canonicalize().unwrap_or_else(|_| path.to_owned())
+}
+
+/// NAME.test.pdl for NAME.pdl, if there is one.
+pub fn test_of(path: &Path) -> Option<PathBuf> {
+    Some(path.with_extension(&TEST_SUFFIX[1..])).filter(|test| test.is_file())
+}
+
+pub fn unreadable(path: &Path, error: io::Error) -> Failure {
+    Failure::Io(format!("cannot read `{}`", name(path)), error)
 }

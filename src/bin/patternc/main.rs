@@ -21,6 +21,7 @@ mod prove;
 mod run;
 mod scratch;
 mod test;
+mod text;
 mod threads;
 mod trial;
 

@@ -13,6 +13,7 @@ use patternc_engine::graphviz::quoted;
 use patternc_engine::ir::Loc;
 
 use crate::failure::Failure;
+use crate::text::line_starts;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Watching the rules (on standard error)")]
@@ -189,8 +190,7 @@ struct Places<'a> {
 
 impl<'a> Places<'a> {
     fn new(name: &'a str, text: &'a [u8]) -> Self {
-        let breaks = text.iter().enumerate().filter(|entry| *entry.1 == b'\n').map(|entry| entry.0 + 1);
-        Self { name, text, line_starts: std::iter::once(0).chain(breaks).collect() }
+        Self { name, text, line_starts: line_starts(text) }
     }
 
     fn of(&self, at: Loc) -> String {

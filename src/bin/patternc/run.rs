@@ -81,7 +81,7 @@ pub fn run(options: &Options, steps: &[Step]) -> Result<(), Failure> {
     pipeline.validate()?;
     let source = options.input.as_deref().unwrap_or(Path::new("-"));
     let name = input::name(source);
-    let input = input::open(source).map_err(|error| Failure::Io(format!("cannot read `{name}`"), error))?;
+    let input = input::open(source).map_err(|error| input::unreadable(source, error))?;
     let limits = Limits { steps: options.max_steps, memory: options.max_memory.saturating_mul(1 << 20) };
     let entry = options.entry.strip_prefix('@').unwrap_or(&options.entry);
     // Standard output is buffered by lines, which only suits someone who is watching.

@@ -12,7 +12,7 @@ use patternc_dsl::source::Sources;
 use patternc_engine::library::{Library, Rulebook};
 use patternc_trial::{Subject, Trial};
 
-use crate::input::TEST_SUFFIX;
+use crate::input;
 
 /// A verdict, and the other rules that its counterexample needs.
 pub type Finding = (Verdict, Vec<&'static str>);
@@ -36,8 +36,7 @@ pub fn run(path: &Path, folders: &[PathBuf], sources: &Sources, rules: &[(&Rule,
         })
     };
     let subjects: Vec<Subject> = rules.iter().map(subject).collect::<Option<_>>()?;
-    let beside = Some(path.with_extension(&TEST_SUFFIX[1..])).filter(|test| test.is_file());
-    let beside = beside.and_then(|test| compile(&test, folders)?.program);
+    let beside = input::test_of(path).and_then(|test| compile(&test, folders)?.program);
     let examples = beside.as_ref().unwrap_or(&program).examples.iter();
     let examples = examples.filter(|example| !matches!(example.expectation, Expectation::Refused(_)));
     let examples: Vec<&str> = examples.map(|example| example.input.text).collect();

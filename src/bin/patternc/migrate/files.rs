@@ -3,6 +3,8 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
+use crate::input::canonical;
+
 const EXTENSIONS: [&str; 2] = ["mlir", "fir"];
 
 /// A file, or a folder and why it could not be searched.
@@ -31,6 +33,6 @@ pub fn find(paths: &[PathBuf], more_extensions: &[String]) -> Vec<Found> {
         }));
     }
     let mut seen = HashSet::new();
-    found.retain(|file| file.as_ref().map_or(true, |path| seen.insert(path.canonicalize().unwrap_or(path.clone()))));
+    found.retain(|file| file.as_ref().map_or(true, |path| seen.insert(canonical(path))));
     found
 }

@@ -11,13 +11,13 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use patternc::Rules;
-use patternc_dsl::STACK_SIZE;
 use patternc_dsl::source::SourceFile;
 use patternc_engine::library::{Library, Rulebook};
 use patternc_engine::migrate::{Migration, TODAY};
 use rayon::prelude::*;
 
 use crate::failure::Failure;
+use crate::threads;
 use file::Action;
 use outcome::{Outcome, State};
 use progress::Progress;
@@ -87,8 +87,7 @@ pub struct Options {
 pub fn run(options: &Options) -> Result<(), Failure> {
     let action = action(options)?;
     let migration = load(options)?;
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(options.threads.unwrap_or(0)).stack_size(STACK_SIZE).build();
-    let pool = pool.map_err(|error| Failure::Io("cannot start a thread".into(), std::io::Error::other(error)))?;
+    let pool = threads::pool(options.threads.unwrap_or(0))?;
     let files = files::find(&options.paths, &options.ext);
     let is_json = options.format == Format::Json;
     let progress = Progress::new(files.len());

@@ -6,6 +6,8 @@ use patternc_dsl::report::{Excerpt, Report};
 use patternc_engine::fault::Fault;
 use patternc_engine::migrate::Unchecked;
 
+use crate::text::line_starts;
+
 /// More errors than this in one file are counted, not shown.
 const MAX_SHOWN: usize = 20;
 
@@ -63,8 +65,7 @@ impl<'a> Shown<'a> {
     }
 
     fn finding(&self, kind: Kind, at: u32, message: &str) -> Finding {
-        let breaks = self.text.iter().enumerate().filter(|entry| *entry.1 == b'\n').map(|entry| entry.0 + 1);
-        let starts = self.starts.get_or_init(|| std::iter::once(0).chain(breaks).collect());
+        let starts = self.starts.get_or_init(|| line_starts(self.text));
         let line = starts.partition_point(|&start| start <= at as usize);
         Finding { kind, line, column: at as usize - starts[line - 1] + 1, message: message.to_owned() }
     }

@@ -1,6 +1,5 @@
 //! `--mlir-print-ir-before` and its kin, which show the module between passes.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::Write;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -8,6 +7,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use patternc::Pipeline;
 
 use super::style::Style;
+use crate::text::fingerprint;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Showing the module between passes (on standard error)")]
@@ -56,11 +56,11 @@ impl Dumps {
         let (heading, before) =
             (heading("After", flag), self.mlir_print_ir_after_change.then(Arc::<AtomicU64>::default));
         if let Some(before) = before.clone() {
-            pipeline.show_here(move |text| before.store(digest(text), Ordering::Relaxed));
+            pipeline.show_here(move |text| before.store(fingerprint(text), Ordering::Relaxed));
         }
         add(pipeline);
         pipeline.show_here(move |text| {
-            if before.as_ref().is_none_or(|before| before.load(Ordering::Relaxed) != digest(text)) {
+            if before.as_ref().is_none_or(|before| before.load(Ordering::Relaxed) != fingerprint(text)) {
                 show(&heading, &style.apply(text));
             }
         });
@@ -78,10 +78,4 @@ fn heading(when: &str, flag: &str) -> String {
 fn show(heading: &str, text: &[u8]) {
     // If standard error is closed, there is nobody to tell.
     _ = std::io::stderr().write_all(&[heading.as_bytes(), text, b"\n"].concat());
-}
-
-fn digest(text: &[u8]) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    text.hash(&mut hasher);
-    hasher.finish()
 }

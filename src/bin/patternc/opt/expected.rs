@@ -6,6 +6,8 @@ use patternc_engine::fault::Fault;
 use patternc_engine::ir::Loc;
 use regex_lite::Regex;
 
+use crate::text::line_starts;
+
 const DIRECTIVE: &str =
     r"expected-(error|warning|note|remark)(-re)? *(?:@([+-][0-9]+|above|below|unknown))? *\{\{(.*)\}\}\s*$";
 
@@ -34,8 +36,7 @@ pub fn judge(input: &[u8], faults: Vec<Fault>, strictness: Strictness) -> Vec<Fa
     if strictness == Strictness::Off {
         return faults;
     }
-    let mut starts = vec![0];
-    starts.extend(input.iter().enumerate().filter(|entry| *entry.1 == b'\n').map(|entry| entry.0 + 1));
+    let starts = line_starts(input);
     let (mut expected, mut wrong) = expectations(input, &starts);
     let mut meet = |at: Loc, kind: &str, message: &str| {
         let line = starts.partition_point(|&start| start <= at.0 as usize) as i64 - 1;

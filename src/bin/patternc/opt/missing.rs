@@ -27,8 +27,7 @@ const FLAGS: [&str; 11] = [
 
 /// Fails if a step is one that only `mlir-opt` can run.
 pub fn check(steps: &[Step], loaded: &[Rules], input: Option<&Path>) -> Result<(), Failure> {
-    let is_ours =
-        |flag: &str| loaded.iter().chain([Rules::builtin()]).flat_map(Rules::passes).any(|it| it.flag() == flag);
+    let is_ours = |flag: &str| has_pass(loaded, flag);
     let is_theirs = |flag: &str| PASSES.split_whitespace().any(|pass| pass == flag);
     let lacked = |step: &'_ Step| step.flag().is_some_and(|flag| !is_ours(flag) && is_theirs(flag));
     let mut unknown = steps.iter().filter_map(Step::flag).filter(|&flag| !is_ours(flag));
@@ -43,6 +42,10 @@ pub fn check(steps: &[Step], loaded: &[Rules], input: Option<&Path>) -> Result<(
         )),
         _ => Ok(()),
     }
+}
+
+pub fn has_pass(loaded: &[Rules], flag: &str) -> bool {
+    loaded.iter().chain([Rules::builtin()]).flat_map(Rules::passes).any(|pass| pass.flag() == flag)
 }
 
 /// The command that runs each step with the tool that has it.

@@ -115,7 +115,7 @@ pub fn run(options: &Options, steps: &[Step]) -> Result<(), Failure> {
     let (source, target) = (options.input.as_deref().unwrap_or(Path::new("-")), options.output.as_deref());
     options.depfile.write(target, loaded.iter().flat_map(Rules::files))?;
     let name = input::name(source);
-    let input = input::open(source).map_err(|error| Failure::Io(format!("cannot read `{name}`"), error))?;
+    let input = input::open(source).map_err(|error| input::unreadable(source, error))?;
     let times = [("load the rules", loading), ("load the input", start.elapsed() - loading)];
     if let Some(observation) = observation.as_mut().filter(|observation| observation.explains || observation.draws) {
         observation.source = input[..].into();
@@ -158,8 +158,7 @@ fn pipeline(options: &Options, steps: &[Step]) -> Result<(Pipeline, Vec<Rules>),
         }
     }
     missing::check(steps, &loaded, options.input.as_deref())?;
-    let passes = || loaded.iter().chain([Rules::builtin()]).flat_map(Rules::passes);
-    if let Some(flag) = options.dumps.named().find(|&flag| flag != RULES && !passes().any(|pass| pass.flag() == flag)) {
+    if let Some(flag) = options.dumps.named().find(|&flag| flag != RULES && !missing::has_pass(&loaded, flag)) {
         return Err(Failure::Usage(format!("there is no pass `--{flag}` to show the module at")));
     }
     let marker = options.split_input_file.as_deref();

@@ -3,12 +3,11 @@
 //! A file is known by its text, because one file has several names: a path, other paths, and a built-in one.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::hash::{DefaultHasher, Hash, Hasher};
 
 use patternc_dsl::program::Program;
 use patternc_dsl::source::{SourceFile, Sources};
 
-type Fingerprint = u64;
+use crate::text::{Fingerprint, fingerprint};
 
 /// Its file, line, column and name.
 type Rule = (Fingerprint, usize, usize, &'static str);
@@ -25,19 +24,23 @@ pub struct Coverage {
 
 impl Coverage {
     pub fn of<'a>(files: impl Iterator<Item = &'a SourceFile>) -> Self {
-        Self { wanted: files.map(|file| (fingerprint(&file.text), file.name.clone())).collect(), ..Self::default() }
+        Self {
+            wanted: files.map(|file| (fingerprint(file.text.as_bytes()), file.name.clone())).collect(),
+            ..Self::default()
+        }
     }
 
     /// Whether the file's rules are known, and it has no examples.
     pub fn is_settled(&self, file: &SourceFile) -> bool {
-        let file = fingerprint(&file.text);
+        let file = fingerprint(file.text.as_bytes());
         self.compiled.contains(&file) && !self.with_examples.contains(&file)
     }
 
     /// A program that was compiled separately tells nothing of the built-in files.
     pub fn declare(&mut self, program: &Program, sources: &Sources, is_separate: bool) {
         let read = sources.files.iter().filter(|file| !(is_separate && file.is_builtin));
-        let files: BTreeMap<&str, Fingerprint> = read.map(|file| (&*file.name, fingerprint(&file.text))).collect();
+        let files: BTreeMap<&str, Fingerprint> =
+            read.map(|file| (&*file.name, fingerprint(file.text.as_bytes()))).collect();
         let own = sources.files.iter().filter(|file| !file.is_builtin);
         self.wanted.extend(own.map(|file| (files[&*file.name], file.name.clone())));
         self.compiled.extend(files.values());
@@ -53,7 +56,8 @@ impl Coverage {
     pub fn fire(&mut self, name: &'static str, location: &str, sources: &Sources) {
         let loaded = sources.files.iter().map(|file| (&*file.name, &*file.text));
         let mut files = loaded.chain(patternc_baked::resolver(&[]).builtin.iter().copied());
-        self.fired.extend(rule(name, location, |name| Some(fingerprint(files.find(|file| file.0 == name)?.1))));
+        self.fired
+            .extend(rule(name, location, |name| Some(fingerprint(files.find(|file| file.0 == name)?.1.as_bytes()))));
     }
 
     pub fn add(&mut self, other: Self) {
@@ -82,10 +86,4 @@ fn rule(name: &'static str, location: &str, file: impl FnOnce(&str) -> Option<Fi
     let mut parts = location.rsplitn(3, ':');
     let (column, line) = (parts.next()?.parse().ok()?, parts.next()?.parse().ok()?);
     Some((file(parts.next()?)?, line, column, name))
-}
-
-fn fingerprint(text: &str) -> Fingerprint {
-    let mut hasher = DefaultHasher::new();
-    text.hash(&mut hasher);
-    hasher.finish()
 }

@@ -6,13 +6,13 @@ use std::path::{Path, PathBuf};
 use patternc_dsl::source::SourceFile;
 
 use crate::failure::Failure;
-use crate::input::{self, TEST_SUFFIX, is_test};
+use crate::input::{self, is_test};
 
 /// The files that are named or in the folders, with the test file of each, once each.
 pub fn read_all(paths: &[PathBuf]) -> Result<Vec<(PathBuf, SourceFile)>, Failure> {
     let mut found = BTreeMap::new();
     for file in input::rule_files(paths)? {
-        let test = Some(file.with_extension(&TEST_SUFFIX[1..])).filter(|test| test.is_file());
+        let test = input::test_of(&file);
         for file in subject_of(&file).into_iter().chain(test).chain([file]) {
             found.entry(input::canonical(&file)).or_insert(file);
         }
