@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use patternc_ir::{FloatFormat, Op, Type, Value};
+use patternc_ir::{FloatFormat, Op, Value};
 use patternc_schema::{Meaning, OpDef};
 
 use super::{Compiled, Compiler, Lanes};
@@ -184,7 +184,7 @@ impl Compiler<'_, '_> {
     }
 
     pub(super) fn inexact(&mut self, op: Op) -> Compiled {
-        let scalars = self.scalars(Type::from_word(self.attribute(op, "type").unwrap_or(0)))?;
+        let scalars = self.scalars(self.stated_type(op))?;
         let widths = scalars.iter().filter(|scalar| scalar.float.is_some()).map(|scalar| scalar.width);
         let (reassociates, precision) = (self.flag(op, "in_any_order"), &mut self.program.precision);
         precision.inexact_width = widths.chain(precision.inexact_width).min();

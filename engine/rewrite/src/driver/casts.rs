@@ -5,7 +5,6 @@ use patternc_ir::{Block, Body, Definition, NewOp, Op, OpKind, Type, Value};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::op_name;
 use crate::machine::Machine;
 use crate::rewriter::Rewriter;
 
@@ -63,7 +62,7 @@ impl Casts {
             let Some(range) = operands else {
                 let fault = Fault::new(
                     machine.ir.body.loc(op),
-                    format!("`{}` leads to a block whose argument types were converted", op_name(machine, op)),
+                    format!("`{}` leads to a block whose argument types were converted", machine.shown_name(op)),
                 );
                 return Err(fault.help("declare the op with its successors' operands, or lower it first"));
             };

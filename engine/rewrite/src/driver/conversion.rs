@@ -12,7 +12,7 @@ use super::observe::Observer;
 use super::pass::StagePass;
 use super::replay::Replay;
 use super::stage::Stage;
-use super::{all_ops, apply_first, casts, op_name};
+use super::{all_ops, apply_first, casts};
 use crate::machine::Machine;
 
 /// How many rewrites in a row one op of the input may lead to.
@@ -153,8 +153,10 @@ impl Conversion<'_> {
     /// Tries the candidates again, this time for their reasons.
     #[cold]
     fn refusal(&self, machine: &mut Machine, op: Op, pass: StagePass) -> Fault {
-        let mut fault =
-            Fault::new(machine.ir.body.loc(op), format!("`{}` cannot convert `{}`", pass.name(), op_name(machine, op)));
+        let mut fault = Fault::new(
+            machine.ir.body.loc(op),
+            format!("`{}` cannot convert `{}`", pass.name(), machine.shown_name(op)),
+        );
         machine.evaluator.explains = true;
         for &candidate in &self.candidates {
             let rule = machine.candidate(pass.library, candidate);

@@ -9,11 +9,11 @@ use patternc_schema::{CandidateDef, PassKind, Traits};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::lineage::{Lineage, Origin, failed_rule};
+use super::lineage::{Lineage, Origin, erased_in_use_fault};
 use super::observe::Observer;
 use super::stage::Stage;
 use super::tidy::{self, Constants, Waypoint};
-use super::{all_ops, apply_first, op_name};
+use super::{all_ops, apply_first};
 use crate::machine::Machine;
 use crate::rewriter::Uses;
 
@@ -223,8 +223,7 @@ impl Greedy<'_> {
         }
         let is_used = |op: &&Op| machine.ir.body.results(**op).any(|result| uses.count(result) > 0);
         if let Some(&used) = machine.ir.edits.erased.iter().find(is_used) {
-            let reason = format!("the rule erased `{}`, whose result is still used", op_name(machine, used));
-            return Err(failed_rule(machine, machine.ir.edits.root, rule, &reason).into());
+            return Err(erased_in_use_fault(machine, machine.ir.edits.root, rule, used).into());
         }
         self.follow_suspects(machine, uses);
         self.revisit_branches(machine, uses);

@@ -4,7 +4,6 @@ use patternc_ir::Op;
 use patternc_ir::fault::Fault;
 use patternc_schema::CandidateDef;
 
-use super::op_name;
 use crate::machine::Machine;
 
 /// A rewrite, or with zero the input.
@@ -64,7 +63,12 @@ impl Lineage {
 /// For a rule that failed after it had changed the IR, or passed a limit.
 pub fn failed_rule(machine: &Machine, op: Op, rule: &CandidateDef, reason: &str) -> Fault {
     let op = machine.ir.edits.blamed.some().unwrap_or(op);
-    let fault = Fault::new(machine.ir.body.loc(op), format!("cannot rewrite `{}`: {reason}", op_name(machine, op)));
+    let fault = Fault::new(machine.ir.body.loc(op), format!("cannot rewrite `{}`: {reason}", machine.shown_name(op)));
     let fault = machine.evaluator.failed_calls.iter().fold(fault, |fault, call| fault.note(call));
     *fault.note(format!("in rule `{}` at {}", rule.rule, rule.location))
+}
+
+pub(super) fn erased_in_use_fault(machine: &Machine, op: Op, rule: &CandidateDef, erased: Op) -> Fault {
+    let reason = format!("the rule erased `{}`, whose result is still used", machine.shown_name(erased));
+    failed_rule(machine, op, rule, &reason)
 }

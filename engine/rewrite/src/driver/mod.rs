@@ -22,8 +22,7 @@ mod worker;
 use patternc_schema::{CandidateDef, PassKind};
 
 pub use lineage::failed_rule;
-pub use observe::Observer;
-pub use observe::{Explanation, Observation, Record, Rewrite};
+pub use observe::{Explanation, Observation, Observer, Record, Rewrite};
 pub use pass::StagePass;
 pub use stage::{Driver, FindDriver, PassChoice, Stage, look_ahead, stages};
 pub use tuning::{DRIVER_OPTIONS, Tuning, truth};
@@ -165,8 +164,4 @@ pub fn all_ops(machine: &Machine) -> Vec<Op> {
     let (body, mut ops) = (&machine.ir.body, Vec::with_capacity(machine.ir.body.op_count()));
     anchors::outermost_ops(machine).into_iter().for_each(|op| body.collect_nested(op, &mut ops));
     ops
-}
-
-fn op_name(machine: &Machine, op: Op) -> String {
-    String::from_utf8_lossy(machine.context.op_name(machine.ir.body.kind(op))).into_owned()
 }

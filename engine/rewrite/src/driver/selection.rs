@@ -4,7 +4,7 @@
 use patternc_schema::PassKind;
 
 use super::pass::StagePass;
-use super::tuning::truth;
+use super::tuning::{checked_truth, listed_names};
 
 type SelectedPass = (StagePass, Option<&'static str>);
 
@@ -16,15 +16,13 @@ pub(super) fn apply(name: &str, value: &str, members: &mut Vec<SelectedPass>) ->
     match name {
         "filter-dialects" => Some(keep_dialects(value, members)),
         // It asks MLIR not to record changes in order to undo them, which no conversion here does.
-        "allow-pattern-rollback" => {
-            Some(truth(value).map(drop).ok_or_else(|| format!("is `true` or `false`, not `{value}`")))
-        }
+        "allow-pattern-rollback" => Some(checked_truth(value).map(drop)),
         _ => None,
     }
 }
 
 fn keep_dialects(list: &str, members: &mut Vec<SelectedPass>) -> Result<(), String> {
-    let dialects: Vec<&str> = list.split(',').map(str::trim).filter(|name| !name.is_empty()).collect();
+    let dialects: Vec<&str> = listed_names(list).collect();
     let lowers = |(pass, _): &SelectedPass, dialect: &str| pass.def.illegal.contains(&dialect);
     if let Some(other) = dialects.iter().find(|dialect| !members.iter().any(|member| lowers(member, dialect))) {
         return Err(format!("names `{other}`, which is no dialect that the pass lowers"));

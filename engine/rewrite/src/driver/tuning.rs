@@ -46,19 +46,19 @@ impl Tuning {
             "-1" => Ok(usize::MAX),
             _ => value.parse().map_err(|_| format!("is a number from -1 up, not `{value}`")),
         };
-        let truth = || truth(value).ok_or_else(|| format!("is `true` or `false`, not `{value}`"));
         match name {
             "max-iterations" => self.max_sweeps = limit()?,
             "max-num-rewrites" => self.max_rewrites = limit()?,
-            "top-down" => self.is_top_down = truth()?,
-            "test-convergence" => self.must_converge = truth()?,
+            "top-down" => self.is_top_down = checked_truth(value)?,
+            "test-convergence" => self.must_converge = checked_truth(value)?,
             "disable-patterns" => self.disabled = rule_names(value, rules)?,
             "enable-patterns" => self.enabled = rule_names(value, rules)?,
             _ => {
                 self.simplifies_regions = match value {
                     "disabled" => false,
                     "normal" | "aggressive" => true,
-                    _ => truth().map_err(|_| format!("is `disabled`, `normal` or `aggressive`, not `{value}`"))?,
+                    _ => checked_truth(value)
+                        .map_err(|_| format!("is `disabled`, `normal` or `aggressive`, not `{value}`"))?,
                 }
             }
         }
@@ -85,6 +85,14 @@ pub fn truth(text: &str) -> Option<bool> {
     }
 }
 
+pub(super) fn checked_truth(value: &str) -> Result<bool, String> {
+    truth(value).ok_or_else(|| format!("is `true` or `false`, not `{value}`"))
+}
+
+pub(super) fn listed_names(list: &str) -> impl Iterator<Item = &str> {
+    list.split(',').map(str::trim).filter(|name| !name.is_empty())
+}
+
 fn rule_names(list: &str, rules: Table<CandidateDef>) -> Result<Vec<String>, String> {
     let known = || rules.iter().map(|candidate| candidate.rule);
     let checked = |name: &str| match known().any(|rule| rule == name) {
@@ -94,5 +102,5 @@ fn rule_names(list: &str, rules: Table<CandidateDef>) -> Result<Vec<String>, Str
             Err(format!("names `{name}`, which is none of patternc's rules{near}"))
         }
     };
-    list.split(',').map(str::trim).filter(|name| !name.is_empty()).map(checked).collect()
+    listed_names(list).map(checked).collect()
 }

@@ -6,10 +6,10 @@
 use patternc_ir::Op;
 use patternc_ir::fault::Fault;
 
-use super::lineage::failed_rule;
+use super::lineage::erased_in_use_fault;
 use super::observe::Observer;
 use super::stage::Stage;
-use super::{all_ops, apply_first, op_name};
+use super::{all_ops, apply_first};
 use crate::machine::Machine;
 use crate::rewriter::Uses;
 
@@ -29,8 +29,7 @@ pub(super) fn run(machine: &mut Machine, stage: &Stage, mut observer: Option<&mu
         let Some(rule) = applied? else { continue };
         machine.ir.count_built();
         if let Some(used) = erased_in_use(machine) {
-            let reason = format!("the rule erased `{}`, whose result is still used", op_name(machine, used));
-            return Err(failed_rule(machine, op, rule, &reason).into());
+            return Err(erased_in_use_fault(machine, op, rule, used).into());
         }
     }
     Ok(())

@@ -11,8 +11,8 @@ use patternc_schema::CandidateDef;
 use patternc_schema::plan::{ANY_CONSTANT, Question, Test};
 use patternc_text::{print_op_line, print_value_name};
 
+use super::all_ops;
 use super::pass::StagePass;
-use super::{all_ops, op_name};
 use crate::machine::library::{LibraryCode, Rulebook};
 use crate::machine::{Attempt, Machine};
 
@@ -173,7 +173,7 @@ impl Verdict {
 /// Why a test of the decision tree fails, if it does.
 fn failure(machine: &Machine, root: Op, test: &Test) -> Option<String> {
     let is = |value| match machine.ir.body.defining_op(value).some() {
-        Some(op) => format!("comes from `{}`", op_name(machine, op)),
+        Some(op) => format!("comes from `{}`", machine.shown_name(op)),
         None => "is a block argument".to_owned(),
     };
     match &test.question {
@@ -214,5 +214,5 @@ fn operand(machine: &Machine, root: Op, path: &[u8]) -> (Value, String) {
     let group = machine.context.op_def(machine.ir.body.kind(user)).map_or("", |def| def.operands[group].name);
     let name =
         if value.is_some() { print_value_name(machine.context, &machine.ir.body, value) } else { "?".to_owned() };
-    (value, format!("{name}, the `{group}` of `{}`,", op_name(machine, user)))
+    (value, format!("{name}, the `{group}` of `{}`,", machine.shown_name(user)))
 }

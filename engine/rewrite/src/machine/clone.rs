@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use super::{Machine, Outcome};
 
-/// As deep as the verifier allows.
+/// As deep as the verifier lets regions nest. Rules may go deeper than the reader would.
 pub(crate) const MAX_DEPTH: usize = 2 * patternc_text::MAX_NESTING as usize;
 
 struct Cloner<'m, 'c> {

@@ -11,7 +11,7 @@ use smallvec::SmallVec;
 use super::Machine;
 
 /// A constant with more elements than this is only folded if it is a splat.
-pub const MAX_LANES: usize = 1024;
+const MAX_LANES: usize = 1024;
 /// Division takes time in the square of the width.
 const MAX_WIDTH: u64 = 1 << 16;
 
@@ -58,9 +58,7 @@ impl Machine<'_> {
             let elements = match shape(ty) {
                 None => vec![constant],
                 own if own != lanes => return None,
-                _ => dense_splat(context, constant)
-                    .map(|splat| vec![splat])
-                    .or_else(|| dense_elements(context, constant, MAX_LANES))?,
+                _ => constant_lanes(context, constant)?,
             };
             Some((self.scalar_of(ty), elements)).filter(|operand| !operand.1.is_empty())
         });
@@ -83,6 +81,11 @@ impl Machine<'_> {
         });
         Some(context.list(&results.collect::<Vec<_>>()))
     }
+}
+
+/// The elements of a dense constant, with only one for a splat.
+pub fn constant_lanes(context: &Context, dense: Attr) -> Option<Vec<Attr>> {
+    dense_splat(context, dense).map(|splat| vec![splat]).or_else(|| dense_elements(context, dense, MAX_LANES))
 }
 
 /// The width of an integer type, or of `index` on some target.

@@ -29,8 +29,7 @@ pub(crate) use clone::MAX_DEPTH;
 pub use convert::Converting;
 pub use editing::Attempt;
 pub use effects::OpEffect;
-pub use fold::{INDEX_WIDTHS, width_on};
-pub use fold::{MAX_LANES, number_in};
+pub use fold::{INDEX_WIDTHS, constant_lanes, number_in, width_on};
 pub use least::{held, plain_number};
 pub use plain::{Plain, Returned};
 pub(crate) use setting::is_illegal;
@@ -178,6 +177,11 @@ impl<'c> Machine<'c> {
         if candidates.len() > 1 {
             candidates.sort_unstable();
         }
+    }
+
+    /// An op's name, for a message.
+    pub(crate) fn shown_name(&self, op: Op) -> String {
+        String::from_utf8_lossy(self.context.op_name(self.ir.body.kind(op))).into_owned()
     }
 
     /// Why the last failure happened, if [`Machine::wants_reason`] held then.

@@ -8,11 +8,11 @@ use num_bigint::BigInt;
 use patternc_ir::{Attr, Context, FloatValue, Str, TermKind, Type, Value, Word};
 use patternc_schema::UNSET_INT;
 use patternc_schema::meaning::Integer;
-use patternc_text::{dense_elements, dense_of, dense_splat, shape_and_element};
+use patternc_text::{dense_of, dense_splat, shape_and_element};
 use rustc_apfloat::ieee::{BFloat, Double, Half, Quad, Single, X87DoubleExtended};
 use rustc_apfloat::{Float, FloatConvert, Status};
 
-use crate::machine::{MAX_LANES, Machine, Outcome, number_in};
+use crate::machine::{Machine, Outcome, constant_lanes, number_in};
 
 /// Runs an expression with `F` as the format of a float type.
 macro_rules! in_format {
@@ -166,9 +166,7 @@ fn lanewise<const N: usize>(
         |operand| match (machine.constant_attribute(operand).some()?, shape(machine.ir.body.type_of(operand))) {
             (_, own) if own != shape(ty) || own.is_some_and(|own| own.contains(&(UNSET_INT as Word))) => None,
             (scalar, None) => Some(vec![scalar]),
-            (dense, _) => dense_splat(context, dense)
-                .map(|splat| vec![splat])
-                .or_else(|| dense_elements(context, dense, MAX_LANES)),
+            (dense, _) => constant_lanes(context, dense),
         };
     let constant = || {
         let operands: Vec<Vec<Attr>> =

@@ -200,7 +200,7 @@ pub fn sole_result(machine: &mut Machine, word: Word) -> Outcome {
     match (results.len(), results.next()) {
         (1, Some(value)) => Ok(value.word() | word & POINTEE),
         (count, _) => Err(machine.fail(move |machine| {
-            let name = String::from_utf8_lossy(machine.context.op_name(machine.ir.body.kind(op)));
+            let name = machine.shown_name(op);
             format!("`{name}` is used as a value, but has {count} results")
         })),
     }

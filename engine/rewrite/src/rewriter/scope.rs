@@ -69,6 +69,12 @@ enum SymbolTable {
     Local(Block),
 }
 
+impl SymbolTable {
+    fn frozen(self) -> Option<Block> {
+        if let Self::Frozen(block) = self { Some(block) } else { None }
+    }
+}
+
 impl Scope<'_> {
     /// Whether the ops at hand are in no module.
     pub fn is_detached(&self) -> bool {
@@ -152,8 +158,7 @@ impl<'c> Rewriter<'c> {
     #[inline(never)]
     fn frozen_table_of(&mut self, op: Op) -> Block {
         self.edits.root = op;
-        let frozen = |table| if let SymbolTable::Frozen(block) = table { Some(block) } else { None };
-        self.tables().find_map(frozen).unwrap_or_default()
+        self.tables().find_map(SymbolTable::frozen).unwrap_or_default()
     }
 
     /// The nearest isolated op around another, in this body.
@@ -294,8 +299,7 @@ impl<'c> Rewriter<'c> {
     pub(crate) fn module_attributes(&mut self, name: Str) -> Vec<Attr> {
         let Some(symbols) = self.scope.symbols else { return Vec::new() };
         self.scope.ask(Block::NONE, Str::NONE);
-        let frozen =
-            self.tables().filter_map(|table| if let SymbolTable::Frozen(block) = table { Some(block) } else { None });
+        let frozen = self.tables().filter_map(SymbolTable::frozen);
         let dictionaries = frozen.map(|table| symbols.headers.attributes(symbols.owner(table)));
         dictionaries.filter_map(|all| Some(self.context.entries(all).find(|entry| entry.0 == name)?.1)).collect()
     }
@@ -324,10 +328,7 @@ impl<'c> Rewriter<'c> {
     }
 
     pub fn fresh_symbol(&mut self, prefix: Str, key: Str) -> Str {
-        let table = self
-            .tables()
-            .find_map(|table| if let SymbolTable::Frozen(block) = table { Some(block) } else { None })
-            .unwrap_or_else(|| self.table_of(self.edits.root));
+        let table = self.tables().find_map(SymbolTable::frozen).unwrap_or_else(|| self.table_of(self.edits.root));
         let name @ FreshName { stand_in, .. } = self.fresh_name(table, prefix, key);
         self.scope.additions.names.push(name);
         self.scope.additions.embeds_names |= self.scope.has_embedded_names;

@@ -12,12 +12,9 @@ use patternc_schema::Traits;
 use patternc_text as text;
 
 use crate::bodies::on_each_body;
-use crate::machine::Machine;
 use crate::machine::library::Rulebook;
+use crate::machine::{MAX_DEPTH, Machine};
 pub(crate) use declared::{passes_alone, require_declared_parts};
-
-/// Rules may nest regions deeper than the reader would.
-const MAX_DEPTH: u32 = 2 * text::MAX_NESTING;
 
 type Checked = Result<(), Box<Fault>>;
 
@@ -107,7 +104,7 @@ struct Verifier<'v> {
     dominators: Dominators,
     /// How many isolated ops the walk is in.
     isolation: u32,
-    depth: u32,
+    depth: usize,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -287,7 +284,7 @@ fn has_plain_edges(context: &Context, body: &Body, block: Block, op: Op) -> bool
 
 #[cold]
 fn fault(machine: &Machine, op: Op, problem: &str) -> Box<Fault> {
-    let name = String::from_utf8_lossy(machine.context.op_name(machine.ir.body.kind(op)));
+    let name = machine.shown_name(op);
     Fault::new(machine.ir.body.loc(op), format!("`{name}` {problem}"))
 }
 

@@ -8,10 +8,9 @@ use super::blocks::can_reshape;
 use crate::machine::{Machine, OpEffect};
 
 /// `ops` lists every op.
-pub(super) fn remove(machine: &mut Machine, ops: &[Op], simplifies_regions: bool) {
+pub(super) fn remove(machine: &mut Machine, ops: &[Op], drops_arguments: bool) {
     let mut stack = Vec::new();
     stack.extend(ops.iter().copied().filter(|&op| machine.effect(op) == OpEffect::Unknown));
-    let drops_arguments = simplifies_regions;
     let (context, body) = (machine.context, &mut machine.ir.body);
     stack.extend(body.last_op(Body::TOP).some().filter(|&op| context.traits(body.kind(op)).has(Traits::TERMINATOR)));
     let branches: Vec<Op> =
