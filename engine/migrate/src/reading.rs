@@ -173,7 +173,7 @@ impl<'a> Session<'a> {
     ) -> Result<&'a [Word], Why> {
         let ty = self.context.intern(self.rules.questions.entry, words).into();
         // What a machine remembers of one symbol table does not hold in another.
-        self.among_symbols.forget_conversions();
+        self.among_symbols.forget_module();
         let outer = std::mem::take(&mut self.old.body);
         let table = self.symbol_table(value, place.0, place.1);
         let mut body = std::mem::replace(&mut self.old.body, outer);

@@ -171,7 +171,7 @@ impl Greedy<'_> {
             return Err(self.lineage.loop_fault(machine, op, origin).into());
         }
         let limit = self.stage.tuning.max_rewrites;
-        let count = (limit != usize::MAX).then(|| self.rewrites.entry(function_of(machine, op)).or_default());
+        let count = (limit != usize::MAX).then(|| self.rewrites.entry(nearest_isolated(machine, op)).or_default());
         if count.as_deref() == Some(&limit) {
             return Ok(false);
         }
@@ -300,8 +300,8 @@ impl Greedy<'_> {
     }
 }
 
-/// The nearest isolated op, which is the same however the file was cut into units.
-fn function_of(machine: &Machine, op: Op) -> Op {
+/// It may be the op itself. It is the same however the file was cut into units.
+fn nearest_isolated(machine: &Machine, op: Op) -> Op {
     let mut around = std::iter::successors(Some(op), |&op| machine.ir.body.parent(op).some());
     around.find(|&op| machine.context.traits(machine.ir.body.kind(op)).has(Traits::ISOLATED)).unwrap_or_default()
 }

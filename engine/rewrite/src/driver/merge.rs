@@ -5,13 +5,13 @@ use patternc_ir::symbols::{Symbols, symbol_name};
 use patternc_ir::{Block, Module, Op, Str};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::names::TraceNames;
+use super::names::ChosenNames;
 use crate::rewriter::{Additions, TablePlace};
 
 /// `additions` has an entry for each unit, and then the root's.
 pub(super) fn merge(module: &mut Module, symbols: &Symbols, additions: Vec<Additions>) {
     let Module { context, root, units, .. } = module;
-    let mut names = TraceNames::choose(context, symbols, &additions);
+    let mut names = ChosenNames::choose(context, symbols, &additions);
     let mut added: FxHashSet<(Block, Str)> = FxHashSet::default();
     // What goes to the start of a table goes before the op that was first there.
     let mut starts: FxHashMap<Block, Op> = FxHashMap::default();

@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::rewriter::{Additions, FreshName, marks};
 
-pub(super) struct TraceNames<'c> {
+pub(super) struct ChosenNames<'c> {
     context: &'c Context,
     /// By the mark that each replaces.
     numbers: FxHashMap<&'c [u8], String>,
@@ -15,7 +15,7 @@ pub(super) struct TraceNames<'c> {
     renamed: FxHashMap<Word, Word>,
 }
 
-impl<'c> TraceNames<'c> {
+impl<'c> ChosenNames<'c> {
     /// Goes through the bodies in order, so that the names do not depend on the threads.
     pub fn choose(context: &'c Context, symbols: &Symbols, additions: &[Additions]) -> Self {
         let mut names = Self { context, numbers: FxHashMap::default(), renamed: FxHashMap::default() };

@@ -49,7 +49,7 @@ impl Machine<'_> {
     }
 
     /// For a caller that has changed the module around the op at hand, which pure functions and type rules may read.
-    pub fn forget_conversions(&mut self) {
+    pub fn forget_module(&mut self) {
         self.caches.forget_module();
     }
 }
