@@ -61,7 +61,7 @@ impl<'a> Session<'a> {
             }
             position = next.end;
         }
-        Ok(splice.changed().map_or(text, |new| self.keep(new)))
+        Ok(self.spliced(splice))
     }
 
     fn dialect_named(&mut self, written: &'a [u8]) -> Result<&'a [u8], Why> {

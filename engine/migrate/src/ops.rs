@@ -227,7 +227,7 @@ impl<'a> Session<'a> {
         for piece in pieces(text).filter(|piece| piece.kind == TokenKind::Term) {
             splice.replace(piece.range(), self.respell(&text[piece.range()])?.text);
         }
-        Ok(splice.changed().map_or(text, |new| self.keep(new)))
+        Ok(self.spliced(splice))
     }
 }
 

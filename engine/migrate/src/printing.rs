@@ -52,7 +52,7 @@ impl<'a> Session<'a> {
             };
             splice.replace(next.range(), new.ok_or("a rule uses a value or a block that has no name here")?);
         }
-        Ok(splice.changed().map_or(text, |new| self.keep(new)))
+        Ok(self.spliced(splice))
     }
 
     /// The text of a region that a rule has built, with new names for the values that it defines.
@@ -75,7 +75,7 @@ impl<'a> Session<'a> {
                 _ => {}
             }
         }
-        let named = splice.changed().unwrap_or_else(|| printed.to_vec());
+        let named = splice.finish();
         self.keep(named.split(|&byte| byte == b'\n').collect::<Vec<_>>().join(new_line))
     }
 

@@ -1,6 +1,5 @@
 //! Checks a migrated file by today's declarations.
 
-use memchr::memmem;
 use patternc_ir::Loc;
 use patternc_ir::fault::Fault;
 use patternc_rewrite::verify::verify_text;
@@ -9,8 +8,7 @@ use patternc_text::{self as text, Reader};
 use crate::migration::{Migration, NEW};
 use crate::outline::{StatementKind, TextOutline};
 use crate::scanner::{Extent, scan};
-use crate::splits;
-use crate::splits::{is_meant_to_fail, shifted};
+use crate::splits::{self, is_meant_to_fail, shifted};
 use crate::tokens::unquoted;
 
 type Checked<T = ()> = Result<T, Box<Fault>>;
@@ -102,5 +100,5 @@ fn is_expected(text: &[u8], at: Loc) -> bool {
     let (before, after) = text.split_at((at.0 as usize).min(text.len()));
     let start = memchr::memrchr_iter(b'\n', before).nth(NEARBY_LINES).unwrap_or(0);
     let end = memchr::memchr_iter(b'\n', after).nth(NEARBY_LINES).unwrap_or(after.len());
-    memmem::find(&text[start..before.len() + end], b"expected-error").is_some()
+    is_meant_to_fail(&text[start..before.len() + end])
 }

@@ -61,7 +61,7 @@ impl<'a> Session<'a> {
             }
             previous = if next.kind == TokenKind::Term { &text[next.range()] } else { &text[..0] };
         }
-        self.with_new_dialects(splice.changed().map_or(text, |new| self.keep(new)))
+        self.with_new_dialects(self.spliced(splice))
     }
 
     /// A new block that is a symbol table, with the symbols that a text names. `@a::@b` is called `a::b` there.

@@ -1,4 +1,4 @@
-//! Makes an [`TextOutline`] of a text. It knows where ops start by their looks, and by the names that the rules know.
+//! Makes a [`TextOutline`] of a text. It knows where ops start by their looks, and by the names that the rules know.
 
 use std::ops::Range;
 

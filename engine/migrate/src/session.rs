@@ -11,6 +11,7 @@ use crate::migration::Migration;
 use crate::outline::RegionAt;
 use crate::plans::{Plans, Template};
 use crate::shapes::Shapes;
+use crate::tokens::Splice;
 
 /// What a session makes along the way. It outlives the session, so that it can be borrowed like the file's own text.
 pub struct Store {
@@ -108,6 +109,12 @@ impl<'a> Session<'a> {
 
     pub fn keep(&self, text: Vec<u8>) -> &'a [u8] {
         &self.store.texts[self.store.texts.push(text)]
+    }
+
+    /// The new text, which is only kept if it is not the old one.
+    pub fn spliced(&self, splice: Splice<'a>) -> &'a [u8] {
+        let old = splice.text;
+        splice.changed().map_or(old, |new| self.keep(new))
     }
 }
 

@@ -22,7 +22,7 @@ impl<'a> Session<'a> {
         let renamed = self.with_new_dialects(text)?;
         let (mut splice, mut is_lossy) = (Splice::new(renamed), false);
         self.respell_within(renamed, 0, (b"", 0), &mut splice, &mut is_lossy)?;
-        let result = Respelled { text: splice.changed().map_or(renamed, |new| self.keep(new)), is_lossy };
+        let result = Respelled { text: self.spliced(splice), is_lossy };
         if Switch::MigrateTexts.is_on() {
             self.respelled.insert(text, result);
         }
@@ -157,7 +157,7 @@ impl<'a> Session<'a> {
         let (text, mut is_lossy) = (context.text(new), false);
         let (mut splice, name_end) = (Splice::new(text), bare_token(text, 0).map_or(0, |name| name.end));
         self.respell_within(text, name_end, (b"", 1), &mut splice, &mut is_lossy)?;
-        Ok(Some(splice.changed().map_or(text, |new| self.keep(new))))
+        Ok(Some(self.spliced(splice)))
     }
 
     fn is_old(&self, term: Term) -> bool {

@@ -53,6 +53,10 @@ pub fn tokens(text: &[u8], mut from: usize) -> impl Iterator<Item = Token> {
     std::iter::from_fn(move || token(text, from).inspect(|next| from = next.end))
 }
 
+pub fn bare_tokens(text: &[u8]) -> impl Iterator<Item = Token> {
+    std::iter::successors(bare_token(text, 0), |last| bare_token(text, last.end))
+}
+
 /// The first token at or after a position.
 #[inline]
 pub fn token(text: &[u8], from: usize) -> Option<Token> {
@@ -193,6 +197,12 @@ impl<'t> Splice<'t> {
         self.out.extend_from_slice(&self.text[self.copied.min(range.start)..range.start]);
         self.copied = range.end;
         &mut self.out
+    }
+
+    /// The new text, or else a copy of the old one.
+    pub fn finish(self) -> Vec<u8> {
+        let old = self.text;
+        self.changed().unwrap_or_else(|| old.to_vec())
     }
 
     /// The new text, unless it is the old one.

@@ -121,7 +121,7 @@ pub fn captured(pattern: &[u8]) -> Option<&[u8]> {
 pub fn replaced(text: &[u8], old: &[u8], new: &[u8]) -> Vec<u8> {
     let mut splice = Splice::new(text);
     memmem::find_iter(text, old).for_each(|at| splice.replace(at..at + old.len(), new));
-    splice.changed().unwrap_or_else(|| text.to_vec())
+    splice.finish()
 }
 
 fn pattern_end(body: &[u8], start: usize) -> Option<usize> {

@@ -178,7 +178,7 @@ fn with_renames(body: &[u8], renames: &mut Captures) -> Vec<u8> {
         renames.remove(&[b"%", &usage[..]].concat());
         renames.remove(&usage);
     }
-    splice.changed().unwrap_or_else(|| body.to_vec())
+    splice.finish()
 }
 
 /// Whether it has a type with a star, or a mangled intrinsic, and none of MLIR's types or generic ops.

@@ -15,7 +15,7 @@ use crate::checks::{Language, Prefixes};
 use crate::earlier::Evidence;
 use crate::migration::{Migration, RELEASE_FLAG, TODAY};
 use crate::session::{Session, Store};
-use crate::tokens::{Splice, TokenKind, bare_token, unquoted};
+use crate::tokens::{Splice, TokenKind, bare_tokens, unquoted};
 use crate::why::Why;
 use flags::{Flag, Respelling, Sites, closing};
 use script::{Command, CommandLine, inside_quotes};
@@ -86,7 +86,7 @@ impl CommandEdits {
         for (line, edits) in script.lines.iter().zip(&self.edits) {
             edits.iter().for_each(|(range, new)| line.replace(range.clone(), new, &mut splice));
         }
-        Some(self.renames.iter().fold(splice.changed().unwrap_or_else(|| text.to_vec()), symbols::renamed))
+        Some(self.renames.iter().fold(splice.finish(), symbols::renamed))
     }
 }
 
@@ -202,8 +202,8 @@ impl Planner<'_> {
     }
 
     fn renamed_symbols(&mut self, source: &[u8], script: &Script) -> Vec<symbols::Rename> {
-        let tokens = std::iter::successors(bare_token(source, 0), |last| bare_token(source, last.end));
-        let symbols = tokens.filter(|it| it.kind == TokenKind::Symbol).map(|it| unquoted(&source[it.range()]));
+        let symbols =
+            bare_tokens(source).filter(|it| it.kind == TokenKind::Symbol).map(|it| unquoted(&source[it.range()]));
         let symbols: BTreeSet<&[u8]> = symbols.collect();
         let lines = self.list(script.lines.iter().map(|line| &line.text[..]));
         let mut renames = Vec::new();
@@ -297,8 +297,7 @@ impl Planner<'_> {
 
 /// The names of a text's ops, and a few words that look like them.
 fn dotted_names(text: &[u8]) -> BTreeSet<&[u8]> {
-    let tokens = std::iter::successors(bare_token(text, 0), |last| bare_token(text, last.end));
-    let words = tokens
+    let words = bare_tokens(text)
         .filter(|it| matches!(it.kind, TokenKind::Word | TokenKind::String))
         .map(|it| unquoted(&text[it.range()]));
     words.filter(|word| word.len() < 100 && word.contains(&b'.')).collect()
