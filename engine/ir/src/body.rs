@@ -135,8 +135,7 @@ impl Default for Body {
             made_locs: Vec::new(),
             changes: Changes::default(),
         };
-        let (region, block) = (body.new_region(), body.new_block());
-        body.append_block(region, block);
+        body.new_region_with_block();
         body
     }
 }
@@ -244,6 +243,14 @@ impl Body {
     pub fn new_region(&mut self) -> Region {
         self.regions.push(RegionData::default());
         Region(self.regions.len() as u32 - 1)
+    }
+
+    /// [`Body::new_region`] with one empty block in it.
+    #[inline]
+    pub fn new_region_with_block(&mut self) -> (Region, Block) {
+        let (region, block) = (self.new_region(), self.new_block());
+        self.append_block(region, block);
+        (region, block)
     }
 
     /// Creates a value that nothing defines. It must be replaced in every op that uses it.

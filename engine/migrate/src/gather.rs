@@ -69,9 +69,7 @@ impl<'a> Session<'a> {
                 names.push((value, &text[token(text, at.0 as usize)?.range()]));
             }
             for range in outline.regions_of(index) {
-                let (region, block) = (self.old.body.new_region(), self.old.body.new_block());
-                self.old.body.append_block(region, block);
-                regions.push(region);
+                regions.push(self.old.body.new_region_with_block().0);
                 texts.push(&outline.text[range]);
             }
         }

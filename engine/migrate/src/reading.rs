@@ -67,8 +67,7 @@ impl<'a> Session<'a> {
     /// A new block that is a symbol table, with the symbols that a text names. `@a::@b` is called `a::b` there.
     pub fn symbol_table(&mut self, text: &'a [u8], outline: &TextOutline<'a>, region: RegionId) -> Block {
         let body = &mut self.old.body;
-        let (holder, block) = (body.new_region(), body.new_block());
-        body.append_block(holder, block);
+        let (holder, block) = body.new_region_with_block();
         body.new_op(&NewOp { kind: self.context.op_kind(b"builtin.module"), regions: &[holder], ..NewOp::default() });
         let mut wanted: Vec<_> = paths(text).into_iter().map(|path| (path, (outline, region), false)).collect();
         let mut seen = Vec::new();

@@ -16,7 +16,7 @@ pub fn decode_attribute(context: &Context, kind: &AttributeKind, attr: Attr) -> 
         AttributeKind::Bool => integer(context, attr, Scalar::Integer(1)),
         AttributeKind::Int(scalar) => integer(context, attr, *scalar),
         AttributeKind::Ints(scalar) => match context.parameters(attr, TermKind::DENSE_ARRAY) {
-            Some([element, values, _]) if is_scalar(context, element, *scalar) => Some(values),
+            Some([element, values, _]) if is_scalar(context, Type::from_word(element), *scalar) => Some(values),
             _ => None,
         },
         AttributeKind::String | AttributeKind::SymbolName => match context.parameters(attr, TermKind::STRING_ATTR) {
@@ -88,13 +88,13 @@ pub fn after_cases(after: &str) -> &str {
 
 fn integer(context: &Context, attr: Attr, scalar: Scalar) -> Option<Word> {
     let [_, ty, _] = context.parameters(attr, TermKind::INTEGER_ATTR)?;
-    context.integer_value(attr).filter(|_| is_scalar(context, ty, scalar)).map(i64::cast_unsigned)
+    context.integer_value(attr).filter(|_| is_scalar(context, Type::from_word(ty), scalar)).map(i64::cast_unsigned)
 }
 
-fn is_scalar(context: &Context, ty: Word, scalar: Scalar) -> bool {
+pub fn is_scalar(context: &Context, ty: Type, scalar: Scalar) -> bool {
     match scalar {
-        Scalar::Integer(width) => context.parameters(Type::from_word(ty), TermKind::INTEGER) == Some([width.into(), 0]),
-        Scalar::Index => context.kind(Type::from_word(ty)) == TermKind::INDEX,
+        Scalar::Integer(width) => context.parameters(ty, TermKind::INTEGER) == Some([width.into(), 0]),
+        Scalar::Index => context.kind(ty) == TermKind::INDEX,
     }
 }
 

@@ -100,8 +100,7 @@ fn wrap_in_module(context: &Context, body: &mut Body, loc: Loc) {
     if body.kind(first) == kind && body.next(first).is_none() {
         return;
     }
-    let (region, block) = (body.new_region(), body.new_block());
-    body.append_block(region, block);
+    let (region, block) = body.new_region_with_block();
     body.move_ops(Body::TOP, block, Op::NONE);
     let module = body.new_op(&NewOp { kind, loc, regions: &[region], ..NewOp::default() });
     body.append_op(Body::TOP, module);

@@ -187,14 +187,14 @@ impl<'a> Reader<'a> {
             shape.push(extent);
             self.expect(b'x')?;
         }
-        let element = self.element("a vector", is_scalar)?;
+        let element = self.element("a vector", may_be_scalar)?;
         Ok(self.make(TermKind::VECTOR, &[self.words(&shape), element, self.words(&scalable)]))
     }
 
     fn tensor(&mut self) -> Result<Type> {
         let shape = self.shape()?;
-        let element =
-            self.element("a tensor", |kind| is_scalar(kind) || matches!(kind, TermKind::COMPLEX | TermKind::VECTOR))?;
+        let element = self
+            .element("a tensor", |kind| may_be_scalar(kind) || matches!(kind, TermKind::COMPLEX | TermKind::VECTOR))?;
         let Some(shape) = shape else {
             if self.peek() == b',' {
                 return Err(self.fault("an unranked tensor cannot have an encoding"));
@@ -208,7 +208,7 @@ impl<'a> Reader<'a> {
     fn buffer(&mut self) -> Result<Type> {
         let shape = self.shape()?;
         let element = self.element("a memref", |kind| {
-            is_scalar(kind)
+            may_be_scalar(kind)
                 || matches!(kind, TermKind::COMPLEX | TermKind::VECTOR | TermKind::MEMREF | TermKind::UNRANKED_MEMREF)
         })?;
         let (mut layout, mut space) = (Attr::NONE, Attr::NONE);
@@ -301,7 +301,7 @@ pub fn decimal(digits: &[u8]) -> u64 {
 }
 
 /// A dialect's type may be one: only its dialect could tell.
-fn is_scalar(kind: TermKind) -> bool {
+fn may_be_scalar(kind: TermKind) -> bool {
     matches!(kind, TermKind::INTEGER | TermKind::INDEX | TermKind::FLOAT) || is_dialect(kind)
 }
 

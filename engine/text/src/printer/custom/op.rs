@@ -12,9 +12,8 @@ use crate::formats::printing::{self, Before, Printing};
 use crate::formats::{OpSyntax, group_bit};
 use crate::lexer::is_word;
 use crate::printer::{Printer, RegionStyle};
-use crate::slots::decode_attribute;
-use crate::spell::write_stripped;
-use crate::spell::write_word_or_string;
+use crate::slots::{decode_attribute, is_scalar};
+use crate::spell::{write_stripped, write_word_or_string};
 use patternc_ir::registry::OpInfo;
 use patternc_ir::{Attr, Body, List, Op, Region, Slots, Str, Term, TermKind, Type, Value, Word, group_range};
 
@@ -324,11 +323,7 @@ impl<'a> OpPrinter<'_, 'a> {
     }
 
     pub fn is_scalar(&self, ty: Type, scalar: Scalar) -> bool {
-        let context = self.printer.context;
-        match scalar {
-            Scalar::Integer(width) => context.parameters(ty, TermKind::INTEGER) == Some([width.into(), 0]),
-            Scalar::Index => context.kind(ty) == TermKind::INDEX,
-        }
+        is_scalar(self.printer.context, ty, scalar)
     }
 
     #[inline]

@@ -442,9 +442,7 @@ impl OpReader<'_, '_> {
         let declared = context.op_def(kind).map_or(&[][..], |def| def.regions);
         let mut regions = SmallVec::<[Region; 2]>::new();
         for _ in declared.iter().filter(|region| region.arity == Arity::One) {
-            let (region, block) = (body.new_region(), body.new_block());
-            body.append_block(region, block);
-            regions.push(region);
+            regions.push(body.new_region_with_block().0);
         }
         let operands: SmallVec<[_; 2]> = body.results(body.last_op(block)).filter(|_| forwards).collect();
         let op = body.new_op(&NewOp {
