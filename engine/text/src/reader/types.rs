@@ -2,7 +2,7 @@
 
 use patternc_ir::cache::Switch;
 use patternc_ir::fault::Fault;
-use patternc_ir::{Attr, List, Loc, TermKind, Type, Word};
+use patternc_ir::{Attr, FloatFormat, List, Loc, TermKind, Type, Word};
 use patternc_schema::UNSET_INT;
 use smallvec::SmallVec;
 
@@ -15,27 +15,6 @@ pub type Words = SmallVec<[Word; 8]>;
 const MAX_INTEGER_WIDTH: u64 = (1 << 24) - 1;
 /// A record type that spells out all its fields can take many kilobytes, and be written on every line.
 const LONGEST_CACHED: usize = 1 << 16;
-
-const FLOATS: [(&str, u64); 18] = [
-    ("f32", 32),
-    ("f64", 64),
-    ("f16", 16),
-    ("bf16", 16),
-    ("tf32", 19),
-    ("f80", 80),
-    ("f128", 128),
-    ("f4E2M1FN", 4),
-    ("f6E2M3FN", 6),
-    ("f6E3M2FN", 6),
-    ("f8E3M4", 8),
-    ("f8E4M3", 8),
-    ("f8E4M3FN", 8),
-    ("f8E4M3FNUZ", 8),
-    ("f8E4M3B11FNUZ", 8),
-    ("f8E5M2", 8),
-    ("f8E5M2FNUZ", 8),
-    ("f8E8M0FNU", 8),
-];
 
 impl<'a> Reader<'a> {
     #[inline]
@@ -56,7 +35,7 @@ impl<'a> Reader<'a> {
         matches!(self.peek(), b'!' | b'(')
             || matches!(word, b"index" | b"none" | b"complex" | b"tuple" | b"vector" | b"tensor" | b"memref")
             || integer_parts(word).is_some()
-            || FLOATS.iter().any(|float| float.0.as_bytes() == word)
+            || FloatFormat::named(word).is_some()
     }
 
     /// Reads `(a, b)`.
@@ -149,7 +128,7 @@ impl<'a> Reader<'a> {
 
     fn number_type(&self, at: Loc, word: &[u8]) -> Result<Type> {
         let Some((signedness, width)) = integer_parts(word) else {
-            let width = FLOATS.iter().find(|float| float.0.as_bytes() == word).map_or(0, |float| float.1);
+            let width = FloatFormat::named(word).map_or(0, |format| format.width.into());
             return Ok(self.make(TermKind::FLOAT, &[self.context.string(word).word(), width]));
         };
         if width > MAX_INTEGER_WIDTH {
