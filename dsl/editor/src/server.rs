@@ -66,8 +66,9 @@ pub fn serve(connection: &Connection, mut settings: Settings) -> Served {
     settings.folders.extend(more.filter_map(Value::as_str).map(|folder| root.join(folder)));
 
     let workspace = Workspace { settings, roots, documents: BTreeMap::new() };
-    let (indexes, unreported, last_edit, unlinted, has_lints) = Default::default();
-    let mut server = Server { connection, workspace, indexes, unreported, last_edit, unlinted, has_lints };
+    let (indexes, quick_indexes, unreported, last_edit, unlinted, has_lints) = Default::default();
+    let mut server =
+        Server { connection, workspace, indexes, quick_indexes, unreported, last_edit, unlinted, has_lints };
     let mut next = None;
     loop {
         let rest_of_pause = server.last_edit.map_or(Duration::ZERO, |edit| PAUSE.saturating_sub(edit.elapsed()));
@@ -100,11 +101,19 @@ pub fn serve(connection: &Connection, mut settings: Settings) -> Served {
     Err("the editor went away without `shutdown`".into())
 }
 
+#[derive(Clone, Copy)]
+enum Lints {
+    Run,
+    Skip,
+}
+
 struct Server<'a> {
     connection: &'a Connection,
     workspace: Workspace,
     /// Those of the open files, while nothing that they read has changed.
     indexes: BTreeMap<PathBuf, Index>,
+    /// Those made without the lints, until the next edit.
+    quick_indexes: BTreeMap<PathBuf, Index>,
     /// The open files whose diagnostics are out of date.
     unreported: BTreeSet<PathBuf>,
     /// When they were last outdated, if that was by an edit.
@@ -125,21 +134,27 @@ impl Server<'_> {
         };
         let (path, ask) =
             (path_of(uri), |workspace: &Workspace, index: &Index| handler(workspace, &File::new(index), &params));
-        let answer = match WHILE_TYPING.iter().any(|name| method.contains(name)) && !self.indexes.contains_key(&path) {
-            true => self.workspace.index_without_lints(&path).map(|index| ask(&self.workspace, &index)),
-            false => self.with_index(&path, ask),
-        };
-        match answer.and_then(|it| it) {
+        let is_quick = WHILE_TYPING.iter().any(|name| method.contains(name)) && !self.indexes.contains_key(&path);
+        match self.with_index(&path, if is_quick { Lints::Skip } else { Lints::Run }, ask).and_then(|it| it) {
             Ok(result) => Response::new_ok(id, result),
             Err(message) => Response::new_err(id, ErrorCode::RequestFailed as i32, message),
         }
     }
 
-    fn with_index<T>(&mut self, path: &Path, work: impl FnOnce(&Workspace, &Index) -> T) -> Result<T, String> {
-        let index = self.indexes.remove(path).map_or_else(|| self.workspace.index(path), Ok)?;
+    fn with_index<T>(
+        &mut self,
+        path: &Path,
+        lints: Lints,
+        work: impl FnOnce(&Workspace, &Index) -> T,
+    ) -> Result<T, String> {
+        let (kept, make): (_, fn(&Workspace, &Path) -> _) = match lints {
+            Lints::Run => (&mut self.indexes, Workspace::index),
+            Lints::Skip => (&mut self.quick_indexes, Workspace::index_without_lints),
+        };
+        let index = kept.remove(path).map_or_else(|| make(&self.workspace, path), Ok)?;
         let result = work(&self.workspace, &index);
         if self.workspace.documents.contains_key(path) {
-            self.indexes.insert(path.to_owned(), index);
+            kept.insert(path.to_owned(), index);
         }
         Ok(result)
     }
@@ -178,6 +193,7 @@ impl Server<'_> {
     fn outdate(&mut self, changed: Option<&Path>) {
         let reads = |index: &Index, path| index.sources.paths().any(|it| crate::workspace::identity(it) == path);
         self.indexes.retain(|own, index| changed.is_some_and(|path| own != path && !reads(index, path)));
+        self.quick_indexes.clear();
         let outdated = self.workspace.documents.keys().filter(|path| !self.indexes.contains_key(*path));
         self.unreported.extend(outdated.cloned());
         self.unlinted.retain(|path, _| !self.unreported.contains(path));
@@ -185,7 +201,9 @@ impl Server<'_> {
     }
 
     fn report(&mut self, path: &Path) -> Served {
-        let found = self.with_index(path, diagnostics::all).unwrap_or_else(|cause| vec![diagnostics::unread(&cause)]);
+        let found = self
+            .with_index(path, Lints::Run, diagnostics::all)
+            .unwrap_or_else(|cause| vec![diagnostics::unread(&cause)]);
         let (without_lints, had_lints) = (self.unlinted.remove(path), self.has_lints.remove(path));
         if found.iter().any(|it| without_lints.as_ref().map_or(it["severity"] != 1, |others| !others.contains(it))) {
             self.has_lints.insert(path.to_owned());
@@ -195,8 +213,7 @@ impl Server<'_> {
     }
 
     fn report_without_lints(&mut self, path: PathBuf) -> Served {
-        let Ok(index) = self.workspace.index_without_lints(&path) else { return self.report(&path) };
-        let found = diagnostics::all(&self.workspace, &index);
+        let Ok(found) = self.with_index(&path, Lints::Skip, diagnostics::all) else { return self.report(&path) };
         // What the lints found would otherwise blink at every keystroke.
         if !found.is_empty() || !self.has_lints.contains(&path) {
             self.has_lints.remove(&path);
