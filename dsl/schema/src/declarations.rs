@@ -462,6 +462,16 @@ data! {
     }
 }
 
+impl Schema {
+    /// The rules of a converter and then of its bases, in the order to try them.
+    pub fn type_rules(&self, converter: u32) -> impl Iterator<Item = &'static TypeRuleDef> + use<> {
+        let all = self.converters;
+        let base = move |last: &&ConverterDef| all.iter().find(|base| Some(base.name) == last.base);
+        // The bases may form a cycle.
+        std::iter::successors(all.get(converter as usize), base).take(all.len()).flat_map(|converter| converter.rules)
+    }
+}
+
 impl AttributeKind {
     /// Whether an op stores it as the id of a type or an attribute.
     pub fn holds_term(&self) -> bool {
@@ -517,6 +527,10 @@ impl Traits {
         ("SegmentSizes", Self::SEGMENT_SIZES),
     ];
 
+    pub fn named(name: &[u8]) -> Option<Self> {
+        Self::NAMES.iter().find(|entry| entry.0.as_bytes() == name).map(|entry| entry.1)
+    }
+
     #[inline]
     pub fn has(self, other: Self) -> bool {
         self.0 & other.0 != 0
@@ -527,6 +541,11 @@ impl PassDef {
     /// Whether its flag runs it on a module. A migration works on text.
     pub fn has_flag(&self) -> bool {
         !self.flag.is_empty() && self.flag != MIGRATION
+    }
+
+    /// Whether `illegal` names the op or its dialect.
+    pub fn lists_as_illegal(&self, op: &OpDef) -> bool {
+        self.illegal.iter().any(|&name| name == op.name || name == op.dialect())
     }
 }
 
@@ -651,5 +670,10 @@ impl EnumDef {
 
     pub fn name_of(&self, value: i64) -> Option<&'static str> {
         self.cases.iter().find(|case| case.1 == value).map(|case| case.0)
+    }
+
+    /// The flags that are set in `bits`, leaving out the cases that name several.
+    pub fn flags_in(&self, bits: i64) -> impl Iterator<Item = &'static str> + use<> {
+        self.cases.iter().filter(move |case| case.1.count_ones() == 1 && bits & case.1 != 0).map(|case| case.0)
     }
 }

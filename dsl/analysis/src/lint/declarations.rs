@@ -303,8 +303,7 @@ impl SymbolicMachine<'_> {
     fn operand_type(&mut self, draft: &BuiltOp, position: usize) -> Flow {
         let (group, pass) = (&draft.def.operands[position], self.setting.pass);
         let source = self.matched_part(draft.op, draft.def, Part::OperandType(position as u8));
-        let is_illegal = pass.illegal.iter().any(|name| [draft.def.name, draft.def.dialect()].contains(name));
-        let converts = pass.converter.is_some() && !is_illegal;
+        let converts = pass.converter.is_some() && !pass.lists_as_illegal(draft.def);
         if group.arity != Arity::One {
             return Ok(if converts && self.symbols.items(source).is_none_or(|all| !all.is_empty()) {
                 self.symbols.unknown()

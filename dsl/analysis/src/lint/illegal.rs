@@ -31,7 +31,7 @@ pub fn faults(setting: PassRules, pass: &Pass) -> Option<Diagnostic> {
     };
     // An op that the pass works inside stays.
     let is_illegal = |op: &OpDef| {
-        def.illegal.iter().any(|name| [op.name, op.dialect()].contains(name))
+        def.lists_as_illegal(op)
             && !def.within.contains(&op.name)
             && !pass.foreign.iter().any(|dialect| dialect == op.dialect())
     };

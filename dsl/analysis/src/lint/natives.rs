@@ -300,13 +300,8 @@ impl SymbolicMachine<'_> {
 
     /// Gives `open` unless it is sure which rule applies.
     fn apply_type_rules(&mut self, first: u32, ty: SymbolId, open: SymbolId) -> Flow {
-        let converters = self.symbols.schema.converters;
-        let base = |converter: &&patternc_schema::ConverterDef| {
-            converters.iter().find(|base| Some(base.name) == converter.base)
-        };
-        let chain = std::iter::successors(converters.get(first as usize), base).take(converters.len());
         let (mark, was_in_doubt, mut result) = (self.symbols.mark(), self.is_in_doubt, ty);
-        for rule in chain.flat_map(|converter| converter.rules) {
+        for rule in self.symbols.schema.type_rules(first) {
             result = match self.in_mode(Mode::Merging, |machine| machine.call(rule.function, &[ty], Span::default())) {
                 Ok(result) if self.symbols.resolve(result) == FALSE => continue,
                 Ok(result) if !self.symbols.is_open(result) => result,
@@ -535,8 +530,7 @@ impl SymbolicMachine<'_> {
                 let Some(wanted) = other else {
                     return (native == Native::OpName).then(|| Symbol::Text(def.name.as_bytes().into()));
                 };
-                let found = Traits::NAMES.iter().find(|entry| entry.0.as_bytes() == &*wanted)?;
-                Some(Symbol::Word(def.traits.has(found.1).into()))
+                Some(Symbol::Word(def.traits.has(Traits::named(&wanted)?).into()))
             }),
             _ => match arithmetic(native) {
                 Some(_) if x == Some(UNSET_INT) || y == Some(UNSET_INT) => Some(Symbol::Word(UNSET_INT)),

@@ -64,10 +64,8 @@ impl Explorer<'_> {
 
     pub fn convert(&mut self, ty: SketchWord) -> Explored {
         require(ty != SketchWord::NOTHING)?;
-        let all = self.program.schema.converters;
-        let first = self.pass.converter.map(|converter| &all[converter as usize]);
-        let chain = std::iter::successors(first, |last| all.iter().find(|converter| Some(converter.name) == last.base));
-        for rule in chain.take(all.len()).flat_map(|converter| converter.rules) {
+        let schema = &self.program.schema;
+        for rule in self.pass.converter.into_iter().flat_map(|converter| schema.type_rules(converter)) {
             let converted = self.call(rule.function, vec![ty])?;
             if converted != SketchWord::NOTHING {
                 return Ok(converted);
@@ -164,7 +162,7 @@ impl Explorer<'_> {
         let attributes = attributes.collect::<Explored<_>>()?;
 
         // An op that the pass will convert in its turn takes the source values, and so does a group that only they fit.
-        let converts = !self.pass.illegal.iter().any(|&name| name == def.name || name == def.dialect());
+        let converts = !self.pass.lists_as_illegal(def);
         let mut operands = Vec::new();
         for (group, &source) in def.operands.iter().zip(&given) {
             let mut value = if converts { self.converted(source)? } else { source };
@@ -218,8 +216,7 @@ impl Explorer<'_> {
         match def.kind {
             AttributeKind::Enum(cases) if cases.flags => {
                 let bits = self.stored(def, word)?;
-                let set = cases.cases.iter().filter(|case| case.1.count_ones() == 1 && bits & case.1 != 0);
-                let names: Vec<SketchWord> = set.map(|case| self.heap.string(case.0)).collect();
+                let names: Vec<SketchWord> = cases.flags_in(bits).map(|name| self.heap.string(name)).collect();
                 Ok(self.heap.list(&names))
             }
             AttributeKind::Unit | AttributeKind::Bool => Ok(word),

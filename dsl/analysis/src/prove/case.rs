@@ -366,10 +366,7 @@ impl Case {
         for (attribute, &number) in op.def.attributes.iter().zip(&op.attributes) {
             let number = i64::try_from(known(number).signed()).unwrap_or(0);
             match attribute.kind {
-                AttributeKind::Enum(def) if def.flags => {
-                    let set = def.cases.iter().filter(|case| case.1.count_ones() == 1 && number & case.1 != 0);
-                    words.extend(set.map(|case| case.0.to_owned()));
-                }
+                AttributeKind::Enum(def) if def.flags => words.extend(def.flags_in(number).map(str::to_owned)),
                 AttributeKind::Enum(def) if !attribute.optional => words.extend(def.name_of(number).map(str::to_owned)),
                 AttributeKind::Unit | AttributeKind::Bool if number != 0 => words.push(attribute.name.to_owned()),
                 _ => {}

@@ -522,8 +522,7 @@ impl Explorer<'_> {
             (Native::OpName, SketchWord::Op(op), _) => self.heap.string(sketch.ops[op].def.name),
             (Native::HasTrait, SketchWord::Op(op), &[name]) => {
                 let name = self.heap.text(name).unwrap_or_default();
-                let found = Traits::NAMES.iter().find(|entry| *entry.0.as_bytes() == *name).ok_or(RunEnd::Declined)?;
-                sketch.ops[op].def.traits.has(found.1).into()
+                sketch.ops[op].def.traits.has(Traits::named(&name).ok_or(RunEnd::Declined)?).into()
             }
             (Native::ExpectedType, ..) => self.expected_types()?.first().copied().ok_or(RunEnd::Declined)?,
             (Native::ExpectedTypes, ..) => {

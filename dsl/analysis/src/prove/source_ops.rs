@@ -225,12 +225,10 @@ impl Explorer<'_> {
                 let chosen = self.choose(cases.cases.len() + usize::from(attribute.optional))?;
                 cases.cases.get(chosen).map_or(SketchWord::NOTHING, |case| self.heap.string(case.0))
             }
-            (AttributeKind::Enum(cases), None)
-                if cases.cases.iter().filter(|case| case.1.count_ones() == 1).count() <= MAX_FLAGS =>
-            {
+            (AttributeKind::Enum(cases), None) if cases.flags_in(!0).count() <= MAX_FLAGS => {
                 let mut names = Vec::new();
-                for case in cases.cases.iter().filter(|case| case.1.count_ones() == 1) {
-                    names.extend((!self.either()?).then(|| self.heap.string(case.0)));
+                for name in cases.flags_in(!0) {
+                    names.extend((!self.either()?).then(|| self.heap.string(name)));
                 }
                 self.heap.list(&names)
             }

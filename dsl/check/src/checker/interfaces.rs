@@ -9,14 +9,14 @@ use patternc_schema::diagnostic::Code;
 use patternc_schema::natives::Native;
 use patternc_schema::program::Expr;
 use patternc_schema::source::Span;
-use patternc_schema::{FunctionId, ImplementationDef, Traits};
+use patternc_schema::{FunctionId, ImplementationDef};
 use patternc_syntax::ast::{self, ExprKind, Parameter};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::names::Named;
 use super::print::joined;
 use super::{Checker, Typed, leak, leak_str};
-use crate::expand::methods::SOLE_METHOD;
+use crate::expand::methods::{SOLE_METHOD, is_trait};
 use crate::record::Record;
 use crate::types::Ty;
 
@@ -107,7 +107,6 @@ impl<'a> Checker<'a> {
     /// The op and the interfaces that a declaration or an `Implementation` names, unless it has a mistake or none.
     fn implemented(&mut self, record: &Record) -> Option<(u32, Vec<u32>)> {
         if record.base == "Op" {
-            let is_trait = |item: &&ast::Expr| Traits::NAMES.iter().any(|entry| Some(entry.0) == item.name());
             let listed = self.literal_list(record.arguments.first());
             let interfaces = listed.iter().filter(|item| !is_trait(item)).map(|item| self.interface_named(item));
             let interfaces = interfaces.collect::<Option<Vec<u32>>>().filter(|all| !all.is_empty())?;

@@ -310,8 +310,8 @@ impl Checker<'_> {
         let mut traits = Traits::NONE;
         for written in self.literal_list(record.arguments.first()) {
             let name = written.name().unwrap_or_default();
-            match Traits::NAMES.iter().find(|entry| entry.0 == name) {
-                Some(entry) => traits.0 |= entry.1.0,
+            match Traits::named(name.as_bytes()) {
+                Some(found) => traits.0 |= found.0,
                 None if self.interface_named(&written).is_some() => {}
                 None => {
                     _ = self

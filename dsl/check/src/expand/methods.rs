@@ -67,5 +67,9 @@ fn take_settings(record: &mut Record, fields: &[&str]) {
 /// Whether an op lists something that is no trait.
 fn names_interface(op: &Record) -> bool {
     let Some(ExprKind::List(listed)) = op.arguments.first().map(|traits| folded(traits).kind) else { return false };
-    listed.iter().any(|item| Traits::NAMES.iter().all(|entry| Some(entry.0) != item.name()))
+    !listed.iter().all(is_trait)
+}
+
+pub(crate) fn is_trait(item: &Expr) -> bool {
+    item.name().is_some_and(|name| Traits::named(name.as_bytes()).is_some())
 }
