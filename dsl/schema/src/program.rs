@@ -3,6 +3,8 @@
 //! Checking leaves no types behind: every value is one 64-bit word, and every operation on one is a call to a native
 //! of the engine. A back end therefore only has to get control flow right.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use crate::example::Example;
 use crate::natives::Native;
 use crate::plan::Node;
@@ -21,7 +23,7 @@ pub struct Program {
     /// The Rust functions that an embedder provides.
     pub externs: Vec<Extern>,
     /// Words for each call that the user wrote, by its place and its callee, to say where a failure came from.
-    pub call_sites: std::collections::BTreeMap<(Span, FunctionId), String>,
+    pub call_sites: BTreeMap<(Span, FunctionId), String>,
     pub outline: crate::outline::Outline,
 }
 
@@ -88,15 +90,39 @@ pub enum ExternType {
     List(Box<ExternType>),
 }
 
+impl Program {
+    /// These functions, and all that they call.
+    pub fn reachable(&self, entries: impl IntoIterator<Item = FunctionId>) -> BTreeSet<FunctionId> {
+        let mut stack = Vec::from_iter(entries);
+        let mut found = BTreeSet::from_iter(stack.iter().copied());
+        while let Some(id) = stack.pop() {
+            self.functions[id as usize].body.walk(&mut |expr| match expr {
+                Expr::Call(callee, ..) if found.insert(*callee) => stack.push(*callee),
+                _ => {}
+            });
+        }
+        found
+    }
+
+    /// The entries of [`Schema::ops`] that a function may build, itself or by a call.
+    pub fn ops_built_by(&self, function: FunctionId) -> BTreeSet<u32> {
+        let mut built = BTreeSet::new();
+        for id in self.reachable([function]) {
+            self.functions[id as usize].body.walk(&mut |expr| {
+                if let Expr::Build(op, ..) = expr {
+                    built.insert(*op);
+                }
+            });
+        }
+        built
+    }
+}
+
 impl Function {
     /// Whether it fails without asking anything first.
     pub fn only_fails(&self) -> bool {
-        let (mut fails, mut asks) = (false, false);
-        self.body.walk(&mut |expr| {
-            fails |= matches!(expr, Expr::Fail(_));
-            asks |= matches!(expr, Expr::If(_) | Expr::While(_) | Expr::Foreach { .. });
-        });
-        fails && !asks
+        self.body.has(|expr| matches!(expr, Expr::Fail(_)))
+            && !self.body.has(|expr| matches!(expr, Expr::If(_) | Expr::While(_) | Expr::Foreach { .. }))
     }
 }
 
@@ -226,6 +252,13 @@ impl Expr {
     pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Self)) {
         visit(self);
         self.for_each_inner(|inner| inner.walk(visit));
+    }
+
+    /// Whether this expression, or one inside it, passes the test.
+    pub fn has(&self, test: impl Fn(&Self) -> bool) -> bool {
+        let mut found = false;
+        self.walk(&mut |expr| found |= test(expr));
+        found
     }
 
     /// Calls `visit` on the expressions directly inside this.

@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 
 use databake::{Bake, CrateEnv};
-use patternc_schema::program::{Expr, Program};
+use patternc_schema::program::Program;
 use patternc_schema::source::Sources;
 use patternc_schema::{FunctionId, Schema};
 use proc_macro2::{Literal, Span, TokenStream};
@@ -25,7 +25,7 @@ pub fn rules(program: &Program, sources: &Sources, facade: &syn::Path) -> syn::R
     let functions = Functions { program, externs: externs.collect::<syn::Result<_>>()?, numbering: &numbering };
     let entries = entries(&program.schema);
     let matchers = Matchers::select(&numbering, &HashMap::new(), program.plans.iter());
-    let code = code(&functions, matchers, &reachable(program, &entries), &entries, &runtime);
+    let code = code(&functions, matchers, &program.reachable(entries.iter().copied()), &entries, &runtime);
     let (schema, imports) = (program.schema.bake(&CrateEnv::default()), imports(&runtime));
     // Naming the files makes Cargo rebuild when one changes.
     let paths = sources
@@ -105,15 +105,4 @@ pub fn entries(schema: &Schema) -> BTreeSet<FunctionId> {
     entries.extend(schema.implementations.iter().flat_map(|given| given.methods).flatten());
     entries.extend(schema.ops.iter().flat_map(|op| op.formulas_and_tests().chain(op.verify).chain(op.volatile)));
     entries
-}
-
-pub fn reachable(program: &Program, entries: &BTreeSet<FunctionId>) -> BTreeSet<FunctionId> {
-    let (mut found, mut stack) = (entries.clone(), Vec::from_iter(entries.iter().copied()));
-    while let Some(id) = stack.pop() {
-        program.functions[id as usize].body.walk(&mut |expr| match expr {
-            Expr::Call(callee, ..) if found.insert(*callee) => stack.push(*callee),
-            _ => {}
-        });
-    }
-    found
 }

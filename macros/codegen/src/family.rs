@@ -10,7 +10,7 @@ use patternc_schema::source::{Sources, Span};
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
 
-use crate::emit::{code, entries, imports, reachable};
+use crate::emit::{code, entries, imports};
 use crate::functions::Functions;
 use crate::matchers::Matchers;
 use crate::numbering::Numbering;
@@ -29,7 +29,7 @@ pub fn family(
     roots.retain(|&id| is_wanted(program.functions[id as usize].span));
     let own_ops = schema.ops.iter().zip(&outline.op_spans).filter(|(_, span)| is_wanted(**span));
     roots.extend(own_ops.flat_map(|(op, _)| op.formulas_and_tests()));
-    let used = reachable(program, &roots);
+    let used = program.reachable(roots);
     let keyed: Vec<_> = keys.functions.iter().filter(|entry| used.contains(&entry.1)).collect();
     let called: BTreeSet<FunctionId> = keyed.iter().map(|entry| entry.1).collect();
 

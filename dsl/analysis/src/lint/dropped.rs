@@ -48,24 +48,13 @@ fn is_lowering(setting: PassRules, op: &OpDef, function: FunctionId) -> bool {
         _ if setting.pass.flag == MIGRATION => false,
         PassKind::Conversion => true,
         PassKind::Greedy => {
-            let built = built_ops(setting.program, function);
-            let mut dialects = built.iter().filter(|it| !it.traits.has(Traits::CONSTANT)).map(|it| it.dialect());
+            let built =
+                setting.program.ops_built_by(function).into_iter().map(|op| &setting.program.schema.ops[op as usize]);
+            let mut dialects = built.filter(|it| !it.traits.has(Traits::CONSTANT)).map(|it| it.dialect());
             dialects.next().is_some_and(|first| first != op.dialect()) && dialects.all(|other| other != op.dialect())
         }
         _ => false,
     }
-}
-
-fn built_ops(program: &Program, function: FunctionId) -> Vec<&OpDef> {
-    let (mut built, mut seen, mut waiting) = (Vec::new(), HashSet::from([function]), vec![function]);
-    while let Some(function) = waiting.pop() {
-        program.functions[function as usize].body.walk(&mut |expr| match expr {
-            Expr::Build(op, ..) => built.push(&program.schema.ops[*op as usize]),
-            Expr::Call(callee, ..) if seen.insert(*callee) => waiting.push(*callee),
-            _ => {}
-        });
-    }
-    built
 }
 
 struct AttributeReads<'p> {

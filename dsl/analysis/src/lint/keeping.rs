@@ -13,9 +13,8 @@ use super::{Pass, Rule};
 
 pub fn fault(setting: PassRules, pass: &Pass, rule: &Rule) -> Option<Diagnostic> {
     let order = &rule.orders[0];
-    let mut may_keep = false;
     let body = &setting.program.functions[order.function as usize].body;
-    body.walk(&mut |expr| may_keep |= matches!(expr, Expr::Native(Native::Keep, _)));
+    let may_keep = body.has(|expr| matches!(expr, Expr::Native(Native::Keep, _)));
     if !may_keep || !setting.pass.kind.is_greedy() {
         return None;
     }

@@ -11,8 +11,7 @@ use super::show::PatternWriter;
 use super::symbols::{ROOT, Symbol, SymbolId, UNSET};
 use super::{OperandOrder, Pass, Rule};
 use patternc_schema::diagnostic::{Code, Diagnostic};
-use patternc_schema::program::Expr;
-use patternc_schema::{FunctionId, PassKind, Traits};
+use patternc_schema::{PassKind, Traits};
 
 /// A chain of rewrites is a loop once its end has come round three times, over at least this many steps. Each step is
 /// compared by its rule and by the op with its constants and types, so a rule that counts down does not come round.
@@ -78,10 +77,9 @@ fn report(setting: PassRules, pass: &Pass, input: &str, cycle: Vec<usize>) -> Di
 
 /// The rules from whose ops, by kind alone, the rules can come back to the op that they start from.
 fn suspects<'a>(setting: PassRules, pass: &'a Pass) -> Vec<(usize, &'a Rule)> {
-    let mut builds: Vec<BTreeSet<u32>> = vec![BTreeSet::new(); pass.rules.len()];
+    let builds: Vec<_> = pass.rules.iter().map(|rule| setting.program.ops_built_by(rule.orders[0].function)).collect();
     let mut leads_to = vec![BTreeSet::new(); setting.program.schema.ops.len()];
-    for (rule, kinds) in pass.rules.iter().zip(&mut builds) {
-        collect_kinds(setting, rule.orders[0].function, &mut BTreeSet::new(), kinds);
+    for (rule, kinds) in pass.rules.iter().zip(&builds) {
         leads_to[rule.root as usize].extend(kinds.iter().copied());
     }
     let comes_back = |&(position, rule): &(usize, &Rule)| {
@@ -92,14 +90,6 @@ fn suspects<'a>(setting: PassRules, pass: &'a Pass) -> Vec<(usize, &'a Rule)> {
         seen.contains(&rule.root)
     };
     pass.rules.iter().enumerate().filter(comes_back).collect()
-}
-
-fn collect_kinds(setting: PassRules, function: FunctionId, seen: &mut BTreeSet<FunctionId>, kinds: &mut BTreeSet<u32>) {
-    setting.program.functions[function as usize].body.walk(&mut |expr| match expr {
-        Expr::Build(kind, ..) => _ = kinds.insert(*kind),
-        Expr::Call(callee, ..) if seen.insert(*callee) => collect_kinds(setting, *callee, seen, kinds),
-        _ => {}
-    });
 }
 
 /// Plays the driver on the plainest op that a rule takes. `built` is given the kinds of the ops that the rule builds.

@@ -199,24 +199,18 @@ fn has_guard(setting: PassRules, rule: &Rule) -> bool {
         Expr::Sequence(steps) => steps.get(order.pattern_steps..).unwrap_or_default(),
         body => std::slice::from_ref(body),
     };
-    let mut may_fail = false;
-    body.iter().for_each(|step| step.walk(&mut |expr| may_fail |= matches!(expr, Expr::Fail(_))));
+    let has = |test: fn(&Expr) -> bool| body.iter().any(|step| step.has(test));
+    let may_fail = has(|expr| matches!(expr, Expr::Fail(_)));
     // A rule that keeps its op declines if it has changed nothing.
-    let (mut keeps, mut branches) = (false, false);
-    for step in body {
-        step.walk(&mut |expr| {
-            keeps |= matches!(expr, Expr::Native(Native::Keep, _));
-            branches |= matches!(expr, Expr::If(_) | Expr::While(_) | Expr::Foreach { .. } | Expr::Call(..));
-        });
-    }
+    let keeps = has(|expr| matches!(expr, Expr::Native(Native::Keep, _)));
+    let branches = has(|expr| matches!(expr, Expr::If(_) | Expr::While(_) | Expr::Foreach { .. } | Expr::Call(..)));
     may_fail || (keeps && branches)
 }
 
 /// The tests for floats are steps of the pattern, which [`are_crossed`] does not see.
 fn has_float(setting: PassRules, rule: &Rule) -> bool {
-    let (body, mut found) = (&setting.program.functions[rule.orders[0].function as usize].body, false);
-    body.walk(&mut |expr| found |= matches!(expr, Expr::Native(Native::IsFloatLiteral, _)));
-    found
+    let body = &setting.program.functions[rule.orders[0].function as usize].body;
+    body.has(|expr| matches!(expr, Expr::Native(Native::IsFloatLiteral, _)))
 }
 
 /// A quick test that two patterns do not ask for different things in one place. In one bit 1 is also -1, but nobody

@@ -558,18 +558,14 @@ impl Checker<'_> {
 
     /// Whether code may read a parameter of a type without asking what kind of type that is.
     fn trusts_shapes(&self, code: &Expr) -> bool {
-        let mut trusts = false;
-        code.walk(&mut |expr| {
-            trusts |= match expr {
-                Expr::Native(native, _) => *native == Native::Parameter,
-                // A callee has no parameters on record until its own body has been checked.
-                Expr::Call(callee, arguments, _) => {
-                    let parameters = &self.function_types[*callee as usize].0;
-                    parameters.len() != arguments.len() || parameters.iter().any(|ty| *ty != ty.widened())
-                }
-                _ => false,
+        code.has(|expr| match expr {
+            Expr::Native(native, _) => *native == Native::Parameter,
+            // A callee has no parameters on record until its own body has been checked.
+            Expr::Call(callee, arguments, _) => {
+                let parameters = &self.function_types[*callee as usize].0;
+                parameters.len() != arguments.len() || parameters.iter().any(|ty| *ty != ty.widened())
             }
-        });
-        trusts
+            _ => false,
+        })
     }
 }
