@@ -7,6 +7,7 @@ use patternc_schema::diagnostic::Diagnostic;
 use patternc_schema::image::Image;
 use patternc_schema::packed::{Packed, Table, Text, encode};
 use patternc_schema::program::Program;
+use patternc_schema::with_deep_stack;
 use patternc_syntax::ast::{Item, StatementKind};
 use serde::Serialize;
 
@@ -17,7 +18,7 @@ use crate::load::{self, Files};
 use crate::mentions;
 use crate::record::{Link, Record};
 use crate::resolver::Resolver;
-use crate::stages::{Compiled, with_deep_stack};
+use crate::stages::Compiled;
 
 pub struct Baked {
     /// An encoded [`Image`].

@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use patternc_schema::diagnostic::{Code, Diagnostic, nearest};
 use patternc_schema::source::{SourceFile, Sources, Span};
+use patternc_schema::with_deep_stack;
 
 pub use crate::definition::{Definition, Member, MemberRole};
 use crate::interface::{Depth, Interface};
@@ -15,7 +16,7 @@ use crate::notes::Notes;
 pub use crate::notes::{CURSOR, NameUse};
 use crate::record::BASES;
 use crate::resolver::Resolver;
-use crate::stages::{Inspect, run_stages, with_deep_stack};
+use crate::stages::{Inspect, run_stages};
 use crate::visibility::Visibility;
 
 /// A file as it was checked. It holds no part of the program, which has been freed.

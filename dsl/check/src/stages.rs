@@ -1,9 +1,9 @@
 //! Runs the stages, and gathers what they give.
 
-use patternc_schema::STACK_SIZE;
 use patternc_schema::diagnostic::{Code, Diagnostic};
 use patternc_schema::program::{self, Program};
 use patternc_schema::source::{SourceFile, Sources};
+use patternc_schema::with_deep_stack;
 
 use crate::interface::{Depth, Interface};
 use crate::load::{self, Files};
@@ -129,13 +129,6 @@ impl Interface {
         whole.storage.append(unused);
         whole
     }
-}
-
-pub(crate) fn with_deep_stack<T: Send>(stages: impl Fn() -> T + Sync) -> T {
-    std::thread::scope(|scope| match std::thread::Builder::new().stack_size(STACK_SIZE).spawn_scoped(scope, &stages) {
-        Ok(thread) => thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
-        Err(_) => stages(),
-    })
 }
 
 pub(crate) fn run_stages(files: Files, mut diagnostics: Vec<Diagnostic>, depth: Depth, inspect: Inspect) -> Compiled {

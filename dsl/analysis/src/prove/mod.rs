@@ -87,15 +87,9 @@ impl Rule<'_> {
         if self.orders.iter().any(|order| self.program.functions[order.function as usize].only_fails()) {
             return Ok(Verdict::OutOfScope("it only says why an op is refused".to_owned()));
         }
-        let work = || {
+        patternc_schema::with_deep_stack(|| {
             let pass = &self.program.schema.passes[self.pass];
             judge::judge(explore::Explorer::new(self.program, pass, z3.map(solver::Solver::new)), &self.orders)
-        };
-        std::thread::scope(|scope| {
-            match std::thread::Builder::new().stack_size(patternc_schema::STACK_SIZE).spawn_scoped(scope, work) {
-                Ok(thread) => thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
-                Err(_) => work(),
-            }
         })
     }
 
