@@ -85,9 +85,9 @@ impl SymbolicMachine<'_> {
         if open.contains(&op) || matches!(self.symbols.node(op), Symbol::Built(_)) {
             return Err(Interruption::Impossible);
         }
-        let Some(kind) = self.symbols.kind_of(op).filter(|_| !found.contains(&op)) else { return Ok(()) };
+        let Some(def) = self.symbols.def_of(op).filter(|_| !found.contains(&op)) else { return Ok(()) };
         open.push(op);
-        let groups = self.symbols.schema.ops[kind as usize].operands.iter().enumerate();
+        let groups = def.operands.iter().enumerate();
         for (group, _) in groups.filter(|entry| entry.1.arity == Arity::One) {
             let operand = self.symbols.part(Call(Native::Operand), op, group);
             let definer = self.symbols.apply(Call(Native::SoleDefiner), &[operand]);

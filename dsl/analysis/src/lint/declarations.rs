@@ -61,12 +61,11 @@ impl SymbolicMachine<'_> {
     pub fn replace_root(&mut self, values: SymbolId) -> Flow {
         self.replacement = Some(values);
         let results = self.values(self.root, true);
-        let (Some(old), Some(new), Some(kind)) =
-            (self.symbols.items(results), self.symbols.items(values), self.symbols.kind_of(self.root))
+        let (Some(old), Some(new), Some(&OpDef { name, .. })) =
+            (self.symbols.items(results), self.symbols.items(values), self.symbols.def_of(self.root))
         else {
             return Ok(self.doubtful());
         };
-        let name = self.symbols.schema.ops[kind as usize].name;
         if old.len() != new.len() {
             let (old, new) = (counted(old.len(), "result"), counted(new.len(), "value"));
             return Err(self.fault(
@@ -289,8 +288,7 @@ impl SymbolicMachine<'_> {
     /// Whether the dictionary of `attributes = ...` can hold this name.
     fn may_have(&mut self, dictionary: SymbolId, name: &str) -> bool {
         if let Some(op) = self.symbols.open(dictionary, Call(Native::Attributes)) {
-            let def = self.symbols.kind_of(op[0]).map(|kind| self.symbols.schema.ops.at(kind as usize));
-            return def.is_none_or(|def| def.attribute(name.as_bytes()).is_none());
+            return self.symbols.def_of(op[0]).is_none_or(|def| def.attribute(name.as_bytes()).is_none());
         }
         let names = self
             .symbols
@@ -485,6 +483,6 @@ impl SymbolicMachine<'_> {
 }
 
 /// What a rule sees of an attribute that an op does not have.
-fn absent(kind: AttributeKind) -> SymbolId {
+pub fn absent(kind: AttributeKind) -> SymbolId {
     if matches!(kind, AttributeKind::Int(_)) { UNSET } else { FALSE }
 }

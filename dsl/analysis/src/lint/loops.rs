@@ -122,10 +122,7 @@ fn try_input(
             }
         }
         let cycle = rewrite(machine, pass, ROOT, &mut Vec::new())?;
-        Ok(Break(
-            cycle
-                .map(|cycle| (PatternWriter { symbols: &mut machine.symbols, names: Vec::new() }.example(ROOT), cycle)),
-        ))
+        Ok(Break(cycle.map(|cycle| (PatternWriter::new(&mut machine.symbols).example(ROOT), cycle))))
     };
     let end = search(setting, |machine| {
         let end = if work.get() < MAX_WORK { play(machine) } else { Err(Interruption::Exhausted) };
@@ -149,7 +146,7 @@ fn rewrite(
     if machine.is_in_doubt || chain.len() == MAX_CHAIN {
         return Err(Interruption::Exhausted);
     }
-    chain.push((rule, PatternWriter { symbols: &mut machine.symbols, names: Vec::new() }.example(op)));
+    chain.push((rule, PatternWriter::new(&mut machine.symbols).example(op)));
     if let Some(period) = period(chain) {
         let rules: Vec<usize> = chain[chain.len() - period..].iter().map(|step| step.0).collect();
         // Operands that change places make two steps of one rule.

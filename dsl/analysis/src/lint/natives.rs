@@ -7,7 +7,7 @@ use super::symbols::{FALSE, Symbol, SymbolId, TRUE, UNSET};
 use patternc_schema::diagnostic::{Code, counted};
 use patternc_schema::natives::Native;
 use patternc_schema::source::Span;
-use patternc_schema::{Arity, Traits, UNSET_INT};
+use patternc_schema::{Arity, OpDef, Traits, UNSET_INT};
 
 /// A longer list or text is not worth following.
 const MAX_LENGTH: usize = 4096;
@@ -272,8 +272,8 @@ impl SymbolicMachine<'_> {
         } else {
             [Call(Native::Operand), Call(Native::OperandGroup), Call(Native::Operands)]
         };
-        let known = symbols.kind_of(op).and_then(|kind| {
-            let (def, mut values) = (&symbols.schema.ops[kind as usize], Vec::new());
+        let known = symbols.def_of(op).and_then(|def| {
+            let mut values = Vec::new();
             for (i, group) in if are_results { def.results } else { def.operands }.iter().enumerate() {
                 let word = symbols.part(if group.arity == Arity::Variadic { many } else { one }, op, i);
                 match group.arity {
@@ -337,11 +337,7 @@ impl SymbolicMachine<'_> {
             return Ok(number);
         }
         let (value, op) = (self.symbols.bare(value), self.symbols.apply(Call(Native::SoleDefiner), &[value]));
-        if self
-            .symbols
-            .kind_of(op)
-            .is_some_and(|kind| self.symbols.schema.ops[kind as usize].traits.has(Traits::CONSTANT))
-        {
+        if self.symbols.def_of(op).is_some_and(|def| def.traits.has(Traits::CONSTANT)) {
             return Ok(self.doubtful());
         }
         let (kind, constant) = (self.symbols.apply(Operation::Kind, &[op]), self.symbols.word(SOME_CONSTANT));
@@ -355,8 +351,7 @@ impl SymbolicMachine<'_> {
     fn is_float(&mut self, value: SymbolId, digits: SymbolId) -> Flow {
         let (value, op) = (self.symbols.bare(value), self.symbols.apply(Call(Native::SoleDefiner), &[value]));
         let Some(wanted) = self.float_of(digits) else { return Ok(self.doubtful()) };
-        let def = self.symbols.kind_of(op).map(|kind| self.symbols.schema.ops.at(kind as usize));
-        if def.is_some_and(|def| def.traits.has(Traits::CONSTANT)) {
+        if self.symbols.def_of(op).is_some_and(|def| def.traits.has(Traits::CONSTANT)) {
             let attribute = self.symbols.part(Call(Native::Attribute), op, 0);
             let digits = self.symbols.part(Call(Native::Parameter), attribute, 0);
             let found = self.float_of(digits);
@@ -437,8 +432,7 @@ impl SymbolicMachine<'_> {
         // Who uses an op that was found by going through a block cannot be told from here.
         let is_found = self.symbols.only_reads(op) || self.symbols.open(op, Call(Native::DefiningOp)).is_some();
         let is_matched = self.symbols.is_open(op) && is_found && !self.has_counted_uses;
-        if let Some(kind) = self.symbols.kind_of(op).filter(|_| has_results && is_matched) {
-            let name = self.symbols.schema.ops[kind as usize].name;
+        if let Some(OpDef { name, .. }) = self.symbols.def_of(op).filter(|_| has_results && is_matched) {
             let help = "`replace` its results, or require that their `use_count` allows it; a pure op goes by itself";
             self.fault(Code::ErasedUse, None, format!("this erases `{name}`, whose results may still be used"), help);
         }
@@ -525,8 +519,7 @@ impl SymbolicMachine<'_> {
             Native::ParseInt => {
                 text.map(|text| Symbol::Word(String::from_utf8_lossy(&text).parse().unwrap_or(UNSET_INT)))
             }
-            Native::OpName | Native::HasTrait => symbols.kind_of(argument(0)).and_then(|kind| {
-                let def = &symbols.schema.ops[kind as usize];
+            Native::OpName | Native::HasTrait => symbols.def_of(argument(0)).and_then(|def| {
                 let Some(wanted) = other else {
                     return (native == Native::OpName).then(|| Symbol::Text(def.name.as_bytes().into()));
                 };

@@ -3,7 +3,7 @@
 use super::symbols::Operation::{self, Call};
 use super::symbols::{BLANK, FALSE, Symbol, SymbolGraph, SymbolId, TRUE, UNSET};
 use patternc_schema::natives::Native;
-use patternc_schema::{Arity, Traits, UNSET_INT};
+use patternc_schema::{Arity, OpDef, Traits, UNSET_INT};
 
 /// The kind of an op of the input that is only known to be an integer constant.
 pub const SOME_CONSTANT: i64 = -1;
@@ -76,6 +76,11 @@ impl SymbolGraph<'_> {
     pub fn kind_of(&mut self, op: SymbolId) -> Option<u32> {
         let kind = self.apply(Operation::Kind, &[op]);
         self.number(kind)?.try_into().ok()
+    }
+
+    /// The declaration of an op whose kind is known.
+    pub fn def_of(&mut self, op: SymbolId) -> Option<&'static OpDef> {
+        self.kind_of(op).map(|kind| self.schema.ops.at(kind as usize))
     }
 
     /// A value without what it points to.

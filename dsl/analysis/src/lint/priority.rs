@@ -153,7 +153,7 @@ fn overlap(setting: PassRules, earlier: &[Rule], first: &Rule, second: &Rule) ->
             if machine.is_in_doubt || (!are_alike && is_harmless(machine, &a, &b)) || is_taken(machine, earlier)? {
                 return Ok(Break(None));
             }
-            Ok(Break(Some(PatternWriter { symbols: &mut machine.symbols, names: Vec::new() }.example(ROOT))))
+            Ok(Break(Some(PatternWriter::new(&mut machine.symbols).example(ROOT))))
         });
         end?.break_value()?
     })?;
@@ -186,7 +186,7 @@ fn is_harmless(machine: &mut SymbolicMachine, a: &Applied, b: &Applied) -> bool 
     let symbols = &mut machine.symbols;
     let is_constant = |op: usize| symbols.schema.ops[symbols.built[op].kind as usize].traits.has(Traits::CONSTANT);
     let only_remove = a.built.clone().chain(b.built.clone()).all(is_constant);
-    let mut pattern = PatternWriter { symbols, names: Vec::new() };
+    let mut pattern = PatternWriter::new(symbols);
     let [a, b] = [a, b].map(|applied| applied.replacement.map(|values| pattern.value(values, 6)).unwrap_or_default());
     let is_number = |text: &str| text.starts_with("[(const ") && !text.contains("_)");
     (a == b && a.len() > 2) || (only_remove && !(is_number(&a) && is_number(&b)))

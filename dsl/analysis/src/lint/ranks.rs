@@ -36,7 +36,7 @@ pub fn fault_at_every_rank(setting: PassRules, rule: &Rule) -> Option<Diagnostic
 impl SymbolicMachine<'_> {
     /// The type of the root's first operand or result that is a memref, a tensor or a vector of unknown rank.
     fn first_ranked_type(&mut self) -> Option<SymbolId> {
-        let def = self.symbols.schema.ops.at(self.symbols.kind_of(ROOT)? as usize);
+        let def = self.symbols.def_of(ROOT)?;
         let groups = [(Call(Native::Operand), def.operands), (Call(Native::Result), def.results)];
         let groups =
             groups.into_iter().flat_map(|(reader, groups)| groups.iter().enumerate().map(move |it| (reader, it)));

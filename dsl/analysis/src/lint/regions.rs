@@ -30,8 +30,7 @@ impl SymbolicMachine<'_> {
             Native::AppendBlock => self.regions.refilled.push(first),
             Native::InlineRegion => self.move_region(first, None),
             Native::Rebuild => {
-                let count =
-                    self.symbols.kind_of(first).map(|kind| self.symbols.schema.ops[kind as usize].regions.len());
+                let count = self.symbols.def_of(first).map(|def| def.regions.len());
                 for position in 0..count.unwrap_or(0) {
                     let region = self.symbols.part(Call(Native::RegionAt), first, position);
                     self.move_region(region, None);

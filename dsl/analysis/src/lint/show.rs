@@ -1,8 +1,9 @@
 //! Writes partly known words as a rule file would, with `_` for what is not known.
 
+use super::declarations::absent;
 use super::operations::{SOME_CONSTANT, SOME_FLOAT};
 use super::symbols::Operation::{self, Call};
-use super::symbols::{FALSE, Symbol, SymbolGraph, SymbolId, UNSET};
+use super::symbols::{FALSE, Symbol, SymbolGraph, SymbolId};
 use patternc_schema::natives::Native;
 use patternc_schema::{Arity, AttributeKind, ParameterKind, UNSET_INT};
 
@@ -11,8 +12,8 @@ const MAX_DEPTH: usize = 6;
 
 /// Writes ops as patterns, and names the values that nothing is known of.
 pub struct PatternWriter<'a, 'p> {
-    pub symbols: &'a mut SymbolGraph<'p>,
-    pub names: Vec<SymbolId>,
+    symbols: &'a mut SymbolGraph<'p>,
+    names: Vec<SymbolId>,
 }
 
 impl SymbolGraph<'_> {
@@ -79,7 +80,11 @@ impl SymbolGraph<'_> {
     }
 }
 
-impl PatternWriter<'_, '_> {
+impl<'a, 'p> PatternWriter<'a, 'p> {
+    pub fn new(symbols: &'a mut SymbolGraph<'p>) -> Self {
+        Self { symbols, names: Vec::new() }
+    }
+
     /// An op, with the type of its result where all of that is known.
     pub fn example(&mut self, op: SymbolId) -> String {
         let (text, result) = (self.op(op, MAX_DEPTH), self.symbols.part(Call(Native::Result), op, 0));
@@ -92,8 +97,7 @@ impl PatternWriter<'_, '_> {
     }
 
     pub fn op(&mut self, op: SymbolId, depth: usize) -> String {
-        let Some(kind) = self.symbols.kind_of(op).filter(|_| depth > 0) else { return "_".to_owned() };
-        let def = &self.symbols.schema.ops[kind as usize];
+        let Some(def) = self.symbols.def_of(op).filter(|_| depth > 0) else { return "_".to_owned() };
         let mut parts = Vec::new();
         for (i, group) in def.operands.iter().enumerate() {
             let word = self.symbols.part(
@@ -105,8 +109,7 @@ impl PatternWriter<'_, '_> {
         }
         for (slot, attribute) in def.attributes.iter().enumerate() {
             let word = self.symbols.part(Call(Native::Attribute), op, slot);
-            let is_number = matches!(attribute.kind, AttributeKind::Int(_));
-            if !self.symbols.is_open(word) && word != if is_number { UNSET } else { FALSE } {
+            if !self.symbols.is_open(word) && word != absent(attribute.kind) {
                 let is_truth = matches!(attribute.kind, AttributeKind::Unit | AttributeKind::Bool);
                 parts.push(format!(
                     "{} = {}",

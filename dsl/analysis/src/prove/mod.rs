@@ -84,7 +84,7 @@ impl Rule<'_> {
         if self.orders.is_empty() {
             return Ok(Verdict::OutOfScope("it starts from no one op".to_owned()));
         }
-        if self.orders.iter().any(|order| self.program.functions[order.function as usize].only_fails()) {
+        if self.only_fails() {
             return Ok(Verdict::OutOfScope("it only says why an op is refused".to_owned()));
         }
         patternc_schema::with_deep_stack(|| {
@@ -99,8 +99,11 @@ impl Rule<'_> {
 
     /// Whether it can rewrite a module. A migration works on text, and some rules only say why an op is refused.
     pub fn can_be_run(&self) -> bool {
-        let only_fails = |order: &RuleOrder| self.program.functions[order.function as usize].only_fails();
-        self.pass_flag() != patternc_schema::MIGRATION && !self.orders.iter().any(only_fails)
+        self.pass_flag() != patternc_schema::MIGRATION && !self.only_fails()
+    }
+
+    fn only_fails(&self) -> bool {
+        self.orders.iter().any(|order| self.program.functions[order.function as usize].only_fails())
     }
 
     /// The error, if the verdict is one.
