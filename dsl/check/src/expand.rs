@@ -417,11 +417,8 @@ impl<'a> Expander<'a> {
         }
         let mut bindings = Bindings::new();
         for (position, Parameter { name, default, .. }) in parameters.iter().enumerate() {
-            let labelled =
-                arguments.iter().find(|argument| argument.label.as_ref().is_some_and(|label| label.text == name.text));
-            let given = labelled.or(arguments.get(position).filter(|argument| argument.label.is_none()));
-            let value = given
-                .map(|argument| argument.value.clone())
+            let value = argument_for(arguments, &name.text, position)
+                .cloned()
                 .or_else(|| default.as_ref().map(|default| self.substituted(default, &bindings)));
             let Some(value) = value else {
                 self.error(Code::Count, class.span, format!("`{}` needs an argument for `${}`", class.text, name.text));

@@ -4,7 +4,7 @@
 
 use std::sync::Arc;
 
-use patternc_syntax::ast::{Expr, ExprKind, Statement, StatementKind};
+use patternc_syntax::ast::{Expr, ExprKind, layout_fields};
 
 use crate::record::{Link, Record};
 
@@ -39,7 +39,7 @@ pub fn offered(record: &mut Record, is_prelude: bool) -> Vec<Arc<str>> {
             }
         }
         "Interface" => names.extend(record.methods.iter().flat_map(own_names)),
-        "Layout" => layout_fields(&record.body, &mut names),
+        "Layout" => names.extend(layout_fields(&record.body).iter().map(|field| field.name.text.clone())),
         "Fn" if record.name().starts_with(LAYOUT_HOOKS) => names.push(LAYOUT_HOOKS.into()),
         _ => {}
     }
@@ -89,16 +89,6 @@ pub fn own_names(record: &Record) -> Vec<Arc<str>> {
         _ => None,
     };
     record.name.iter().map(|name| name.text.clone()).chain(in_mlir).collect()
-}
-
-fn layout_fields(statements: &[Statement], names: &mut Vec<Arc<str>>) {
-    for statement in statements {
-        match &statement.kind {
-            StatementKind::Field(field) => names.push(field.name.text.clone()),
-            StatementKind::If(_, then, otherwise) => [then, otherwise].iter().for_each(|it| layout_fields(it, names)),
-            _ => {}
-        }
-    }
 }
 
 /// Those of a format, without its variables and its quoted keywords.

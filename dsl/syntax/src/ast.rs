@@ -249,6 +249,27 @@ fn values(arguments: &mut [Argument]) -> impl Iterator<Item = &mut Expr> {
     arguments.iter_mut().flat_map(|argument| [&mut argument.value].into_iter().chain(&mut argument.default))
 }
 
+/// The argument for a parameter: the one with its name as a label, or else the one without a label at its position.
+pub fn argument_for<'a>(arguments: &'a [Argument], name: &str, position: usize) -> Option<&'a Expr> {
+    let labelled = arguments.iter().find(|argument| argument.label.as_ref().is_some_and(|label| *label.text == *name));
+    labelled.or(arguments.get(position).filter(|argument| argument.label.is_none())).map(|argument| &argument.value)
+}
+
+/// The fields that a body lays out, with those in both branches of each `if`.
+pub fn layout_fields(statements: &[Statement]) -> Vec<&LayoutField> {
+    let mut fields = Vec::new();
+    for statement in statements {
+        match &statement.kind {
+            StatementKind::Field(field) => fields.push(field),
+            StatementKind::If(_, then, otherwise) => {
+                fields.extend([then, otherwise].into_iter().flat_map(|it| layout_fields(it)))
+            }
+            _ => {}
+        }
+    }
+    fields
+}
+
 impl Statement {
     /// [`Expr::walk`] on every expression in the statement, other than the names that it defines.
     pub fn walk(&mut self, visit: &mut dyn FnMut(&mut Expr) -> bool) {

@@ -14,7 +14,7 @@ use patternc_schema::diagnostic::{Code, counted};
 use patternc_schema::natives::Native;
 use patternc_schema::program::{Expr, Local};
 use patternc_schema::source::Span;
-use patternc_syntax::ast::{self, Argument, Ident, LayoutField, Statement, StatementKind};
+use patternc_syntax::ast::{self, Argument, Ident, LayoutField};
 
 pub(super) struct LayoutDecl<'a> {
     pub record: &'a Record,
@@ -99,7 +99,7 @@ impl<'a> Checker<'a> {
         }
         let describe = self.reserve_function();
         self.layouts[layout] = LayoutDecl { record, parameters, fields: Vec::new(), describe };
-        self.collect_fields(layout, &record.body);
+        ast::layout_fields(&record.body).into_iter().for_each(|written| self.declare_field(layout, written));
     }
 
     pub(super) fn define_layout(&mut self, layout: usize) {
@@ -410,29 +410,19 @@ impl<'a> Checker<'a> {
         Expr::Local(view).after(steps)
     }
 
-    fn collect_fields(&mut self, layout: usize, statements: &'a [Statement]) {
-        for statement in statements {
-            match &statement.kind {
-                StatementKind::If(_, then, otherwise) => {
-                    [then, otherwise].into_iter().for_each(|block| self.collect_fields(layout, block))
-                }
-                StatementKind::Field(written) => {
-                    if let Some(first) = self.layouts[layout].field(&written.name.text) {
-                        self.defined_twice(
-                            &written.name.text,
-                            written.name.span,
-                            self.layouts[layout].fields[first].written.name.span,
-                        );
-                    }
-                    let inner = match written.ty.applied().and_then(|(name, _)| self.find(&name.text, name.span)) {
-                        Some(Named::Layout(inner)) => Some(inner),
-                        _ => None,
-                    };
-                    self.layouts[layout].fields.push(Field { written, inner });
-                }
-                _ => {}
-            }
+    fn declare_field(&mut self, layout: usize, written: &'a LayoutField) {
+        if let Some(first) = self.layouts[layout].field(&written.name.text) {
+            self.defined_twice(
+                &written.name.text,
+                written.name.span,
+                self.layouts[layout].fields[first].written.name.span,
+            );
         }
+        let inner = match written.ty.applied().and_then(|(name, _)| self.find(&name.text, name.span)) {
+            Some(Named::Layout(inner)) => Some(inner),
+            _ => None,
+        };
+        self.layouts[layout].fields.push(Field { written, inner });
     }
 
     fn layouts_for(&self, subject: &Typed) -> Vec<u32> {

@@ -170,19 +170,15 @@ impl Checker<'_> {
     ) -> Vec<(usize, Known)> {
         let parameters = self.terms[term as usize].def.parameters.iter().enumerate().filter(|entry| !entry.1.list);
         let known = parameters.filter_map(|(position, parameter)| {
-            let labelled = arguments
-                .iter()
-                .find(|argument| argument.label.as_ref().is_some_and(|label| *label.text == *parameter.name));
-            let Some(argument) = labelled.or(arguments.get(position).filter(|argument| argument.label.is_none()))
-            else {
+            let Some(argument) = ast::argument_for(arguments, parameter.name, position) else {
                 return Some((position, Known::Word(parameter.default.filter(|_| is_exact)?)));
             };
-            let known = match &argument.value.kind {
+            let known = match &argument.kind {
                 ExprKind::Int(number) => Known::Word(*number),
                 ExprKind::Bool(truth) => Known::Word((*truth).into()),
                 ExprKind::Unset => Known::Word(if parameter.kind == ParameterKind::Int { UNSET_INT } else { 0 }),
                 ExprKind::String(bytes) => self.known_string(bytes, strings)?,
-                _ => Known::Shape(Shape(Some(self.read_shape(&argument.value, depth + 1, strings)?.shape().0?))),
+                _ => Known::Shape(Shape(Some(self.read_shape(argument, depth + 1, strings)?.shape().0?))),
             };
             Some((position, known))
         });

@@ -5,7 +5,7 @@ mod written;
 use std::sync::Arc;
 
 use patternc_schema::source::{Sources, Span};
-use patternc_syntax::ast::{Expr, ExprKind, Ident, Item, Parameter, Statement, StatementKind};
+use patternc_syntax::ast::{Expr, ExprKind, Ident, Item, LayoutField, Parameter, layout_fields};
 
 use crate::record::Record;
 
@@ -181,7 +181,7 @@ pub(crate) fn members(record: &Record) -> Vec<Member> {
             }
         }
     }
-    fields(&record.body, &mut members);
+    members.extend(layout_fields(&record.body).into_iter().map(layout_field));
     if let ("Enum" | "Flags", Some(ExprKind::List(cases))) = (record.base, record.arguments.first().map(|it| &it.kind))
     {
         for case in cases {
@@ -203,23 +203,10 @@ fn parameter(Parameter { ty, name, default }: &Parameter) -> Member {
     member(MemberRole::Parameter, name, ty.as_ref().map(written::expr).unwrap_or_default(), default.is_some())
 }
 
-fn fields(statements: &[Statement], members: &mut Vec<Member>) {
-    for statement in statements {
-        match &statement.kind {
-            StatementKind::Field(field) => {
-                let count = field.count.as_ref().map_or(String::new(), |count| format!("[{}]", written::expr(count)));
-                let pointee = field.pointee.as_ref().map_or(String::new(), |to| format!(" -> {}", written::expr(to)));
-                members.push(member(
-                    MemberRole::Field,
-                    &field.name,
-                    written::expr(&field.ty) + &count + &pointee,
-                    false,
-                ));
-            }
-            StatementKind::If(_, then, otherwise) => [then, otherwise].iter().for_each(|it| fields(it, members)),
-            _ => {}
-        }
-    }
+fn layout_field(field: &LayoutField) -> Member {
+    let count = field.count.as_ref().map_or(String::new(), |count| format!("[{}]", written::expr(count)));
+    let pointee = field.pointee.as_ref().map_or(String::new(), |to| format!(" -> {}", written::expr(to)));
+    member(MemberRole::Field, &field.name, written::expr(&field.ty) + &count + &pointee, false)
 }
 
 /// As in `(op $operand, $list..., attribute = _ -> $result)`, with `?` after a group that may be absent.
