@@ -1,6 +1,6 @@
 //! Functions: their declarations, their bodies, and choosing one for a call.
 
-use super::coerce::Fit;
+use super::coerce::{Fit, is_set, is_unset};
 use super::names::Named;
 use super::{Checker, Typed, leak_str};
 use crate::record::{Link, Record};
@@ -147,9 +147,8 @@ impl<'a> Checker<'a> {
             let mut steps = Vec::new();
             for (local, parameter) in (0..).zip(&record.parameters) {
                 if let Some(interface) = parameter.ty.as_ref().and_then(|ty| checker.interface_named(ty)) {
-                    let is_unset = Expr::native(Native::Equal, [Expr::Local(local), Expr::NOTHING]);
                     let check = checker.require_interface(Expr::Local(local), interface);
-                    steps.push(Expr::choose(is_unset, Expr::NOTHING, check));
+                    steps.push(Expr::choose(is_unset(Expr::Local(local), &Ty::Op(None)), Expr::NOTHING, check));
                 }
             }
             if let Some(dispatch) = checker.dispatch(record) {
@@ -417,11 +416,7 @@ impl<'a> Checker<'a> {
         );
         match name {
             "position" => Typed::new(position, Ty::Int, span),
-            _ => Typed::new(
-                Expr::native(Native::Not, [Expr::native(Native::Equal, [position, super::coerce::unset(&Ty::Int)])]),
-                Ty::Bool,
-                span,
-            ),
+            _ => Typed::new(is_set(position, &Ty::Int), Ty::Bool, span),
         }
     }
 }

@@ -1,5 +1,6 @@
 //! Where a value of one type may stand for another, and the code that this takes.
 
+use super::print::joined;
 use super::{Checker, Typed};
 use crate::types::{Shape, Ty};
 use patternc_schema::diagnostic::Code;
@@ -19,6 +20,14 @@ pub(super) enum Fit {
 
 pub(super) fn unset(ty: &Ty) -> Expr {
     Expr::Word(if *ty == Ty::Int { UNSET_INT } else { 0 })
+}
+
+pub(super) fn is_unset(value: Expr, ty: &Ty) -> Expr {
+    Expr::native(Native::Equal, [value, unset(ty)])
+}
+
+pub(super) fn is_set(value: Expr, ty: &Ty) -> Expr {
+    Expr::native(Native::Not, [is_unset(value, ty)])
 }
 
 impl Checker<'_> {
@@ -159,12 +168,8 @@ impl Checker<'_> {
         };
         let expected = self.show(&if let Ty::Value(shape) = to { Ty::Type(shape.clone()) } else { to.clone() });
         let reason = self.string(&format!("`{}` must be {expected}, but is ", self.quoted(span)));
-        let fail = Expr::Fail(Box::new(Expr::native(Native::JoinStrings, [reason, found])));
-        steps.push(Expr::choose(
-            Expr::native(Native::Equal, [held.clone(), Expr::NOTHING]).or(test),
-            Expr::NOTHING,
-            fail,
-        ));
+        let fail = Expr::Fail(Box::new(joined([reason, found])));
+        steps.push(Expr::choose(is_unset(held.clone(), to).or(test), Expr::NOTHING, fail));
         held.after(steps)
     }
 }

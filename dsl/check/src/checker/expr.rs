@@ -1,7 +1,8 @@
 //! Expressions: literals, names, operators, lists and choices.
 
-use super::coerce::unset;
+use super::coerce::is_unset;
 use super::names::{Named, integer_type};
+use super::print::joined;
 use super::{Checker, Helper, Typed};
 use crate::types::Ty;
 use patternc_schema::diagnostic::Code;
@@ -123,9 +124,7 @@ impl Checker<'_> {
                 let arms = arms.iter().map(arm).collect();
                 let reason = self.string(&format!("no case covers `{}`", self.quoted(subject.span)));
                 let reason = match self.printed(value) {
-                    Some(shown) => [self.string(", which is "), shown]
-                        .into_iter()
-                        .fold(reason, |a, b| Expr::native(Native::JoinStrings, [a, b])),
+                    Some(shown) => joined([reason, self.string(", which is "), shown]),
                     None => reason,
                 };
                 (arms, Typed::new(Expr::Fail(Box::new(reason)), Ty::Never, expr.span))
@@ -265,10 +264,10 @@ impl Checker<'_> {
             "??" => {
                 let mut steps = Vec::new();
                 let a = self.hold(a, &mut steps);
-                let is_unset = Expr::native(Native::Equal, [a.expr.clone(), unset(&a.ty)]);
+                let is_missing = is_unset(a.expr.clone(), &a.ty);
                 let (mut pair, ty) = self.unify(vec![a, b]);
                 let (b, a) = (pair.pop().unwrap_or_default(), pair.pop().unwrap_or_default());
-                (Expr::choose(is_unset, b, a).after(steps), ty)
+                (Expr::choose(is_missing, b, a).after(steps), ty)
             }
             "#" if matches!(a.ty, Ty::List(_)) && b.ty != Ty::String => {
                 let (pair, ty) = self.unify(vec![a, b]);
@@ -281,7 +280,7 @@ impl Checker<'_> {
                         Expr::NOTHING
                     })
                 });
-                (Expr::native(Native::JoinStrings, texts), Ty::String)
+                (joined(texts), Ty::String)
             }
             _ if [&a, &b].iter().all(|side| self.fit(&side.ty, &Ty::Int).is_some()) => {
                 let native = ARITHMETIC.iter().find(|entry| entry.0 == operator).map_or(Native::Add, |entry| entry.1);

@@ -1,6 +1,7 @@
 //! `a.b` and `a[i]`: parameters of types and attributes, parts of ops, items of lists, and functions used as fields.
 
 use super::layout::Accessed;
+use super::print::joined;
 use super::{Checker, Helper, Typed};
 use crate::types::{Known, Ty};
 use patternc_schema::diagnostic::Code;
@@ -175,13 +176,10 @@ impl Checker<'_> {
                     Expr::native(Native::ShowTerm, [Expr::Local(0)]),
                     checker.string(&format!(" has no `{}`", name.text)),
                 ];
-                let chain = places.iter().rfold(
-                    Expr::Fail(Box::new(Expr::native(Native::JoinStrings, reason))),
-                    |rest, &(term, position)| {
-                        let read = Expr::native(Native::Parameter, [Expr::Local(0), Expr::number(position)]);
-                        Expr::choose(Expr::native(Native::IsKind, [Expr::Local(0), Expr::TermKind(term)]), read, rest)
-                    },
-                );
+                let chain = places.iter().rfold(Expr::Fail(Box::new(joined(reason))), |rest, &(term, position)| {
+                    let read = Expr::native(Native::Parameter, [Expr::Local(0), Expr::number(position)]);
+                    Expr::choose(Expr::native(Native::IsKind, [Expr::Local(0), Expr::TermKind(term)]), read, rest)
+                });
                 (chain, ty.widened())
             });
         Some(Typed::new(Expr::Call(read, vec![subject.expr.clone()], subject.span), ty, subject.span))

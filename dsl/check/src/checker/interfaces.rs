@@ -157,7 +157,7 @@ impl<'a> Checker<'a> {
         let name = format!("{} of {op_name}", declared.name());
         Some(self.new_function(&name, given.span, &types, |checker| {
             let itself = Typed::new(Expr::Local(0), Ty::Op(Some(op)), given.span);
-            checker.op_parts(op, &itself).into_iter().for_each(|(name, part)| checker.imply(name, part));
+            checker.imply_parts(op, &itself);
             checker.imply("self", itself);
             checker.name_parameters(given, (1..).zip(parameters.iter().zip(&types[1..])), &result);
             // The interface chose them, so they need not be used.

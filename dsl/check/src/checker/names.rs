@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::Checker;
 use crate::record::Record;
+use crate::resolver::file_name;
 use crate::types::{Known, Shape, Ty};
 use patternc_schema::diagnostic::Code;
 use patternc_schema::source::Span;
@@ -130,8 +131,7 @@ impl<'a> Checker<'a> {
             .split_once('.')
             .map(|(dialect, _)| dialect)
             .filter(|dialect| !self.names.dialects.contains_key(dialect));
-        let file =
-            elsewhere.map(|span| self.files.sources.file(span).name.rsplit('/').next().unwrap_or_default().to_owned());
+        let file = elsewhere.map(|span| file_name(&self.files.sources.file(span).name).to_owned());
         let is_private = elsewhere.is_some_and(|name| self.files.visibility.is_private(name));
         let error = self.error(Code::UnknownName, at, format!("there is no {what} `{name}`"));
         match (file, dialect) {

@@ -219,7 +219,7 @@ impl Checker<'_> {
         let verify = self.new_function(&format!("verify {}", record.name()), record.span, &[Ty::Op(None)], |checker| {
             checker.find_assigned(&statements);
             checker.frame.returns = Some(Ty::Void);
-            checker.op_parts(op as u32, &itself).into_iter().for_each(|(name, part)| checker.imply(name, part));
+            checker.imply_parts(op as u32, &itself);
             checker.imply("self", itself);
             (checker.block(&statements).0, Ty::Void)
         });
@@ -232,7 +232,7 @@ impl Checker<'_> {
         let itself = Typed::new(Expr::Local(0), Ty::Op(Some(op as u32)), record.span);
         let name = format!("volatile {}", record.name());
         let volatile = self.new_function(&name, record.span, &[Ty::Op(None)], |checker| {
-            checker.op_parts(op as u32, &itself).into_iter().for_each(|(name, part)| checker.imply(name, part));
+            checker.imply_parts(op as u32, &itself);
             (checker.condition(condition), Ty::Bool)
         });
         self.ops[op].def.volatile = Some(volatile);
@@ -281,6 +281,11 @@ impl Checker<'_> {
             (part.name, read([Native::SuccessorAt, Native::SuccessorsFrom], i, part.arity, Ty::Block))
         }));
         parts
+    }
+
+    /// Brings an op's parts into scope under their own names.
+    pub(super) fn imply_parts(&mut self, op: u32, subject: &Typed) {
+        self.op_parts(op, subject).into_iter().for_each(|(name, part)| self.imply(name, part));
     }
 
     fn has_bad_entries(&mut self, lists: &[Vec<ListedPart>; 5]) -> bool {

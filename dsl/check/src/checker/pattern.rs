@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::coerce::unset;
+use super::coerce::is_set;
 use super::frame::VariableOrigin;
 use super::names::Named;
 use super::{Checker, Typed};
@@ -333,18 +333,15 @@ impl Checker<'_> {
         matcher: &mut Matcher,
     ) -> Ty {
         let (ty, span) = (subject.ty.clone(), number.span);
+        let constraint = if matches!(number.kind, ExprKind::Float(_)) { "FloatLike" } else { "AnyIntegerLike" };
+        if let (Some(Named::Constraint(id)), Ty::Value(_)) = (self.find(constraint, span), &ty) {
+            let numbers = self.resolve_type(&self.constraints[id as usize].0.arguments[0]);
+            self.require_overlap(&subject, &numbers, span);
+        }
         if let ExprKind::Float(digits) = &number.kind {
-            if let (Some(Named::Constraint(id)), Ty::Value(_)) = (self.find("FloatLike", span), &ty) {
-                let floats = self.resolve_type(&self.constraints[id as usize].0.arguments[0]);
-                self.require_overlap(&subject, &floats, span);
-            }
             let arguments = [self.coerce(subject, &Ty::VALUE), self.string(digits)];
             matcher.test(Expr::native(Native::IsFloatLiteral, arguments), span);
             return ty;
-        }
-        if let (Some(Named::Constraint(id)), Ty::Value(_)) = (self.find("AnyIntegerLike", span), &ty) {
-            let integers = self.resolve_type(&self.constraints[id as usize].0.arguments[0]);
-            self.require_overlap(&subject, &integers, span);
         }
         let value = self.coerce(subject, &Ty::VALUE);
         let is_constant = |path: &Path| Test { question: Question::Constant(path.clone()), answer: ANY_CONSTANT };
@@ -356,10 +353,7 @@ impl Checker<'_> {
                 matcher.filters.extend(path.map(is_constant));
                 let found =
                     self.held(Typed::new(Expr::native(Native::ConstantNumber, [value]), Ty::Int, span), matcher);
-                matcher.test(
-                    Expr::native(Native::Not, [Expr::native(Native::Equal, [found.expr.clone(), unset(&Ty::Int)])]),
-                    span,
-                );
+                matcher.test(is_set(found.expr.clone(), &Ty::Int), span);
                 self.pattern(number, found, None, matcher);
             }
             _ => {
@@ -432,7 +426,7 @@ impl Checker<'_> {
             let op = self.coerce(subject, &Ty::Op(None));
             let test = match item {
                 Some(Named::Interface(interface)) => self.implements(op, interface),
-                _ => Expr::native(Native::Not, [Expr::native(Native::Equal, [op, Expr::NOTHING])]),
+                _ => is_set(op, &Ty::Op(None)),
             };
             matcher.test(test, span);
             return outer;
