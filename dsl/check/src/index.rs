@@ -85,6 +85,10 @@ impl Interface {
 const MAX_HELPED: usize = 10;
 
 impl Index {
+    pub fn root_file(&self) -> &SourceFile {
+        &self.sources.files[self.root as usize]
+    }
+
     /// Those of the files that were read.
     pub fn own(&self) -> &[Definition] {
         &self.own

@@ -148,7 +148,7 @@ fn variables(file: &File, token: usize) -> Vec<Completion> {
     let Some(last) = tree.code_before(token) else { return Vec::new() };
     let earlier = (tree[file.definition_around(last)].tokens.start..token).rev().chain(file.template_variables(last));
     let written = earlier.filter(|&it| tree.tokens[it].kind == TokenKind::Variable).map(|it| Completion {
-        detail: file.index.uses.get(&file.span(it)).and_then(|entry| entry.ty.clone()).unwrap_or_default(),
+        detail: file.checked_type(it).unwrap_or_default().to_owned(),
         ..Completion::plain(tree.spelling(it), CompletionKind::Variable)
     });
     let parts = file.defined_around(last).into_iter().flat_map(|definition| &definition.members);

@@ -18,17 +18,13 @@ const MAX_SHOWN: usize = 200;
 const UNNECESSARY: u8 = 1;
 
 pub fn all(workspace: &Workspace, index: &Index) -> Vec<Value> {
-    let lines = LineIndex::new(&index.sources.files[index.root as usize].text);
+    let lines = LineIndex::new(&index.root_file().text);
     index.diagnostics.iter().filter_map(|fault| shown(workspace, index, &lines, fault)).take(MAX_SHOWN).collect()
 }
 
 /// For a file that could not be checked at all.
 pub fn unread(cause: &str) -> Value {
     json!({ "range": LineIndex::new("").range(0..0), "severity": 1, "source": "patternc", "code": Code::Unreadable.name(), "message": cause })
-}
-
-fn bytes(span: Span) -> Range<usize> {
-    span.start as usize..span.end as usize
 }
 
 /// An error in another file is shown at the `include` that leads there. Its warnings are for that file to show.
@@ -39,7 +35,8 @@ fn shown(workspace: &Workspace, index: &Index, lines: &LineIndex, fault: &Diagno
         related.insert(0, (fault.span, message.clone()));
         message = format!("in `{}`: {message}", index.sources.file(fault.span).name);
     }
-    let place = own.map(bytes).or_else(|| fault.is_error().then(|| include_of(workspace, index, fault.span.file)))?;
+    let place =
+        own.map(Span::bytes).or_else(|| fault.is_error().then(|| include_of(workspace, index, fault.span.file)))?;
     for more in fault.help.iter().map(|help| format!("help: {help}")).chain(fault.counterexample.clone()) {
         message = format!("{message}\n{more}");
     }
@@ -59,7 +56,7 @@ fn shown(workspace: &Workspace, index: &Index, lines: &LineIndex, fault: &Diagno
 
 /// The first `include` through which the root sees a file.
 fn include_of(workspace: &Workspace, index: &Index, file: u32) -> Range<usize> {
-    let root = &index.sources.files[index.root as usize];
+    let root = index.root_file();
     let tree = Tree::parse(&root.text);
     let includes = tree.children(Tree::ROOT).filter(|&node| tree[node].kind == Kind::include);
     let mut names = includes.filter_map(|node| Some(tree.bytes(tree.child(node, Kind::string)?)));
@@ -79,7 +76,7 @@ pub fn fixes(workspace: &Workspace, file: &File, request: &Value) -> Result<Valu
     for fault in index.diagnostics.iter().filter(|fault| is_asked(fault.span)).take(MAX_SHOWN) {
         let replaced = fault.suggestion.iter().map(|text| {
             let verb = if fault.span.start == fault.span.end { "Add" } else { "Change to" };
-            (format!("{verb} `{text}`"), file.lines.edit(bytes(fault.span), text))
+            (format!("{verb} `{text}`"), file.lines.edit(fault.span.bytes(), text))
         });
         for (title, edit) in missing_include(file, fault).into_iter().chain(replaced) {
             actions.push(json!({

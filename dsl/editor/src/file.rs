@@ -51,7 +51,7 @@ impl Referent<'_> {
 
 impl<'a> File<'a> {
     pub fn new(index: &'a Index) -> Self {
-        let source = &index.sources.files[index.root as usize];
+        let source = index.root_file();
         let (mut by_name, mut members) = (HashMap::<_, Vec<_>>::new(), HashMap::new());
         for definition in index.definitions() {
             by_name.entry(&*definition.name).or_default().push(definition);
@@ -92,10 +92,20 @@ impl<'a> File<'a> {
         self.all_named(name).filter(|definition| self.index.is_in_sight(definition))
     }
 
+    /// Where the checker found a name to be defined.
+    fn checked_definition(&self, token: usize) -> Option<Span> {
+        self.index.uses.get(&self.span(token))?.definition
+    }
+
+    /// The type that the checker gave a variable or a field.
+    pub fn checked_type(&self, token: usize) -> Option<&'a str> {
+        self.index.uses.get(&self.span(token))?.ty.as_deref()
+    }
+
     /// The checker says what a name means. Where it has not looked, as in a broken rule, the spelling must do.
     pub fn meaning(&self, token: usize) -> Option<Referent<'a>> {
         let (span, name) = (self.span(token), self.tree.spelling(token));
-        let checked = self.index.uses.get(&span).and_then(|entry| entry.definition);
+        let checked = self.checked_definition(token);
         let member = |span| self.members.get(&span).map(|&(owner, member)| Referent::Member(owner, member));
         match self.tree.tokens[token].kind {
             TokenKind::Variable => {
@@ -123,7 +133,7 @@ impl<'a> File<'a> {
     /// What a bracket gives arguments to: the one that the checker chose, or else each of its name.
     pub fn owners(&self, bracket: &Bracket) -> Vec<&'a Definition> {
         let Some(head) = bracket.head else { return Vec::new() };
-        let checked = self.index.uses.get(&self.span(head)).and_then(|entry| entry.definition);
+        let checked = self.checked_definition(head);
         let fits = |it: &&Definition| checked.map_or(it.base != "Dialect" && !it.is_rule(), |span| it.span == span);
         self.named(self.tree.spelling(head)).filter(fits).collect()
     }
@@ -202,6 +212,6 @@ impl<'a> File<'a> {
         }
         let same = self.tree[self.definition_around(token)].tokens.clone().filter(|&it| self.tree.spelling(it) == name);
         let first = same.min_by_key(|&other| self.before(other) != ":").unwrap_or(token);
-        self.index.uses.get(&self.span(first)).and_then(|entry| entry.definition).unwrap_or(self.span(first))
+        self.checked_definition(first).unwrap_or(self.span(first))
     }
 }

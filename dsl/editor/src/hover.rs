@@ -57,7 +57,7 @@ pub fn about_base(name: &str) -> Option<&'static str> {
 pub fn hover(workspace: &Workspace, file: &File, request: &Value) -> Result<Value, String> {
     let Some(token) = file.word_at(file.offset(request)) else { return Ok(Value::Null) };
     let name = file.tree.spelling(token);
-    let ty = file.index.uses.get(&file.span(token)).and_then(|entry| entry.ty.as_deref());
+    let ty = file.checked_type(token);
     let typed = ty.map(|ty| code(&format!("{ty} {name}")));
     let text = match file.meaning(token) {
         Some(Referent::Definition(definition)) => Some(describe(definition)),

@@ -111,7 +111,7 @@ impl Workspace {
     }
 
     pub fn location(&self, index: &Index, span: Span) -> Result<Value, String> {
-        self.location_in(index.sources.file(span), span.start as usize..span.end as usize)
+        self.location_in(index.sources.file(span), span.bytes())
     }
 
     pub fn location_in(&self, file: &SourceFile, bytes: std::ops::Range<usize>) -> Result<Value, String> {

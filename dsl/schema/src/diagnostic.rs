@@ -142,12 +142,7 @@ impl Diagnostic {
     pub fn render(&self, sources: &Sources, color: bool) -> String {
         let excerpt = |span: Span, label| {
             let file = sources.file(span);
-            Excerpt {
-                name: &file.name,
-                text: file.text.as_bytes(),
-                range: span.start as usize..span.end as usize,
-                label,
-            }
+            Excerpt { name: &file.name, text: file.text.as_bytes(), range: span.bytes(), label }
         };
         let related = self.related.iter().map(|(span, label)| excerpt(*span, label.as_str()));
         let report = Report {

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::fs::File;
 use std::io::Read;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashMap;
@@ -19,6 +20,10 @@ pub struct Span {
 }
 
 impl Span {
+    pub fn bytes(self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+
     /// From this span's start to the other's end, if they are in that order in one file.
     pub fn to(self, other: Self) -> Self {
         if self.file == other.file && other.end >= self.start { Self { end: other.end, ..self } } else { self }
@@ -84,7 +89,7 @@ impl Sources {
     }
 
     pub fn text(&self, span: Span) -> &str {
-        self.file(span).text.get(span.start as usize..span.end as usize).unwrap_or_default()
+        self.file(span).text.get(span.bytes()).unwrap_or_default()
     }
 
     pub fn line_and_column(&self, span: Span) -> (usize, usize) {
