@@ -4,6 +4,7 @@ use crate::draft::{Draft, LIBRARY};
 use crate::format::Element;
 use crate::ods::Def;
 use crate::parts::{OdsOp, OdsPart, PartSort};
+use crate::text;
 
 impl<'a> Draft<'a> {
     pub fn infer_types(&mut self, op: &mut OdsOp<'a>, format: &[Element]) {
@@ -14,11 +15,11 @@ impl<'a> Draft<'a> {
         let matching = op.traits.iter().filter(|record| record.is("AllTypesMatch"));
         let mut groups: Vec<Vec<String>> =
             matching.map(|it| it.list("values").filter_map(|name| Some(name.text()?.to_owned())).collect()).collect();
+        // In `AllTypesMatch`, lists match item by item, and only the other traits give every item one type.
+        let itemwise = groups.len();
         let has_one_type = op.has("SameOperandsAndResultType") && requirement.is_none();
         groups.extend(has_one_type.then(|| names(&[PartSort::Operand, PartSort::Result])));
         groups.extend(op.has("SameTypeOperands").then(|| names(&[PartSort::Operand])));
-        // In `AllTypesMatch`, lists match item by item, and only the other traits give every item one type.
-        let itemwise = op.traits.iter().filter(|record| record.is("AllTypesMatch")).count();
         for (position, group) in groups.iter().enumerate() {
             match_all(op, group, position < itemwise);
         }
@@ -33,8 +34,7 @@ impl<'a> Draft<'a> {
     /// `SameOperandsAndResultType` lets `tensor<?xf32>` meet `tensor<4xf32>`. So an op on tensors whose text gives all
     /// its types gets this check, in place of one type for all.
     fn compatibility(&mut self, op: &OdsOp<'a>, format: &[Element]) -> Option<String> {
-        let values: Vec<&OdsPart> =
-            op.parts.iter().filter(|it| matches!(it.sort, PartSort::Operand | PartSort::Result)).collect();
+        let values: Vec<&OdsPart> = op.parts.iter().filter(|it| it.is_value()).collect();
         let is_free = |part: &&OdsPart<'a>| {
             part.as_list().is_some()
                 && (format.is_empty() || part.has_type_in(format))
@@ -47,7 +47,7 @@ impl<'a> Draft<'a> {
         let types = |part: &&OdsPart| {
             if part.is_single() { format!("[${}.type]", part.name) } else { format!("${}.types", part.name) }
         };
-        let types = values.iter().map(types).collect::<Vec<_>>().join(" # ").replace("] # [", ", ");
+        let types = text::concatenated(&values.iter().map(types).collect::<Vec<_>>());
         Some(format!("require are_compatible({types}), \"needs one type for all its operands and results\";"))
     }
 
@@ -87,7 +87,7 @@ impl OdsPart<'_> {
             |kind: &str| ["Attr", "IntegerAttr", "FloatAttr"].contains(&kind.split('<').next().unwrap_or(kind));
         let has_one_type = match &self.attribute {
             Some(attribute) => !attribute.is_optional && is_typed(&attribute.kind),
-            None => self.is_single() && matches!(self.sort, PartSort::Operand | PartSort::Result),
+            None => self.is_single() && self.is_value(),
         };
         has_one_type.then(|| format!("${}.type", self.name))
     }
@@ -98,10 +98,7 @@ impl OdsOp<'_> {
     fn derive(&mut self, target: &str, source: &str, formula: String) -> Option<()> {
         let mut chain = std::iter::successors(Some(source), |name| Some(&*self.part(name)?.source.as_ref()?.0));
         let is_circular = chain.any(|name| name == target);
-        let part = self
-            .parts
-            .iter_mut()
-            .find(|part| part.name == target && matches!(part.sort, PartSort::Operand | PartSort::Result))?;
+        let part = self.parts.iter_mut().find(|part| part.name == target && part.is_value())?;
         (part.source.is_none() && !is_circular).then(|| part.source = Some((source.to_owned(), formula)))
     }
 

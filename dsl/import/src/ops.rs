@@ -198,9 +198,7 @@ impl<'a> Draft<'a> {
         }
         // ODS strips the name from the type of a single value that can only be one that it declares.
         let mut stripped = Vec::new();
-        for part in
-            op.parts.iter().filter(|it| it.is_single() && matches!(it.sort, PartSort::Operand | PartSort::Result))
-        {
+        for part in op.parts.iter().filter(|it| it.is_single() && it.is_value()) {
             let class = [part.constraint.text("cppType"), part.constraint.text("cppClassName")];
             let mut own = class.iter().filter(|class| !is_mlirs(class));
             let term = own.find_map(|class| self.term_of_class("TypeDef", class)).and_then(|it| self.term(it));

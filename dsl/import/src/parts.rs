@@ -48,6 +48,10 @@ impl OdsPart<'_> {
         self.arity.is_empty()
     }
 
+    pub fn is_value(&self) -> bool {
+        matches!(self.sort, PartSort::Operand | PartSort::Result)
+    }
+
     /// Its values, as an expression.
     pub fn as_list(&self) -> Option<String> {
         match self.arity {

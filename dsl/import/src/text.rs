@@ -35,6 +35,11 @@ pub fn list(items: &[String]) -> String {
     lines(items.iter().map(String::as_str), ", ", WIDTH).join(",\n")
 }
 
+/// Lists joined by `#`. Neighbours that are written out become one.
+pub fn concatenated(lists: &[String]) -> String {
+    lists.join(" # ").replace("] # [", ", ")
+}
+
 pub fn alternatives(items: &[String]) -> String {
     lines(items.iter().map(String::as_str), " | ", WIDTH * 2 / 3).join("\n| ")
 }

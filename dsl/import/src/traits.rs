@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use crate::draft::{Draft, Gap};
 use crate::ods::{Def, MAX_DEPTH, normalized, unqualified};
 use crate::parts::{OdsOp, OdsPart, PartSort};
+use crate::text;
 
 /// MLIR's traits and ours.
 const SAME: [(&str, &str); 8] = [
@@ -115,16 +116,14 @@ impl<'a> Draft<'a> {
             || on_parts.iter().any(|(name, effect)| is(effect, "Allocate") && !is_result(name));
         let named = EFFECTS.iter().filter(|effect| has(effect.0) && !has("Free") && !allocates_elsewhere);
         let mut traits: Vec<String> = named.map(|effect| effect.1.to_owned()).collect();
-        let value = |name: &str| {
-            op.part(name).filter(|part| matches!(part.sort, PartSort::Operand | PartSort::Result))?.as_list()
-        };
+        let value = |name: &str| op.part(name).filter(|part| part.is_value())?.as_list();
         if !general.is_empty() || !on_parts.iter().all(|it| value(it.0).is_some()) {
             return (traits, Vec::new());
         }
         let methods = EFFECTS.iter().filter(|effect| has(effect.0)).map(|&(name, _, method)| {
             let values: Vec<String> =
                 on_parts.iter().filter(|it| is(&it.1, name)).filter_map(|it| value(it.0)).collect();
-            (method, values.join(" # ").replace("] # [", ", "))
+            (method, text::concatenated(&values))
         });
         self.includes.insert("interfaces.pdl".to_owned());
         traits.push("MemoryEffects".to_owned());
