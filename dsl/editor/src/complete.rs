@@ -129,7 +129,7 @@ fn cases(file: &File, token: usize, quote: &str) -> Vec<Completion> {
     };
     let mut members: Vec<_> =
         owners.iter().flat_map(|it| &it.members).filter(|it| *it.name == *tree.spelling(name)).collect();
-    if let Some(crate::file::Referent::Member(_, member)) = file.meaning(name) {
+    if let Some(crate::file::Referent::Member(_, member)) = file.referent(name) {
         members = vec![member];
     }
     let kinds = members.iter().flat_map(|member| member.kind.split(['<', '>'])).flat_map(|kind| file.all_named(kind));

@@ -103,7 +103,7 @@ impl<'a> File<'a> {
     }
 
     /// The checker says what a name means. Where it has not looked, as in a broken rule, the spelling must do.
-    pub fn meaning(&self, token: usize) -> Option<Referent<'a>> {
+    pub fn referent(&self, token: usize) -> Option<Referent<'a>> {
         let (span, name) = (self.span(token), self.tree.spelling(token));
         let checked = self.checked_definition(token);
         let member = |span| self.members.get(&span).map(|&(owner, member)| Referent::Member(owner, member));

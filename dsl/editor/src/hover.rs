@@ -59,7 +59,7 @@ pub fn hover(workspace: &Workspace, file: &File, request: &Value) -> Result<Valu
     let name = file.tree.spelling(token);
     let ty = file.checked_type(token);
     let typed = ty.map(|ty| code(&format!("{ty} {name}")));
-    let text = match file.meaning(token) {
+    let text = match file.referent(token) {
         Some(Referent::Definition(definition)) => Some(describe(definition)),
         Some(Referent::Member(owner, member)) => {
             let declared = code(&format!("{} {name}", member.kind));

@@ -22,8 +22,8 @@ pub fn included(workspace: &Workspace, file: &File, token: usize) -> Option<Sour
 
 pub fn definition(workspace: &Workspace, file: &File, request: &Value) -> Result<Value, String> {
     let Some(token) = file.word_at(file.offset(request)) else { return Ok(Value::Null) };
-    match (file.meaning(token), included(workspace, file, token)) {
-        (Some(meaning), _) => workspace.location(file.index, meaning.span()),
+    match (file.referent(token), included(workspace, file, token)) {
+        (Some(referent), _) => workspace.location(file.index, referent.span()),
         (None, Some(included)) => workspace.location_in(&included, 0..0),
         (None, None) => Ok(Value::Null),
     }
@@ -38,17 +38,17 @@ struct Occurrences {
     faults: usize,
 }
 
-fn search(workspace: &Workspace, file: &File, token: usize, meaning: Referent) -> BTreeMap<PathBuf, Occurrences> {
+fn search(workspace: &Workspace, file: &File, token: usize, referent: Referent) -> BTreeMap<PathBuf, Occurrences> {
     let name = file.tree.spelling(token).trim_start_matches('$');
     let place = |index: &Index, span: Span| (workspace.path(index.sources.file(span)), span.start);
-    let (target, own) = (place(file.index, meaning.span()), workspace.path(file.source));
+    let (target, own) = (place(file.index, referent.span()), workspace.path(file.source));
     let look_in = |file: &File, path: &PathBuf| {
         let is_target =
-            |meaning: Referent| meaning.span().start == target.1 && place(file.index, meaning.span()) == target;
+            |referent: Referent| referent.span().start == target.1 && place(file.index, referent.span()) == target;
         let mut places = Vec::new();
         for (token, entry) in file.tree.tokens.iter().enumerate() {
             let spelling = file.tree.spelling(token);
-            if spelling.trim_start_matches('$') == name && file.meaning(token).is_some_and(is_target) {
+            if spelling.trim_start_matches('$') == name && file.referent(token).is_some_and(is_target) {
                 places.push(entry.bytes.end - name.len()..entry.bytes.end);
             } else if entry.kind == TokenKind::String && spelling.contains(name) {
                 let owner = file.defined_around(token).filter(|it| !it.format.is_empty() || it.base == "Format");
@@ -63,8 +63,8 @@ fn search(workspace: &Workspace, file: &File, token: usize, meaning: Referent) -
         Occurrences { source: file.source.clone(), places, defined_at, faults: file.index.diagnostics.len() }
     };
     let mut found = BTreeMap::from([(own.clone(), look_in(file, &own))]);
-    let others = if matches!(meaning, Referent::Variable(_)) { Vec::new() } else { workspace.rule_files() };
-    let definer = file.index.sources.file(meaning.span()).path.is_some().then(|| target.0.clone());
+    let others = if matches!(referent, Referent::Variable(_)) { Vec::new() } else { workspace.rule_files() };
+    let definer = file.index.sources.file(referent.span()).path.is_some().then(|| target.0.clone());
     for path in others.into_iter().chain(definer) {
         let source = workspace.read(&path).ok().filter(|it| !found.contains_key(&path) && it.text.contains(name));
         if let Some(source) = source {
@@ -84,10 +84,10 @@ fn in_format(format: &str, start: usize, name: &str) -> Vec<Range<usize>> {
 
 pub fn references(workspace: &Workspace, file: &File, request: &Value) -> Result<Value, String> {
     let token = file.word_at(file.offset(request));
-    let Some((token, meaning)) = token.and_then(|it| Some((it, file.meaning(it)?))) else { return Ok(Value::Null) };
+    let Some((token, referent)) = token.and_then(|it| Some((it, file.referent(it)?))) else { return Ok(Value::Null) };
     let wants_definition = request["context"]["includeDeclaration"].as_bool().unwrap_or(true);
     let mut locations = Vec::new();
-    for (path, Occurrences { source, places, defined_at, .. }) in search(workspace, file, token, meaning) {
+    for (path, Occurrences { source, places, defined_at, .. }) in search(workspace, file, token, referent) {
         let lines = LineIndex::new(&source.text);
         for place in places {
             let start = place.start - usize::from(source.text[..place.start].ends_with('$'));
@@ -101,15 +101,15 @@ pub fn references(workspace: &Workspace, file: &File, request: &Value) -> Result
 
 fn renamable<'a>(workspace: &Workspace, file: &File<'a>, request: &Value) -> Result<(usize, Referent<'a>), String> {
     let token = file.word_at(file.offset(request));
-    let (token, meaning) =
-        token.and_then(|it| Some((it, file.meaning(it)?))).ok_or("there is no name to rename here")?;
-    let (name, home) = (file.tree.spelling(token), file.index.sources.file(meaning.span()));
+    let (token, referent) =
+        token.and_then(|it| Some((it, file.referent(it)?))).ok_or("there is no name to rename here")?;
+    let (name, home) = (file.tree.spelling(token), file.index.sources.file(referent.span()));
     if home.path.is_none() || workspace.path(home).starts_with(crate::workspace::identity(&workspace.settings.copies)) {
         Err(format!("`{name}` is built in, so it cannot be renamed"))
-    } else if file.index.sources.text(meaning.span()).trim_start_matches('$') != name.trim_start_matches('$') {
+    } else if file.index.sources.text(referent.span()).trim_start_matches('$') != name.trim_start_matches('$') {
         Err(format!("`{name}` is made by a template, so it cannot be renamed by itself"))
     } else {
-        Ok((token, meaning))
+        Ok((token, referent))
     }
 }
 
@@ -120,19 +120,19 @@ pub fn prepare_rename(workspace: &Workspace, file: &File, request: &Value) -> Re
 }
 
 pub fn rename(workspace: &Workspace, file: &File, request: &Value) -> Result<Value, String> {
-    let (token, meaning) = renamable(workspace, file, request)?;
+    let (token, referent) = renamable(workspace, file, request)?;
     let new = request["newName"].as_str().unwrap_or_default().trim_start_matches('$');
     let is_word = |word: &str| {
         word.starts_with(|c: char| !c.is_ascii_digit()) && word.bytes().all(|c| c.is_ascii_alphanumeric() || c == b'_')
     };
-    let is_definition = matches!(meaning, Referent::Definition(_));
+    let is_definition = matches!(referent, Referent::Definition(_));
     if !(if is_definition { new.split('.').all(is_word) && !KEYWORDS.contains(&new) } else { is_word(new) }) {
         return Err(format!("`{new}` is not a name"));
     }
-    if new != file.tree.spelling(token).trim_start_matches('$') && is_taken(file, token, meaning, new) {
+    if new != file.tree.spelling(token).trim_start_matches('$') && is_taken(file, token, referent, new) {
         return Err(format!("`{new}` already means something else here"));
     }
-    let found = search(workspace, file, token, meaning);
+    let found = search(workspace, file, token, referent);
     let (mut changes, mut renamed) = (Map::new(), workspace.clone());
     for (path, Occurrences { source, places, .. }) in found.iter().filter(|entry| !entry.1.places.is_empty()) {
         let (lines, mut text) = (LineIndex::new(&source.text), source.text.to_string());
@@ -152,7 +152,7 @@ pub fn rename(workspace: &Workspace, file: &File, request: &Value) -> Result<Val
 }
 
 /// Whether the new name would hide another, or make two variables one.
-fn is_taken(file: &File, token: usize, meaning: Referent, new: &str) -> bool {
+fn is_taken(file: &File, token: usize, referent: Referent, new: &str) -> bool {
     let is_variable_near = |token: usize| {
         let top = crate::context::definition_start(&file.tree, token);
         let end = file
@@ -162,7 +162,7 @@ fn is_taken(file: &File, token: usize, meaning: Referent, new: &str) -> bool {
             .find(|&end| end > top);
         (top..end.unwrap_or(top)).any(|other| file.tree.spelling(other).strip_prefix('$') == Some(new))
     };
-    match meaning {
+    match referent {
         Referent::Definition(old) => file.named(new).any(|it| it.is_rule() == old.is_rule()),
         Referent::Variable(_) => is_variable_near(token),
         Referent::Member(owner, member) => {

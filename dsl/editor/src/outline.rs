@@ -74,7 +74,7 @@ pub fn symbols(_: &Workspace, file: &File, _: &Value) -> Result<Value, String> {
 /// `[{ ... }]` gets no colour, which leaves the MLIR in it to the editor's own grammar.
 fn colour(file: &File, token: usize) -> Option<Colour> {
     let name = file.tree.spelling(token);
-    Some(match (file.tree.tokens[token].kind, file.meaning(token)) {
+    Some(match (file.tree.tokens[token].kind, file.referent(token)) {
         (TokenKind::Space | TokenKind::Mark | TokenKind::RawString, _) => return None,
         (TokenKind::Comment, _) => Colour::Comment,
         (TokenKind::String, _) => Colour::String,

@@ -28,11 +28,11 @@ const PRECEDENCE: [&[&str]; 12] = [
 
 /// The definitions that parse. Each that does not is an error.
 pub fn parse(file: u32, text: &str, diagnostics: &mut Vec<Diagnostic>) -> Vec<Item> {
-    let pieces = recover::pieces(file, text, diagnostics);
+    let segments = recover::segments(file, text, diagnostics);
     let mut builder = Builder { file, base: 0, diagnostics, levels: 0, is_too_deep: false };
     let mut items = Vec::new();
-    for piece in pieces {
-        if let Segment::Item { base, pair } = piece {
+    for segment in segments {
+        if let Segment::Item { base, pair } = segment {
             builder.base = base;
             items.extend(builder.items([pair].into_iter()));
         }

@@ -10,7 +10,7 @@ use super::grammar::{Grammar, MAX_NESTING, Pair, Rule, open_brackets, too_deep};
 use patternc_schema::diagnostic::{Code, Diagnostic};
 use patternc_schema::source::Span;
 
-/// After so many syntax errors, the rest of the file is one broken piece.
+/// After so many syntax errors, the rest of the file is one broken segment.
 const MAX_ERRORS: usize = 30;
 
 pub(super) enum Segment<'a> {
@@ -23,14 +23,14 @@ pub(super) enum Segment<'a> {
 }
 
 /// After an error, parsing goes on at the next line that begins with a definition.
-pub(super) fn pieces<'a>(file: u32, text: &'a str, diagnostics: &mut Vec<Diagnostic>) -> Vec<Segment<'a>> {
+pub(super) fn segments<'a>(file: u32, text: &'a str, diagnostics: &mut Vec<Diagnostic>) -> Vec<Segment<'a>> {
     let at = |start: usize, length: usize| Span { file, start: start as u32, end: (start + length) as u32 };
     if let (_, Some(offset)) = open_brackets(text) {
         let message = format!("this is nested more than {MAX_NESTING} deep");
         diagnostics.push(Diagnostic::new(Code::Limit, at(offset, 1), message));
         return vec![Segment::Broken(0..text.len())];
     }
-    let (mut pieces, mut base) = (Vec::new(), 0);
+    let (mut segments, mut base) = (Vec::new(), 0);
     for round in 0..MAX_ERRORS {
         let rest = &text[base..];
         let mut pairs: Vec<Pair> = match Grammar::parse(Rule::leading, rest) {
@@ -44,15 +44,15 @@ pub(super) fn pieces<'a>(file: u32, text: &'a str, diagnostics: &mut Vec<Diagnos
         };
         let stop = pairs.pop().map_or(0, |stop| stop.as_span().start());
         if stop == rest.len() {
-            pieces.extend(pairs.into_iter().map(|pair| Segment::Item { base, pair }));
-            return pieces;
+            segments.extend(pairs.into_iter().map(|pair| Segment::Item { base, pair }));
+            return segments;
         }
         // What follows a definition, and begins no other, is taken as a part of it.
         let start = match pairs.pop_if(|_| !starts_definition(&rest[stop..])) {
             Some(last) => base + last.as_span().start(),
             None => base + stop,
         };
-        pieces.extend(pairs.into_iter().map(|pair| Segment::Item { base, pair }));
+        segments.extend(pairs.into_iter().map(|pair| Segment::Item { base, pair }));
         let (mut fault, offset) = expected::explain(file, &text[start..]);
         base = next_definition(text, start + offset.max(1));
         for span in fault.related.iter_mut().map(|related| &mut related.0).chain([&mut fault.span]) {
@@ -64,11 +64,11 @@ pub(super) fn pieces<'a>(file: u32, text: &'a str, diagnostics: &mut Vec<Diagnos
         } else {
             stop_checking(diagnostics);
         }
-        pieces.push(Segment::Broken(start..base));
+        segments.push(Segment::Broken(start..base));
     }
     stop_checking(diagnostics);
-    pieces.push(Segment::Broken(base..text.len()));
-    pieces
+    segments.push(Segment::Broken(base..text.len()));
+    segments
 }
 
 /// Says that more than a rule is lost, so that what is left is no longer the author's file.

@@ -80,8 +80,8 @@ impl<'a> Tree<'a> {
     pub fn parse(text: &'a str) -> Self {
         let mut tree = Self { text, tokens: lex(text), nodes: Vec::new(), errors: Vec::new() };
         tree.nodes.push(SyntaxNode { kind: Kind::file, tokens: 0..tree.tokens.len(), parent: None, after: 0 });
-        for piece in recover::pieces(0, text, &mut tree.errors) {
-            match piece {
+        for segment in recover::segments(0, text, &mut tree.errors) {
+            match segment {
                 Segment::Broken(bytes) => tree.add(Kind::tokens, bytes),
                 Segment::Item { base, pair } => {
                     for part in [pair.clone()].into_iter().chain(pair.into_inner().flatten()) {

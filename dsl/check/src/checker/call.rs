@@ -256,7 +256,7 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn call(&mut self, name: &Ident, arguments: Arguments, span: Span) -> Typed {
-        let Some(chosen) = self.choose(name, &arguments, span) else { return Typed::error(span) };
+        let Some(chosen) = self.choose_overload(name, &arguments, span) else { return Typed::error(span) };
         let FunctionSignature { record, parameters, result, callee } = self.signatures[chosen.signature].clone();
         self.files.note_definition(name.span, &name.text, record.span);
         let (mut values, mut steps) = (vec![None; parameters.len()], Vec::new());
@@ -324,7 +324,7 @@ impl<'a> Checker<'a> {
     }
 
     /// Prefers the nearest file, then the best fit, then the narrowest parameters.
-    fn choose(&mut self, name: &Ident, arguments: &Arguments, span: Span) -> Option<Applicable> {
+    fn choose_overload(&mut self, name: &Ident, arguments: &Arguments, span: Span) -> Option<Applicable> {
         let mut all: Vec<Applicable> =
             self.overloads(name).filter_map(|signature| self.applicable(signature, arguments)).collect();
         if all.len() > 1 {

@@ -69,7 +69,7 @@ pub fn evaluate<D: Domain>(
     for (&step, &width) in meaning.results.iter().zip(application.result_widths) {
         let result = evaluator.step(step)?;
         undefined = evaluator.or(&undefined, &result.undefined);
-        results.push(Lane { bits: evaluator.bits(&result.shape, width)?, poison: result.poison });
+        results.push(Lane { bits: evaluator.bits(&result.value, width)?, poison: result.poison });
     }
     Ok(Evaluated { results, undefined })
 }
@@ -92,7 +92,7 @@ enum StepValue<B> {
 
 #[derive(Clone)]
 struct StepResult<B> {
-    shape: StepValue<B>,
+    value: StepValue<B>,
     poison: B,
     undefined: B,
 }
@@ -117,34 +117,34 @@ impl<D: Domain> MeaningEvaluator<'_, D> {
     }
 
     fn compute(&mut self, step: MeaningStep) -> Result<StepResult<D::Bits>, String> {
-        let shape = match step {
+        let value = match step {
             MeaningStep::If(condition, then, otherwise) => return self.choice(condition, then, otherwise),
             MeaningStep::Binary(binary, a, b) => {
                 let (a, b) = (self.step(a)?, self.step(b)?);
                 let (poison, undefined) = (self.or(&a.poison, &b.poison), self.or(&a.undefined, &b.undefined));
-                return Ok(StepResult { shape: self.binary(binary, &a.shape, &b.shape)?, poison, undefined });
+                return Ok(StepResult { value: self.binary(binary, &a.value, &b.value)?, poison, undefined });
             }
             MeaningStep::Count(count, a) => {
                 let a = self.step(a)?;
-                let StepValue::Bits(bits) = &a.shape else { return Ok(a) };
-                return Ok(StepResult { shape: StepValue::Bits(self.domain.count(count, bits)), ..a });
+                let StepValue::Bits(bits) = &a.value else { return Ok(a) };
+                return Ok(StepResult { value: StepValue::Bits(self.domain.count(count, bits)), ..a });
             }
             MeaningStep::Resize(a, width, signed) => {
                 let (a, width) = (self.step(a)?, self.step(width)?);
-                let width = match width.shape {
+                let width = match width.value {
                     StepValue::Number(width) if (1..=D::MAX_WIDTH.into()).contains(&width) => width as u32,
                     _ => return Err(format!("it needs a width that is not between 1 and {}", D::MAX_WIDTH)),
                 };
-                let bits = match &a.shape {
+                let bits = match &a.value {
                     StepValue::Bits(bits) => self.domain.resize(bits, width, signed),
                     other => self.bits(other, width)?,
                 };
-                return Ok(StepResult { shape: StepValue::Bits(bits), ..a });
+                return Ok(StepResult { value: StepValue::Bits(bits), ..a });
             }
             MeaningStep::IsPoison(a) => {
                 let a = self.step(a)?;
                 return Ok(StepResult {
-                    shape: StepValue::Bits(a.poison),
+                    value: StepValue::Bits(a.poison),
                     poison: self.no.clone(),
                     undefined: a.undefined,
                 });
@@ -178,11 +178,11 @@ impl<D: Domain> MeaningEvaluator<'_, D> {
                 StepValue::Bits(self.domain.binary(Binary::Equal, &word, &number))
             }
         };
-        Ok(self.plain(shape))
+        Ok(self.plain(value))
     }
 
-    fn plain(&self, shape: StepValue<D::Bits>) -> StepResult<D::Bits> {
-        StepResult { shape, poison: self.no.clone(), undefined: self.no.clone() }
+    fn plain(&self, value: StepValue<D::Bits>) -> StepResult<D::Bits> {
+        StepResult { value, poison: self.no.clone(), undefined: self.no.clone() }
     }
 
     fn attribute(&self, slot: u8) -> Result<D::Bits, String> {
@@ -195,8 +195,8 @@ impl<D: Domain> MeaningEvaluator<'_, D> {
 
     /// A width does not depend on values, so it is also known where the value turns out to be poison.
     fn width(&mut self, position: u16) -> Result<u32, String> {
-        let shape = self.step(position)?.shape;
-        match (shape, self.steps[usize::from(position)]) {
+        let value = self.step(position)?.value;
+        match (value, self.steps[usize::from(position)]) {
             (StepValue::Bits(bits), _) => Ok(self.domain.width(&bits)),
             (StepValue::Nothing, MeaningStep::Binary(binary, ..)) if binary.is_comparison() => Ok(1),
             (StepValue::Nothing, MeaningStep::If(_, a, b) | MeaningStep::Binary(_, a, b)) => {
@@ -207,8 +207,8 @@ impl<D: Domain> MeaningEvaluator<'_, D> {
         }
     }
 
-    fn bits(&mut self, shape: &StepValue<D::Bits>, width: u32) -> Result<D::Bits, String> {
-        match shape {
+    fn bits(&mut self, value: &StepValue<D::Bits>, width: u32) -> Result<D::Bits, String> {
+        match value {
             StepValue::Bits(bits) if self.domain.width(bits) == width => Ok(bits.clone()),
             StepValue::Bits(bits) => Err(format!("it has {} bits where it needs {width}", self.domain.width(bits))),
             StepValue::Number(number) => Ok(self.domain.constant(*number, width)),
@@ -250,37 +250,37 @@ impl<D: Domain> MeaningEvaluator<'_, D> {
     /// A condition that is poison chooses neither side.
     fn choice(&mut self, condition: u16, then: u16, otherwise: u16) -> Result<StepResult<D::Bits>, String> {
         let condition = self.step(condition)?;
-        let test = self.bits(&condition.shape, 1)?;
+        let test = self.bits(&condition.value, 1)?;
         let chosen = match self.domain.truth(&test) {
             Some(truth) => {
                 let (taken, other) = if truth { (then, otherwise) } else { (otherwise, then) };
                 let mut chosen = self.step(taken)?;
                 // A number takes its width from the other side, whichever is chosen.
-                if let StepValue::Number(_) | StepValue::Either(..) = chosen.shape
+                if let StepValue::Number(_) | StepValue::Either(..) = chosen.value
                     && let Ok(width) = self.width(other)
                 {
-                    chosen.shape = StepValue::Bits(self.bits(&chosen.shape, width)?);
+                    chosen.value = StepValue::Bits(self.bits(&chosen.value, width)?);
                 }
                 chosen
             }
             None => {
                 let (a, b) = (self.step(then)?, self.step(otherwise)?);
-                let shape = match (&a.shape, &b.shape) {
-                    (StepValue::Nothing, shape) | (shape, StepValue::Nothing) => shape.clone(),
+                let value = match (&a.value, &b.value) {
+                    (StepValue::Nothing, value) | (value, StepValue::Nothing) => value.clone(),
                     (StepValue::Bits(bits), _) | (_, StepValue::Bits(bits)) => {
                         let width = self.domain.width(bits);
-                        let (a, b) = (self.bits(&a.shape, width)?, self.bits(&b.shape, width)?);
+                        let (a, b) = (self.bits(&a.value, width)?, self.bits(&b.value, width)?);
                         StepValue::Bits(self.domain.select(&test, &a, &b))
                     }
-                    _ => StepValue::Either(test.clone(), [a.shape, b.shape].into()),
+                    _ => StepValue::Either(test.clone(), [a.value, b.value].into()),
                 };
                 let poison = self.domain.select(&test, &a.poison, &b.poison);
-                StepResult { shape, poison, undefined: self.domain.select(&test, &a.undefined, &b.undefined) }
+                StepResult { value, poison, undefined: self.domain.select(&test, &a.undefined, &b.undefined) }
             }
         };
         let reached = self.domain.select(&condition.poison, &self.no, &chosen.undefined);
         let (poison, undefined) = (self.or(&condition.poison, &chosen.poison), self.or(&condition.undefined, &reached));
-        Ok(StepResult { shape: chosen.shape, poison, undefined })
+        Ok(StepResult { value: chosen.value, poison, undefined })
     }
 }
 
