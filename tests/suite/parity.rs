@@ -36,6 +36,18 @@ fn any_number_of_threads_gives_the_same_bytes() {
     }
 }
 
+/// So many modules make the root huge, and a huge body is printed in stretches. Their functions lie deeper, in units.
+#[test]
+fn the_functions_of_many_modules_are_printed_on_any_number_of_threads() {
+    let count = 9000;
+    let input: String = (0..count).map(|i| format!("module @m{i} {{\nfunc.func @f() {{\nreturn\n}}\n}}\n")).collect();
+    for form in [&[][..], &["--mlir-print-op-generic"]] {
+        let shared = opt(&[form, &["-j3"]].concat(), &input);
+        assert_eq!(shared.matches("func.func").count(), count);
+        assert_same("one thread and three", &shared, &opt(&[form, &["-j1"]].concat(), &input));
+    }
+}
+
 #[test]
 fn simplifying_gives_the_same_bytes_however_it_is_run_or_watched() {
     let input = kernels::generate(kernels::Shape::Algebra, 25, 3);

@@ -4,6 +4,7 @@ use std::io::{self, Write};
 use std::iter::{repeat_n, successors};
 use std::sync::Arc;
 
+use patternc_ir::cache::threshold;
 use patternc_ir::in_order::{Queue, in_order, thread_count};
 use patternc_ir::{Block, Body, Context, Module, Op, OpKind};
 
@@ -150,13 +151,13 @@ impl<'a> Printer<'a> {
         let index = unit_index(self.body, op);
         let numbers = self.names.units[index];
         let gap = self.gap(Content::Unit { index, numbers });
-        let Some(output) = &mut self.output else { return };
+        let output = self.output.as_mut().expect("only the printer of the root meets a unit");
         if let Some(places) = &mut output.places {
             return places[index] =
                 Some(UnitPlace { numbers, indent: gap.indent, default_dialect: gap.default_dialect });
         }
         let units = output.units;
-        if units[index].op_count() < HUGE_BODY {
+        if units[index].op_count() < threshold(HUGE_BODY) || (output.printed)(index).is_some() {
             return output.gaps.push(gap);
         }
         self.flush();
@@ -167,27 +168,25 @@ impl<'a> Printer<'a> {
         self.output = printer.output;
     }
 
-    /// Prints the rest of a region if it is long enough to share among threads.
+    /// Prints the rest of a region if it is long enough to share among threads. A stretch can leave no gap of its own, so
+    /// a root that has units, at whatever depth, is not shared.
     #[inline]
     pub(super) fn print_in_parallel(&mut self, lines: Lines) -> bool {
-        self.output.is_some() && self.body.op_count() >= HUGE_BODY && self.print_stretches(lines)
+        let is_huge = self.output.is_some() && self.body.op_count() >= threshold(HUGE_BODY);
+        is_huge && self.names.units.is_empty() && thread_count() > 1 && self.print_stretches(lines)
     }
 
     fn print_stretches(&mut self, lines: Lines) -> bool {
         let (body, mut starts) = (self.body, Vec::new());
         let all = successors(Some(lines), |lines| Some(lines.next(body))).take_while(|lines| lines.block.is_some());
         for (count, lines) in all.enumerate() {
-            if body.kind(lines.op) == OpKind::UNIT || thread_count() == 1 {
-                return false;
-            }
-            if count % LINES_A_STRETCH == 0 {
+            if count % threshold(LINES_A_STRETCH) == 0 {
                 starts.push(lines);
             }
         }
         if starts.len() < MIN_STRETCHES {
             return false;
         }
-        // Flushing on both sides keeps stretches, which share this printer's names, apart from units.
         self.flush();
         let gaps = starts.into_iter().map(|start| self.gap(Content::Stretch(start))).collect();
         if let Some(output) = &mut self.output {
@@ -264,7 +263,7 @@ impl<'a> Printer<'a> {
     fn fill(&mut self, gap: &Gap, units: &'a [Body]) {
         (self.indent, self.default_dialect) = (gap.indent, gap.default_dialect);
         match gap.content {
-            Content::Stretch(lines) => self.lines(lines, LINES_A_STRETCH),
+            Content::Stretch(lines) => self.lines(lines, threshold(LINES_A_STRETCH)),
             Content::Unit { index, numbers } => {
                 self.body = &units[index];
                 self.unit(numbers);
