@@ -84,10 +84,11 @@ impl BodyComparison<'_> {
         let [a, b] = self.bodies;
         let (x, y) = (a.parts(left), b.parts(right));
         (x.kind, x.slots.mask, x.slots.words, x.segments) == (y.kind, y.slots.mask, y.slots.words, y.segments)
-            && (x.attributes, x.properties, x.regions.len()) == (y.attributes, y.properties, y.regions.len())
+            && (x.attributes, x.properties, a.regions(left).len())
+                == (y.attributes, y.properties, b.regions(right).len())
             && x.successors.len() + y.successors.len() == 0
             && x.operands.iter().map(|operand| self.values.get(operand)).eq(y.operands.iter().map(Some))
-            && x.regions.iter().zip(y.regions).all(|(&left, &right)| self.regions(left, right))
+            && a.regions(left).iter().zip(b.regions(right)).all(|(&left, &right)| self.regions(left, right))
             && self.define(a.results(left), b.results(right))
     }
 
