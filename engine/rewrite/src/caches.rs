@@ -4,7 +4,7 @@
 
 use patternc_ir::cache::{Sightings, WordMap};
 use patternc_ir::registry::LibraryId;
-use patternc_ir::{Attr, Block, List, OpKind, Shaper, Str, Type, Word};
+use patternc_ir::{Attr, Block, OpKind, Shaper, Str, Type, Word};
 use patternc_schema::ImplementationDef;
 use rustc_hash::FxHashMap;
 
@@ -12,8 +12,6 @@ use rustc_hash::FxHashMap;
 pub struct Caches {
     /// The strings of all libraries, by their positions. Zero until they are interned.
     pub strings: Vec<u32>,
-    /// By an op's kind, attributes, operands and result types.
-    pub folds: FxHashMap<Box<[Word]>, Option<List>>,
     /// By an interface's key and an op's kind.
     pub implementations: FxHashMap<(Str, OpKind), Option<Implementation>>,
     /// The dense constant whose `literal` a rule last asked for, and that literal.

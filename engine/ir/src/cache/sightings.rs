@@ -1,6 +1,6 @@
 //! Tells a cache which keys have come before, so that it spends no time or room on those that come only once.
 
-use super::threshold;
+use super::switches::is_eager;
 
 const SLOTS: usize = 1 << 12;
 
@@ -16,6 +16,6 @@ impl Sightings {
     pub fn has_seen(&mut self, hash: u32) -> bool {
         self.tags.resize(SLOTS, 0);
         let tag = (hash >> 16) as u16;
-        std::mem::replace(&mut self.tags[hash as usize % SLOTS], tag) == tag || threshold(SLOTS) == 1
+        std::mem::replace(&mut self.tags[hash as usize % SLOTS], tag) == tag || is_eager()
     }
 }

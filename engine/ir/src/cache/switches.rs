@@ -37,8 +37,6 @@ switches! {
     Conversions "conversions",
     /// What a conversion made of an op, and what a rule of the e-graph made of a match.
     Recipes "recipes",
-    /// What an op gave on constants.
-    Folds "folds",
     /// How an op implements an interface.
     Methods "methods",
     /// A unit goes through all stages at once, on a guess of what the symbols will be.
@@ -87,5 +85,10 @@ pub fn set_switches(setting: &str) -> Result<(), String> {
 /// How much there must be before a cache begins, or before work is cut into pieces.
 #[inline(always)]
 pub fn threshold<T: From<u8>>(usual: T) -> T {
-    if STATE.load(Relaxed) & EAGER == 0 { usual } else { T::from(1) }
+    if is_eager() { T::from(1) } else { usual }
+}
+
+#[inline(always)]
+pub(super) fn is_eager() -> bool {
+    STATE.load(Relaxed) & EAGER != 0
 }

@@ -1,12 +1,10 @@
 //! Evaluates an op's declared meaning on constant operands, lane by lane and at any width.
 
 use num_bigint::BigInt;
-use patternc_ir::cache::Switch;
 use patternc_ir::{Attr, Context, List, Op, Str, TermKind, Type, Word};
 use patternc_schema::meaning::{self, Application, Exact, Integer};
 use patternc_schema::{Meaning, UNSET_INT};
 use patternc_text::{dense_elements, dense_of, dense_splat, shape_and_element};
-use smallvec::SmallVec;
 
 use super::Machine;
 
@@ -27,24 +25,7 @@ impl Machine<'_> {
     }
 
     /// An attribute for each result, if all of them are known and defined.
-    pub fn folded(&mut self, op: Op) -> Option<List> {
-        let (body, slots) = (&self.ir.body, self.ir.body.slots(op));
-        let operands = body.operands(op).iter();
-        let operands = operands.map(|&value| self.constant_attribute(value).word() << 32 | body.type_of(value).word());
-        let head = [u64::from(body.kind(op).0), slots.mask].into_iter().chain(slots.words.iter().copied());
-        let key: SmallVec<[Word; 8]> =
-            head.chain(operands).chain(body.results(op).map(|result| body.type_of(result).word())).collect();
-        if let Some(&known) = self.caches.folds.get(&key[..]) {
-            return known;
-        }
-        let results = self.fold(op);
-        if Switch::Folds.is_on() {
-            self.caches.folds.insert(key[..].into(), results);
-        }
-        results
-    }
-
-    fn fold(&self, op: Op) -> Option<List> {
+    pub fn folded(&self, op: Op) -> Option<List> {
         let (context, body) = (self.context, &self.ir.body);
         let def = context.op_def(body.kind(op))?;
         let types: Vec<Type> = body.results(op).map(|result| body.type_of(result)).collect();
