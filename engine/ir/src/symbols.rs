@@ -7,6 +7,9 @@ use crate::fault::Fault;
 use crate::in_order::{map_in_order, thread_count};
 use crate::{Attr, Block, Body, Context, Loc, Op, OpKind, Str, TermKind};
 
+/// With fewer ops in a unit, copying its headers first would cost more than it saves.
+const MIN_SHARED_OPS: usize = 100;
+
 /// A table is named by the block of the root body that holds its symbols. That block outlives a change of its op.
 #[derive(Clone, Default)]
 pub struct Symbols {
@@ -57,7 +60,9 @@ fn headers_of(context: &Context, units: &[Body]) -> Vec<Body> {
 impl Symbols {
     pub fn new(context: &Context, root: &Body, units: &[Body]) -> Result<Self, Box<Fault>> {
         let mut symbols = Self { unit_blocks: vec![Block::NONE; units.len()], ..Self::default() };
-        let headers = (thread_count() > 1 && units.len() > 1).then(|| headers_of(context, units));
+        let size: usize = units.iter().map(Body::op_count).sum();
+        let is_shared = thread_count() > 1 && units.len() > 1 && size > MIN_SHARED_OPS * units.len();
+        let headers = is_shared.then(|| headers_of(context, units));
         let units = headers.as_deref().unwrap_or(units);
         let count = units.iter().map(|unit| unit.ops(Body::TOP).count()).sum();
         symbols.by_name.reserve(count);

@@ -29,6 +29,8 @@ use crate::verify::{Valid, passes_alone, verify, verify_body, verify_root};
 
 /// A smaller module takes little memory, and is done a tenth sooner whole: its symbols are read and its text is written once.
 const MIN_BYTES: usize = 8 << 20;
+/// What is noted of a smaller unit takes more room than the unit.
+const MIN_STREAMED_BYTES: usize = 1 << 10;
 /// A larger unit is one huge function. It is kept, since it is then held only once, and printed on all threads.
 const MAX_STREAMED_BYTES: usize = 1 << 19;
 
@@ -70,7 +72,8 @@ pub fn stream(
         return None;
     }
     let outline = text::SkimmedModule::read(rulebook.clone(), source, range.clone()).ok()?;
-    if outline.unread.sizes().filter(|&size| size <= MAX_STREAMED_BYTES).sum::<usize>() < range.len() / 2 {
+    let is_worth_it = |size: &usize| (threshold(MIN_STREAMED_BYTES)..=MAX_STREAMED_BYTES).contains(size);
+    if outline.unread.sizes().filter(is_worth_it).sum::<usize>() < range.len() / 2 {
         return unstreamed(rulebook, outline, stages).map(|module| Streamed {
             module,
             texts: Vec::new(),
@@ -119,7 +122,7 @@ pub fn stream(
     is_in_place.then(|| Streamed { module, texts, spool: Mutex::new(spool) })
 }
 
-/// Most of the module is in huge functions or in its root, so all its units are kept.
+/// Most of the module is in huge functions, in tiny modules or in its root, so all its units are kept.
 fn unstreamed(rulebook: &Rulebook, outline: text::SkimmedModule, stages: &[&Stage]) -> Option<Module> {
     let mut module = outline.whole().ok()?;
     verify(rulebook, &mut module).ok()?;
