@@ -27,6 +27,10 @@ fn errors_are_held_against_the_comments() {
         assert_eq!(outcome.output.contains("@fine"), input.contains("@fine"));
     }
     assert_eq!(opt(&["--verify-diagnostics=only-expected"], "nonsense"), "");
+    let lines = ["func.func @f() {", "// expected-error @+1 {{is not defined}}", "return %x : i8", "}"];
+    for end in ["\n", "\r\n", "\r"] {
+        assert_eq!(opt(&["--verify-diagnostics"], &lines.join(end)), "");
+    }
 }
 
 #[test]

@@ -2,6 +2,8 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
+use patternc_dsl::source::ends_line;
+
 /// Stands for a text that is only compared, and is not worth keeping.
 pub type Fingerprint = u64;
 
@@ -12,6 +14,6 @@ pub fn fingerprint(text: &[u8]) -> Fingerprint {
 }
 
 pub fn line_starts(text: &[u8]) -> Vec<usize> {
-    let breaks = text.iter().enumerate().filter(|entry| *entry.1 == b'\n').map(|entry| entry.0 + 1);
+    let breaks = (0..text.len()).filter(|&position| ends_line(text, position)).map(|position| position + 1);
     std::iter::once(0).chain(breaks).collect()
 }

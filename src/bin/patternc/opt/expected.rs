@@ -73,7 +73,9 @@ fn expectations(input: &[u8], starts: &[usize]) -> (BTreeMap<i64, Vec<Expectatio
     let (mut expected, mut faults) = (BTreeMap::<_, Vec<_>>::new(), Vec::new());
     // `@above` and `@below` mean the nearest line that has no expectation itself.
     let (mut above, mut waiting) = (NOWHERE, Vec::new());
-    for ((number, line), start) in (0i64..).zip(input.split(|&byte| byte == b'\n')).zip(starts) {
+    let ends = starts[1..].iter().map(|next| next - 1).chain([input.len()]);
+    for ((number, &start), end) in (0i64..).zip(starts).zip(ends) {
+        let line = &input[start..end];
         let text = String::from_utf8_lossy(line);
         let Some(parts) = text.find("expected-").and_then(|at| directive.captures_at(&text, at)) else {
             if !waiting.is_empty() {
