@@ -53,7 +53,7 @@ def linked_sections(scratch: Path) -> list[Section]:
     link_map = scratch / "map"
     build = ["cargo", "rustc", "--quiet", "--release", "--bin=patternc", "--", f"-Clink-arg=-Wl,-Map={link_map}"]
     subprocess.run(build, cwd=ROOT, check=True)
-    rows = re.findall(r"^ *(\w+) +\w+ +(\w+) +\d+ +.*[/(](\w+)[-.][^/(]*:\((\.text.*)\)$", link_map.read_text(), re.M)
+    rows = re.findall(r"^ *(\w+) +\w+ +(\w+) +\d+ +.*[/(]([a-zS]\w*)[-.][^/(]*:\((\.text.*)\)$", link_map.read_text(), re.M)
     return sorted(Section(int(at, 16), int(at, 16) + int(size, 16), crate, name) for at, size, crate, name in rows)
 
 
