@@ -96,9 +96,8 @@ pub fn op_name(machine: &mut Machine, op: Op) -> Outcome<Str> {
 }
 
 pub fn has_trait(machine: &mut Machine, op: Op, name: Str) -> Outcome<bool> {
-    let text = machine.context.text(name);
-    match Traits::NAMES.iter().find(|entry| entry.0.as_bytes() == text) {
-        Some(entry) => Ok(machine.context.traits(machine.ir.body.kind(op)).has(entry.1)),
+    match Traits::named(machine.context.text(name)) {
+        Some(wanted) => Ok(machine.context.traits(machine.ir.body.kind(op)).has(wanted)),
         None => Err(machine.fail(|machine| format!("there is no trait `{}`", machine.context.show(name)))),
     }
 }
