@@ -368,10 +368,10 @@ SECTIONS { .text.usual : {
  .text._ZN111_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter_nested..SpecFromIterNested$LT$T$C$I$GT$$GT$9from_iter*
  .text._ZN115_$LT$core..iter..adapters..filter_map..FilterMap$LT$I$C$F$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4next*
  .text._ZN115_$LT$core..iter..adapters..filter_map..FilterMap$LT$I$C$F$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$9size_hint*
+ .text._ZN12clap_builder4util9any_value8AnyValue13downcast_into*
  .text._ZN12clap_builder6parser7matches11arg_matches10ArgMatches10remove_one*
  .text._ZN12clap_builder6parser7matches11arg_matches10ArgMatches11remove_many*
  .text._ZN12clap_builder6parser7matches11arg_matches10ArgMatches16try_remove_arg_t*
- .text._ZN12clap_builder6parser7matches11arg_matches20unwrap_downcast_into*
  .text._ZN12clap_builder7builder3arg3Arg12value_parser*
  .text._ZN12clap_builder7builder7command7Command20try_get_matches_from*
  .text._ZN16patternc_rewrite6driver5stage10look_ahead*
@@ -406,6 +406,7 @@ SECTIONS { .text.usual : {
  .text._ZN4core3ptr97drop_in_place$LT$alloc..vec..Vec$LT$$LP$patternc_ir..ids..Loc$C$alloc..string..String$RP$$GT$$GT$*
  .text._ZN4core3ptr99drop_in_place$LT$alloc..vec..into_iter..IntoIter$LT$clap_builder..util..any_value..AnyValue$GT$$GT$*
  .text._ZN4core4iter6traits8iterator8Iterator2eq*
+ .text._ZN4core5array40_$LT$impl$u20$$u5b$T$u3b$$u20$N$u5d$$GT$3map*
  .text._ZN4core5array40_$LT$impl$u20$$u5b$T$u3b$$u20$N$u5d$$GT$7try_map*
  .text._ZN4core6result19Result$LT$T$C$E$GT$7map_err*
  .text._ZN5alloc3vec16Vec$LT$T$C$A$GT$14extend_trusted*
@@ -421,6 +422,7 @@ SECTIONS { .text.usual : {
  .text._ZN70_$LT$patternc..depfile..Flag$u20$as$u20$clap_builder..derive..Args$GT$12augment_args*
  .text._ZN71_$LT$patternc..observe..Flags$u20$as$u20$clap_builder..derive..Args$GT$12augment_args*
  .text._ZN73_$LT$P$u20$as$u20$clap_builder..builder..value_parser..AnyValueParser$GT$15possible_values*
+ .text._ZN74_$LT$patternc..opt..dumps..Dumps$u20$as$u20$clap_builder..derive..Args$GT$12augment_args*
  .text._ZN74_$LT$patternc..opt..style..Style$u20$as$u20$clap_builder..derive..Args$GT$12augment_args*
  .text._ZN79_$LT$patternc..opt..Options$u20$as$u20$clap_builder..derive..FromArgMatches$GT$20from_arg_matches_mut*
  .text._ZN81_$LT$patternc..observe..Flags$u20$as$u20$clap_builder..derive..FromArgMatches$GT$20from_arg_matches_mut*
@@ -433,7 +435,7 @@ SECTIONS { .text.usual : {
  .text._ZN8patternc3opt3run*
  .text._ZN8patternc3opt5dumps5Dumps6around*
  .text._ZN8patternc3opt7missing5check*
- .text._ZN8patternc3opt7missing5check28_$u7b$$u7b$closure$u7d$$u7d$*
+ .text._ZN8patternc3opt7missing8has_pass*
  .text._ZN8patternc3opt8expected5judge*
  .text._ZN8patternc4main*
  .text._ZN8patternc5input4open*
@@ -1135,7 +1137,7 @@ SECTIONS { .text.usual : {
  .text._ZN4core3ptr61drop_in_place$LT$patternc_rewrite..rewriter..edits..Edits$GT$*
  .text._ZN4core3ptr61drop_in_place$LT$patternc_rewrite..rewriter..scope..Scope$GT$*
  .text._ZN4core3ptr63drop_in_place$LT$patternc_rewrite..rewriter..order..OpOrder$GT$*
- .text._ZN4core3ptr64drop_in_place$LT$patternc_rewrite..driver..names..TraceNames$GT$*
+ .text._ZN4core3ptr65drop_in_place$LT$patternc_rewrite..driver..names..ChosenNames$GT$*
  .text._ZN4core3ptr69drop_in_place$LT$patternc_rewrite..rewriter..symbols..SymbolIndex$GT$*
  .text._ZN4core3ptr79drop_in_place$LT$$u5b$alloc..vec..Vec$LT$patternc_ir..fault..Fault$GT$$u5d$$GT$*
  .text._ZN4core3ptr87drop_in_place$LT$core..option..Option$LT$patternc_rewrite..rewriter..uses..Uses$GT$$GT$*
@@ -1185,6 +1187,7 @@ SECTIONS { .text.usual : {
  .text._ZN15patternc_schema12declarations1_96_$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$patternc_schema..declarations..Formula$GT$11deserialize*
  .text._ZN15patternc_schema12declarations5OpDef10default_of*
  .text._ZN15patternc_schema12declarations5OpDef9attribute*
+ .text._ZN15patternc_schema12declarations6Traits5named*
  .text._ZN15patternc_schema12declarations7EnumDef7name_of*
  .text._ZN15patternc_schema12declarations7EnumDef8value_of*
  .text._ZN15patternc_schema5image5Image6decode*
@@ -2104,10 +2107,10 @@ SECTIONS { .text.usual : {
  .text._ZN13patternc_text6reader5draft47_$LT$impl$u20$patternc_text..reader..Reader$GT$13take_declared28_$u7b$$u7b$closure$u7d$$u7d$*
  .text._ZN13patternc_text6reader5names47_$LT$impl$u20$patternc_text..reader..Reader$GT$9successor*
  .text._ZN13patternc_text6reader5names9NameTable5block*
+ .text._ZN13patternc_text6reader5types13may_be_scalar*
  .text._ZN13patternc_text6reader5types47_$LT$impl$u20$patternc_text..reader..Reader$GT$6vector*
  .text._ZN13patternc_text6reader5types47_$LT$impl$u20$patternc_text..reader..Reader$GT$7complex*
  .text._ZN13patternc_text6reader5types47_$LT$impl$u20$patternc_text..reader..Reader$GT$7element*
- .text._ZN13patternc_text6reader5types9is_scalar*
  .text._ZN13patternc_text6reader6affine47_$LT$impl$u20$patternc_text..reader..Reader$GT$10affine_map*
  .text._ZN13patternc_text6reader6affine47_$LT$impl$u20$patternc_text..reader..Reader$GT$11affine_name*
  .text._ZN13patternc_text6reader6affine47_$LT$impl$u20$patternc_text..reader..Reader$GT$12affine_names*
@@ -2261,19 +2264,6 @@ SECTIONS { .text.usual : {
  .text._ZN8patternc4heap21widen_for_this_thread*
  .text._ZN8patternc8pipeline12command_line46_$LT$impl$u20$patternc..pipeline..Pipeline$GT$15on_thread_start*
 )
-*patternc_ir[-.]*(
- .text._ZN10rayon_core4join12join_context28_$u7b$$u7b$closure$u7d$$u7d$*
- .text._ZN11patternc_ir4edit41_$LT$impl$u20$patternc_ir..body..Body$GT$9insert_op*
- .text._ZN11patternc_ir8in_order12map_in_order28_$u7b$$u7b$closure$u7d$$u7d$*
- .text._ZN11patternc_ir8in_order18Queue$LT$T$C$E$GT$9hand_over*
- .text._ZN4core3ptr44drop_in_place$LT$patternc_ir..body..Body$GT$*
- .text._ZN4core5slice4sort6stable14driftsort_main*
- .text._ZN4core5slice4sort6stable5drift4sort*
- .text._ZN5alloc11collections5btree3map25IntoIter$LT$K$C$V$C$A$GT$10dying_next*
- .text._ZN5alloc11collections5btree6remove259_$LT$impl$u20$alloc..collections..btree..node..Handle$LT$alloc..collections..btree..node..NodeRef$LT$alloc..collections..btree..node..marker..Mut$C$K$C$V$C$alloc..collections..btree..node..marker..Leaf$GT$$C$alloc..collections..btree..node..marker..KV$GT$$GT$14remove_leaf_kv*
- .text._ZN5rayon4iter8plumbing24bridge_producer_consumer6helper*
- .text.unlikely._ZN11patternc_ir7symbols10headers_of28_$u7b$$u7b$closure$u7d$$u7d$*
-)
 *patternc_rewrite[-.]*(
  .text._ZN4core5slice4sort6stable14driftsort_main*
  .text._ZN4core5slice4sort6stable5drift4sort*
@@ -2338,6 +2328,7 @@ SECTIONS { .text.usual : {
  .text._ZN24patternc_compiled_tensor6family*Tensor_f[0-9]*
  .text._ZN24patternc_compiled_tensor6family*access_f[0-9]*
  .text._ZN24patternc_compiled_tensor6family*accesses_of_f[0-9]*
+ .text._ZN24patternc_compiled_tensor6family*affine_constant_f[0-9]*
  .text._ZN24patternc_compiled_tensor6family*affine_value_f[0-9]*
  .text._ZN24patternc_compiled_tensor6family*affine_values_f[0-9]*
  .text._ZN24patternc_compiled_tensor6family*aligned_maps_f[0-9]*
@@ -2527,12 +2518,14 @@ SECTIONS { .text.usual : {
 *patternc_ir[-.]*(
  .text._ZN11patternc_ir4copy41_$LT$impl$u20$patternc_ir..body..Body$GT$11copy_region*
  .text._ZN11patternc_ir4copy6Copier5block*
+ .text._ZN11patternc_ir4edit41_$LT$impl$u20$patternc_ir..body..Body$GT$9insert_op*
  .text._ZN11patternc_ir4edit41_$LT$impl$u20$patternc_ir..body..Body$GT$9unlink_op*
  .text._ZN11patternc_ir5units3cut*
  .text._ZN11patternc_ir5units45_$LT$impl$u20$patternc_ir..module..Module$GT$10join_units*
  .text._ZN11patternc_ir6affine47_$LT$impl$u20$patternc_ir..context..Context$GT$12known_factor*
  .text._ZN11patternc_ir6affine47_$LT$impl$u20$patternc_ir..context..Context$GT$16simpler_quotient*
  .text._ZN11patternc_ir6affine47_$LT$impl$u20$patternc_ir..context..Context$GT$20is_affine_expression*
+ .text._ZN4core3ptr44drop_in_place$LT$patternc_ir..body..Body$GT$*
  .text._ZN4core3ptr50drop_in_place$LT$patternc_ir..symbols..Symbols$GT$*
  .text._ZN8smallvec17SmallVec$LT$A$GT$8try_grow*
  .text._ZN9hashbrown3map28HashMap$LT$K$C$V$C$S$C$A$GT$6insert*
@@ -2633,9 +2626,6 @@ SECTIONS { .text.usual : {
  .text._ZN52_$LT$char$u20$as$u20$core..str..pattern..Pattern$GT$15is_contained_in*
 )
 /* Loading rules */
-*2759c6e58623ef3d[-.]*(
- .text
-)
 *annotate_snippets[-.]*(
  .text._ZN42_$LT$$RF$T$u20$as$u20$core..fmt..Debug$GT$3fmt*
  .text._ZN44_$LT$$RF$T$u20$as$u20$core..fmt..Display$GT$3fmt*
@@ -2747,6 +2737,7 @@ SECTIONS { .text.usual : {
  .text._ZN14patternc_check6expand6expand*
  .text._ZN14patternc_check6expand6folded*
  .text._ZN14patternc_check6expand6pasted28_$u7b$$u7b$closure$u7d$$u7d$*
+ .text._ZN14patternc_check6expand7methods8is_trait*
  .text._ZN14patternc_check6expand8Expander10substitute*
  .text._ZN14patternc_check6expand8Expander11substituted*
  .text._ZN14patternc_check6expand8Expander11substituted28_$u7b$$u7b$closure$u7d$$u7d$*
@@ -2848,6 +2839,7 @@ SECTIONS { .text.usual : {
  .text._ZN14patternc_check7checker5names50_$LT$impl$u20$patternc_check..checker..Checker$GT$4show*
  .text._ZN14patternc_check7checker5names50_$LT$impl$u20$patternc_check..checker..Checker$GT$7resolve*
  .text._ZN14patternc_check7checker5notes50_$LT$impl$u20$patternc_check..checker..Checker$GT$13note_variable*
+ .text._ZN14patternc_check7checker5print6joined*
  .text._ZN14patternc_check7checker5rules50_$LT$impl$u20$patternc_check..checker..Checker$GT$11replacement*
  .text._ZN14patternc_check7checker5rules50_$LT$impl$u20$patternc_check..checker..Checker$GT$7benefit*
  .text._ZN14patternc_check7checker5rules50_$LT$impl$u20$patternc_check..checker..Checker$GT$9rule_name*
@@ -2961,6 +2953,7 @@ SECTIONS { .text.usual : {
  .text._ZN15patternc_schema6source1_87_$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$patternc_schema..source..Span$GT$11deserialize*
  .text._ZN15patternc_schema7program1_90_$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$patternc_schema..program..Import$GT$11deserialize*
  .text._ZN15patternc_schema7program4Expr14for_each_inner*
+ .text._ZN15patternc_schema7program4Expr3has*
  .text._ZN15patternc_schema7program4Expr4walk*
  .text._ZN15patternc_syntax3ast1_85_$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$patternc_syntax..ast..Ident$GT$11deserialize*
  .text._ZN15patternc_syntax3ast1_88_$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$patternc_syntax..ast..Argument$GT$11deserialize*
@@ -3247,6 +3240,7 @@ SECTIONS { .text.usual : {
 )
 *patternc_rewrite[-.]*(
  .text._ZN100_$LT$core..iter..adapters..take..Take$LT$I$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$3nth*
+ .text._ZN106_$LT$core..iter..adapters..chain..Chain$LT$A$C$B$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$8try_fold*
  .text._ZN106_$LT$patternc_rewrite..interpret..Interpreter$u20$as$u20$patternc_rewrite..machine..library..Interpret$GT$4plan*
  .text._ZN16patternc_rewrite7natives5edits12fresh_symbol*
  .text._ZN16patternc_rewrite7natives7strings11string_size*
@@ -3389,6 +3383,7 @@ SECTIONS { .text.usual : {
  .text._ZN112_$LT$patternc_syntax..grammar..Grammar$u20$as$u20$pest..parser..Parser$LT$patternc_syntax..grammar..Rule$GT$$GT$5parse5rules7visible9word_defm*
  .text._ZN114_$LT$core..iter..adapters..flatten..FlatMap$LT$I$C$U$C$F$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4next*
  .text._ZN142_$LT$alloc..vec..Vec$LT$T$C$A1$GT$$u20$as$u20$alloc..vec..spec_extend..SpecExtend$LT$T$C$alloc..vec..into_iter..IntoIter$LT$T$C$A2$GT$$GT$$GT$11spec_extend*
+ .text._ZN15patternc_syntax3ast12argument_for*
  .text._ZN15patternc_syntax3ast4Expr4name*
  .text._ZN15patternc_syntax3ast4Expr4walk*
  .text._ZN15patternc_syntax3ast4Expr6inside*
@@ -3416,7 +3411,7 @@ SECTIONS { .text.usual : {
  .text._ZN15patternc_syntax5parse8children*
  .text._ZN15patternc_syntax5parse8operator*
  .text._ZN15patternc_syntax7grammar13open_brackets*
- .text._ZN15patternc_syntax7recover6pieces*
+ .text._ZN15patternc_syntax7recover8segments*
  .text._ZN4core3ptr107drop_in_place$LT$alloc..vec..Vec$LT$$LP$patternc_syntax..ast..Expr$C$patternc_syntax..ast..Expr$RP$$GT$$GT$*
  .text._ZN4core3ptr136drop_in_place$LT$core..iter..adapters..peekable..Peekable$LT$pest..iterators..pairs..Pairs$LT$patternc_syntax..grammar..Rule$GT$$GT$$GT$*
  .text._ZN4core3ptr234drop_in_place$LT$core..iter..adapters..flatten..FlatMap$LT$pest..iterators..pairs..Pairs$LT$patternc_syntax..grammar..Rule$GT$$C$alloc..vec..Vec$LT$u8$GT$$C$patternc_syntax..parse..Builder..expr_at..$u7b$$u7b$closure$u7d$$u7d$$GT$$GT$*
@@ -3567,7 +3562,6 @@ SECTIONS { .text.usual : {
 *patternc_ir[-.]*(
  .text._ZN11patternc_ir5edges41_$LT$impl$u20$patternc_ir..body..Body$GT$17reverse_postorder*
  .text._ZN11patternc_ir5edges41_$LT$impl$u20$patternc_ir..body..Body$GT$5edges*
- .text._ZN4core5slice4sort6stable9quicksort9quicksort*
 )
 *patternc_rewrite[-.]*(
  .text._ZN103_$LT$alloc..vec..into_iter..IntoIter$LT$T$C$A$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4next*
@@ -3741,7 +3735,6 @@ SECTIONS { .text.usual : {
  .text._ZN55_$LT$std..path..PathBuf$u20$as$u20$core..hash..Hash$GT$4hash*
  .text._ZN5alloc11collections5btree3map25IntoIter$LT$K$C$V$C$A$GT$10dying_next*
  .text._ZN5alloc3vec16Vec$LT$T$C$A$GT$6retain*
- .text._ZN5alloc3vec16Vec$LT$T$C$A$GT$6retain28_$u7b$$u7b$closure$u7d$$u7d$*
  .text._ZN5alloc3vec16Vec$LT$T$C$A$GT$7reserve*
  .text._ZN5alloc4sync16Arc$LT$T$C$A$GT$9drop_slow*
  .text._ZN5rayon4iter6extend91_$LT$impl$u20$rayon..iter..ParallelExtend$LT$T$GT$$u20$for$u20$alloc..vec..Vec$LT$T$GT$$GT$10par_extend*
@@ -3773,13 +3766,15 @@ SECTIONS { .text.usual : {
  .text._ZN8patternc7migrate4file17migrate_unguarded*
  .text._ZN8patternc7migrate4file7migrate*
  .text._ZN8patternc7migrate4file9contained*
+ .text._ZN8patternc7migrate5files4find*
  .text._ZN8patternc7migrate7outcome7Outcome14show_unchecked*
  .text._ZN8patternc7migrate7outcome7Outcome4list*
  .text._ZN8patternc7migrate7outcome7Outcome4show*
+ .text._ZN8patternc7migrate8progress8Progress7advance*
+ .text._ZN8patternc7threads4pool*
  .text._ZN8patternc9__private7library*
  .text._ZN99_$LT$alloc..collections..btree..map..BTreeMap$LT$K$C$V$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop*
  .text._ZN9hashbrown3map28HashMap$LT$K$C$V$C$S$C$A$GT$6insert*
- .text.unlikely._ZN10rayon_core8registry8Registry14in_worker_cold*
  .text.unlikely._ZN9hashbrown3raw21RawTable$LT$T$C$A$GT$14reserve_rehash*
 )
 *patternc_codegen[-.]*(
@@ -3965,7 +3960,6 @@ SECTIONS { .text.usual : {
  .text._ZN4core3ptr142drop_in_place$LT$std..collections..hash..map..HashMap$LT$patternc_ir..ids..Value$C$patternc_ir..ids..Value$C$rustc_hash..FxBuildHasher$GT$$GT$*
  .text._ZN4core3ptr160drop_in_place$LT$std..collections..hash..map..HashMap$LT$patternc_ir..ids..Str$C$alloc..vec..Vec$LT$patternc_ir..ids..Op$GT$$C$rustc_hash..FxBuildHasher$GT$$GT$*
  .text._ZN4core3ptr162drop_in_place$LT$std..collections..hash..map..HashMap$LT$patternc_migrate..plans..Surroundings$C$patternc_migrate..plans..Plan$C$rustc_hash..FxBuildHasher$GT$$GT$*
- .text._ZN4core3ptr184drop_in_place$LT$std..collections..hash..map..HashMap$LT$alloc..boxed..Box$LT$$u5b$u64$u5d$$GT$$C$core..option..Option$LT$patternc_ir..ids..List$GT$$C$rustc_hash..FxBuildHasher$GT$$GT$*
  .text._ZN4core3ptr184drop_in_place$LT$std..sync..poison..mutex..Mutex$LT$alloc..collections..btree..map..BTreeMap$LT$usize$C$$LP$alloc..vec..Vec$LT$u8$GT$$C$patternc_migrate..edits..Reports$RP$$GT$$GT$$GT$*
  .text._ZN4core3ptr185drop_in_place$LT$core..iter..adapters..map..Map$LT$rayon..vec..SliceDrain$LT$patternc_migrate..file..Split$GT$$C$$RF$patternc_migrate..file..migrate..$u7b$$u7b$closure$u7d$$u7d$$GT$$GT$*
  .text._ZN4core3ptr211drop_in_place$LT$alloc..vec..into_iter..IntoIter$LT$$LP$core..ops..range..Range$LT$usize$GT$$C$core..option..Option$LT$alloc..vec..Vec$LT$u8$GT$$GT$$C$alloc..vec..Vec$LT$patternc_ir..fault..Fault$GT$$RP$$GT$$GT$*
