@@ -10,7 +10,7 @@ use patternc_engine::driver::{self, PassChoice, Stage};
 use patternc_engine::library::Rulebook;
 use patternc_engine::registry::LibraryId;
 use patternc_engine::stream::stream;
-use patternc_engine::text::{PrintOptions, Source};
+use patternc_engine::text::{PrintOptions, Source, drop_unused_aliases};
 use patternc_engine::verify::{verify, verify_text};
 use patternc_fuzz::{both_ways, built_in, print, read, run};
 
@@ -48,8 +48,11 @@ fn printed_and_lowered(source: &[u8]) -> Result<(String, Option<String>), u32> {
         let code = |text| shown(text).lines().filter(|line| !line.contains(" = loc(")).collect::<String>();
         assert!(code(&again) == code(&generic), "{}\nbecame\n{}", shown(&generic), shown(&again));
     }
-    let is_lowered = stages.iter().all(|stage| driver::run(rulebook, &mut module, stage).is_ok())
-        && verify(rulebook, &mut module).is_ok();
+    let has_run = stages.iter().all(|stage| driver::run(rulebook, &mut module, stage).is_ok());
+    let is_lowered = has_run && {
+        drop_unused_aliases(&mut module);
+        verify(rulebook, &mut module).is_ok()
+    };
     let lowered = is_lowered.then(|| shown(&print(&module, false)));
     if let Some(text) = streamed(source) {
         assert_eq!(Some(shown(&text)), lowered);
