@@ -191,12 +191,17 @@ impl Reader<'_> {
     }
 
     fn stride(&mut self) -> Result<Word> {
+        self.number_or_unset("a stride or an offset")
+    }
+
+    /// The least integer is refused, since its bits mean `?`.
+    pub(super) fn number_or_unset(&mut self, what: &str) -> Result<Word> {
         let at = self.loc();
         if self.eat(b'?') {
             return Ok(UNSET_INT as Word);
         }
         match self.integer()? {
-            UNSET_INT => Err(Fault::new(at, format!("{UNSET_INT} is out of range for a stride or an offset"))),
+            UNSET_INT => Err(Fault::new(at, format!("{UNSET_INT} is out of range for {what}"))),
             value => Ok(value as Word),
         }
     }

@@ -3,7 +3,7 @@
 use patternc_ir::fault::Fault;
 use patternc_ir::{Str, Term, TermKind, Word};
 use patternc_schema::format::{Constant, TermItem, TermSpelling};
-use patternc_schema::{ParameterDef, ParameterKind, TermDef, UNSET_INT};
+use patternc_schema::{ParameterDef, ParameterKind, TermDef};
 use smallvec::SmallVec;
 
 use super::ods::read_stripped;
@@ -150,7 +150,7 @@ impl TermReader<'_, '_> {
             return Ok(reader.nested(|reader| read_term(reader, kind))?.word());
         }
         Ok(match (kind, sibling) {
-            (ParameterKind::Int, _) => (if reader.eat(b'?') { UNSET_INT } else { reader.integer()? }) as Word,
+            (ParameterKind::Int, _) => reader.number_or_unset("a parameter")?,
             (ParameterKind::Bool, _) => (reader.word("`true` or `false`")? == b"true").into(),
             _ if spelling == TermSpelling::Unquoted => reader.context.string(reader.word("a word")?).word(),
             (ParameterKind::String, _) => reader.context.string(reader.string()?).word(),

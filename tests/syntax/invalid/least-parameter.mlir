@@ -1,0 +1,9 @@
+// Its bits mean `?`, so it would be printed as that, or be left out.
+
+// expected-error @below {{-9223372036854775808 is out of range for a parameter}}
+func.func private @f(!llvm.array<-9223372036854775808 x i8>)
+
+// -----
+
+// expected-error @below {{-9223372036854775808 is out of range for a parameter}}
+func.func private @f(!spirv.struct<(i32 [-9223372036854775808])>)
