@@ -20,6 +20,14 @@ pub fn term(machine: &mut Machine, kind: TermKind, parameters: Items) -> Outcome
         if is_unset && !(kind == TermKind::INTEGER_ATTR && machine.items(parameters)[2] != 0) {
             return Err(machine.fail(|_| format!("`{}` is given `?` for its `{}`", def.name, parameter.name)));
         }
+        // Its bits would mean `?`, in all but the attributes that hold any number.
+        let numbers = if parameter.list { machine.items(Items(*word)) } else { std::slice::from_ref(word) };
+        let has_least = !is_id && numbers.contains(&(LEAST_INT as Word));
+        if has_least && !matches!(kind, TermKind::INTEGER_ATTR | TermKind::DENSE_ARRAY) {
+            return Err(
+                machine.fail(|_| format!("`{}` cannot have the least integer as its `{}`", def.name, parameter.name))
+            );
+        }
         if parameter.list {
             machine.spend_kept(size_of_val(machine.items(Items(*word))))?;
             *word = match *word {
@@ -27,11 +35,7 @@ pub fn term(machine: &mut Machine, kind: TermKind, parameters: Items) -> Outcome
                 list if is_id => machine.freeze(Items(list)),
                 list => machine.freeze_numbers(Items(list)),
             };
-        } else if *word == LEAST_INT as Word {
-            if kind != TermKind::INTEGER_ATTR {
-                return Err(machine
-                    .fail(|_| format!("`{}` cannot have the least integer as its `{}`", def.name, parameter.name)));
-            }
+        } else if has_least {
             *word = i64::MIN as Word;
         }
     }
