@@ -7,5 +7,5 @@ mod word_map;
 
 pub use id_table::{IdTable, mixed};
 pub use sightings::Sightings;
-pub use switches::{Switch, set_switches, threshold};
+pub use switches::{Switch, is_eager, set_switches, threshold};
 pub use word_map::WordMap;

@@ -1,6 +1,6 @@
 //! Tells a cache which keys have come before, so that it spends no time or room on those that come only once.
 
-use super::switches::is_eager;
+use super::is_eager;
 
 const SLOTS: usize = 1 << 12;
 

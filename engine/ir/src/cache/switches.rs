@@ -89,6 +89,6 @@ pub fn threshold<T: From<u8>>(usual: T) -> T {
 }
 
 #[inline(always)]
-pub(super) fn is_eager() -> bool {
+pub fn is_eager() -> bool {
     STATE.load(Relaxed) & EAGER != 0
 }

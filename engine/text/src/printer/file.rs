@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::iter::{repeat_n, successors};
 use std::sync::Arc;
 
-use patternc_ir::cache::threshold;
+use patternc_ir::cache::{is_eager, threshold};
 use patternc_ir::in_order::{Queue, in_order, thread_count};
 use patternc_ir::{Block, Body, Context, Module, Op, OpKind};
 
@@ -20,6 +20,11 @@ const FULL: usize = 256 << 10;
 const HUGE_BODY: usize = 1 << 14;
 const LINES_A_STRETCH: usize = 512;
 const MIN_STRETCHES: usize = 4;
+
+/// Eager runs must have bodies of both sizes.
+fn huge_body() -> usize {
+    threshold(HUGE_BODY).max(16)
+}
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct PrintOptions<'a> {
@@ -157,7 +162,7 @@ impl<'a> Printer<'a> {
                 Some(UnitPlace { numbers, indent: gap.indent, default_dialect: gap.default_dialect });
         }
         let units = output.units;
-        if units[index].op_count() < threshold(HUGE_BODY) || (output.printed)(index).is_some() {
+        if units[index].op_count() < huge_body() || (output.printed)(index).is_some() {
             return output.gaps.push(gap);
         }
         self.flush();
@@ -172,8 +177,8 @@ impl<'a> Printer<'a> {
     /// a root that has units, at whatever depth, is not shared.
     #[inline]
     pub(super) fn print_in_parallel(&mut self, lines: Lines) -> bool {
-        let is_huge = self.output.is_some() && self.body.op_count() >= threshold(HUGE_BODY);
-        is_huge && self.names.units.is_empty() && thread_count() > 1 && self.print_stretches(lines)
+        let is_huge = self.output.is_some() && self.body.op_count() >= huge_body();
+        is_huge && self.names.units.is_empty() && (thread_count() > 1 || is_eager()) && self.print_stretches(lines)
     }
 
     fn print_stretches(&mut self, lines: Lines) -> bool {
