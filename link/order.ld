@@ -184,7 +184,6 @@ SECTIONS { .text.usual : {
  .text._ZN55_$LT$$RF$T$u20$as$u20$core..convert..AsRef$LT$U$GT$$GT$6as_ref*
  .text._ZN72_$LT$alloc..vec..Vec$LT$T$C$A$GT$$u20$as$u20$core..ops..deref..Deref$GT$5deref*
  .text._ZN75_$LT$clap_builder..builder..str..Str$u20$as$u20$core..ops..deref..Deref$GT$5deref*
- .text._ZN75_$LT$core..option..Option$LT$T$GT$$u20$as$u20$core..ops..try_trait..Try$GT$6branch*
  .text._ZN95_$LT$std..ffi..os_str..OsStr$u20$as$u20$core..convert..AsRef$LT$std..ffi..os_str..OsStr$GT$$GT$6as_ref*
 )
 *clap_lex[-.]*(
@@ -236,7 +235,6 @@ SECTIONS { .text.usual : {
  .text._ZN4core3str21_$LT$impl$u20$str$GT$5chars*
  .text._ZN4core3str7pattern15ReverseSearcher16next_reject_back*
  .text._ZN4core3str7pattern8Searcher11next_reject*
- .text._ZN4core6option15Option$LT$T$GT$7is_some*
  .text._ZN5alloc3str56_$LT$impl$u20$alloc..borrow..ToOwned$u20$for$u20$str$GT$8to_owned*
  .text._ZN5alloc6borrow12Cow$LT$B$GT$10into_owned*
  .text._ZN5alloc7raw_vec20RawVecInner$LT$A$GT$16with_capacity_in*
@@ -253,9 +251,6 @@ SECTIONS { .text.usual : {
  .text.unlikely._R*
 )
 *globset[-.]*(
- .text._ZN4core5slice29_$LT$impl$u20$$u5b$T$u5d$$GT$4iter*
- .text._ZN4core5slice4iter13Iter$LT$T$GT$3new*
- .text._ZN5alloc3vec16Vec$LT$T$C$A$GT$8is_empty*
  .text._ZN94_$LT$$RF$alloc..vec..Vec$LT$T$C$A$GT$$u20$as$u20$core..iter..traits..collect..IntoIterator$GT$9into_iter*
 )
 *ignore[-.]*(
@@ -368,10 +363,10 @@ SECTIONS { .text.usual : {
  .text._ZN111_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter_nested..SpecFromIterNested$LT$T$C$I$GT$$GT$9from_iter*
  .text._ZN115_$LT$core..iter..adapters..filter_map..FilterMap$LT$I$C$F$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4next*
  .text._ZN115_$LT$core..iter..adapters..filter_map..FilterMap$LT$I$C$F$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$9size_hint*
- .text._ZN12clap_builder4util9any_value8AnyValue13downcast_into*
  .text._ZN12clap_builder6parser7matches11arg_matches10ArgMatches10remove_one*
  .text._ZN12clap_builder6parser7matches11arg_matches10ArgMatches11remove_many*
  .text._ZN12clap_builder6parser7matches11arg_matches10ArgMatches16try_remove_arg_t*
+ .text._ZN12clap_builder6parser7matches11arg_matches20unwrap_downcast_into*
  .text._ZN12clap_builder7builder3arg3Arg12value_parser*
  .text._ZN12clap_builder7builder7command7Command20try_get_matches_from*
  .text._ZN16patternc_rewrite6driver5stage10look_ahead*
@@ -406,7 +401,6 @@ SECTIONS { .text.usual : {
  .text._ZN4core3ptr97drop_in_place$LT$alloc..vec..Vec$LT$$LP$patternc_ir..ids..Loc$C$alloc..string..String$RP$$GT$$GT$*
  .text._ZN4core3ptr99drop_in_place$LT$alloc..vec..into_iter..IntoIter$LT$clap_builder..util..any_value..AnyValue$GT$$GT$*
  .text._ZN4core4iter6traits8iterator8Iterator2eq*
- .text._ZN4core5array40_$LT$impl$u20$$u5b$T$u3b$$u20$N$u5d$$GT$3map*
  .text._ZN4core5array40_$LT$impl$u20$$u5b$T$u3b$$u20$N$u5d$$GT$7try_map*
  .text._ZN4core6result19Result$LT$T$C$E$GT$7map_err*
  .text._ZN5alloc3vec16Vec$LT$T$C$A$GT$14extend_trusted*
@@ -478,7 +472,6 @@ SECTIONS { .text.usual : {
  .text.unlikely._ZN3std4sync9once_lock17OnceLock$LT$T$GT$10initialize*
 )
 *patternc_analysis[-.]*(
- .text._ZN5alloc3vec16Vec$LT$T$C$A$GT$7reserve*
  .text._ZN67_$LT$alloc..vec..Vec$LT$T$C$A$GT$$u20$as$u20$core..clone..Clone$GT$5clone*
 )
 *patternc_baked[-.]*(
@@ -501,11 +494,19 @@ SECTIONS { .text.usual : {
  .text._ZN185_$LT$core..ops..control_flow..ControlFlow$LT$B$C$C$GT$$u20$as$u20$core..ops..try_trait..FromResidual$LT$core..ops..control_flow..ControlFlow$LT$B$C$core..convert..Infallible$GT$$GT$$GT$13from_residual*
  .text._ZN3std2io5error14repr_bitpacked11decode_repr*
  .text._ZN4core3ptr101drop_in_place$LT$std..io..error..ErrorData$LT$alloc..boxed..Box$LT$std..io..error..Custom$GT$$GT$$GT$*
+ .text._ZN4core3ptr39drop_in_place$LT$std..path..PathBuf$GT$*
  .text._ZN4core3ptr42drop_in_place$LT$std..io..error..Error$GT$*
+ .text._ZN4core3ptr47drop_in_place$LT$std..ffi..os_str..OsString$GT$*
+ .text._ZN4core3ptr49drop_in_place$LT$std..sys..os_str..bytes..Buf$GT$*
  .text._ZN4core3ptr57drop_in_place$LT$std..io..error..repr_bitpacked..Repr$GT$*
  .text._ZN4core3ptr91drop_in_place$LT$core..result..Result$LT$std..path..PathBuf$C$std..io..error..Error$GT$$GT$*
  .text._ZN4core6result19Result$LT$T$C$E$GT$2ok*
+ .text._ZN5alloc3vec16Vec$LT$T$C$A$GT$7reserve*
+ .text._ZN72_$LT$alloc..vec..Vec$LT$T$C$A$GT$$u20$as$u20$core..ops..deref..Deref$GT$5deref*
  .text._ZN78_$LT$std..io..error..repr_bitpacked..Repr$u20$as$u20$core..ops..drop..Drop$GT$4drop*
+ .text._ZN94_$LT$core..ops..try_trait..NeverShortCircuit$LT$T$GT$$u20$as$u20$core..ops..try_trait..Try$GT$11from_output*
+ .text._ZN94_$LT$core..ops..try_trait..NeverShortCircuit$LT$T$GT$$u20$as$u20$core..ops..try_trait..Try$GT$6branch*
+ .text._ZN95_$LT$core..ops..control_flow..ControlFlow$LT$B$C$C$GT$$u20$as$u20$core..ops..try_trait..Try$GT$11from_output*
  .text._ZN95_$LT$core..ops..control_flow..ControlFlow$LT$B$C$C$GT$$u20$as$u20$core..ops..try_trait..Try$GT$6branch*
 )
 *patternc_compiled_core[-.]*(
@@ -834,6 +835,9 @@ SECTIONS { .text.usual : {
  .text._ZN4core3cmp5impls69_$LT$impl$u20$core..cmp..PartialEq$LT$$RF$B$GT$$u20$for$u20$$RF$A$GT$2ne*
  .text._ZN4core3cmp9PartialEq2ne*
  .text._ZN4core3fmt2rt8Argument11new_display*
+ .text._ZN4core3fmt9Arguments3new*
+ .text._ZN4core3num21_$LT$impl$u20$i64$GT$16from_ascii_radix*
+ .text._ZN4core3num60_$LT$impl$u20$core..str..traits..FromStr$u20$for$u20$i64$GT$8from_str*
  .text._ZN4core3ptr39drop_in_place$LT$std..path..PathBuf$GT$*
  .text._ZN4core3ptr46drop_in_place$LT$alloc..vec..Vec$LT$u8$GT$$GT$*
  .text._ZN4core3ptr47drop_in_place$LT$std..ffi..os_str..OsString$GT$*
@@ -846,6 +850,7 @@ SECTIONS { .text.usual : {
  .text._ZN4core3ptr69drop_in_place$LT$alloc..raw_vec..RawVec$LT$std..path..PathBuf$GT$$GT$*
  .text._ZN4core3ptr72drop_in_place$LT$alloc..raw_vec..RawVec$LT$alloc..string..String$GT$$GT$*
  .text._ZN4core3str21_$LT$impl$u20$str$GT$10split_once*
+ .text._ZN4core3str21_$LT$impl$u20$str$GT$5parse*
  .text._ZN4core3str60_$LT$impl$u20$core..default..Default$u20$for$u20$$RF$str$GT$7default*
  .text._ZN4core3str6traits54_$LT$impl$u20$core..cmp..PartialEq$u20$for$u20$str$GT$2eq*
  .text._ZN4core4char7methods15encode_utf8_raw*
@@ -856,6 +861,7 @@ SECTIONS { .text.usual : {
  .text._ZN4core5slice6memchr6memchr*
  .text._ZN4core6option15Option$LT$T$GT$17unwrap_or_default*
  .text._ZN4core6option15Option$LT$T$GT$7is_none*
+ .text._ZN4core6option15Option$LT$T$GT$7is_some*
  .text._ZN4core6option15Option$LT$T$GT$8as_deref*
  .text._ZN4core6option15Option$LT$T$GT$9unwrap_or*
  .text._ZN4core6result19Result$LT$T$C$E$GT$6expect*
@@ -864,19 +870,15 @@ SECTIONS { .text.usual : {
  .text._ZN58_$LT$alloc..string..String$u20$as$u20$core..fmt..Write$GT$9write_str*
  .text._ZN5alloc3vec12Vec$LT$T$GT$3new*
  .text._ZN5alloc3vec16Vec$LT$T$C$A$GT$15append_elements*
+ .text._ZN5alloc3vec16Vec$LT$T$C$A$GT$8is_empty*
  .text._ZN5alloc6string6String8push_str*
  .text._ZN62_$LT$std..path..Components$u20$as$u20$core..cmp..PartialEq$GT$2eq*
  .text._ZN63_$LT$I$u20$as$u20$core..iter..traits..collect..IntoIterator$GT$9into_iter*
  .text._ZN70_$LT$core..option..Option$LT$T$GT$$u20$as$u20$core..cmp..PartialEq$GT$2eq*
- .text._ZN72_$LT$alloc..vec..Vec$LT$T$C$A$GT$$u20$as$u20$core..ops..deref..Deref$GT$5deref*
  .text._ZN81_$LT$core..str..pattern..CharSearcher$u20$as$u20$core..str..pattern..Searcher$GT$10next_match*
  .text._ZN90_$LT$alloc..vec..Vec$LT$T$C$A$GT$$u20$as$u20$core..iter..traits..collect..IntoIterator$GT$9into_iter*
  .text._ZN91_$LT$core..slice..iter..Iter$LT$T$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4next*
  .text._ZN91_$LT$core..slice..iter..Iter$LT$T$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$9size_hint*
- .text._ZN94_$LT$core..ops..try_trait..NeverShortCircuit$LT$T$GT$$u20$as$u20$core..ops..try_trait..Try$GT$11from_output*
- .text._ZN94_$LT$core..ops..try_trait..NeverShortCircuit$LT$T$GT$$u20$as$u20$core..ops..try_trait..Try$GT$6branch*
- .text._ZN95_$LT$core..ops..control_flow..ControlFlow$LT$B$C$C$GT$$u20$as$u20$core..ops..try_trait..Try$GT$11from_output*
- .text._ZN95_$LT$core..ops..control_flow..ControlFlow$LT$B$C$C$GT$$u20$as$u20$core..ops..try_trait..Try$GT$6branch*
 )
 *patternc_ir[-.]*(
  .text._ZN11patternc_ir10dominators10Dominators10add_region*
@@ -1289,9 +1291,9 @@ SECTIONS { .text.usual : {
  .text._ZN13patternc_text5spell8declared11TermPrinter6values*
  .text._ZN13patternc_text6reader10attributes47_$LT$impl$u20$patternc_text..reader..Reader$GT$12at_attribute*
  .text._ZN13patternc_text6reader10attributes47_$LT$impl$u20$patternc_text..reader..Reader$GT$12attribute_of*
+ .text._ZN13patternc_text6reader10attributes47_$LT$impl$u20$patternc_text..reader..Reader$GT$15number_or_unset*
  .text._ZN13patternc_text6reader10attributes47_$LT$impl$u20$patternc_text..reader..Reader$GT$16number_attribute*
  .text._ZN13patternc_text6reader10attributes47_$LT$impl$u20$patternc_text..reader..Reader$GT$17unnoted_attribute*
- .text._ZN13patternc_text6reader10attributes47_$LT$impl$u20$patternc_text..reader..Reader$GT$6stride*
  .text._ZN13patternc_text6reader10attributes47_$LT$impl$u20$patternc_text..reader..Reader$GT$7strided*
  .text._ZN13patternc_text6reader10attributes47_$LT$impl$u20$patternc_text..reader..Reader$GT$9attribute*
  .text._ZN13patternc_text6reader3ops47_$LT$impl$u20$patternc_text..reader..Reader$GT$11region_with*
@@ -1536,14 +1538,10 @@ SECTIONS { .text.usual : {
 *symbolic_expressions[-.]*(
  .text._ZN3std3sys2fs4unix23debug_assert_fd_is_open*
  .text._ZN3std4path77_$LT$impl$u20$core..convert..AsRef$LT$std..path..Path$GT$$u20$for$u20$str$GT$6as_ref*
- .text._ZN4core3fmt9Arguments3new*
- .text._ZN4core3num21_$LT$impl$u20$i64$GT$16from_ascii_radix*
- .text._ZN4core3num60_$LT$impl$u20$core..str..traits..FromStr$u20$for$u20$i64$GT$8from_str*
  .text._ZN4core3ptr34drop_in_place$LT$std..fs..File$GT$*
  .text._ZN4core3ptr45drop_in_place$LT$std..sys..fs..unix..File$GT$*
  .text._ZN4core3ptr48drop_in_place$LT$std..os..fd..owned..OwnedFd$GT$*
  .text._ZN4core3ptr49drop_in_place$LT$std..sys..fd..unix..FileDesc$GT$*
- .text._ZN4core3str21_$LT$impl$u20$str$GT$5parse*
  .text._ZN55_$LT$$RF$T$u20$as$u20$core..convert..AsRef$LT$U$GT$$GT$6as_ref*
  .text._ZN69_$LT$std..os..fd..owned..OwnedFd$u20$as$u20$core..ops..drop..Drop$GT$4drop*
  .text._ZN79_$LT$core..result..Result$LT$T$C$E$GT$$u20$as$u20$core..ops..try_trait..Try$GT$6branch*
@@ -1552,8 +1550,10 @@ SECTIONS { .text.usual : {
  .text._ZN185_$LT$core..ops..control_flow..ControlFlow$LT$B$C$C$GT$$u20$as$u20$core..ops..try_trait..FromResidual$LT$core..ops..control_flow..ControlFlow$LT$B$C$core..convert..Infallible$GT$$GT$$GT$13from_residual*
  .text._ZN4core3cmp5impls59_$LT$impl$u20$core..cmp..PartialEq$u20$for$u20$$LP$$RP$$GT$2eq*
  .text._ZN4core3cmp5impls69_$LT$impl$u20$core..cmp..PartialEq$LT$$RF$B$GT$$u20$for$u20$$RF$A$GT$2eq*
+ .text._ZN4core3ptr46drop_in_place$LT$alloc..vec..Vec$LT$u8$GT$$GT$*
  .text._ZN4core3ptr47drop_in_place$LT$alloc..ffi..c_str..CString$GT$*
  .text._ZN4core3ptr51drop_in_place$LT$alloc..vec..Vec$LT$$RF$str$GT$$GT$*
+ .text._ZN4core3ptr53drop_in_place$LT$alloc..raw_vec..RawVec$LT$u8$GT$$GT$*
  .text._ZN4core3ptr58drop_in_place$LT$alloc..boxed..Box$LT$$u5b$u8$u5d$$GT$$GT$*
  .text._ZN4core3ptr58drop_in_place$LT$alloc..raw_vec..RawVec$LT$$RF$str$GT$$GT$*
  .text._ZN4core3str6traits54_$LT$impl$u20$core..cmp..PartialEq$u20$for$u20$str$GT$2eq*
@@ -1675,7 +1675,9 @@ SECTIONS { .text.usual : {
  .text._ZN77_$LT$alloc..raw_vec..RawVec$LT$T$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop*
 )
 *patternc_codegen[-.]*(
+ .text._ZN47_$LT$u32$u20$as$u20$core..iter..range..Step$GT$17forward_unchecked*
  .text._ZN4core3cmp5impls69_$LT$impl$u20$core..cmp..PartialEq$LT$$RF$B$GT$$u20$for$u20$$RF$A$GT$2eq*
+ .text._ZN4core4iter5range101_$LT$impl$u20$core..iter..traits..iterator..Iterator$u20$for$u20$core..ops..range..Range$LT$A$GT$$GT$4next*
  .text._ZN4core4iter6traits12double_ended19DoubleEndedIterator9try_rfold*
  .text._ZN4core4iter6traits8iterator12iter_compare*
  .text._ZN4core4iter6traits8iterator12iter_compare7compare28_$u7b$$u7b$closure$u7d$$u7d$*
@@ -1685,10 +1687,13 @@ SECTIONS { .text.usual : {
  .text._ZN4core4iter6traits8iterator8Iterator2eq28_$u7b$$u7b$closure$u7d$$u7d$*
  .text._ZN4core4iter6traits8iterator8Iterator5eq_by*
  .text._ZN4core4iter6traits8iterator8Iterator5eq_by7compare28_$u7b$$u7b$closure$u7d$$u7d$*
+ .text._ZN55_$LT$$RF$T$u20$as$u20$core..convert..AsRef$LT$U$GT$$GT$6as_ref*
  .text._ZN61_$LT$std..path..Component$u20$as$u20$core..cmp..PartialEq$GT$2eq*
  .text._ZN63_$LT$I$u20$as$u20$core..iter..traits..collect..IntoIterator$GT$9into_iter*
  .text._ZN64_$LT$std..ffi..os_str..OsStr$u20$as$u20$core..cmp..PartialEq$GT$2eq*
  .text._ZN71_$LT$A$u20$as$u20$core..iter..traits..iterator..SpecIterEq$LT$B$GT$$GT$12spec_iter_eq*
+ .text._ZN79_$LT$std..path..Path$u20$as$u20$core..convert..AsRef$LT$std..path..Path$GT$$GT$6as_ref*
+ .text._ZN89_$LT$core..ops..range..Range$LT$T$GT$$u20$as$u20$core..iter..range..RangeIteratorImpl$GT$9spec_next*
  .text._ZN98_$LT$core..iter..adapters..rev..Rev$LT$I$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4next*
  .text._ZN98_$LT$core..iter..adapters..rev..Rev$LT$I$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$8try_fold*
 )
@@ -2228,10 +2233,7 @@ SECTIONS { .text.usual : {
  .text.unlikely._ZN3std3sys12thread_local6native4lazy20Storage$LT$T$C$D$GT$16get_or_init_slow*
 )
 *regex_syntax[-.]*(
- .text._ZN47_$LT$u32$u20$as$u20$core..iter..range..Step$GT$17forward_unchecked*
- .text._ZN4core4iter5range101_$LT$impl$u20$core..iter..traits..iterator..Iterator$u20$for$u20$core..ops..range..Range$LT$A$GT$$GT$4next*
  .text._ZN63_$LT$I$u20$as$u20$core..iter..traits..collect..IntoIterator$GT$9into_iter*
- .text._ZN89_$LT$core..ops..range..Range$LT$T$GT$$u20$as$u20$core..iter..range..RangeIteratorImpl$GT$9spec_next*
 )
 *symbolic_expressions[-.]*(
  .text._ZN3std2fs11OpenOptions4open*
@@ -2268,6 +2270,9 @@ SECTIONS { .text.usual : {
  .text._ZN4core5slice4sort6stable14driftsort_main*
  .text._ZN4core5slice4sort6stable5drift4sort*
  .text._ZN4core5slice4sort6stable9quicksort9quicksort*
+ .text._ZN5alloc11collections5btree4node29BalancingContext$LT$K$C$V$GT$16bulk_steal_right*
+ .text._ZN5alloc11collections5btree4node29BalancingContext$LT$K$C$V$GT$25merge_tracking_child_edge*
+ .text._ZN83_$LT$rayon_core..job..StackJob$LT$L$C$F$C$R$GT$$u20$as$u20$rayon_core..job..Job$GT$7execute*
 )
 *patternc_text[-.]*(
  .text._ZN10rayon_core4join12join_context28_$u7b$$u7b$closure$u7d$$u7d$*
@@ -2513,7 +2518,9 @@ SECTIONS { .text.usual : {
  .text.unlikely._ZN5alloc7raw_vec20RawVecInner$LT$A$GT$7reserve21do_reserve_and_handle*
 )
 *patternc_import[-.]*(
- .text._ZN185_$LT$core..ops..control_flow..ControlFlow$LT$B$C$C$GT$$u20$as$u20$core..ops..try_trait..FromResidual$LT$core..ops..control_flow..ControlFlow$LT$B$C$core..convert..Infallible$GT$$GT$$GT$13from_residual*
+ .text._ZN4core3str21_$LT$impl$u20$str$GT$8contains*
+ .text._ZN4core4char7methods22_$LT$impl$u20$char$GT$8to_digit*
+ .text._ZN52_$LT$char$u20$as$u20$core..str..pattern..Pattern$GT$15is_contained_in*
 )
 *patternc_ir[-.]*(
  .text._ZN11patternc_ir4copy41_$LT$impl$u20$patternc_ir..body..Body$GT$11copy_region*
@@ -2618,12 +2625,6 @@ SECTIONS { .text.usual : {
  .text._ZN13patternc_text8literals12check_affine*
  .text._ZN13patternc_text8literals12check_affine5check*
  .text._ZN13patternc_text8literals18require_expression*
-)
-*symbolic_expressions[-.]*(
- .text._ZN4core3str21_$LT$impl$u20$str$GT$8contains*
- .text._ZN4core4char7methods22_$LT$impl$u20$char$GT$8to_digit*
- .text._ZN4core5slice6memchr6memchr*
- .text._ZN52_$LT$char$u20$as$u20$core..str..pattern..Pattern$GT$15is_contained_in*
 )
 /* Loading rules */
 *annotate_snippets[-.]*(
@@ -2789,12 +2790,10 @@ SECTIONS { .text.usual : {
  .text._ZN14patternc_check7checker4call50_$LT$impl$u20$patternc_check..checker..Checker$GT$16declare_function*
  .text._ZN14patternc_check7checker4call50_$LT$impl$u20$patternc_check..checker..Checker$GT$4call*
  .text._ZN14patternc_check7checker4call50_$LT$impl$u20$patternc_check..checker..Checker$GT$8types_of*
- .text._ZN14patternc_check7checker4call50_$LT$impl$u20$patternc_check..checker..Checker$GT$9call_expr*
  .text._ZN14patternc_check7checker4call50_$LT$impl$u20$patternc_check..checker..Checker$GT$9overloads*
  .text._ZN14patternc_check7checker4call50_$LT$impl$u20$patternc_check..checker..Checker$GT$9positions*
  .text._ZN14patternc_check7checker4expr50_$LT$impl$u20$patternc_check..checker..Checker$GT$13comprehension*
- .text._ZN14patternc_check7checker4expr50_$LT$impl$u20$patternc_check..checker..Checker$GT$4expr*
- .text._ZN14patternc_check7checker4expr50_$LT$impl$u20$patternc_check..checker..Checker$GT$5named*
+ .text._ZN14patternc_check7checker4expr50_$LT$impl$u20$patternc_check..checker..Checker$GT$21integer_type_function*
  .text._ZN14patternc_check7checker4expr50_$LT$impl$u20$patternc_check..checker..Checker$GT$6binary*
  .text._ZN14patternc_check7checker4expr50_$LT$impl$u20$patternc_check..checker..Checker$GT$6choice*
  .text._ZN14patternc_check7checker4expr50_$LT$impl$u20$patternc_check..checker..Checker$GT$7printed*
@@ -2858,6 +2857,7 @@ SECTIONS { .text.usual : {
  .text._ZN14patternc_check7checker6coerce50_$LT$impl$u20$patternc_check..checker..Checker$GT$8downcast*
  .text._ZN14patternc_check7checker6coerce50_$LT$impl$u20$patternc_check..checker..Checker$GT$8gathered*
  .text._ZN14patternc_check7checker6limits50_$LT$impl$u20$patternc_check..checker..Checker$GT$12limited_code*
+ .text._ZN14patternc_check7checker6limits50_$LT$impl$u20$patternc_check..checker..Checker$GT$7limited*
  .text._ZN14patternc_check7checker6passes50_$LT$impl$u20$patternc_check..checker..Checker$GT$12resolve_pass*
  .text._ZN14patternc_check7checker6passes50_$LT$impl$u20$patternc_check..checker..Checker$GT$13define_passes*
  .text._ZN14patternc_check7checker6passes50_$LT$impl$u20$patternc_check..checker..Checker$GT$17define_converters*
@@ -2928,7 +2928,6 @@ SECTIONS { .text.usual : {
  .text._ZN14patternc_check7checker8analysis14mark_recursion*
  .text._ZN14patternc_check7checker8leak_str*
  .text._ZN14patternc_check7checker9statement50_$LT$impl$u20$patternc_check..checker..Checker$GT$11destructure*
- .text._ZN14patternc_check7checker9statement50_$LT$impl$u20$patternc_check..checker..Checker$GT$5block*
  .text._ZN14patternc_check7checker9statement50_$LT$impl$u20$patternc_check..checker..Checker$GT$9statement*
  .text._ZN14patternc_check7repeats17drop_at_one_place*
  .text._ZN14patternc_check8mentions4used*
@@ -3118,6 +3117,7 @@ SECTIONS { .text.usual : {
  .text._ZN4core3str4iter22SplitInternal$LT$P$GT$4next*
  .text._ZN4core3str4iter22SplitInternal$LT$P$GT$9next_back*
  .text._ZN4core3str7pattern14TwoWaySearcher4next*
+ .text._ZN4core4bool22_$LT$impl$u20$bool$GT$4then*
  .text._ZN4core4hash11BuildHasher8hash_one*
  .text._ZN4core4hash4Hash10hash_slice*
  .text._ZN4core4iter6traits8iterator8Iterator3all5check28_$u7b$$u7b$closure$u7d$$u7d$*
@@ -3163,6 +3163,7 @@ SECTIONS { .text.usual : {
  .text._ZN5alloc3vec16Vec$LT$T$C$A$GT$16extend_desugared*
  .text._ZN5alloc3vec16Vec$LT$T$C$A$GT$16into_boxed_slice*
  .text._ZN5alloc3vec16Vec$LT$T$C$A$GT$8dedup_by*
+ .text._ZN5alloc3vec16Vec$LT$T$C$A$GT$9split_off*
  .text._ZN5alloc3vec16in_place_collect18from_iter_in_place*
  .text._ZN5alloc3vec9from_elem*
  .text._ZN5alloc3vec9into_iter21IntoIter$LT$T$C$A$GT$32forget_allocation_drop_remaining*
@@ -3218,6 +3219,10 @@ SECTIONS { .text.usual : {
  .text._ZN9hashbrown3raw21RawTable$LT$T$C$A$GT$17new_uninitialized*
  .text.unlikely._ZN9hashbrown3raw21RawTable$LT$T$C$A$GT$14reserve_rehash*
 )
+*patternc_codegen[-.]*(
+ .text._ZN15patternc_schema6source7Sources5paths28_$u7b$$u7b$closure$u7d$$u7d$28_$u7b$$u7b$closure$u7d$$u7d$*
+ .text._ZN91_$LT$core..slice..iter..Iter$LT$T$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4next*
+)
 *patternc_compiled_core[-.]*(
  .text._ZN22patternc_compiled_core6family*global_string_f[0-9]*
  .text._ZN22patternc_compiled_core6family*string_type_f[0-9]*
@@ -3227,12 +3232,12 @@ SECTIONS { .text.usual : {
  .text._ZN106_$LT$core..iter..adapters..chain..Chain$LT$A$C$B$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$9size_hint*
  .text._ZN108_$LT$core..iter..adapters..filter..Filter$LT$I$C$P$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$9size_hint*
  .text._ZN115_$LT$core..iter..adapters..filter_map..FilterMap$LT$I$C$F$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$9size_hint*
- .text._ZN15patternc_schema6source7Sources5paths28_$u7b$$u7b$closure$u7d$$u7d$28_$u7b$$u7b$closure$u7d$$u7d$*
  .text._ZN4core3ptr53drop_in_place$LT$patternc_schema..source..Sources$GT$*
  .text._ZN4core3ptr79drop_in_place$LT$alloc..vec..Vec$LT$patternc_schema..source..SourceFile$GT$$GT$*
  .text._ZN4core3ptr83drop_in_place$LT$alloc..vec..Vec$LT$patternc_schema..diagnostic..Diagnostic$GT$$GT$*
  .text._ZN4core3ptr86drop_in_place$LT$alloc..raw_vec..RawVec$LT$patternc_schema..source..SourceFile$GT$$GT$*
  .text._ZN4core3ptr90drop_in_place$LT$alloc..raw_vec..RawVec$LT$patternc_schema..diagnostic..Diagnostic$GT$$GT$*
+ .text._ZN95_$LT$core..ops..control_flow..ControlFlow$LT$B$C$C$GT$$u20$as$u20$core..ops..try_trait..Try$GT$11from_output*
 )
 *patternc_ir[-.]*(
  .text._ZN11patternc_ir8registry8Registry6add_op*
@@ -3256,7 +3261,6 @@ SECTIONS { .text.usual : {
 )
 *patternc_schema[-.]*(
  .text._ZN100_$LT$core..iter..adapters..take..Take$LT$I$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4next*
- .text._ZN106_$LT$core..iter..adapters..chain..Chain$LT$A$C$B$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4next*
  .text._ZN131_$LT$alloc..collections..btree..map..IntoIter$LT$K$C$V$C$A$GT$$u20$as$u20$core..iter..traits..double_ended..DoubleEndedIterator$GT$9next_back*
  .text._ZN15patternc_schema12declarations5OpDef18formulas_and_tests*
  .text._ZN15patternc_schema12declarations5OpDef5slots*
@@ -3272,6 +3276,7 @@ SECTIONS { .text.usual : {
  .text._ZN15patternc_schema6format5flaws8op_flaws*
  .text._ZN15patternc_schema6source10SourceFile4read*
  .text._ZN15patternc_schema6source10SourceFile6decode*
+ .text._ZN15patternc_schema6source11line_starts*
  .text._ZN15patternc_schema6source15line_and_column*
  .text._ZN15patternc_schema6source6Places8location*
  .text._ZN15patternc_schema6source7Sources4text*
@@ -3644,42 +3649,17 @@ SECTIONS { .text.usual : {
  .text._ZN11colorchoice11ColorChoice6global*
 )
 *env_logger[-.]*(
- .text._ZN3std3sys12thread_local6native4lazy20Storage$LT$T$C$D$GT$11get_or_init*
- .text._ZN3std3sys12thread_local6native4lazy20Storage$LT$T$C$D$GT$16get_or_init_slow*
  .text._ZN3std4hash6random11RandomState3new28_$u7b$$u7b$closure$u7d$$u7d$*
- .text._ZN3std4hash6random11RandomState3new4KEYS27__rust_std_internal_init_fn*
- .text._ZN3std4hash6random11RandomState3new4KEYS29_$u7b$$u7b$constant$u7d$$u7d$28_$u7b$$u7b$closure$u7d$$u7d$*
  .text._ZN3std6thread5local17LocalKey$LT$T$GT$4with*
  .text._ZN3std6thread5local17LocalKey$LT$T$GT$8try_with*
  .text._ZN48_$LT$$RF$A$u20$as$u20$core..alloc..Allocator$GT$10deallocate*
  .text._ZN4core10intrinsics11rotate_left*
- .text._ZN4core10intrinsics25typed_swap_nonoverlapping*
- .text._ZN4core3ops8function6FnOnce9call_once*
- .text._ZN4core3ptr10swap_chunk*
- .text._ZN4core3ptr196drop_in_place$LT$hashbrown..scopeguard..ScopeGuard$LT$hashbrown..raw..RawTableInner$C$hashbrown..raw..RawTableInner..prepare_resize$LT$alloc..alloc..Global$GT$..$u7b$$u7b$closure$u7d$$u7d$$GT$$GT$*
- .text._ZN4core3ptr19swap_nonoverlapping*
- .text._ZN4core3ptr25swap_nonoverlapping_bytes*
- .text._ZN4core3ptr25swap_nonoverlapping_bytes26swap_nonoverlapping_chunks*
- .text._ZN4core4hash3sip15Hasher$LT$S$GT$5reset*
  .text._ZN4core4hash3sip9u8to64_le*
  .text._ZN4core4hash6Hasher11write_usize*
- .text._ZN4core6option15Option$LT$T$GT$6as_ref*
- .text._ZN4core9core_arch4simd17Simd$LT$T$C$_$GT$5splat*
- .text._ZN5alloc5alloc6Global18alloc_impl_runtime*
  .text._ZN63_$LT$alloc..alloc..Global$u20$as$u20$core..alloc..Allocator$GT$10deallocate*
- .text._ZN63_$LT$alloc..alloc..Global$u20$as$u20$core..alloc..Allocator$GT$8allocate*
  .text._ZN69_$LT$core..hash..sip..Sip13Rounds$u20$as$u20$core..hash..sip..Sip$GT$8c_rounds*
- .text._ZN69_$LT$core..hash..sip..Sip13Rounds$u20$as$u20$core..hash..sip..Sip$GT$8d_rounds*
  .text._ZN71_$LT$core..hash..sip..Hasher$LT$S$GT$$u20$as$u20$core..hash..Hasher$GT$5write*
- .text._ZN71_$LT$core..hash..sip..Hasher$LT$S$GT$$u20$as$u20$core..hash..Hasher$GT$6finish*
  .text._ZN71_$LT$std..hash..random..DefaultHasher$u20$as$u20$core..hash..Hasher$GT$5write*
- .text._ZN78_$LT$$u21$$u20$as$u20$std..sys..thread_local..native..lazy..DestroyedState$GT$13register_dtor*
- .text._ZN88_$LT$hashbrown..scopeguard..ScopeGuard$LT$T$C$F$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop*
- .text._ZN9hashbrown3raw11TableLayout20calculate_layout_for*
- .text._ZN9hashbrown3raw13RawTableInner14prepare_resize28_$u7b$$u7b$closure$u7d$$u7d$*
- .text._ZN9hashbrown3raw13RawTableInner17new_uninitialized*
- .text._ZN9hashbrown3raw13RawTableInner22fallible_with_capacity*
- .text._ZN9hashbrown3raw19capacity_to_buckets*
 )
 *ignore[-.]*(
  .text._ZN4core3ptr107drop_in_place$LT$core..cell..UnsafeCell$LT$core..option..Option$LT$alloc..vec..Vec$LT$usize$GT$$GT$$GT$$GT$*
@@ -3705,6 +3685,7 @@ SECTIONS { .text.usual : {
  .text._ZN6memchr4arch6x86_646memchr11memrchr_raw9find_avx2*
 )
 *patternc[-.]*(
+ .text._ZN102_$LT$core..iter..adapters..map..Map$LT$I$C$F$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4next*
  .text._ZN10rayon_core4join12join_context28_$u7b$$u7b$closure$u7d$$u7d$*
  .text._ZN10rayon_core8registry9in_worker*
  .text._ZN117_$LT$rayon..iter..plumbing..bridge..Callback$LT$C$GT$$u20$as$u20$rayon..iter..plumbing..ProducerCallback$LT$I$GT$$GT$8callback*
@@ -3745,8 +3726,6 @@ SECTIONS { .text.usual : {
  .text._ZN69_$LT$patternc..lsp..Options$u20$as$u20$clap_builder..derive..Args$GT$12augment_args*
  .text._ZN69_$LT$patternc..new..Options$u20$as$u20$clap_builder..derive..Args$GT$12augment_args*
  .text._ZN69_$LT$patternc..run..Options$u20$as$u20$clap_builder..derive..Args$GT$12augment_args*
- .text._ZN6boxcar7buckets14Index$LT$_$GT$19after_lower_buckets*
- .text._ZN6boxcar7buckets20BucketIndex$LT$_$GT$5first*
  .text._ZN70_$LT$anstream..auto..AutoStream$LT$S$GT$$u20$as$u20$std..io..Write$GT$9write_fmt*
  .text._ZN70_$LT$patternc..Cli$u20$as$u20$clap_builder..derive..CommandFactory$GT$7command*
  .text._ZN70_$LT$patternc..list..Options$u20$as$u20$clap_builder..derive..Args$GT$12augment_args*
@@ -3770,7 +3749,6 @@ SECTIONS { .text.usual : {
  .text._ZN8patternc7migrate7outcome7Outcome14show_unchecked*
  .text._ZN8patternc7migrate7outcome7Outcome4list*
  .text._ZN8patternc7migrate7outcome7Outcome4show*
- .text._ZN8patternc7migrate8progress8Progress7advance*
  .text._ZN8patternc7threads4pool*
  .text._ZN8patternc9__private7library*
  .text._ZN99_$LT$alloc..collections..btree..map..BTreeMap$LT$K$C$V$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop*
@@ -3778,15 +3756,38 @@ SECTIONS { .text.usual : {
  .text.unlikely._ZN9hashbrown3raw21RawTable$LT$T$C$A$GT$14reserve_rehash*
 )
 *patternc_codegen[-.]*(
+ .text._ZN3std3sys12thread_local6native4lazy20Storage$LT$T$C$D$GT$11get_or_init*
+ .text._ZN3std4hash6random11RandomState3new4KEYS29_$u7b$$u7b$constant$u7d$$u7d$28_$u7b$$u7b$closure$u7d$$u7d$*
+ .text._ZN45_$LT$T$u20$as$u20$alloc..string..ToString$GT$9to_string*
  .text._ZN47_$LT$u32$u20$as$u20$core..iter..range..Step$GT$7forward*
+ .text._ZN4core10intrinsics11rotate_left*
+ .text._ZN4core10intrinsics25typed_swap_nonoverlapping*
+ .text._ZN4core3cmp3Ord3max*
+ .text._ZN4core3ptr196drop_in_place$LT$hashbrown..scopeguard..ScopeGuard$LT$hashbrown..raw..RawTableInner$C$hashbrown..raw..RawTableInner..prepare_resize$LT$alloc..alloc..Global$GT$..$u7b$$u7b$closure$u7d$$u7d$$GT$$GT$*
+ .text._ZN4core3ptr19swap_nonoverlapping*
+ .text._ZN4core3ptr25swap_nonoverlapping_bytes*
+ .text._ZN4core3ptr49drop_in_place$LT$alloc..vec..Vec$LT$usize$GT$$GT$*
  .text._ZN4core3ptr56drop_in_place$LT$$u5b$alloc..vec..Vec$LT$u8$GT$$u5d$$GT$*
+ .text._ZN4core3ptr56drop_in_place$LT$alloc..raw_vec..RawVec$LT$usize$GT$$GT$*
  .text._ZN4core3ptr69drop_in_place$LT$alloc..vec..Vec$LT$alloc..vec..Vec$LT$u8$GT$$GT$$GT$*
  .text._ZN4core3ptr76drop_in_place$LT$alloc..raw_vec..RawVec$LT$alloc..vec..Vec$LT$u8$GT$$GT$$GT$*
+ .text._ZN4core4hash3sip15Hasher$LT$S$GT$5reset*
+ .text._ZN4core4hash3sip9u8to64_le*
  .text._ZN4core4iter5range105_$LT$impl$u20$core..iter..traits..iterator..Iterator$u20$for$u20$core..ops..range..RangeFrom$LT$A$GT$$GT$4next*
+ .text._ZN4core9core_arch4simd17Simd$LT$T$C$_$GT$5splat*
+ .text._ZN51_$LT$u32$u20$as$u20$alloc..string..SpecToString$GT$14spec_to_string*
+ .text._ZN69_$LT$core..hash..sip..Sip13Rounds$u20$as$u20$core..hash..sip..Sip$GT$8c_rounds*
+ .text._ZN69_$LT$core..hash..sip..Sip13Rounds$u20$as$u20$core..hash..sip..Sip$GT$8d_rounds*
  .text._ZN70_$LT$alloc..vec..Vec$LT$T$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop*
+ .text._ZN71_$LT$core..hash..sip..Hasher$LT$S$GT$$u20$as$u20$core..hash..Hasher$GT$5write*
+ .text._ZN71_$LT$core..hash..sip..Hasher$LT$S$GT$$u20$as$u20$core..hash..Hasher$GT$6finish*
  .text._ZN77_$LT$alloc..raw_vec..RawVec$LT$T$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop*
  .text._ZN81_$LT$alloc..vec..Vec$LT$T$C$A$GT$$u20$as$u20$core..ops..index..Index$LT$I$GT$$GT$5index*
+ .text._ZN88_$LT$hashbrown..scopeguard..ScopeGuard$LT$T$C$F$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop*
  .text._ZN97_$LT$core..ops..range..RangeFull$u20$as$u20$core..slice..index..SliceIndex$LT$$u5b$T$u5d$$GT$$GT$5index*
+ .text._ZN9hashbrown3raw13RawTableInner14prepare_resize28_$u7b$$u7b$closure$u7d$$u7d$*
+ .text._ZN9hashbrown3raw13RawTableInner22fallible_with_capacity*
+ .text._ZN9hashbrown3raw19capacity_to_buckets*
 )
 *patternc_compiled_migrations[-.]*(
  .text._ZN16patternc_rewrite7machine7Machine9term_kind*
@@ -3843,17 +3844,11 @@ SECTIONS { .text.usual : {
  .text.unlikely._ZN5alloc7raw_vec20RawVecInner$LT$A$GT$11finish_grow*
  .text.unlikely._ZN5alloc7raw_vec20RawVecInner$LT$A$GT$7reserve21do_reserve_and_handle*
 )
-*patternc_editor[-.]*(
- .text._ZN45_$LT$T$u20$as$u20$alloc..string..ToString$GT$9to_string*
- .text._ZN51_$LT$u32$u20$as$u20$alloc..string..SpecToString$GT$14spec_to_string*
-)
 *patternc_import[-.]*(
- .text._ZN4core3fmt9Arguments3new*
- .text._ZN4core3ptr49drop_in_place$LT$alloc..vec..Vec$LT$usize$GT$$GT$*
- .text._ZN4core3ptr56drop_in_place$LT$alloc..raw_vec..RawVec$LT$usize$GT$$GT$*
  .text._ZN4core3ptr73drop_in_place$LT$core..array..iter..IntoIter$LT$$RF$str$C$4_usize$GT$$GT$*
  .text._ZN4core5array4iter10iter_inner78PolymorphicIter$LT$$u5b$core..mem..maybe_uninit..MaybeUninit$LT$T$GT$$u5d$$GT$4next*
  .text._ZN4core5array4iter94_$LT$impl$u20$core..iter..traits..collect..IntoIterator$u20$for$u20$$u5b$T$u3b$$u20$N$u5d$$GT$9into_iter*
+ .text._ZN4core6option15Option$LT$T$GT$6as_ref*
  .text._ZN82_$LT$core..array..iter..IntoIter$LT$T$C$_$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop*
  .text._ZN99_$LT$core..array..iter..IntoIter$LT$T$C$_$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4next*
 )
@@ -4101,13 +4096,24 @@ SECTIONS { .text.usual : {
  .text.unlikely._ZN13patternc_text6reader5names47_$LT$impl$u20$patternc_text..reader..Reader$GT$14resolve_slowly*
  .text.unlikely._ZN13patternc_text7formats7reading7explain*
 )
+*patternc_trial[-.]*(
+ .text._ZN6boxcar7buckets14Index$LT$_$GT$19after_lower_buckets*
+ .text._ZN6boxcar7buckets20BucketIndex$LT$_$GT$5first*
+)
 *rayon_core[-.]*(
  .text._ZN10rayon_core5sleep8counters14AtomicCounters31increment_jobs_event_counter_if*
  .text._ZN15crossbeam_deque5deque15Worker$LT$T$GT$4push*
  .text._ZN15crossbeam_deque5deque15Worker$LT$T$GT$8is_empty*
 )
+*strsim[-.]*(
+ .text._ZN9hashbrown3raw13RawTableInner17new_uninitialized*
+ .text.unlikely._ZN3std3sys12thread_local6native4lazy20Storage$LT$T$C$D$GT$16get_or_init_slow*
+)
 *syn[-.]*(
+ .text._ZN4core3cmp3Ord3min*
  .text._ZN4core3fmt9Arguments3new*
+ .text._ZN5alloc7raw_vec20RawVecInner$LT$A$GT$16with_capacity_in*
+ .text._ZN87_$LT$T$u20$as$u20$alloc..slice..$LT$impl$u20$$u5b$T$u5d$$GT$..to_vec_in..ConvertVec$GT$6to_vec*
 )
 /* FIR */
 *patternc_compiled_fir[-.]*(

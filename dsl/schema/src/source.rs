@@ -112,8 +112,7 @@ pub struct Places {
 impl Places {
     pub fn location(&mut self, sources: &Sources, span: Span) -> String {
         let SourceFile { name, text, .. } = sources.file(span);
-        let find = || std::iter::once(0).chain(text.match_indices('\n').map(|(newline, _)| newline + 1)).collect();
-        let starts = self.line_starts.entry(span.file).or_insert_with(find);
+        let starts = self.line_starts.entry(span.file).or_insert_with(|| line_starts(text.as_bytes()));
         let line = starts.partition_point(|&start| start <= span.start as usize);
         let start = starts[line - 1];
         format!("{name}:{line}:{}", line_and_column(&text.as_bytes()[start..], span.start as usize - start).1)
@@ -142,6 +141,11 @@ pub fn lines_and_columns(text: &[u8], mut offsets: Vec<usize>) -> FxHashMap<usiz
         (offset, (line, column))
     };
     offsets.into_iter().map(place).collect()
+}
+
+pub fn line_starts(text: &[u8]) -> Vec<usize> {
+    let ends = memchr::memchr2_iter(b'\n', b'\r', text).filter(|&position| ends_line(text, position));
+    std::iter::once(0).chain(ends.map(|end| end + 1)).collect()
 }
 
 /// Whether this byte is the last of a line: a line feed, or a carriage return that stands alone.

@@ -5,6 +5,7 @@ mod completions;
 mod depfile;
 mod expand;
 mod failure;
+mod fingerprint;
 mod fmt;
 mod heap;
 mod import;
@@ -21,7 +22,6 @@ mod prove;
 mod run;
 mod scratch;
 mod test;
-mod text;
 mod threads;
 mod trial;
 

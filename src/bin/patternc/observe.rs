@@ -8,12 +8,12 @@ use std::time::Duration;
 use patternc::__private::schema;
 use patternc::Rules;
 use patternc_dsl::diagnostic::nearest;
+use patternc_dsl::source::line_starts;
 use patternc_engine::driver::{Observation, Record};
 use patternc_engine::graphviz::quoted;
 use patternc_engine::ir::Loc;
 
 use crate::failure::Failure;
-use crate::text::line_starts;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Watching the rules (on standard error)")]

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use patternc_dsl::source::line_starts;
 use similar::algorithms::{Capture, DiffHook, Replace};
 use similar::{Algorithm, DiffOp, DiffTag};
 
@@ -15,8 +16,16 @@ pub struct Diff<'a> {
 }
 
 impl<'a> Diff<'a> {
+    /// With lines as messages count them.
     pub fn new(old: &'a [u8], new: &'a [u8]) -> Self {
-        let [old, new] = [old, new].map(|text| text.split_inclusive(|&byte| byte == b'\n').collect::<Vec<_>>());
+        Self::of_lines([old, new].map(|text| {
+            let starts = line_starts(text);
+            let ends = starts[1..].iter().copied().chain([text.len()]);
+            starts.iter().zip(ends).map(|(&start, end)| &text[start..end]).filter(|line| !line.is_empty()).collect()
+        }))
+    }
+
+    fn of_lines([old, new]: [Vec<&'a [u8]>; 2]) -> Self {
         let (mut steps, mut next) = (Replace::new(Capture::new()), (0, 0));
         for (i, j) in unchanged_lines(&old, &new).into_iter().chain([(old.len(), new.len())]) {
             if i > next.0 {
@@ -34,13 +43,15 @@ impl<'a> Diff<'a> {
         Self { old, new, steps: steps.into_inner().into_ops() }
     }
 
-    /// Of the bytes, so that `patch` can apply it whatever the encoding.
-    pub fn unified(self, name: &str) -> Vec<u8> {
+    /// Of the bytes, so that `patch` can apply it whatever the encoding. For `patch`, only a line feed ends a line.
+    pub fn unified(old: &'a [u8], new: &'a [u8], name: &str) -> Vec<u8> {
+        let Self { old, new, steps } =
+            Self::of_lines([old, new].map(|text| text.split_inclusive(|&byte| byte == b'\n').collect()));
         let name = header_name(name);
         let mut out = format!("--- {name}\n+++ {name}\n").into_bytes();
-        for hunk in similar::group_diff_ops(self.steps, 3) {
+        for hunk in similar::group_diff_ops(steps, 3) {
             out.extend(format!("{}\n", similar::udiff::UnifiedHunkHeader::new(&hunk)).bytes());
-            for change in hunk.iter().flat_map(|step| step.iter_changes(&self.old, &self.new)) {
+            for change in hunk.iter().flat_map(|step| step.iter_changes(&old, &new)) {
                 out.extend(change.tag().to_string().bytes().chain(change.value().iter().copied()));
                 if !change.value().ends_with(b"\n") {
                     out.extend(b"\n\\ No newline at end of file\n");
@@ -119,5 +130,10 @@ mod tests {
         let (old, new) = (text("old"), "added\n".repeat(2 * WINDOW) + &text("new"));
         let expected: Vec<usize> = [1].into_iter().chain((3..=5 * WINDOW).step_by(3)).collect();
         assert_eq!(Diff::new(old.as_bytes(), new.as_bytes()).changed_lines(), expected);
+    }
+
+    #[test]
+    fn a_lone_carriage_return_ends_a_line() {
+        assert_eq!(Diff::new(b"a\rb\r\nc\rd", b"a\rb\r\nnew\rd").changed_lines(), [3]);
     }
 }

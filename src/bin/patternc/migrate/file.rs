@@ -108,7 +108,7 @@ fn migrate_unguarded(migration: &Migration, path: &Path, action: Action, lists_l
                 _ => Err(Failure::Message(format!("`{name}` changed while it was being migrated"))),
             };
         }
-        (Action::Diff, Some(text)) => outcome.output = Diff::new(&source, &text).unified(&name),
+        (Action::Diff, Some(text)) => outcome.output = Diff::unified(&source, &text, &name),
         (Action::Check, Some(_)) => outcome.output = format!("{name}\n").into_bytes(),
         _ => {}
     }

@@ -3,10 +3,9 @@
 use std::fmt::Write as _;
 
 use patternc_dsl::report::{Excerpt, Report};
+use patternc_dsl::source::line_starts;
 use patternc_engine::fault::Fault;
 use patternc_engine::migrate::Unchecked;
-
-use crate::text::line_starts;
 
 /// More errors than this in one file are counted, not shown.
 const MAX_SHOWN: usize = 20;

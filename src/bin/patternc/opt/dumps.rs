@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use patternc::Pipeline;
 
 use super::style::Style;
-use crate::text::fingerprint;
+use crate::fingerprint::fingerprint;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Showing the module between passes (on standard error)")]

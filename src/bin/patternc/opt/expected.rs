@@ -2,11 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use patternc_dsl::source::line_starts;
 use patternc_engine::fault::Fault;
 use patternc_engine::ir::Loc;
 use regex_lite::Regex;
-
-use crate::text::line_starts;
 
 const DIRECTIVE: &str =
     r"expected-(error|warning|note|remark)(-re)? *(?:@([+-][0-9]+|above|below|unknown))? *\{\{(.*)\}\}\s*$";

@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use patternc_dsl::program::Program;
 use patternc_dsl::source::{SourceFile, Sources};
 
-use crate::text::{Fingerprint, fingerprint};
+use crate::fingerprint::{Fingerprint, fingerprint};
 
 /// Its file, line, column and name.
 type Rule = (Fingerprint, usize, usize, &'static str);
