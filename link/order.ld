@@ -2276,12 +2276,10 @@ SECTIONS { .text.usual : {
 )
 *patternc_text[-.]*(
  .text._ZN10rayon_core4join12join_context28_$u7b$$u7b$closure$u7d$$u7d$*
- .text._ZN10rayon_core8registry12WorkerThread14take_local_job*
  .text._ZN11patternc_ir8registry8Registry2op*
  .text._ZN13patternc_text6reader7repeats47_$LT$impl$u20$patternc_text..reader..Reader$GT$10copy_known*
  .text._ZN13patternc_text6reader7repeats47_$LT$impl$u20$patternc_text..reader..Reader$GT$8describe*
  .text._ZN13patternc_text8line_key7LineKey4read*
- .text._ZN15crossbeam_epoch7default3pin*
  .text._ZN4core5slice4sort6stable14driftsort_main*
  .text._ZN4core5slice4sort6stable5drift4sort*
  .text._ZN4core6option15Option$LT$T$GT$11map_or_else*
@@ -3596,6 +3594,7 @@ SECTIONS { .text.usual : {
  .text._ZN9hashbrown3raw21RawTable$LT$T$C$A$GT$25find_or_find_insert_index28_$u7b$$u7b$closure$u7d$$u7d$*
 )
 *patternc_text[-.]*(
+ .text._ZN10rayon_core8registry12WorkerThread14take_local_job*
  .text._ZN11patternc_ir7context7Context4kind*
  .text._ZN13patternc_text7printer6custom2op9OpPrinter7untyped*
  .text._ZN13patternc_text7printer6custom8formulas63_$LT$impl$u20$patternc_text..printer..custom..op..OpPrinter$GT$4part*
@@ -3904,9 +3903,7 @@ SECTIONS { .text.usual : {
  .text._ZN16patternc_migrate5terms52_$LT$impl$u20$patternc_migrate..session..Session$GT$9canonical*
  .text._ZN16patternc_migrate5write10line_break*
  .text._ZN16patternc_migrate5write6remove*
- .text._ZN16patternc_migrate5write7Renames11replacement*
  .text._ZN16patternc_migrate5write7Renames3new*
- .text._ZN16patternc_migrate5write7Renames6result*
  .text._ZN16patternc_migrate6checks7migrate*
  .text._ZN16patternc_migrate6gather6gather*
  .text._ZN16patternc_migrate6tokens10bare_token*
@@ -3951,22 +3948,18 @@ SECTIONS { .text.usual : {
  .text._ZN4core3ptr113drop_in_place$LT$core..option..Option$LT$alloc..boxed..Box$LT$patternc_rewrite..machine..build..Parts$GT$$GT$$GT$*
  .text._ZN4core3ptr116drop_in_place$LT$alloc..vec..Vec$LT$alloc..boxed..Box$LT$patternc_text..reader..custom..op..WrittenParts$GT$$GT$$GT$*
  .text._ZN4core3ptr123drop_in_place$LT$patternc_text..reader..text_map..TextMap$LT$$LP$patternc_ir..ids..Type$C$patternc_ir..ids..Loc$RP$$GT$$GT$*
- .text._ZN4core3ptr139drop_in_place$LT$alloc..vec..Vec$LT$alloc..vec..Vec$LT$$LP$core..ops..range..Range$LT$usize$GT$$C$alloc..vec..Vec$LT$u8$GT$$RP$$GT$$GT$$GT$*
  .text._ZN4core3ptr142drop_in_place$LT$std..collections..hash..map..HashMap$LT$patternc_ir..ids..Value$C$patternc_ir..ids..Value$C$rustc_hash..FxBuildHasher$GT$$GT$*
- .text._ZN4core3ptr160drop_in_place$LT$std..collections..hash..map..HashMap$LT$patternc_ir..ids..Str$C$alloc..vec..Vec$LT$patternc_ir..ids..Op$GT$$C$rustc_hash..FxBuildHasher$GT$$GT$*
- .text._ZN4core3ptr162drop_in_place$LT$std..collections..hash..map..HashMap$LT$patternc_migrate..plans..Surroundings$C$patternc_migrate..plans..Plan$C$rustc_hash..FxBuildHasher$GT$$GT$*
+ .text._ZN4core3ptr182drop_in_place$LT$$u5b$$LP$core..ops..range..Range$LT$usize$GT$$C$core..option..Option$LT$alloc..vec..Vec$LT$u8$GT$$GT$$C$alloc..vec..Vec$LT$patternc_ir..fault..Fault$GT$$RP$$u5d$$GT$*
  .text._ZN4core3ptr184drop_in_place$LT$std..sync..poison..mutex..Mutex$LT$alloc..collections..btree..map..BTreeMap$LT$usize$C$$LP$alloc..vec..Vec$LT$u8$GT$$C$patternc_migrate..edits..Reports$RP$$GT$$GT$$GT$*
- .text._ZN4core3ptr185drop_in_place$LT$core..iter..adapters..map..Map$LT$rayon..vec..SliceDrain$LT$patternc_migrate..file..Split$GT$$C$$RF$patternc_migrate..file..migrate..$u7b$$u7b$closure$u7d$$u7d$$GT$$GT$*
- .text._ZN4core3ptr211drop_in_place$LT$alloc..vec..into_iter..IntoIter$LT$$LP$core..ops..range..Range$LT$usize$GT$$C$core..option..Option$LT$alloc..vec..Vec$LT$u8$GT$$GT$$C$alloc..vec..Vec$LT$patternc_ir..fault..Fault$GT$$RP$$GT$$GT$*
- .text._ZN4core3ptr214drop_in_place$LT$std..collections..hash..map..HashMap$LT$$LP$patternc_rewrite..rewriter..symbols..Within$C$patternc_ir..ids..Str$RP$$C$alloc..vec..Vec$LT$patternc_ir..ids..Op$GT$$C$rustc_hash..FxBuildHasher$GT$$GT$*
- .text._ZN4core3ptr312drop_in_place$LT$std..collections..hash..map..HashMap$LT$$LP$patternc_ir..ids..OpKind$C$u32$C$core..option..Option$LT$patternc_schema..declarations..Part$GT$$C$smallvec..SmallVec$LT$$u5b$core..option..Option$LT$u64$GT$$u3b$$u20$4$u5d$$GT$$RP$$C$core..option..Option$LT$u64$GT$$C$rustc_hash..FxBuildHasher$GT$$GT$*
  .text._ZN4core3ptr44drop_in_place$LT$patternc_ir..body..Body$GT$*
  .text._ZN4core3ptr46drop_in_place$LT$patternc_ir..fault..Fault$GT$*
  .text._ZN4core3ptr47drop_in_place$LT$patternc_ir..shape..Shaper$GT$*
+ .text._ZN4core3ptr47drop_in_place$LT$patternc_ir..shape..Shapes$GT$*
  .text._ZN4core3ptr49drop_in_place$LT$patternc_text..reader..Found$GT$*
  .text._ZN4core3ptr50drop_in_place$LT$patternc_ir..aliases..Aliases$GT$*
  .text._ZN4core3ptr50drop_in_place$LT$patternc_ir..context..Context$GT$*
  .text._ZN4core3ptr50drop_in_place$LT$patternc_text..reader..Reader$GT$*
+ .text._ZN4core3ptr51drop_in_place$LT$patternc_migrate..plans..Plans$GT$*
  .text._ZN4core3ptr53drop_in_place$LT$patternc_migrate..edits..Reports$GT$*
  .text._ZN4core3ptr53drop_in_place$LT$patternc_migrate..session..Store$GT$*
  .text._ZN4core3ptr53drop_in_place$LT$patternc_rewrite..caches..Caches$GT$*
@@ -3986,9 +3979,7 @@ SECTIONS { .text.usual : {
  .text._ZN4core3ptr73drop_in_place$LT$alloc..vec..Vec$LT$patternc_migrate..file..Split$GT$$GT$*
  .text._ZN4core3ptr75drop_in_place$LT$boxcar..vec..Vec$LT$patternc_ir..context..TermData$GT$$GT$*
  .text._ZN4core3ptr75drop_in_place$LT$rayon..vec..Drain$LT$patternc_migrate..file..Split$GT$$GT$*
- .text._ZN4core3ptr82drop_in_place$LT$alloc..vec..Vec$LT$patternc_rewrite..driver..stage..Stage$GT$$GT$*
  .text._ZN4core3ptr87drop_in_place$LT$core..option..Option$LT$patternc_rewrite..rewriter..uses..Uses$GT$$GT$*
- .text._ZN4core3ptr94drop_in_place$LT$alloc..collections..btree..set..BTreeSet$LT$alloc..vec..Vec$LT$u8$GT$$GT$$GT$*
  .text._ZN4core3str4iter22SplitInternal$LT$P$GT$4next*
  .text._ZN4core3str4iter22SplitInternal$LT$P$GT$9next_back*
  .text._ZN4core4hash11BuildHasher8hash_one*
@@ -4020,6 +4011,7 @@ SECTIONS { .text.usual : {
  .text._ZN9hashbrown3map28HashMap$LT$K$C$V$C$S$C$A$GT$12contains_key*
  .text._ZN9hashbrown3map28HashMap$LT$K$C$V$C$S$C$A$GT$3get*
  .text._ZN9hashbrown3map28HashMap$LT$K$C$V$C$S$C$A$GT$6insert*
+ .text._ZN9hashbrown3raw13RawTableInner22fallible_with_capacity*
  .text.unlikely._ZN16patternc_migrate7scanner8shape_of*
  .text.unlikely._ZN3std4sync9once_lock17OnceLock$LT$T$GT$10initialize*
  .text.unlikely._ZN5alloc7raw_vec20RawVecInner$LT$A$GT$7reserve21do_reserve_and_handle*
