@@ -2,7 +2,7 @@
 
 use patternc_ir::fault::Fault;
 use patternc_ir::{Attr, Loc, Str, TermKind, Type, Word};
-use patternc_schema::UNSET_INT;
+use patternc_schema::{LEAST_INT, UNSET_INT};
 use smallvec::SmallVec;
 
 use super::Reader;
@@ -194,14 +194,14 @@ impl Reader<'_> {
         self.number_or_unset("a stride or an offset")
     }
 
-    /// The least integer is refused, since its bits mean `?`.
+    /// The least integer is refused, since its bits mean `?`. So is the number that a rule would take for it.
     pub(super) fn number_or_unset(&mut self, what: &str) -> Result<Word> {
         let at = self.loc();
         if self.eat(b'?') {
             return Ok(UNSET_INT as Word);
         }
         match self.integer()? {
-            UNSET_INT => Err(Fault::new(at, format!("{UNSET_INT} is out of range for {what}"))),
+            value @ (UNSET_INT | LEAST_INT) => Err(Fault::new(at, format!("{value} is out of range for {what}"))),
             value => Ok(value as Word),
         }
     }
