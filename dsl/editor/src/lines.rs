@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use patternc_schema::source::ends_line;
+use patternc_schema::source::line_starts;
 use serde_json::{Value, json};
 
 pub struct LineIndex<'a> {
@@ -12,8 +12,7 @@ pub struct LineIndex<'a> {
 
 impl<'a> LineIndex<'a> {
     pub fn new(text: &'a str) -> Self {
-        let ends = (0..text.len()).filter(|&byte| ends_line(text.as_bytes(), byte));
-        Self { text, starts: std::iter::once(0).chain(ends.map(|end| end + 1)).collect() }
+        Self { text, starts: line_starts(text.as_bytes()) }
     }
 
     /// A position past the end of its line, or of the text, means that end.

@@ -148,9 +148,15 @@ pub fn line_starts(text: &[u8]) -> Vec<usize> {
     std::iter::once(0).chain(ends.map(|end| end + 1)).collect()
 }
 
+/// The lines that begin at these [`line_starts`], each with its end. The last may be empty.
+pub fn lines_at<'t>(text: &'t [u8], starts: &[usize]) -> impl Iterator<Item = &'t [u8]> {
+    let ends = starts.iter().skip(1).copied().chain([text.len()]);
+    starts.iter().zip(ends).map(|(&start, end)| &text[start..end])
+}
+
 /// Whether this byte is the last of a line: a line feed, or a carriage return that stands alone.
 #[inline]
-pub fn ends_line(text: &[u8], position: usize) -> bool {
+fn ends_line(text: &[u8], position: usize) -> bool {
     text[position] == b'\n' || (text[position] == b'\r' && text.get(position + 1) != Some(&b'\n'))
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use patternc_dsl::source::line_starts;
+use patternc_dsl::source::{line_starts, lines_at};
 use similar::algorithms::{Capture, DiffHook, Replace};
 use similar::{Algorithm, DiffOp, DiffTag};
 
@@ -18,11 +18,8 @@ pub struct Diff<'a> {
 impl<'a> Diff<'a> {
     /// With lines as messages count them.
     pub fn new(old: &'a [u8], new: &'a [u8]) -> Self {
-        Self::of_lines([old, new].map(|text| {
-            let starts = line_starts(text);
-            let ends = starts[1..].iter().copied().chain([text.len()]);
-            starts.iter().zip(ends).map(|(&start, end)| &text[start..end]).filter(|line| !line.is_empty()).collect()
-        }))
+        let lines = |text| lines_at(text, &line_starts(text)).filter(|line| !line.is_empty()).collect();
+        Self::of_lines([old, new].map(lines))
     }
 
     fn of_lines([old, new]: [Vec<&'a [u8]>; 2]) -> Self {

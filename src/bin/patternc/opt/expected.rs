@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use patternc_dsl::source::line_starts;
+use patternc_dsl::source::{line_starts, lines_at};
 use patternc_engine::fault::Fault;
 use patternc_engine::ir::Loc;
 use regex_lite::Regex;
@@ -72,9 +72,7 @@ fn expectations(input: &[u8], starts: &[usize]) -> (BTreeMap<i64, Vec<Expectatio
     let (mut expected, mut faults) = (BTreeMap::<_, Vec<_>>::new(), Vec::new());
     // `@above` and `@below` mean the nearest line that has no expectation itself.
     let (mut above, mut waiting) = (NOWHERE, Vec::new());
-    let ends = starts[1..].iter().map(|next| next - 1).chain([input.len()]);
-    for ((number, &start), end) in (0i64..).zip(starts).zip(ends) {
-        let line = &input[start..end];
+    for ((number, line), start) in (0i64..).zip(lines_at(input, starts)).zip(starts) {
         let text = String::from_utf8_lossy(line);
         let Some(parts) = text.find("expected-").and_then(|at| directive.captures_at(&text, at)) else {
             if !waiting.is_empty() {
@@ -83,7 +81,7 @@ fn expectations(input: &[u8], starts: &[usize]) -> (BTreeMap<i64, Vec<Expectatio
             above = number;
             continue;
         };
-        let at = Loc((start + parts.get(0).map_or(0, |whole| whole.start()).min(line.len())) as u32);
+        let at = Loc((start + parts.get(0).map_or(0, |whole| whole.start()).min(line.len() - 1)) as u32);
         let pattern = match parts.get(2).map(|_| pattern(&parts[4])).transpose() {
             Ok(pattern) => pattern,
             Err(why) => {
