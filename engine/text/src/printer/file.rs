@@ -147,7 +147,6 @@ impl<'a> Printer<'a> {
     }
 
     fn unit(&mut self, numbers: (u32, Counters)) {
-        self.body.warm();
         Arc::make_mut(&mut self.names).number_unit(self.body, numbers);
         self.body.ops(Body::TOP).for_each(|op| self.op_line(op));
     }
@@ -271,6 +270,7 @@ impl<'a> Printer<'a> {
             Content::Stretch(lines) => self.lines(lines, threshold(LINES_A_STRETCH)),
             Content::Unit { index, numbers } => {
                 self.body = &units[index];
+                self.body.warm();
                 self.unit(numbers);
             }
         }
